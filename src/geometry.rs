@@ -1,0 +1,203 @@
+//! Points and rectangles. x grows rightward and y downward.
+
+use std::hash::{Hash, Hasher};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::PLANE_RADIUS;
+
+/// The place of a cell. x grows rightward and y downward.
+///
+/// Cells lie where both coordinates have a magnitude below 2^62. Points sort in reading order: by
+/// row, then by column.
+///
+/// ```
+/// use lifeplane::Point;
+///
+/// assert_eq!(Point::from((3, -1)), Point::new(3, -1));
+/// assert!(Point::new(9, 0) < Point::new(0, 1));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point {
+    pub(crate) y: i64,
+    pub(crate) x: i64,
+}
+
+impl Point {
+    /// The point in column `x` and row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    /// The column.
+    pub const fn x(self) -> i64 {
+        self.x
+    }
+
+    /// The row.
+    pub const fn y(self) -> i64 {
+        self.y
+    }
+
+    pub(crate) const fn offset(self, dx: i64, dy: i64) -> Self {
+        Self::new(self.x + dx, self.y + dy)
+    }
+}
+
+impl From<(i64, i64)> for Point {
+    fn from((x, y): (i64, i64)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl Hash for Point {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Fx multiplies, so high bits reach no lower ones: fold them down, or cells that lie a
+        // large power of two apart all collide.
+        state.write_i64(self.x ^ (self.x >> 32));
+        state.write_i64(self.y ^ (self.y >> 32));
+    }
+}
+
+/// A rectangle of cells that lies on the plane.
+///
+/// ```
+/// use lifeplane::{Point, Rect};
+///
+/// let window = Rect::new(Point::new(-5, -5), 20, 10)?;
+/// assert!(window.contains((14, 4)));
+/// assert!(!window.contains((15, 4)));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub(crate) left: i64,
+    pub(crate) top: i64,
+    /// One past the last column.
+    pub(crate) right: i64,
+    /// One past the last row.
+    pub(crate) bottom: i64,
+}
+
+impl Rect {
+    pub(crate) const PLANE: Self = Self {
+        left: 1 - PLANE_RADIUS,
+        top: 1 - PLANE_RADIUS,
+        right: PLANE_RADIUS,
+        bottom: PLANE_RADIUS,
+    };
+
+    /// The rectangle with this top-left cell and size. Fails if it reaches off the plane.
+    pub fn new(top_left: impl Into<Point>, width: u64, height: u64) -> Result<Self> {
+        let Point { x, y } = top_left.into();
+        let (left, top): (i128, i128) = (x.into(), y.into());
+        let (right, bottom) = (left + i128::from(width), top + i128::from(height));
+        Self::from_edges(left, top, right, bottom)
+            .ok_or_else(|| off_the_plane(&format!("the {width} by {height} rectangle at {x},{y}")))
+    }
+
+    /// `None` if an edge is off the plane. `right` and `bottom` are one past the last cell.
+    pub(crate) fn from_edges(left: i128, top: i128, right: i128, bottom: i128) -> Option<Self> {
+        let radius = i128::from(PLANE_RADIUS);
+        (left.min(top) > -radius && right.max(bottom) <= radius).then_some(Self {
+            left: left as i64,
+            top: top as i64,
+            right: right as i64,
+            bottom: bottom as i64,
+        })
+    }
+
+    pub(crate) const fn of_cell(cell: Point) -> Self {
+        Self {
+            left: cell.x,
+            top: cell.y,
+            right: cell.x + 1,
+            bottom: cell.y + 1,
+        }
+    }
+
+    /// The top-left cell.
+    pub const fn top_left(self) -> Point {
+        Point::new(self.left, self.top)
+    }
+
+    /// The number of columns.
+    pub const fn width(self) -> u64 {
+        self.right.abs_diff(self.left)
+    }
+
+    /// The number of rows.
+    pub const fn height(self) -> u64 {
+        self.bottom.abs_diff(self.top)
+    }
+
+    /// Whether the cell lies inside.
+    pub fn contains(self, cell: impl Into<Point>) -> bool {
+        let Point { x, y } = cell.into();
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+}
+
+/// The error for `what` lying beyond the coordinates that cells may have.
+pub(crate) fn off_the_plane(what: &str) -> Error {
+    let message = format!("{what} reaches off the plane, whose coordinates stay within ±2^62");
+    Error::new(ErrorKind::OutOfRange, message)
+}
+
+/// Up to 64 neighbouring cells of one row: bit `i` of `bits` is the cell at `(x + i, y)`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) x: i64,
+    pub(crate) y: i64,
+    pub(crate) bits: u64,
+}
+
+impl Span {
+    pub(crate) const fn of_cell(cell: Point) -> Self {
+        Self {
+            x: cell.x,
+            y: cell.y,
+            bits: 1,
+        }
+    }
+
+    /// The part inside `window`, starting inside it, or `None` if nothing lives there.
+    pub(crate) fn within(self, window: Rect) -> Option<Self> {
+        let x = self.x.max(window.left);
+        if !window.contains((x, self.y)) || x.abs_diff(self.x) >= 64 {
+            return None;
+        }
+        let room = window.right.abs_diff(x).min(64);
+        let bits = (self.bits >> (x - self.x)) & (u64::MAX >> (64 - room));
+        (bits != 0).then_some(Self { x, bits, ..self })
+    }
+
+    /// The live cells, left to right.
+    pub(crate) fn cells(self) -> impl Iterator<Item = Point> {
+        set_bits(self.bits).map(move |i| Point::new(self.x + i64::from(i), self.y))
+    }
+}
+
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}

@@ -1,0 +1,182 @@
+//! A pattern: cells, with their rule, generation and notes.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::board::Board;
+use crate::error::Result;
+use crate::geometry::{Point, Rect, Span, off_the_plane};
+use crate::quadtree::{Mirror, Quadtree, Tree};
+use crate::rule::Rule;
+
+/// What a file says about its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) comments: Vec<String>,
+}
+
+/// Live cells at their places on the plane, with a rule, a generation and notes.
+///
+/// A pattern is a value: it is cheap to clone, and it never changes. To run one, make a
+/// [`Universe`](crate::Universe) of it.
+///
+/// ```
+/// use lifeplane::{Pattern, Point};
+///
+/// let blinker = Pattern::from_cells([(0, 0), (1, 0), (2, 0)])?;
+/// let upright = blinker.rotated_clockwise()?.translated(10, 0)?;
+/// assert!(upright.cells().all(|cell| cell.x() == 10));
+/// assert_eq!(upright.bounds().map(|b| b.top_left()), Some(Point::new(10, 0)));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Pattern {
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) rule: Rule,
+    pub(crate) generation: u64,
+    pub(crate) notes: Notes,
+}
+
+impl Pattern {
+    /// These cells under Conway's Life, at generation 0. Fails if one lies off the plane.
+    pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Point>>) -> Result<Self> {
+        let cells: Vec<Point> = cells.into_iter().map(Into::into).collect();
+        match cells.iter().find(|&&cell| !Rect::PLANE.contains(cell)) {
+            Some(cell) => Err(off_the_plane(&format!("the cell at {},{}", cell.x, cell.y))),
+            None => Ok(Self::default().with_tree(Tree::from_cells(cells))),
+        }
+    }
+
+    /// The board's live cells under Conway's Life, with the board's top-left at 0,0.
+    pub fn from_board(board: &Board) -> Self {
+        Self::default().with_tree(Tree::from_spans(board.spans()))
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.tree.population()
+    }
+
+    /// The smallest rectangle that holds every live cell, or `None` if there is none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.tree.bounds()
+    }
+
+    /// The live cells, found as they are asked for, in no promised order.
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        self.tree.spans(Rect::PLANE).flat_map(Span::cells)
+    }
+
+    /// The rule that the pattern runs under.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The generation that these cells belong to.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// Who found or made it, if that is recorded.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The comments, a line each.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.notes.comments.iter().map(String::as_str)
+    }
+
+    /// The same cells under another rule. [`Universe::new`](crate::Universe::new) checks that they
+    /// fit its grid.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
+    }
+
+    /// The same pattern with this name.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+        self.notes.name = Some(name.into());
+        self
+    }
+
+    /// The same pattern with this author.
+    #[must_use]
+    pub fn with_author(mut self, author: impl Into<String>) -> Self {
+        self.notes.author = Some(author.into());
+        self
+    }
+
+    /// The same pattern with one more comment.
+    #[must_use]
+    pub fn with_comment(mut self, comment: impl Into<String>) -> Self {
+        self.notes.comments.push(comment.into());
+        self
+    }
+
+    /// Only the cells inside `window`, at the same places.
+    #[must_use]
+    pub fn cropped(&self, window: Rect) -> Self {
+        self.with_tree(self.tree.cropped(window))
+    }
+
+    /// Moved `dx` to the right and `dy` down. Fails if a cell would leave the plane.
+    pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
+        Ok(self.with_tree(self.tree.translated(dx.into(), dy.into())?))
+    }
+
+    /// Turned a quarter clockwise about the cell 0,0: (x, y) becomes (-y, x).
+    ///
+    /// Turning and flipping leave the rule as it is, and fail only if the result needs too many
+    /// quadtree nodes.
+    pub fn rotated_clockwise(&self) -> Result<Self> {
+        let turned = self
+            .tree
+            .mirrored(Mirror::Diagonal)
+            .mirrored(Mirror::LeftRight);
+        Ok(self.with_tree(turned.translated(0, -1)?))
+    }
+
+    /// Mirrored in column 0: (x, y) becomes (-x, y).
+    pub fn flipped_left_right(&self) -> Result<Self> {
+        Ok(self.with_tree(self.tree.mirrored(Mirror::LeftRight).translated(1, 0)?))
+    }
+
+    /// Mirrored in row 0: (x, y) becomes (x, -y).
+    pub fn flipped_top_bottom(&self) -> Result<Self> {
+        Ok(self.with_tree(self.tree.mirrored(Mirror::TopBottom).translated(0, -1)?))
+    }
+
+    fn with_tree(&self, tree: Tree) -> Self {
+        Self {
+            tree: Arc::new(tree),
+            ..self.clone()
+        }
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("name", &self.name())
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,117 @@
+//! The quadtree that formats and engines exchange.
+//!
+//! A node of level `k` is a square of side 2^k. Level 3 is an 8×8 leaf in a `u64`, row `y` in byte
+//! `y` and column `x` in bit `x` of it. A higher node is the ids of its four quarters. Each level
+//! numbers its own nodes, equal nodes are stored once, and id 0 is the empty square.
+//!
+//! The root is centred so that its south-east quarter starts at (0, 1), as in macrocell files,
+//! which thus load and save without being cut anew.
+//!
+//! A small tree can hold 10^30 cells, so every walk either stays inside a window or remembers its
+//! answer for each node.
+
+mod builder;
+mod reshape;
+mod rows;
+mod walk;
+mod zoom;
+
+pub(crate) use builder::Builder;
+pub(crate) use reshape::Mirror;
+pub(crate) use rows::RowBuilder;
+pub(crate) use walk::Quadtree;
+pub(crate) use zoom::for_each_pixel;
+
+use crate::hash::HashSet;
+
+/// A node's number within its level.
+pub(crate) type Id = u32;
+
+/// The quarters of a node: north-west, north-east, south-west, south-east.
+pub(crate) type Quarters = [Id; 4];
+
+/// The square with no live cell, at every level.
+pub(crate) const EMPTY: Id = 0;
+
+pub(crate) const LEAF_LEVEL: u32 = 3;
+
+/// The level of a root that covers the whole plane.
+pub(crate) const PLANE_LEVEL: u32 = 63;
+
+/// The y of the first row of the root's southern half.
+pub(crate) const CENTRE_ROW: i64 = 1;
+
+/// An immutable set of live cells. Every node in it is part of the root, and the root is the
+/// smallest one above the leaves that holds the cells.
+#[derive(Clone)]
+pub(crate) struct Tree {
+    leaves: Vec<u64>,
+    /// The nodes of level 4, 5 and so on. The last level holds the root, last.
+    levels: Vec<Vec<Quarters>>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            leaves: vec![0],
+            levels: vec![vec![[EMPTY; 4]]],
+        }
+    }
+}
+
+impl Tree {
+    /// The leaves by id.
+    pub(crate) fn leaves(&self) -> &[u64] {
+        &self.leaves
+    }
+
+    /// The nodes of a level above the leaves, by id.
+    pub(crate) fn nodes(&self, level: u32) -> &[Quarters] {
+        &self.levels[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let nodes: usize = self.levels.iter().map(Vec::len).sum();
+        nodes * size_of::<Quarters>() + size_of_val(&self.leaves[..])
+    }
+}
+
+impl Quadtree for Tree {
+    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+
+    fn root(&self) -> (u32, Id) {
+        let level = LEAF_LEVEL + self.levels.len() as u32;
+        (level, self.nodes(level).len() as Id - 1)
+    }
+
+    fn quarters(&self, level: u32, id: Id) -> Quarters {
+        self.nodes(level)[id as usize]
+    }
+
+    fn leaf_row(&self, id: Id, y: u32) -> u64 {
+        self.leaves[id as usize] >> (8 * y) & 0xff
+    }
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        let ((top, ours), (their_top, theirs)) = (self.root(), other.root());
+        if top != their_top {
+            return false;
+        }
+        // Equal nodes are stored once, so in equal trees each node has just one partner.
+        let mut pairs: HashSet<(Id, Id)> = HashSet::from_iter([(ours, theirs)]);
+        for level in (LEAF_LEVEL + 1..=top).rev() {
+            if pairs.len() > self.nodes(level).len() {
+                return false;
+            }
+            let below = |&(a, b): &(Id, Id)| {
+                std::iter::zip(self.quarters(level, a), other.quarters(level, b))
+            };
+            pairs = pairs.iter().flat_map(below).collect();
+        }
+        (pairs.iter()).all(|&(a, b)| self.leaves[a as usize] == other.leaves[b as usize])
+    }
+}
+
+impl Eq for Tree {}

@@ -1,0 +1,233 @@
+//! New trees from old: moved, mirrored, cropped and united.
+
+use super::walk::Square;
+use super::{Builder, EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
+use crate::error::Result;
+use crate::geometry::{Rect, off_the_plane};
+use crate::hash::HashMap;
+
+/// A reflection in a line through the root's centre.
+#[derive(Clone, Copy)]
+pub(crate) enum Mirror {
+    /// x becomes -1 - x.
+    LeftRight,
+    /// y becomes 1 - y.
+    TopBottom,
+    /// (x, y) becomes (y - 1, x + 1).
+    Diagonal,
+}
+
+impl Tree {
+    /// The mirror image, which may reach one cell off the plane until it is translated.
+    pub(crate) fn mirrored(&self, mirror: Mirror) -> Self {
+        let (order, leaf): ([usize; 4], fn(u64) -> u64) = match mirror {
+            Mirror::LeftRight => ([1, 0, 3, 2], |cells| cells.reverse_bits().swap_bytes()),
+            Mirror::TopBottom => ([2, 3, 0, 1], u64::swap_bytes),
+            Mirror::Diagonal => ([0, 2, 1, 3], |cells| {
+                (0..64).fold(0, |all, i| all | (cells >> i & 1) << (i % 8 * 8 + i / 8))
+            }),
+        };
+        let mut tree = self.clone();
+        tree.leaves
+            .iter_mut()
+            .for_each(|cells| *cells = leaf(*cells));
+        for node in tree.levels.iter_mut().flatten() {
+            *node = order.map(|q| node[q]);
+        }
+        tree
+    }
+
+    pub(crate) fn translated(&self, dx: i128, dy: i128) -> Result<Self> {
+        if (dx, dy) == (0, 0) && self.is_on_plane() {
+            return Ok(self.clone());
+        }
+        let reach = dx.abs().max(dy.abs());
+        let level = self.root().0.max((reach + 1).ilog2() + 2) + 1;
+        if level > 70 && self.root().1 != EMPTY {
+            return Err(off_the_plane("the pattern"));
+        }
+        // Cut the new root out of one twice as wide.
+        let mut work = Work::new();
+        let wide = work.import(self, level + 1);
+        let quarters = work.builder.quarters(level + 1, wide);
+        let half: i128 = 1 << (level - 1);
+        let root = work.cut(
+            self,
+            level,
+            quarters,
+            (half - dx, half - dy),
+            &mut HashMap::default(),
+        )?;
+        work.builder.finish_on_plane(level, root)
+    }
+
+    /// The cells inside `window`.
+    pub(crate) fn cropped(&self, window: Rect) -> Self {
+        let mut work = Work::new();
+        let root = self.root_square();
+        work.import(self, root.level);
+        let id = work.crop(self, root, window, &mut HashMap::default());
+        work.builder.finish(root.level, id)
+    }
+
+    /// The cells of both trees.
+    pub(crate) fn united(&self, other: &Self) -> Result<Self> {
+        let level = self.root().0.max(other.root().0);
+        let mut work = Work::new();
+        let (a, b) = (work.import(self, level), work.import(other, level));
+        let root = work.unite(level, a, b, &mut HashMap::default())?;
+        Ok(work.builder.finish(level, root))
+    }
+}
+
+struct Work {
+    builder: Builder,
+}
+
+impl Work {
+    fn new() -> Self {
+        Self {
+            builder: Builder::new(),
+        }
+    }
+
+    /// Copies `tree` in, and returns its root padded to `level`. The first tree keeps its ids.
+    fn import(&mut self, tree: &Tree, level: u32) -> Id {
+        let (top, root) = tree.root();
+        let mut ids: Vec<Id> = tree
+            .leaves
+            .iter()
+            .map(|&cells| self.builder.leaf(cells))
+            .collect();
+        for level in LEAF_LEVEL + 1..=top {
+            let copy = |node: &Quarters| self.builder.node(level, node.map(|id| ids[id as usize]));
+            ids = tree.nodes(level).iter().map(copy).collect();
+        }
+        (top..level).fold(ids[root as usize], |root, level| {
+            let quarters = self.builder.quarters(level, root);
+            let padded = std::array::from_fn(|q| {
+                let mut corner = [EMPTY; 4];
+                corner[3 - q] = quarters[q];
+                self.builder.node(level, corner)
+            });
+            self.builder.node(level + 1, padded)
+        })
+    }
+
+    /// The node of `level` whose corner lies `(x, y)` into the 2×2 square of such `nodes`.
+    fn cut(
+        &mut self,
+        tree: &Tree,
+        level: u32,
+        nodes: Quarters,
+        (x, y): (i128, i128),
+        known: &mut HashMap<(u32, Quarters), Id>,
+    ) -> Result<Id> {
+        if nodes == [EMPTY; 4] || (x, y) == (0, 0) {
+            return Ok(nodes[0]);
+        }
+        if level == LEAF_LEVEL {
+            let cells = (0..8).rfold(0, |cells, row| {
+                let row = row + y as u32;
+                let half = |east: u32| tree.leaf_row(nodes[(row / 8 * 2 + east) as usize], row % 8);
+                cells << 8 | (half(0) | half(1) << 8) >> x & 0xff
+            });
+            return Ok(self.builder.leaf(cells));
+        }
+        if let Some(&id) = known.get(&(level, nodes)) {
+            return Ok(id);
+        }
+        self.builder.check_size(known.len())?;
+        let parts = nodes.map(|id| self.builder.quarters(level, id));
+        let part = |i: usize, j: usize| parts[j / 2 * 2 + i / 2][j % 2 * 2 + i % 2];
+        let half: i128 = 1 << (level - 1);
+        let mut quarters = [EMPTY; 4];
+        for (q, quarter) in quarters.iter_mut().enumerate() {
+            let (i, j) = (
+                q % 2 + usize::from(x >= half),
+                q / 2 + usize::from(y >= half),
+            );
+            let nodes = [
+                part(i, j),
+                part(i + 1, j),
+                part(i, j + 1),
+                part(i + 1, j + 1),
+            ];
+            *quarter = self.cut(
+                tree,
+                level - 1,
+                nodes,
+                (x & (half - 1), y & (half - 1)),
+                known,
+            )?;
+        }
+        let id = self.builder.node(level, quarters);
+        known.insert((level, nodes), id);
+        Ok(id)
+    }
+
+    fn crop(
+        &mut self,
+        tree: &Tree,
+        square: Square,
+        window: Rect,
+        known: &mut HashMap<(u32, Id, [u64; 4]), Id>,
+    ) -> Id {
+        if !square.shows_in(window) {
+            return EMPTY;
+        }
+        let lost = [
+            i128::from(window.left) - square.left,
+            i128::from(window.top) - square.top,
+            square.left + square.side() - i128::from(window.right),
+            square.top + square.side() - i128::from(window.bottom),
+        ];
+        let key = (
+            square.level,
+            square.id,
+            lost.map(|cells| cells.max(0) as u64),
+        );
+        if key.2 == [0; 4] {
+            return square.id;
+        }
+        if let Some(&id) = known.get(&key) {
+            return id;
+        }
+        let id = if square.level == LEAF_LEVEL {
+            let cells = tree.leaf_spans(square, window).fold(0, |cells, span| {
+                let (x, y) = (span.x - square.left as i64, span.y - square.top as i64);
+                cells | span.bits << (8 * y + x)
+            });
+            self.builder.leaf(cells)
+        } else {
+            let quarters = tree
+                .split(square)
+                .map(|part| self.crop(tree, part, window, known));
+            self.builder.node(square.level, quarters)
+        };
+        known.insert(key, id);
+        id
+    }
+
+    fn unite(&mut self, level: u32, a: Id, b: Id, known: &mut HashMap<[u32; 3], Id>) -> Result<Id> {
+        if a == EMPTY || b == EMPTY || a == b {
+            return Ok(a.max(b));
+        }
+        if level == LEAF_LEVEL {
+            return Ok(self
+                .builder
+                .leaf(self.builder.cells(a) | self.builder.cells(b)));
+        }
+        if let Some(&id) = known.get(&[level, a, b]) {
+            return Ok(id);
+        }
+        self.builder.check_size(known.len())?;
+        let mut quarters = self.builder.quarters(level, a);
+        for (ours, theirs) in quarters.iter_mut().zip(self.builder.quarters(level, b)) {
+            *ours = self.unite(level - 1, *ours, theirs, known)?;
+        }
+        let id = self.builder.node(level, quarters);
+        known.insert([level, a, b], id);
+        Ok(id)
+    }
+}

@@ -1,0 +1,195 @@
+//! Trees to and from rows of cells, top row first.
+
+use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quadtree, Quarters, Tree};
+use crate::error::Result;
+use crate::geometry::{Point, Span};
+use crate::limits::PLANE_RADIUS;
+
+/// One row of squares of one level, counted from the plane's top-left corner.
+#[derive(Default)]
+struct Band<T> {
+    row: u64,
+    /// Columns and contents, in any order and perhaps in several parts.
+    squares: Vec<(u64, T)>,
+}
+
+impl<T: Copy> Band<T> {
+    /// Sorts the squares and unites the parts of each.
+    fn settle(&mut self, unite: impl Fn(T, T) -> T) {
+        // This sort merges runs that are in order already, and each row of parts is one.
+        self.squares.sort_by_key(|&(column, _)| column);
+        self.squares.dedup_by(|part, whole| {
+            let same = part.0 == whole.0;
+            if same {
+                whole.1 = unite(whole.1, part.1);
+            }
+            same
+        });
+    }
+}
+
+/// Builds a tree from cells that come top row first, holding only one band of each level.
+pub(crate) struct RowBuilder {
+    builder: Builder,
+    leaves: Band<u64>,
+    /// Level 4 and up.
+    bands: Vec<Band<Quarters>>,
+}
+
+impl RowBuilder {
+    pub(crate) fn new() -> Self {
+        Self {
+            builder: Builder::new(),
+            leaves: Band::default(),
+            bands: (LEAF_LEVEL..PLANE_LEVEL).map(|_| Band::default()).collect(),
+        }
+    }
+
+    /// Adds cells that lie on the plane, in a row no higher than any so far.
+    #[inline]
+    pub(crate) fn span(&mut self, span: Span) {
+        let v = (span.y - CENTRE_ROW + PLANE_RADIUS) as u64;
+        let u = span.x.wrapping_add(PLANE_RADIUS) as u64;
+        let mut bits = u128::from(span.bits) << (u % 8);
+        let mut column = u / 8;
+        while bits != 0 {
+            self.add_leaf(column, v / 8, (bits as u64 & 0xff) << (8 * (v % 8)));
+            (bits, column) = (bits >> 8, column + 1);
+        }
+    }
+
+    /// Adds a whole leaf, given by its top-left cell, in a band no higher than any so far.
+    pub(crate) fn leaf(&mut self, corner: Point, cells: u64) {
+        let index = |at: i64| at.wrapping_add(PLANE_RADIUS) as u64 / 8;
+        self.add_leaf(index(corner.x), index(corner.y - CENTRE_ROW), cells);
+    }
+
+    #[inline]
+    fn add_leaf(&mut self, column: u64, row: u64, cells: u64) {
+        if cells == 0 {
+            return;
+        }
+        if row != self.leaves.row {
+            debug_assert!(row > self.leaves.row, "rows come from the top down");
+            self.close_leaves();
+            self.leaves.row = row;
+        }
+        match self.leaves.squares.last_mut() {
+            Some((last, whole)) if *last == column => *whole |= cells,
+            _ => self.leaves.squares.push((column, cells)),
+        }
+    }
+
+    /// Fails once the tree has more nodes than input may make.
+    pub(crate) fn check_size(&self) -> Result<()> {
+        self.builder.check_size(self.leaves.squares.len())
+    }
+
+    pub(crate) fn finish(mut self) -> Tree {
+        self.close_leaves();
+        (LEAF_LEVEL + 1..PLANE_LEVEL).for_each(|level| self.close(level));
+        let top = self.band(PLANE_LEVEL);
+        top.settle(unite_quarters);
+        let quarters = top
+            .squares
+            .first()
+            .map_or([EMPTY; 4], |&(_, quarters)| quarters);
+        let root = self.builder.node(PLANE_LEVEL, quarters);
+        self.builder.finish(PLANE_LEVEL, root)
+    }
+
+    fn band(&mut self, level: u32) -> &mut Band<Quarters> {
+        &mut self.bands[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    fn close_leaves(&mut self) {
+        let mut band = std::mem::take(&mut self.leaves);
+        band.settle(|a, b| a | b);
+        for (column, cells) in band.squares.drain(..) {
+            let id = self.builder.leaf(cells);
+            self.add_quarter(LEAF_LEVEL + 1, column, band.row, id);
+        }
+        self.leaves = band;
+    }
+
+    fn close(&mut self, level: u32) {
+        let mut band = std::mem::take(self.band(level));
+        band.settle(unite_quarters);
+        for (column, quarters) in band.squares.drain(..) {
+            let id = self.builder.node(level, quarters);
+            self.add_quarter(level + 1, column, band.row, id);
+        }
+        *self.band(level) = band;
+    }
+
+    /// Puts the node at `column`, `row` of the level below into its parent of `level`.
+    fn add_quarter(&mut self, level: u32, column: u64, row: u64, id: Id) {
+        if self.band(level).row != row / 2 {
+            self.close(level);
+            self.band(level).row = row / 2;
+        }
+        let mut quarters = [EMPTY; 4];
+        quarters[(row % 2 * 2 + column % 2) as usize] = id;
+        self.band(level).squares.push((column / 2, quarters));
+    }
+}
+
+fn unite_quarters(a: Quarters, b: Quarters) -> Quarters {
+    std::array::from_fn(|q| a[q] | b[q])
+}
+
+impl Tree {
+    /// The tree of spans that lie on the plane and come top row first.
+    pub(crate) fn from_spans(spans: impl IntoIterator<Item = Span>) -> Self {
+        let mut builder = RowBuilder::new();
+        spans.into_iter().for_each(|span| builder.span(span));
+        builder.finish()
+    }
+
+    /// The tree of cells that lie on the plane, in any order.
+    pub(crate) fn from_cells(mut cells: Vec<Point>) -> Self {
+        cells.sort_unstable();
+        Self::from_spans(cells.into_iter().map(Span::of_cell))
+    }
+
+    /// Visits all live cells in reading order, as spans of up to 8. It holds a whole band of leaves
+    /// at a time, so check the population first.
+    pub(crate) fn try_for_each_span<E>(
+        &self,
+        mut visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (level, root) = self.root();
+        let radius: i64 = 1 << (level - 1);
+        self.visit_band(level, CENTRE_ROW - radius, &[(-radius, root)], &mut visit)
+    }
+
+    fn visit_band<E>(
+        &self,
+        level: u32,
+        top: i64,
+        band: &[(i64, Id)],
+        visit: &mut impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if level == LEAF_LEVEL {
+            let span = |row: u32, &(x, id): &(i64, Id)| Span {
+                x,
+                y: top + i64::from(row),
+                bits: self.leaf_row(id, row),
+            };
+            let spans = (0..8).flat_map(|row| band.iter().map(move |leaf| span(row, leaf)));
+            return spans.filter(|span| span.bits != 0).try_for_each(visit);
+        }
+        let half: i64 = 1 << (level - 1);
+        for (west, top) in [(0, top), (2, top + half)] {
+            let halves = band.iter().flat_map(|&(x, id)| {
+                let quarters = self.quarters(level, id);
+                [(x, quarters[west]), (x + half, quarters[west + 1])]
+            });
+            let lower: Vec<(i64, Id)> = halves.filter(|&(_, id)| id != EMPTY).collect();
+            if !lower.is_empty() {
+                self.visit_band(level - 1, top, &lower, visit)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! Questions that any quadtree answers: the exchange [`Tree`](super::Tree) and HashLife's own.
+
+use super::{CENTRE_ROW, EMPTY, Id, PLANE_LEVEL, Quarters};
+use crate::geometry::{Point, Rect, Span};
+use crate::hash::HashMap;
+
+/// A node at its place. HashLife's padded root can be wider than 2^64, hence `i128`.
+#[derive(Clone, Copy)]
+pub(crate) struct Square {
+    pub(crate) level: u32,
+    pub(crate) id: Id,
+    pub(crate) left: i128,
+    pub(crate) top: i128,
+}
+
+impl Square {
+    pub(super) fn side(self) -> i128 {
+        1 << self.level
+    }
+
+    pub(super) fn shows_in(self, window: Rect) -> bool {
+        self.id != EMPTY
+            && self.left < window.right.into()
+            && self.top < window.bottom.into()
+            && self.left + self.side() > window.left.into()
+            && self.top + self.side() > window.top.into()
+    }
+}
+
+pub(crate) trait Quadtree: Sized {
+    const LEAF_LEVEL: u32;
+
+    /// The root's level and id.
+    fn root(&self) -> (u32, Id);
+
+    fn quarters(&self, level: u32, id: Id) -> Quarters;
+
+    /// Row `y` of a leaf, column `x` in bit `x`.
+    fn leaf_row(&self, id: Id, y: u32) -> u64;
+
+    fn leaf_rows(&self, id: Id) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
+        (0..1 << Self::LEAF_LEVEL).map(move |y| self.leaf_row(id, y))
+    }
+
+    fn root_square(&self) -> Square {
+        let (level, id) = self.root();
+        let left: i128 = -1 << (level - 1);
+        let top = left + i128::from(CENTRE_ROW);
+        Square {
+            level,
+            id,
+            left,
+            top,
+        }
+    }
+
+    fn split(&self, square: Square) -> [Square; 4] {
+        let (quarters, half) = (self.quarters(square.level, square.id), square.side() / 2);
+        std::array::from_fn(|q| Square {
+            level: square.level - 1,
+            id: quarters[q],
+            left: square.left + half * (q % 2) as i128,
+            top: square.top + half * (q / 2) as i128,
+        })
+    }
+
+    fn get(&self, cell: Point) -> bool {
+        Rect::PLANE.contains(cell) && self.spans(Rect::of_cell(cell)).next().is_some()
+    }
+
+    fn population(&self) -> u128 {
+        self.sum(Self::LEAF_LEVEL, |leaf| {
+            self.leaf_rows(leaf)
+                .map(u64::count_ones)
+                .sum::<u32>()
+                .into()
+        })
+    }
+
+    /// How many squares of `level` hold a live cell.
+    fn occupied(&self, level: u32) -> u128 {
+        self.sum(level.min(self.root().0), |_| 1)
+    }
+
+    /// The sum of `value` over every place where a node of level `lowest` is not empty.
+    fn sum(&self, lowest: u32, value: impl Fn(Id) -> u128) -> u128 {
+        let (top, root) = self.root();
+        let mut copies: HashMap<Id, u128> =
+            HashMap::from_iter((root != EMPTY).then_some((root, 1)));
+        for level in (lowest + 1..=top).rev() {
+            let mut below = HashMap::with_capacity_and_hasher(2 * copies.len(), Default::default());
+            for (id, count) in copies {
+                for quarter in self
+                    .quarters(level, id)
+                    .into_iter()
+                    .filter(|&id| id != EMPTY)
+                {
+                    *below.entry(quarter).or_default() += count;
+                }
+            }
+            copies = below;
+        }
+        copies
+            .into_iter()
+            .map(|(id, count)| count * value(id))
+            .sum()
+    }
+
+    /// The live cells' bounding box. `None` if there are none, or some lie off the plane.
+    fn bounds(&self) -> Option<Rect> {
+        let root = self.root_square();
+        if root.id == EMPTY {
+            return None;
+        }
+        let [left, top, right, bottom] = margins(self, root.level, root.id);
+        let (far_x, far_y) = (root.left + root.side(), root.top + root.side());
+        Rect::from_edges(
+            root.left + left,
+            root.top + top,
+            far_x - right,
+            far_y - bottom,
+        )
+    }
+
+    /// Whether every live cell lies on the plane.
+    fn is_on_plane(&self) -> bool {
+        let (level, root) = self.root();
+        root == EMPTY || level < PLANE_LEVEL || (level < 100 && self.bounds().is_some())
+    }
+
+    /// The live cells inside `window`, in no promised order.
+    fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
+        self.leaves_in(window)
+            .flat_map(move |leaf| self.leaf_spans(leaf, window))
+    }
+
+    /// The leaves that are not empty and overlap `window`.
+    fn leaves_in(&self, window: Rect) -> impl Iterator<Item = Square> {
+        let shows = move |square: &Square| square.shows_in(window);
+        let mut pending: Vec<Square> = Vec::from_iter(Some(self.root_square()).filter(shows));
+        std::iter::from_fn(move || {
+            loop {
+                let square = pending.pop()?;
+                if square.level == Self::LEAF_LEVEL {
+                    return Some(square);
+                }
+                pending.extend(self.split(square).into_iter().rev().filter(shows));
+            }
+        })
+    }
+
+    fn leaf_spans(&self, leaf: Square, window: Rect) -> impl Iterator<Item = Span> {
+        let rows = self.leaf_rows(leaf.id).zip(leaf.top as i64..);
+        let x = leaf.left as i64;
+        rows.filter_map(move |(bits, y)| Span { x, y, bits }.within(window))
+    }
+}
+
+/// How many dead columns or rows lie inside the left, top, right and bottom side of a node that is
+/// not empty.
+pub(super) fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
+    const ALONG_SIDE: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
+    std::array::from_fn(|side| {
+        // The distinct nodes of the outermost strip that is not empty.
+        let (mut strip, mut margin): (Vec<Id>, i128) = (vec![root], 0);
+        for level in (T::LEAF_LEVEL + 1..=top).rev() {
+            let half_along = |side: usize| -> Vec<Id> {
+                let pick = |&id: &Id| ALONG_SIDE[side].map(|q| tree.quarters(level, id)[q]);
+                strip
+                    .iter()
+                    .flat_map(pick)
+                    .filter(|&id| id != EMPTY)
+                    .collect()
+            };
+            let mut outer = half_along(side);
+            if outer.is_empty() {
+                margin += 1 << (level - 1);
+                outer = half_along((side + 2) % 4);
+            }
+            outer.sort_unstable();
+            outer.dedup();
+            strip = outer;
+        }
+        let in_leaf = |&leaf: &Id| -> u32 {
+            let columns = || tree.leaf_rows(leaf).fold(0, |all, row| all | row);
+            match side {
+                0 => columns().trailing_zeros(),
+                1 => tree.leaf_rows(leaf).take_while(|&row| row == 0).count() as u32,
+                2 => columns().leading_zeros() - (64 - (1 << T::LEAF_LEVEL)),
+                _ => tree
+                    .leaf_rows(leaf)
+                    .rev()
+                    .take_while(|&row| row == 0)
+                    .count() as u32,
+            }
+        };
+        margin + i128::from(strip.iter().map(in_leaf).min().unwrap_or(0))
+    })
+}

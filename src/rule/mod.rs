@@ -1,0 +1,80 @@
+//! Rules. Every rule is a 512-entry [`Table`] and, if it is bounded, a [`Grid`].
+
+pub(crate) mod grid;
+pub(crate) mod table;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{Rect, off_the_plane};
+use grid::Grid;
+use table::{FULL, Table};
+
+/// A two-state rule on the 3×3 neighbourhood, on the plane or a bounded grid. The default is
+/// Conway's Life, `B3/S23`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    pub(crate) table: Table,
+    pub(crate) grid: Option<Grid>,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self {
+            table: Table::life(),
+            grid: None,
+        }
+    }
+}
+
+impl Rule {
+    /// The cells of the bounded grid, or `None` on the unbounded plane.
+    pub fn grid(&self) -> Option<Rect> {
+        self.grid.map(|grid| grid.area())
+    }
+
+    /// Whether a dead cell with no live neighbour is born. Under such a rule the cells that are
+    /// stored, counted and written are those that differ from the background.
+    pub fn has_b0(&self) -> bool {
+        self.table.lives(0)
+    }
+
+    /// The tables that step the stored cells from an even and from an odd generation. Both leave
+    /// empty space empty.
+    pub(crate) fn tables(&self) -> [Table; 2] {
+        let lives = |block| self.table.lives(block);
+        match (lives(0), lives(FULL)) {
+            (false, _) => [self.table; 2],
+            // The background is always alive.
+            (true, true) => [Table::from_fn(|block| !lives(FULL ^ block)); 2],
+            // The background is alive in odd generations.
+            (true, false) => [
+                Table::from_fn(|block| !lives(block)),
+                Table::from_fn(|block| lives(FULL ^ block)),
+            ],
+        }
+    }
+
+    /// Fails unless cells may live everywhere in `bounds`.
+    pub(crate) fn check_holds(&self, bounds: Option<Rect>) -> Result<()> {
+        let Some(bounds) = bounds else { return Ok(()) };
+        if !Rect::PLANE.encloses(bounds) {
+            return Err(off_the_plane("the pattern"));
+        }
+        match self.grid {
+            Some(grid) if !grid.area().encloses(bounds) => {
+                let describe = |r: Rect| {
+                    let (right, bottom) = (r.right - 1, r.bottom - 1);
+                    format!("x {} to {right}, y {} to {bottom}", r.left, r.top)
+                };
+                let message = format!(
+                    "live cells ({}) lie outside the {} by {} grid ({})",
+                    describe(bounds),
+                    grid.width,
+                    grid.height,
+                    describe(grid.area()),
+                );
+                Err(Error::new(ErrorKind::OutOfRange, message))
+            }
+            _ => Ok(()),
+        }
+    }
+}
