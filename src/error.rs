@@ -34,15 +34,22 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<(usize, usize)>,
+    /// The faulty line, and a caret under the fault.
+    excerpt: Option<String>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
-            message: message.into(),
+            message: printable(&message.into()),
             place: None,
+            excerpt: None,
         }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
     }
 
     /// The broad cause.
@@ -65,12 +72,79 @@ impl Error {
         self.0.place = Some((line, column));
         self
     }
+
+    /// Points at the start of `part`, which is a slice of `text`.
+    pub(crate) fn pointing_at(self, part: &str, text: &str) -> Self {
+        const SHOWN: usize = 36;
+        let offset = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        let Some((before, after)) = text.split_at_checked(offset) else {
+            return self;
+        };
+        let start = before.rsplit('\n').next().unwrap_or_default();
+        let (line, column) = (before.matches('\n').count() + 1, start.chars().count() + 1);
+
+        let hidden = (column - 1).saturating_sub(SHOWN);
+        let rest = after.chars().take_while(|&c| c != '\n').take(SHOWN);
+        let shown = printable(&start.chars().skip(hidden).chain(rest).collect::<String>());
+        let (gutter, caret) = (line.to_string().len(), column - hidden);
+        let mut error = self
+            .about(format_args!("line {line}, column {column}"))
+            .at(line, column);
+        error.0.excerpt = Some(format!(
+            " {line} | {shown}\n {:gutter$} | {:>caret$}",
+            "", "^"
+        ));
+        error
+    }
+
+    /// Puts `subject` in front of the message.
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = printable(&format!("{subject}: {}", self.0.message));
+        self
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        f.write_str(&self.0.message)?;
+        self.0
+            .excerpt
+            .iter()
+            .try_for_each(|excerpt| write!(f, "\n{excerpt}"))
     }
 }
 
 impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, error.to_string())
+    }
+}
+
+/// `text` with a space for each character that could end a line, steer a terminal or reorder text.
+pub(crate) fn printable(text: &str) -> String {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unsafe, " ")
+}
+
+/// Someone's text for a message: in backticks, and cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown = |c: char| {
+        if c.is_control() {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    let start: String = text.chars().take(60).map(shown).collect();
+    format!(
+        "`{start}{}`",
+        if text.chars().nth(60).is_some() {
+            "…"
+        } else {
+            ""
+        }
+    )
+}

@@ -38,6 +38,11 @@ impl Point {
         self.y
     }
 
+    /// The column and row of the square of side 2^`level` that holds this cell.
+    pub(crate) const fn coarse(self, level: u32) -> Self {
+        Self::new(self.x >> level, self.y >> level)
+    }
+
     pub(crate) const fn offset(self, dx: i64, dy: i64) -> Self {
         Self::new(self.x + dx, self.y + dy)
     }
@@ -201,3 +206,18 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
         Some(lowest)
     })
 }
+
+/// A rotation or reflection that leaves the cell 0,0 where it is.
+pub(crate) type Orientation = fn(i64, i64) -> (i64, i64);
+
+/// All eight of the square grid.
+pub(crate) const ORIENTATIONS: [Orientation; 8] = [
+    |x, y| (x, y),
+    |x, y| (-y, x),
+    |x, y| (-x, -y),
+    |x, y| (y, -x),
+    |x, y| (-x, y),
+    |x, y| (y, x),
+    |x, y| (x, -y),
+    |x, y| (-y, -x),
+];

@@ -8,3 +8,16 @@ pub(crate) const MAX_BOARD_CELLS: u64 = 1 << 30;
 
 /// The most distinct nodes that reading or reshaping a pattern may make.
 pub(crate) const MAX_TREE_NODES: usize = 1 << 26;
+
+/// The bytes that a run may use unless it is told otherwise.
+pub(crate) const DEFAULT_MEMORY: u64 = 4 << 30;
+
+/// The most bytes of input, after unpacking.
+pub(crate) const MAX_INPUT_BYTES: u64 = 1 << 28;
+
+/// The most live cells in a file that lists them, as all but macrocell do.
+pub(crate) const MAX_LISTED_CELLS: u64 = 1 << 28;
+
+/// The most pixels along a side of a picture.
+#[cfg(feature = "pictures")]
+pub(crate) const MAX_PICTURE_SIDE: u64 = 1 << 15;

@@ -4,17 +4,36 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::error::Result;
+use crate::error::{Result, printable};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
 
-/// What a file says about its cells.
+/// What a file says about its cells. Each text is one printable line, so that it is safe to write
+/// into a file or a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Notes {
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
     pub(crate) comments: Vec<String>,
+}
+
+impl Notes {
+    pub(crate) fn set_name(&mut self, name: &str) {
+        self.name = Some(printable(name).trim().to_owned()).filter(|name| !name.is_empty());
+    }
+
+    pub(crate) fn set_author(&mut self, author: &str) {
+        self.author = Some(printable(author).trim().to_owned()).filter(|name| !name.is_empty());
+    }
+
+    pub(crate) fn add_comment(&mut self, comment: &str) {
+        self.comments.extend(
+            comment
+                .split('\n')
+                .map(|line| printable(line).trim_end().to_owned()),
+        );
+    }
 }
 
 /// Live cells at their places on the plane, with a rule, a generation and notes.
@@ -107,24 +126,24 @@ impl Pattern {
         Self { generation, ..self }
     }
 
-    /// The same pattern with this name.
+    /// The same pattern with this name. In all notes, control codes become spaces.
     #[must_use]
-    pub fn with_name(mut self, name: impl Into<String>) -> Self {
-        self.notes.name = Some(name.into());
+    pub fn with_name(mut self, name: &str) -> Self {
+        self.notes.set_name(name);
         self
     }
 
     /// The same pattern with this author.
     #[must_use]
-    pub fn with_author(mut self, author: impl Into<String>) -> Self {
-        self.notes.author = Some(author.into());
+    pub fn with_author(mut self, author: &str) -> Self {
+        self.notes.set_author(author);
         self
     }
 
     /// The same pattern with one more comment.
     #[must_use]
-    pub fn with_comment(mut self, comment: impl Into<String>) -> Self {
-        self.notes.comments.push(comment.into());
+    pub fn with_comment(mut self, comment: &str) -> Self {
+        self.notes.add_comment(comment);
         self
     }
 

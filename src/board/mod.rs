@@ -7,7 +7,7 @@ pub use in_place::game_of_life;
 use std::fmt;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Span;
+use crate::geometry::{Rect, Span};
 use crate::limits::MAX_BOARD_CELLS;
 
 /// An m×n array of cells, at most 2^30 of them. It prints as rows of `.` and `O`.
@@ -48,14 +48,15 @@ impl Board {
         }
     }
 
-    /// Fails if a board of this size would be over the limit.
-    pub(crate) fn check_size(width: u64, height: u64) -> Result<()> {
+    /// Fails if a board of this size would have more than 2^30 cells. A window can so be refused
+    /// before a long run, and not after it.
+    pub fn check_size(width: u64, height: u64) -> Result<()> {
         if width.max(1).saturating_mul(height.max(1)) <= MAX_BOARD_CELLS {
             return Ok(());
         }
         let message = format!(
             "an array of {width} by {height} cells is over the limit of 2^30 cells: \
-             choose a smaller window, or save the pattern as macrocell (.mc)"
+             choose a smaller window (--window), or save the pattern as macrocell (.mc)"
         );
         Err(Error::new(ErrorKind::TooLarge, message))
     }
@@ -127,6 +128,28 @@ impl Board {
         self.cells.clear();
         self.cells.resize(self.width * self.height, 0);
         Ok(())
+    }
+
+    /// Shows `spans`, which lie inside `window`, with a `zoom` by `zoom` square of it in each cell.
+    pub(crate) fn paint_spans(
+        &mut self,
+        spans: impl Iterator<Item = Span>,
+        window: Rect,
+        zoom: u64,
+    ) {
+        spans.for_each(|span| {
+            let (x, y) = (span.x.abs_diff(window.left), span.y.abs_diff(window.top));
+            if zoom == 1 {
+                return self.paint(x as usize, y as usize, span.bits);
+            }
+            let (row, mut bits) = ((y / zoom) as usize, span.bits);
+            while bits != 0 {
+                let column = (x + u64::from(bits.trailing_zeros())) / zoom;
+                self.paint(column as usize, row, 1);
+                let done = (column + 1).saturating_mul(zoom) - x;
+                bits &= u64::MAX.unbounded_shl(done.min(64) as u32);
+            }
+        });
     }
 
     /// Brings to life the cell `(x + i, y)` for each bit `i` that is set.

@@ -6,10 +6,14 @@
 //! nothing. Each direction adds its own bit, so a tally says how many neighbours live and also
 //! which, and one look into the rule's table decides the cell.
 
+use super::run::{Run, Stop};
 use crate::geometry::{Point, Rect};
 use crate::hash::{HashMap, HashSet};
 use crate::rule::grid::Grid;
 use crate::rule::table::{Neighbourhood, Table, bit_at};
+
+/// The memory of one live cell between steps, at most.
+pub(crate) const BYTES_PER_CELL: usize = 40;
 
 #[derive(Clone, Default)]
 pub(crate) struct Sparse {
@@ -20,13 +24,21 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// Runs one generation. Returns false, and changes nothing, if a cell would leave the plane.
-    pub(crate) fn step(&mut self, rule: &Table, grid: Option<&Grid>) -> bool {
+    /// Runs one generation, or changes nothing. `may_go_on` is told the bytes in use now and then.
+    pub(crate) fn step(
+        &mut self,
+        rule: &Table,
+        grid: Option<&Grid>,
+        mut may_go_on: impl FnMut(usize) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         self.tallies.clear();
-        for &cell in &self.live {
+        for (index, &cell) in self.live.iter().enumerate() {
             tally(&mut self.tallies, cell);
             if let Some(grid) = grid {
                 grid.images(cell, 1, |image| tally(&mut self.tallies, image));
+            }
+            if index % 4096 == 4095 {
+                may_go_on(self.bytes())?;
             }
         }
 
@@ -37,7 +49,7 @@ impl Sparse {
             }
         }
         if !self.next.iter().all(|&cell| Rect::PLANE.contains(cell)) {
-            return false;
+            return Err(Stop::OffPlane);
         }
 
         // The cells go through a list so that the set can make room first: pouring one hash table
@@ -49,7 +61,38 @@ impl Sparse {
         // After a population crash, walking the oversized tables would set the pace.
         self.live.shrink_to(4 * self.live.len());
         self.tallies.shrink_to(4 * self.tallies.len());
-        true
+        Ok(())
+    }
+
+    /// Steps through a slice of a run. `may_go_on` is asked, with the generation, also in the middle of a long step.
+    pub(crate) fn run(
+        &mut self,
+        tables: &[Table; 2],
+        grid: Option<&Grid>,
+        run: &mut Run,
+        may_go_on: &mut dyn FnMut(u64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        while run.remaining() > 0 && !self.live.is_empty() {
+            self.step(
+                &tables[(run.generation % 2) as usize],
+                grid,
+                |bytes| match bytes > run.memory {
+                    true => Err(Stop::OutOfMemory),
+                    false => may_go_on(run.generation),
+                },
+            )?;
+            run.generation += 1;
+            if run.is_late() {
+                return Ok(());
+            }
+        }
+        run.generation = run.target;
+        Ok(())
+    }
+
+    /// The memory in use, with room for the map to grow or for its cells to be born.
+    pub(crate) fn bytes(&self) -> usize {
+        self.live.allocation_size() + 3 * self.tallies.allocation_size()
     }
 }
 

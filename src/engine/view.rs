@@ -17,29 +17,8 @@ pub(crate) trait View {
 
     /// Lights each cell of `board` whose `zoom` by `zoom` square of `window` holds a live cell.
     fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
-        draw_spans(self.spans(window), window, zoom, board);
+        board.paint_spans(self.spans(window), window, zoom);
     }
-}
-
-pub(super) fn draw_spans(
-    spans: impl Iterator<Item = Span>,
-    window: Rect,
-    zoom: u64,
-    board: &mut Board,
-) {
-    spans.for_each(|span| {
-        let (x, y) = (span.x.abs_diff(window.left), span.y.abs_diff(window.top));
-        if zoom == 1 {
-            return board.paint(x as usize, y as usize, span.bits);
-        }
-        let (row, mut bits) = ((y / zoom) as usize, span.bits);
-        while bits != 0 {
-            let column = (x + u64::from(bits.trailing_zeros())) / zoom;
-            board.paint(column as usize, row, 1);
-            let done = (column + 1).saturating_mul(zoom) - x;
-            bits &= u64::MAX.unbounded_shl(done.min(64) as u32);
-        }
-    });
 }
 
 impl<T: Quadtree> View for T {
@@ -61,7 +40,7 @@ impl<T: Quadtree> View for T {
 
     fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
         if zoom < 1 << T::LEAF_LEVEL {
-            return draw_spans(Quadtree::spans(self, window), window, zoom, board);
+            return board.paint_spans(Quadtree::spans(self, window), window, zoom);
         }
         quadtree::for_each_pixel(self, window, zoom, |x, y| {
             board.paint(x as usize, y as usize, 1)

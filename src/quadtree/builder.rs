@@ -109,11 +109,9 @@ impl Builder {
             let quarters = self
                 .quarters(level, root)
                 .map(|id| self.quarters(level - 1, id));
-            let middle: Quarters = std::array::from_fn(|q| quarters[q][3 - q]);
-            let alive = |ids: &[Id]| ids.iter().filter(|&&id| id != EMPTY).count();
-            if alive(quarters.as_flattened()) > alive(&middle) {
+            let Some(middle) = super::lone_middle(quarters) else {
                 break;
-            }
+            };
             level -= 1;
             root = self.node(level, middle);
         }

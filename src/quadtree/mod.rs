@@ -19,7 +19,7 @@ mod zoom;
 pub(crate) use builder::Builder;
 pub(crate) use reshape::Mirror;
 pub(crate) use rows::RowBuilder;
-pub(crate) use walk::Quadtree;
+pub(crate) use walk::{Quadtree, Square};
 pub(crate) use zoom::for_each_pixel;
 
 use crate::hash::HashSet;
@@ -40,6 +40,13 @@ pub(crate) const PLANE_LEVEL: u32 = 63;
 
 /// The y of the first row of the root's southern half.
 pub(crate) const CENTRE_ROW: i64 = 1;
+
+/// Given the quarters of a node's quarters, those of its middle half, if nothing lives outside it.
+pub(crate) fn lone_middle(parts: [Quarters; 4]) -> Option<Quarters> {
+    let is_outer = |i: usize| i % 4 != 3 - i / 4;
+    let alone = (0..16).all(|i| !is_outer(i) || parts[i / 4][i % 4] == EMPTY);
+    alone.then(|| std::array::from_fn(|q| parts[q][3 - q]))
+}
 
 /// An immutable set of live cells. Every node in it is part of the root, and the root is the
 /// smallest one above the leaves that holds the cells.
@@ -70,9 +77,9 @@ impl Tree {
         &self.levels[(level - LEAF_LEVEL - 1) as usize]
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        let nodes: usize = self.levels.iter().map(Vec::len).sum();
-        nodes * size_of::<Quarters>() + size_of_val(&self.leaves[..])
+    /// How many distinct nodes and leaves there are.
+    pub(crate) fn len(&self) -> usize {
+        self.leaves.len() + self.levels.iter().map(Vec::len).sum::<usize>()
     }
 }
 

@@ -5,30 +5,70 @@ use crate::error::Result;
 use crate::geometry::{Point, Span};
 use crate::limits::PLANE_RADIUS;
 
+/// What fills a square: cells, or the ids of quarters.
+trait Contents: Copy {
+    fn unite(&mut self, part: Self);
+}
+
+impl Contents for u64 {
+    fn unite(&mut self, part: Self) {
+        *self |= part;
+    }
+}
+
+impl Contents for Quarters {
+    fn unite(&mut self, part: Self) {
+        *self = std::array::from_fn(|q| self[q] | part[q]);
+    }
+}
+
 /// One row of squares of one level, counted from the plane's top-left corner.
 #[derive(Default)]
 struct Band<T> {
     row: u64,
-    /// Columns and contents, in any order and perhaps in several parts.
+    /// Columns and contents. The first pass from left to right lays them in order; what later
+    /// passes do not find there goes to the end.
     squares: Vec<(u64, T)>,
+    /// Where the present pass has got to, in `squares` and as a column.
+    cursor: usize,
+    column: u64,
 }
 
-impl<T: Copy> Band<T> {
-    /// Sorts the squares and unites the parts of each.
-    fn settle(&mut self, unite: impl Fn(T, T) -> T) {
-        // This sort merges runs that are in order already, and each row of parts is one.
+impl<T: Contents> Band<T> {
+    #[inline]
+    fn add(&mut self, column: u64, part: T) {
+        if column < std::mem::replace(&mut self.column, column) {
+            self.cursor = 0;
+        }
+        while self
+            .squares
+            .get(self.cursor)
+            .is_some_and(|square| square.0 < column)
+        {
+            self.cursor += 1;
+        }
+        match self.squares.get_mut(self.cursor) {
+            Some((found, whole)) if *found == column => whole.unite(part),
+            _ => self.squares.push((column, part)),
+        }
+    }
+
+    /// Takes out the whole squares, from left to right.
+    fn drain(&mut self) -> impl Iterator<Item = (u64, T)> {
         self.squares.sort_by_key(|&(column, _)| column);
         self.squares.dedup_by(|part, whole| {
             let same = part.0 == whole.0;
             if same {
-                whole.1 = unite(whole.1, part.1);
+                whole.1.unite(part.1);
             }
             same
         });
+        self.cursor = 0;
+        self.squares.drain(..)
     }
 }
 
-/// Builds a tree from cells that come top row first, holding only one band of each level.
+/// Builds a tree from cells that come in reading order, holding only one band of each level.
 pub(crate) struct RowBuilder {
     builder: Builder,
     leaves: Band<u64>,
@@ -74,26 +114,18 @@ impl RowBuilder {
             self.close_leaves();
             self.leaves.row = row;
         }
-        match self.leaves.squares.last_mut() {
-            Some((last, whole)) if *last == column => *whole |= cells,
-            _ => self.leaves.squares.push((column, cells)),
-        }
+        self.leaves.add(column, cells);
     }
 
     /// Fails once the tree has more nodes than input may make.
     pub(crate) fn check_size(&self) -> Result<()> {
-        self.builder.check_size(self.leaves.squares.len())
+        self.builder.check_size(0)
     }
 
     pub(crate) fn finish(mut self) -> Tree {
         self.close_leaves();
         (LEAF_LEVEL + 1..PLANE_LEVEL).for_each(|level| self.close(level));
-        let top = self.band(PLANE_LEVEL);
-        top.settle(unite_quarters);
-        let quarters = top
-            .squares
-            .first()
-            .map_or([EMPTY; 4], |&(_, quarters)| quarters);
+        let quarters = self.band(PLANE_LEVEL).drain().next().unwrap_or_default().1;
         let root = self.builder.node(PLANE_LEVEL, quarters);
         self.builder.finish(PLANE_LEVEL, root)
     }
@@ -104,20 +136,20 @@ impl RowBuilder {
 
     fn close_leaves(&mut self) {
         let mut band = std::mem::take(&mut self.leaves);
-        band.settle(|a, b| a | b);
-        for (column, cells) in band.squares.drain(..) {
+        let row = band.row;
+        for (column, cells) in band.drain() {
             let id = self.builder.leaf(cells);
-            self.add_quarter(LEAF_LEVEL + 1, column, band.row, id);
+            self.add_quarter(LEAF_LEVEL + 1, column, row, id);
         }
         self.leaves = band;
     }
 
     fn close(&mut self, level: u32) {
         let mut band = std::mem::take(self.band(level));
-        band.settle(unite_quarters);
-        for (column, quarters) in band.squares.drain(..) {
+        let row = band.row;
+        for (column, quarters) in band.drain() {
             let id = self.builder.node(level, quarters);
-            self.add_quarter(level + 1, column, band.row, id);
+            self.add_quarter(level + 1, column, row, id);
         }
         *self.band(level) = band;
     }
@@ -130,12 +162,8 @@ impl RowBuilder {
         }
         let mut quarters = [EMPTY; 4];
         quarters[(row % 2 * 2 + column % 2) as usize] = id;
-        self.band(level).squares.push((column / 2, quarters));
+        self.band(level).add(column / 2, quarters);
     }
-}
-
-fn unite_quarters(a: Quarters, b: Quarters) -> Quarters {
-    std::array::from_fn(|q| a[q] | b[q])
 }
 
 impl Tree {

@@ -18,6 +18,16 @@ impl Square {
         1 << self.level
     }
 
+    pub(crate) fn contains(self, cell: Point) -> bool {
+        let offsets = [
+            i128::from(cell.x) - self.left,
+            i128::from(cell.y) - self.top,
+        ];
+        offsets
+            .iter()
+            .all(|offset| (0..self.side()).contains(offset))
+    }
+
     pub(super) fn shows_in(self, window: Rect) -> bool {
         self.id != EMPTY
             && self.left < window.right.into()
@@ -65,7 +75,7 @@ pub(crate) trait Quadtree: Sized {
     }
 
     fn get(&self, cell: Point) -> bool {
-        Rect::PLANE.contains(cell) && self.spans(Rect::of_cell(cell)).next().is_some()
+        self.spans(Rect::of_cell(cell)).next().is_some()
     }
 
     fn population(&self) -> u128 {

@@ -45,6 +45,11 @@ impl Grid {
         area
     }
 
+    /// Whether a join mirrors or turns the cells, so that images hold for one generation only.
+    pub(crate) fn is_twisted(&self) -> bool {
+        !matches!(self.surface, Surface::Plane | Surface::Torus { .. })
+    }
+
     /// Whether `cell` lies inside every bounded side.
     pub(crate) fn contains(&self, cell: Point) -> bool {
         let within = |at: i64, side: i64| side == 0 || (0..side).contains(&(at + side / 2));

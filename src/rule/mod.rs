@@ -1,7 +1,12 @@
 //! Rules. Every rule is a 512-entry [`Table`] and, if it is bounded, a [`Grid`].
 
 pub(crate) mod grid;
+mod hensel;
+mod notation;
+mod suffix;
 pub(crate) mod table;
+
+pub(crate) use notation::States;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, off_the_plane};
@@ -10,7 +15,17 @@ use table::{FULL, Table};
 
 /// A two-state rule on the 3×3 neighbourhood, on the plane or a bounded grid. The default is
 /// Conway's Life, `B3/S23`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// It parses from every spelling that Golly takes, and prints in the canonical one.
+///
+/// ```
+/// use lifeplane::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
+/// assert_eq!("HighLife:t64".parse::<Rule>()?.to_string(), "B36/S23:T64,64");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
     pub(crate) table: Table,
     pub(crate) grid: Option<Grid>,
@@ -31,9 +46,15 @@ impl Rule {
         self.grid.map(|grid| grid.area())
     }
 
+    /// The same rule on the unbounded plane.
+    #[must_use]
+    pub fn without_grid(self) -> Self {
+        Self { grid: None, ..self }
+    }
+
     /// Whether a dead cell with no live neighbour is born. Under such a rule the cells that are
     /// stored, counted and written are those that differ from the background.
-    pub fn has_b0(&self) -> bool {
+    pub(crate) fn has_b0(&self) -> bool {
         self.table.lives(0)
     }
 

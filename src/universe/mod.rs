@@ -1,56 +1,129 @@
 //! The facade in front of the engines.
 
+mod advance;
+mod cells;
+mod memory;
 mod options;
+mod pilot;
+mod policy;
 
 pub use options::{Engine, Progress};
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::engine::View;
+use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::Sparse;
+use crate::engine::{Stop, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
+use crate::rule::table::Table;
+use cells::Cells;
+use memory::budget;
+use pilot::Pilot;
+
+/// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
+const FEW_CELLS: usize = 1 << 16;
 
 /// Cells on the infinite plane, and their passage through time.
-#[derive(Clone, Default)]
+///
+/// A universe moves its cells between the [`Engine`]s as it sees fit. Whatever a call returns, also
+/// an error, the cells are exactly those of [`generation`](Self::generation) and the run can go on.
+///
+/// ```
+/// use lifeplane::{Board, Point, Rect, Universe};
+///
+/// let glider = Board::from_rows(&[[0, 1, 0], [0, 0, 1], [1, 1, 1]])?;
+/// let mut universe = Universe::from_board(&glider, Point::new(0, 0))?;
+/// universe.advance(1_000_000)?;
+/// let window = Rect::new(Point::new(250_000, 250_000), 3, 3)?;
+/// assert_eq!(universe.snapshot(window)?, glider);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Universe {
-    cells: Sparse,
+    cells: Cells,
     rule: Rule,
+    /// The rule's tables for even and odd generations.
+    tables: [Table; 2],
     generation: u64,
     notes: Notes,
+    wanted: Engine,
+    threads: Threads,
+    memory_limit: Option<u64>,
+    pilot: Pilot,
+    /// HashLife's futures, while another engine has the cells.
+    memories: Option<Box<HashLife>>,
+}
+
+/// An empty plane under Conway's Life.
+impl Default for Universe {
+    fn default() -> Self {
+        let rule = Rule::default();
+        Self {
+            cells: Cells::default(),
+            rule,
+            tables: rule.tables(),
+            generation: 0,
+            notes: Notes::default(),
+            wanted: Engine::Auto,
+            threads: Threads::default(),
+            memory_limit: None,
+            pilot: Pilot::default(),
+            memories: None,
+        }
+    }
 }
 
 impl Universe {
     /// Starts from a pattern, with its rule and generation. Fails if its cells lie outside the
     /// rule's grid.
     pub fn new(pattern: &Pattern) -> Result<Self> {
-        pattern.rule.check_holds(pattern.bounds())?;
-        let mut cells = Sparse::default();
-        cells.live.extend(pattern.cells());
-        let notes = pattern.notes.clone();
-        Ok(Self {
-            cells,
-            rule: pattern.rule,
+        let mut universe = Self {
+            cells: Cells::Stored(Arc::clone(&pattern.tree)),
             generation: pattern.generation,
-            notes,
-        })
+            notes: pattern.notes.clone(),
+            ..Self::default()
+        };
+        universe.set_rule(pattern.rule)?;
+        Ok(universe)
     }
 
     /// Projects a board onto the plane, with its top-left cell at `top_left`, under Conway's Life.
+    /// Fails if it reaches off the plane.
     pub fn from_board(board: &Board, top_left: impl Into<Point>) -> Result<Self> {
         let area = Rect::new(top_left, board.width() as u64, board.height() as u64)?;
-        let mut universe = Self::default();
-        let cells = board.spans().flat_map(Span::cells);
-        universe
-            .cells
-            .live
-            .extend(cells.map(|cell| cell.offset(area.left, area.top)));
-        Ok(universe)
+        let spans = board.spans().map(|span| Span {
+            x: area.left + span.x,
+            y: area.top + span.y,
+            ..span
+        });
+        let cells = if board.as_bytes().len() <= FEW_CELLS {
+            let mut sparse = Sparse::default();
+            sparse.live.extend(spans.flat_map(Span::cells));
+            Cells::Sparse(sparse)
+        } else {
+            Cells::Stored(Arc::new(Tree::from_spans(spans)))
+        };
+        Ok(Self {
+            cells,
+            ..Self::default()
+        })
+    }
+
+    /// The present state as a pattern, with the notes of the one that it started from.
+    pub fn to_pattern(&self) -> Pattern {
+        Pattern {
+            tree: self.cells.to_tree(),
+            rule: self.rule,
+            generation: self.generation,
+            notes: self.notes.clone(),
+        }
     }
 
     /// The rule.
@@ -58,117 +131,80 @@ impl Universe {
         self.rule
     }
 
-    /// Changes the rule from now on. Fails if live cells lie outside its grid.
+    /// Changes the rule from now on. Fails if live cells lie outside its grid, or if the engine
+    /// that was set cannot run it.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule == self.rule {
+            return Ok(());
+        }
+        self.wanted.check_runs(&rule)?;
         rule.check_holds(self.bounds())?;
-        self.rule = rule;
+        if !matches!(self.cells, Cells::Sparse(_)) {
+            self.cells = Cells::Stored(self.cells.to_tree());
+        }
+        (self.rule, self.tables) = (rule, rule.tables());
+        (self.pilot, self.memories) = (Pilot::default(), None);
         Ok(())
     }
 
-    /// The engine that holds the cells now. It is never [`Engine::Auto`].
+    /// The engine that holds the cells. Until one does, it is the one that was set.
     pub fn engine(&self) -> Engine {
-        Engine::Sparse
+        self.cells.engine().unwrap_or(self.wanted)
     }
 
-    /// Chooses the engine for later runs. Fails if it cannot run the rule.
-    pub fn set_engine(&mut self, _engine: Engine) -> Result<()> {
+    /// Chooses the engine from now on. The default is [`Engine::Auto`]. Fails if the engine cannot
+    /// run the rule.
+    pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
+        engine.check_runs(&self.rule)?;
+        self.wanted = engine;
         Ok(())
     }
 
-    /// Sets how many threads a run may use. 0, the default, means one for each core.
-    pub fn set_threads(&mut self, _threads: usize) {}
+    /// Sets the most threads that a run may use. 0, the default, means one for each core.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = Threads::new(threads);
+    }
 
-    /// Sets how many bytes a run may use.
-    pub fn set_memory_limit(&mut self, _bytes: u64) {}
+    /// Sets how many bytes a run may use; they are taken only as needed. The default is 4 GiB, or
+    /// on Linux half of the machine's or the container's memory if that is less.
+    pub fn set_memory_limit(&mut self, bytes: u64) {
+        self.memory_limit = Some(bytes);
+    }
+
+    fn memory_limit(&self) -> usize {
+        let bytes = self.memory_limit.unwrap_or_else(memory::default_limit);
+        usize::try_from(bytes).unwrap_or(usize::MAX / 2)
+    }
 
     /// The generation that the cells belong to.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
+    /// Counts the present cells as another generation.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> u128 {
-        self.cells.population()
+        self.cells.view().population()
     }
 
     /// The smallest rectangle that holds every live cell, or `None` if there is none.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cells.bounds()
+        self.cells.view().bounds()
     }
 
     /// Whether the cell is alive.
     pub fn get(&self, cell: impl Into<Point>) -> bool {
-        self.cells.get(cell.into())
+        let cell = cell.into();
+        Rect::PLANE.contains(cell) && self.cells.view().get(cell)
     }
 
     /// The live cells, found as they are asked for, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.cells.spans(Rect::PLANE).flat_map(Span::cells)
-    }
-
-    /// Makes a cell alive or dead. Fails if it lies off the plane or outside the grid.
-    pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
-        let cell = cell.into();
-        self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
-        match alive {
-            true => self.cells.live.insert(cell),
-            false => self.cells.live.remove(&cell),
-        };
-        Ok(())
-    }
-
-    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`.
-    pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
-        let origin = origin.into();
-        let moved = pattern.translated(origin.x, origin.y)?;
-        self.rule.check_holds(moved.bounds())?;
-        self.cells.live.extend(moved.cells());
-        Ok(())
-    }
-
-    /// Kills every cell. The rule and the generation stay.
-    pub fn clear(&mut self) {
-        self.cells = Sparse::default();
-    }
-
-    /// Runs this many generations.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(generations, |_| ControlFlow::Continue(()))
-    }
-
-    /// Runs this many generations, and calls `poll` every few milliseconds. If that breaks, the
-    /// run stops with [`ErrorKind::Cancelled`], exactly at [`generation`](Self::generation).
-    pub fn advance_with(
-        &mut self,
-        generations: u64,
-        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let too_far = || Error::new(ErrorKind::OutOfRange, "the generation would pass 2^64 - 1");
-        let target = self
-            .generation
-            .checked_add(generations)
-            .ok_or_else(too_far)?;
-        let tables = self.rule.tables();
-        while self.generation < target {
-            let generation = self.generation;
-            if poll(Progress {
-                generation,
-                target,
-                engine: self.engine(),
-            })
-            .is_break()
-            {
-                return Err(Error::new(ErrorKind::Cancelled, "the run was cancelled"));
-            }
-            if !self
-                .cells
-                .step(&tables[(generation % 2) as usize], self.rule.grid.as_ref())
-            {
-                return Err(off_the_plane("the pattern"));
-            }
-            self.generation += 1;
-        }
-        Ok(())
+        self.cells.view().spans(Rect::PLANE).flat_map(Span::cells)
     }
 
     /// The cells inside `window`, as a board. Fails if it has more than 2^30 cells.
@@ -177,19 +213,15 @@ impl Universe {
     }
 
     /// `window` zoomed out: each cell of the board stands for a `zoom` by `zoom` square, counted
-    /// from the window's top-left, and is alive if any cell in it is.
+    /// from the window's top-left, and is alive if any cell in it is. Fails if `zoom` is 0.
     pub fn snapshot_zoomed(&self, window: Rect, zoom: u64) -> Result<Board> {
         let mut board = Board::default();
-        self.draw(window, zoom, &mut board)?;
+        self.snapshot_into(window, zoom, &mut board)?;
         Ok(board)
     }
 
-    /// Like [`snapshot`](Self::snapshot), but reuses the memory of `board`.
-    pub fn snapshot_into(&self, window: Rect, board: &mut Board) -> Result<()> {
-        self.draw(window, 1, board)
-    }
-
-    fn draw(&self, window: Rect, zoom: u64, board: &mut Board) -> Result<()> {
+    /// Like [`snapshot_zoomed`](Self::snapshot_zoomed), but reuses the memory of `board`.
+    pub fn snapshot_into(&self, window: Rect, zoom: u64, board: &mut Board) -> Result<()> {
         if zoom == 0 {
             return Err(Error::new(
                 ErrorKind::InvalidInput,
@@ -200,17 +232,117 @@ impl Universe {
             window.width().div_ceil(zoom),
             window.height().div_ceil(zoom),
         )?;
-        self.cells.draw(window, zoom, board);
+        self.cells.view().draw(window, zoom, board);
         Ok(())
     }
 
-    /// The present state as a pattern, with the notes of the one that it started from.
-    pub fn to_pattern(&self) -> Pattern {
-        Pattern {
-            tree: Arc::new(Tree::from_cells(self.cells().collect())),
-            rule: self.rule,
-            generation: self.generation,
-            notes: self.notes.clone(),
+    /// Makes a cell alive or dead. Fails if it lies off the plane or outside the grid.
+    pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
+        let cell = cell.into();
+        self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
+        let set = |universe: &mut Self, engine: Engine| {
+            let memory = universe.room(engine);
+            universe.cells.set(cell, alive, memory)
+        };
+        set(self, self.engine()).or_else(|_| {
+            self.pilot.start();
+            self.with_engine(0, set).map_err(|stop| self.explain(stop))
+        })
+    }
+
+    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`. Fails, and adds none,
+    /// if one would lie off the plane or outside the grid.
+    pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
+        let origin = origin.into();
+        let moved = pattern.translated(origin.x, origin.y)?;
+        self.rule.check_holds(moved.bounds())?;
+        let (few, memory) = (
+            moved.population() <= FEW_CELLS as u128,
+            self.room(self.engine()),
+        );
+        if !(few
+            && moved
+                .cells()
+                .all(|cell| self.cells.set(cell, true, memory).is_ok()))
+        {
+            self.store(Arc::new(self.cells.to_tree().united(&moved.tree)?));
         }
+        Ok(())
+    }
+
+    /// Kills every cell. The rule and the generation stay.
+    pub fn clear(&mut self) {
+        (self.cells, self.pilot) = Default::default();
+    }
+
+    /// Runs this many generations. Fails if a cell would leave the plane, if the generation would
+    /// pass 2^64 - 1, or if no engine can go on within the memory limit.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`advance`](Self::advance), and calls `poll` at the start and then every few
+    /// milliseconds. If that breaks, the run stops with [`ErrorKind::Cancelled`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use std::time::{Duration, Instant};
+    /// use lifeplane::{Pattern, Universe};
+    ///
+    /// let mut universe = Universe::new(&Pattern::named("gosper-glider-gun")?)?;
+    /// let deadline = Instant::now() + Duration::from_secs(60);
+    /// universe.advance_with(10u64.pow(12), |_progress| match Instant::now() < deadline {
+    ///     true => ControlFlow::Continue(()),
+    ///     false => ControlFlow::Break(()),
+    /// })?;
+    /// assert_eq!(universe.population(), 166_666_666_713);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn advance_with(
+        &mut self,
+        generations: u64,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let too_far = || Error::new(ErrorKind::OutOfRange, "the generation would pass 2^64 - 1");
+        let target = self
+            .generation
+            .checked_add(generations)
+            .ok_or_else(too_far)?;
+        self.run_to(target, &mut poll)
+            .map_err(|stop| self.explain(stop))
+    }
+
+    fn explain(&self, stop: Stop) -> Error {
+        let now = self.generation;
+        match stop {
+            Stop::OffPlane => off_the_plane(&format!("after generation {now} the pattern")),
+            Stop::Cancelled => {
+                Error::new(ErrorKind::Cancelled, format!("stopped at generation {now}"))
+            }
+            Stop::OutOfMemory => {
+                let mebibytes = self.memory_limit() as f64 / f64::from(1 << 20);
+                let advice = if self.wanted == Engine::Auto {
+                    ""
+                } else {
+                    ", or leave the engine on auto"
+                };
+                let message = format!(
+                    "at generation {now} the pattern outgrows the memory limit of {mebibytes:.1} MiB: \
+                     raise the limit{advice}"
+                );
+                Error::new(ErrorKind::OutOfMemory, message)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("engine", &self.engine())
+            .finish_non_exhaustive()
     }
 }

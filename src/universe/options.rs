@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::rule::Rule;
 
 /// A way to store and step cells. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,6 +29,14 @@ impl Engine {
         (Self::Tiles, "tiles"),
         (Self::HashLife, "hashlife"),
     ];
+
+    pub(super) fn check_runs(self, rule: &Rule) -> Result<()> {
+        if self == Self::HashLife && rule.grid.is_some() {
+            let message = "the hashlife engine runs no bounded grid: use auto, tiles or sparse";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Engine {

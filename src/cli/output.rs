@@ -1,0 +1,192 @@
+//! Where output goes, and in which form.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use lifeplane::{Format, OutputFile};
+
+use super::failure::{CLOSED_PIPE, Failure, Outcome};
+use super::progress;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum To {
+    /// Generation, population, bounds and a picture, for people
+    Summary,
+    /// CSV: generation,population,x,y,width,height
+    Stats,
+    /// The same with rule and engine, one JSON object a line
+    StatsJson,
+    /// The window as [[0,1,0],[0,0,1]]
+    Json,
+    /// The window as comma-separated 0 and 1
+    Csv,
+    /// The window as a numpy array of uint8
+    Npy,
+    /// Run-length encoding, with rule, position and generation
+    Rle,
+    /// Plaintext: a picture of . and O
+    Cells,
+    /// Life 1.06: a pair of coordinates a line
+    Life106,
+    /// Macrocell: like RLE, for patterns of any size
+    Mc,
+    /// A picture
+    Png,
+    /// An animation
+    Gif,
+}
+
+impl To {
+    const FORMATS: [(Self, Format); 7] = [
+        (Self::Json, Format::Json),
+        (Self::Csv, Format::Csv),
+        (Self::Npy, Format::Npy),
+        (Self::Rle, Format::Rle),
+        (Self::Cells, Format::Cells),
+        (Self::Life106, Format::Life106),
+        (Self::Mc, Format::Macrocell),
+    ];
+
+    /// The library's format, if this is one that can be read back.
+    pub fn format(self) -> Option<Format> {
+        Self::FORMATS
+            .iter()
+            .find(|(to, _)| *to == self)
+            .map(|&(_, format)| format)
+    }
+
+    pub fn name(self) -> String {
+        self.to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default()
+    }
+
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let format = Format::from_path(path);
+        let known = Self::FORMATS
+            .iter()
+            .find(|(_, known)| Some(*known) == format);
+        known.map(|&(to, _)| to).or_else(|| {
+            match path.extension()?.to_ascii_lowercase().to_str()? {
+                "png" => Some(Self::Png),
+                "gif" => Some(Self::Gif),
+                "jsonl" => Some(Self::Json),
+                _ => None,
+            }
+        })
+    }
+
+    /// Whether it shows a window, and so needs one even where none was asked for.
+    pub fn needs_window(self) -> bool {
+        matches!(
+            self,
+            Self::Json | Self::Csv | Self::Npy | Self::Png | Self::Gif
+        )
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// What to write. With -o the default follows the extension
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<To>,
+    /// Write to FILE, whole or not at all. After .gz it is compressed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    pub fn path(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| *path != Path::new("-"))
+    }
+
+    /// `usual` is the form for standard output.
+    pub fn form(&self, usual: To) -> Outcome<To> {
+        let to = match (self.to, self.path()) {
+            (Some(to), _) => to,
+            (None, None) => usual,
+            (None, Some(path)) => To::of_path(path).ok_or_else(|| {
+                Failure::usage(format!(
+                    "the extension of {path:?} names no format: add --to FORMAT, or use \
+                     .rle, .mc, .cells, .lif, .json, .csv, .npy, .png or .gif"
+                ))
+            })?,
+        };
+        if matches!(to, To::Npy | To::Png | To::Gif)
+            && self.path().is_none()
+            && io::IsTerminal::is_terminal(&io::stdout())
+        {
+            return Err(Failure::usage(format!(
+                "{} is binary, and would garble the terminal: add -o FILE",
+                to.name()
+            )));
+        }
+        Ok(to)
+    }
+
+    /// Fails at once if the file cannot be written.
+    pub fn open(&self) -> Outcome<Output> {
+        self.path()
+            .map_or_else(|| Ok(Output::stdout()), Output::file)
+    }
+}
+
+pub enum Output {
+    Stdout(BufWriter<StdoutLock<'static>>),
+    File(OutputFile),
+}
+
+impl Output {
+    fn stdout() -> Self {
+        Self::Stdout(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
+    }
+
+    pub fn file(path: &Path) -> Outcome<Self> {
+        Ok(Self::File(OutputFile::create(path)?))
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        match self {
+            Self::Stdout(_) => Ok(self.flush()?),
+            Self::File(file) => Ok(file.commit()?),
+        }
+    }
+}
+
+/// Ends the process quietly if the reader has gone, as other filters do.
+fn explain(error: io::Error) -> io::Error {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        std::process::exit(CLOSED_PIPE.into());
+    }
+    io::Error::new(
+        error.kind(),
+        format!("cannot write to standard output: {error}"),
+    )
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout(out) => out.write(bytes).map_err(explain),
+            Self::File(_) if progress::is_interrupted() => Err(io::Error::other("interrupted")),
+            Self::File(file) => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stdout(out) => out.flush().map_err(explain),
+            // Nobody sees the file before it is finished.
+            Self::File(_) => Ok(()),
+        }
+    }
+}
+
+pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
+    let mut out = Output::stdout();
+    write(&mut out)?;
+    out.finish()
+}

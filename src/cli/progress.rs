@@ -1,0 +1,105 @@
+//! Long runs: the progress bar, and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use lifeplane::{Progress, Universe};
+
+use super::failure::{INTERRUPTED, Outcome, tell};
+use super::numbers::grouped;
+
+const BAR_DELAY: Duration = Duration::from_secs(1);
+const BAR_STEPS: u64 = 1000;
+
+static INTERRUPT: AtomicBool = AtomicBool::new(false);
+static DEFERRED: AtomicBool = AtomicBool::new(false);
+
+/// Ctrl-C ends the process at once, unless it is deferred. A second one always does.
+pub fn catch_interrupts() {
+    // Without a handler the signal ends the process just as well.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPT.swap(true, Ordering::Relaxed) || !DEFERRED.load(Ordering::Relaxed) {
+            if io::stderr().is_terminal() {
+                let _ = writeln!(io::stderr());
+            }
+            std::process::exit(INTERRUPTED.into());
+        }
+        std::thread::sleep(BAR_DELAY / 2);
+        tell(
+            "note",
+            "saving the state reached; press Ctrl-C again to give that up",
+        );
+    });
+}
+
+/// From now on Ctrl-C only asks the command to stop, as it has something to save or to tidy.
+pub fn defer_interrupts() {
+    DEFERRED.store(true, Ordering::Relaxed);
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPT.load(Ordering::Relaxed)
+}
+
+/// Advances a universe through one run, and shows a bar on a terminal after the first second.
+pub struct Pacer {
+    generations: u64,
+    target: u64,
+    started: Instant,
+    wants_bar: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl Pacer {
+    /// `prints` says that frames go to standard output, where a bar would get in their way.
+    pub fn new(universe: &Universe, generations: u64, prints: bool) -> Self {
+        Self {
+            generations,
+            target: universe.generation().saturating_add(generations),
+            started: Instant::now(),
+            wants_bar: io::stderr().is_terminal() && !(prints && io::stdout().is_terminal()),
+            bar: None,
+        }
+    }
+
+    pub fn advance(&mut self, universe: &mut Universe, generations: u64) -> Outcome {
+        Ok(universe.advance_with(generations, |progress| {
+            self.show(progress);
+            if is_interrupted() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?)
+    }
+
+    fn show(&mut self, progress: Progress) {
+        if !self.wants_bar || self.started.elapsed() < BAR_DELAY {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(BAR_STEPS)
+                .with_style(style)
+                .with_elapsed(self.started.elapsed())
+        });
+        let left = (self.target - progress.generation()) as f64 / self.generations as f64;
+        bar.set_position(((1.0 - left) * BAR_STEPS as f64) as u64);
+        bar.set_message(format!(
+            "generation {} on {}",
+            grouped(progress.generation()),
+            progress.engine()
+        ));
+    }
+}
+
+impl Drop for Pacer {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

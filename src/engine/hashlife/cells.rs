@@ -1,0 +1,155 @@
+//! Cells into and out of HashLife's tree.
+
+use std::time::Duration;
+
+use bytemuck::Zeroable;
+
+use super::{BASE_LEVEL, FIRST_JUMP, HashLife, LEAF_LEVEL};
+use crate::engine::kernel::Leaf;
+use crate::engine::run::Stop;
+use crate::geometry::{Point, Rect, Span};
+use crate::hash::HashMap;
+use crate::quadtree::{self, Builder, EMPTY, Id, Quadtree, Quarters, Square, Tree};
+
+impl Quadtree for HashLife {
+    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+
+    fn root(&self) -> (u32, Id) {
+        (self.level, self.root)
+    }
+
+    #[inline(always)]
+    fn quarters(&self, level: u32, id: Id) -> Quarters {
+        self.levels[(level - BASE_LEVEL) as usize].entries[id as usize].quarters
+    }
+
+    fn leaf_row(&self, id: Id, y: u32) -> u64 {
+        self.leaves.entries[id as usize].0[y as usize % 8][y as usize / 8].into()
+    }
+}
+
+/// The band and the byte, within a leaf, of quarter `inner` of quarter `outer`.
+fn small_leaf_place(outer: usize, inner: usize) -> (usize, usize) {
+    (outer / 2 * 2 + inner / 2, outer % 2 * 2 + inner % 2)
+}
+
+impl HashLife {
+    /// Replaces the cells, and keeps what is known of futures.
+    pub(crate) fn load(&mut self, tree: &Tree, memory: usize) -> Result<(), Stop> {
+        (self.level, self.root) = (BASE_LEVEL, EMPTY);
+        (self.jump, self.jump_time) = (FIRST_JUMP, Duration::ZERO);
+        let (top, root) = tree.root();
+        if top < BASE_LEVEL {
+            // So small a root straddles the leaves.
+            let mut cells = tree.spans(Rect::PLANE).flat_map(Span::cells);
+            return cells.try_for_each(|cell| self.set(cell, true, memory));
+        }
+        let mut ids: Vec<Id> = Vec::new();
+        for level in LEAF_LEVEL..=top {
+            let below = std::mem::take(&mut ids);
+            for (count, node) in tree.nodes(level).iter().enumerate() {
+                ids.push(match level {
+                    LEAF_LEVEL => self.leaves.id(&leaf_of(tree, node)),
+                    _ => self.node(level, node.map(|id| below[id as usize])),
+                });
+                if count % 1024 == 1023 && self.is_full(memory) {
+                    return Err(Stop::OutOfMemory);
+                }
+            }
+        }
+        (self.level, self.root) = (top, ids[root as usize]);
+        Ok(())
+    }
+
+    pub(crate) fn to_tree(&self) -> Tree {
+        let mut builder = Builder::new();
+        let root = self.export(self.level, self.root, &mut builder, &mut HashMap::default());
+        builder.finish(self.level, root)
+    }
+
+    fn export(
+        &self,
+        level: u32,
+        id: Id,
+        builder: &mut Builder,
+        known: &mut HashMap<(u32, Id), Id>,
+    ) -> Id {
+        if id == EMPTY {
+            return EMPTY;
+        }
+        if let Some(&copy) = known.get(&(level, id)) {
+            return copy;
+        }
+        let quarters = match level {
+            LEAF_LEVEL => std::array::from_fn(|outer| {
+                let small_leaves = std::array::from_fn(|inner| {
+                    let (band, byte) = small_leaf_place(outer, inner);
+                    let rows = self.leaves.entries[id as usize].0;
+                    builder.leaf(u64::from_le_bytes(
+                        rows.map(|bands| bands[band].to_le_bytes()[byte]),
+                    ))
+                });
+                builder.node(quadtree::LEAF_LEVEL + 1, small_leaves)
+            }),
+            _ => self
+                .quarters(level, id)
+                .map(|id| self.export(level - 1, id, builder, known)),
+        };
+        let copy = builder.node(level, quarters);
+        known.insert((level, id), copy);
+        copy
+    }
+
+    pub(crate) fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        if self.is_full(memory) {
+            self.collect(false);
+            if self.is_full(memory / 16 * 15) {
+                return Err(Stop::OutOfMemory);
+            }
+        }
+        while !self.root_square().contains(cell) {
+            self.root = self.padded(self.level, self.root);
+            self.level += 1;
+        }
+        self.root = self.with_cell(self.root_square(), cell, alive);
+        Ok(())
+    }
+
+    fn with_cell(&mut self, square: Square, cell: Point, alive: bool) -> Id {
+        if !square.contains(cell) {
+            return square.id;
+        }
+        if square.level > LEAF_LEVEL {
+            let quarters = self
+                .split(square)
+                .map(|part| self.with_cell(part, cell, alive));
+            return self.node(square.level, quarters);
+        }
+        let (x, y) = (
+            cell.x - square.left as i64,
+            (cell.y - square.top as i64) as usize,
+        );
+        let mut leaf = self.leaves.entries[square.id as usize];
+        let row = &mut leaf.0[y % 8][y / 8];
+        *row = *row & !(1 << x) | u32::from(alive) << x;
+        self.leaves.id(&leaf)
+    }
+}
+
+/// A level-5 node of the exchange tree as one leaf.
+fn leaf_of(tree: &Tree, node: &Quarters) -> Leaf {
+    let mut leaf = Leaf::zeroed();
+    for (outer, &id) in node.iter().enumerate().filter(|(_, id)| **id != EMPTY) {
+        for (inner, id) in tree
+            .quarters(quadtree::LEAF_LEVEL + 1, id)
+            .into_iter()
+            .enumerate()
+        {
+            let (band, byte) = small_leaf_place(outer, inner);
+            for (bands, row) in leaf.0.iter_mut().zip(tree.leaf_rows(id)) {
+                bands[band] |= (row as u32) << (8 * byte);
+            }
+        }
+    }
+    leaf
+}

@@ -1,0 +1,66 @@
+//! What an engine is told when it runs, and how it says that it had to stop.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// One slice of a run. The engine adds to `generation` as it completes steps, and returns at
+/// `target` or soon after `deadline`.
+pub(crate) struct Run<'a> {
+    pub(crate) generation: u64,
+    pub(crate) target: u64,
+    pub(crate) deadline: Instant,
+    /// The bytes that the engine may hold.
+    pub(crate) memory: usize,
+    pub(crate) threads: &'a Threads,
+}
+
+impl Run<'_> {
+    pub(super) fn remaining(&self) -> u64 {
+        self.target - self.generation
+    }
+
+    pub(super) fn is_late(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+}
+
+/// Why a step was not taken. The cells are as they were before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    OffPlane,
+    OutOfMemory,
+    Cancelled,
+}
+
+/// Threads that start only once there is work enough for them.
+#[derive(Clone, Default)]
+pub(crate) struct Threads {
+    /// 0 for one on each core.
+    count: usize,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+impl Threads {
+    pub(crate) fn new(count: usize) -> Self {
+        Self {
+            count,
+            ..Self::default()
+        }
+    }
+
+    /// `None` if the work is to stay on the calling thread.
+    pub(super) fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let count = if self.count == 0 {
+                cores
+            } else {
+                self.count.min(cores)
+            };
+            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}

@@ -1,0 +1,190 @@
+//! Cells into and out of the tiles.
+
+use bytemuck::Zeroable;
+
+use super::{TileId, Tiles, VOID, block_area, place_of};
+use crate::board::Board;
+use crate::engine::kernel::Block;
+use crate::engine::run::Stop;
+use crate::engine::view::View;
+use crate::geometry::{Point, Rect, Span};
+use crate::quadtree::{Quadtree, RowBuilder, Tree};
+use crate::rule::Rule;
+
+/// The bands of a block that belong to its tile, and likewise the bytes of a row.
+const OWN_BANDS: std::ops::Range<usize> = 1..7;
+
+impl Tiles {
+    pub(crate) fn from_tree(tree: &Tree, rule: &Rule, memory: usize) -> Result<Self, Stop> {
+        let mut tiles = Self::new(rule);
+        let (mut last_place, mut id): (Option<Point>, TileId) = (None, VOID);
+        for leaf in tree.leaves_in(Rect::PLANE) {
+            let corner = Point::new(leaf.left as i64, leaf.top as i64);
+            let place = place_of(corner, 0);
+            if last_place.replace(place) != Some(place) {
+                id = tiles.tile_at(place, memory)?;
+            }
+            let (area, block) = (
+                block_area(place, 0),
+                &mut tiles.phases[0].blocks[id as usize],
+            );
+            for (bands, row) in block.0.iter_mut().zip(tree.leaf_rows(leaf.id)) {
+                bands[(corner.y - area.top) as usize / 8] |= row << (corner.x - area.left);
+            }
+        }
+        Ok(tiles)
+    }
+
+    pub(crate) fn to_tree(&self) -> Tree {
+        let mut tiles: Vec<(Point, TileId)> = self.ids.iter().map(|(&at, &id)| (at, id)).collect();
+        tiles.sort_unstable();
+        let mut builder = RowBuilder::new();
+        for row in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
+            for band in OWN_BANDS {
+                for &(place, id) in row {
+                    let rows: [u64; 8] = self.block(id).0.map(|bands| bands[band]);
+                    let corner = block_area(place, self.phase).top_left();
+                    for byte in OWN_BANDS.filter(|_| rows != [0; 8]) {
+                        let leaf = u64::from_le_bytes(rows.map(|row| row.to_le_bytes()[byte]));
+                        builder.leaf(corner.offset(8 * byte as i64, 8 * band as i64), leaf);
+                    }
+                }
+            }
+        }
+        builder.finish()
+    }
+
+    pub(crate) fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        let (place, [i, band], bit) = self.address(cell);
+        let id = match self.ids.get(&place) {
+            None if !alive => return Ok(()),
+            _ => self.tile_at(place, memory)?,
+        };
+        if (self.block(id).0[i][band] & bit != 0) != alive {
+            let mut change = Block::zeroed();
+            change.0[i][band] = bit;
+            self.wake_readers(id, &change, memory)?;
+            // The block is no longer what the other phase steps to.
+            self.phases[1 - self.phase].awake.insert(id);
+            self.phases[self.phase].blocks[id as usize].0[i][band] ^= bit;
+        }
+        Ok(())
+    }
+
+    /// Kills `cells` and wakes nobody.
+    pub(super) fn erase(&mut self, cells: &[Point]) {
+        for &cell in cells {
+            let (place, [i, band], bit) = self.address(cell);
+            if let Some(&id) = self.ids.get(&place) {
+                self.phases[self.phase].blocks[id as usize].0[i][band] &= !bit;
+            }
+        }
+    }
+
+    pub(super) fn is_on_plane(&self) -> bool {
+        self.bounds()
+            .is_none_or(|bounds| Rect::PLANE.encloses(bounds))
+    }
+
+    pub(super) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
+        self.tiles_in(window).flat_map(move |(place, id)| {
+            let (area, block) = (block_area(place, self.phase), self.block(id));
+            (8 * OWN_BANDS.start..8 * OWN_BANDS.end).filter_map(move |y| {
+                let bits = block.0[y % 8][y / 8] >> 8;
+                (bits != 0).then(|| {
+                    Span {
+                        x: area.left + 8,
+                        y: area.top + y as i64,
+                        bits,
+                    }
+                    .within(window)
+                })?
+            })
+        })
+    }
+
+    /// Looks up the window's places, or goes through all tiles if those are fewer.
+    fn tiles_in(&self, window: Rect) -> impl Iterator<Item = (Point, TileId)> {
+        let first = place_of(window.top_left(), self.phase);
+        let last = place_of(Point::new(window.right - 1, window.bottom - 1), self.phase);
+        let places = Rect::of_cell(first).union(Rect::of_cell(last));
+        let is_small = places.width().saturating_mul(places.height()) < self.len() as u64;
+        let looked_up = is_small.then(|| {
+            let rows = (first.y..=last.y)
+                .flat_map(move |y| (first.x..=last.x).map(move |x| Point::new(x, y)));
+            rows.filter_map(|place| Some((place, *self.ids.get(&place)?)))
+        });
+        let scanned = (!is_small).then(|| {
+            self.ids
+                .iter()
+                .map(|(&place, &id)| (place, id))
+                .filter(move |&(place, _)| places.contains(place))
+        });
+        looked_up
+            .into_iter()
+            .flatten()
+            .chain(scanned.into_iter().flatten())
+    }
+
+    fn block(&self, id: TileId) -> &Block {
+        &self.phases[self.phase].blocks[id as usize]
+    }
+
+    /// The tile, the word of its block, and the bit.
+    fn address(&self, cell: Point) -> (Point, [usize; 2], u64) {
+        let place = place_of(cell, self.phase);
+        let area = block_area(place, self.phase);
+        let y = (cell.y - area.top) as usize;
+        (place, [y % 8, y / 8], 1 << (cell.x - area.left))
+    }
+}
+
+impl View for Tiles {
+    fn get(&self, cell: Point) -> bool {
+        let (place, [i, band], bit) = self.address(cell);
+        self.ids
+            .get(&place)
+            .is_some_and(|&id| self.block(id).0[i][band] & bit != 0)
+    }
+
+    fn population(&self) -> u128 {
+        let words: &[u64] = bytemuck::cast_slice(&self.phases[self.phase].blocks);
+        words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum::<u64>()
+            .into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let mut bounds: Option<Rect> = None;
+        for (&place, &id) in &self.ids {
+            let area = block_area(place, self.phase);
+            if bounds.is_some_and(|bounds| bounds.encloses(area)) {
+                continue;
+            }
+            let (columns, rows) = (0..64).fold((0, 0), |(columns, rows): (u64, u64), y| {
+                let row = self.block(id).0[y % 8][y / 8];
+                (columns | row, rows | u64::from(row != 0) << y)
+            });
+            if rows != 0 {
+                let live = Rect {
+                    left: area.left + i64::from(columns.trailing_zeros()),
+                    top: area.top + i64::from(rows.trailing_zeros()),
+                    right: area.right - i64::from(columns.leading_zeros()),
+                    bottom: area.bottom - i64::from(rows.leading_zeros()),
+                };
+                bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
+            }
+        }
+        bounds
+    }
+
+    fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_> {
+        Box::new(Tiles::spans(self, window))
+    }
+
+    fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
+        board.paint_spans(Tiles::spans(self, window), window, zoom);
+    }
+}

@@ -1,0 +1,230 @@
+//! The `tiles` engine: a hash map of 48×48 bit tiles.
+//!
+//! A *sweep* steps every tile that is awake by up to 8 generations. The kernel needs 64×64 cells
+//! for that, and takes them from just four tiles, because the tiling shifts: it has two *phases*,
+//! the second lying 8 cells south-east of the first. A sweep from phase 0 reads a tile with its
+//! east, south and south-east neighbours and writes the tile's phase 1; the next sweep reads west,
+//! north and north-west, and writes phase 0 again.
+//!
+//! So a sweep overwrites the state of two sweeps ago, and a tile that comes out the same tells its
+//! readers nothing new. Only a change wakes them. That puts all ash whose period divides 16 to
+//! sleep, and period 2 also when the caller steps one generation at a time.
+//!
+//! Tiles lie in an arena and know their neighbours' ids, so the hash map is touched only to make or
+//! free a tile. Id 0 is the *void*: always empty, and the neighbour wherever there is none.
+
+mod border;
+mod cells;
+mod roster;
+mod sweep;
+
+use bytemuck::Zeroable;
+
+use super::kernel::{Block, Kernel, Stride, TILE_RIM, TILE_SIDE, reach};
+use super::run::Stop;
+use super::slab::Slab;
+use crate::geometry::{Point, Rect};
+use crate::hash::HashMap;
+use crate::quadtree::CENTRE_ROW;
+use crate::rule::Rule;
+use crate::rule::grid::Grid;
+use roster::Roster;
+use sweep::Outbox;
+
+type TileId = u32;
+
+const VOID: TileId = 0;
+
+/// The memory of one tile, with its share of the tables.
+pub(crate) const BYTES_PER_TILE: usize = 2 * size_of::<Block>() + 128;
+
+/// What a tile has once for each phase.
+#[derive(Clone)]
+struct Phase {
+    blocks: Slab<Block>,
+    /// The tiles that a sweep from this phase reads and wakes, in the kernel's order of sources.
+    neighbours: Vec<[TileId; 4]>,
+    /// The tiles that the next sweep from this phase must visit.
+    awake: Roster,
+    /// The stride of the last such sweep. What the other tiles hold is good for that stride only.
+    stride: Option<Stride>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tiles {
+    kernel: Kernel,
+    grid: Option<Grid>,
+    /// Tile ids by column and row of the tiling.
+    ids: HashMap<Point, TileId>,
+    places: Vec<Point>,
+    free: Vec<TileId>,
+    phases: [Phase; 2],
+    /// The phase that holds the present.
+    phase: usize,
+    /// Whether a tile has come so near the plane's limit that each generation needs a check.
+    near_limit: bool,
+    /// How many tiles there may be before the empty ones are freed.
+    tidy_at: usize,
+    /// The tiles of the last sweep.
+    visited: Vec<TileId>,
+    outboxes: Vec<Outbox>,
+}
+
+impl Tiles {
+    pub(crate) fn new(rule: &Rule) -> Self {
+        let phase = || Phase {
+            blocks: Slab::zeroed(1),
+            neighbours: vec![[VOID; 4]],
+            awake: Roster::default(),
+            stride: None,
+        };
+        Self {
+            kernel: Kernel::new(rule),
+            grid: rule.grid,
+            ids: HashMap::default(),
+            places: vec![Point::default()],
+            free: Vec::new(),
+            phases: [phase(), phase()],
+            phase: 0,
+            near_limit: false,
+            tidy_at: 0,
+            visited: Vec::new(),
+            outboxes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.places.len() * BYTES_PER_TILE
+    }
+
+    /// How many tiles there are.
+    pub(crate) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// How many tiles the last sweep visited.
+    pub(crate) fn activity(&self) -> usize {
+        self.visited.len()
+    }
+
+    /// The tile at `place`, made if need be and if `memory` allows.
+    fn tile_at(&mut self, place: Point, memory: usize) -> Result<TileId, Stop> {
+        if let Some(&id) = self.ids.get(&place) {
+            return Ok(id);
+        }
+        let id = match self.free.pop() {
+            Some(id) => id,
+            None => self.grow(memory)?,
+        };
+        self.ids.insert(place, id);
+        self.places[id as usize] = place;
+        self.near_limit |= !Rect::PLANE.encloses(block_area(place, 0).union(block_area(place, 1)));
+        for phase in 0..2 {
+            self.phases[phase].neighbours[id as usize][0] = id;
+            for side in 1..4 {
+                let other = self
+                    .ids
+                    .get(&neighbour(place, phase, side))
+                    .map_or(VOID, |&id| id);
+                self.phases[phase].neighbours[id as usize][side] = other;
+                self.phases[1 - phase].neighbours[other as usize][side] = id;
+            }
+        }
+        Ok(id)
+    }
+
+    fn grow(&mut self, memory: usize) -> Result<TileId, Stop> {
+        let id = TileId::try_from(self.places.len()).map_err(|_| Stop::OutOfMemory)?;
+        if self.bytes() + BYTES_PER_TILE > memory {
+            return Err(Stop::OutOfMemory);
+        }
+        self.places.push(Point::default());
+        for phase in &mut self.phases {
+            phase.blocks.push(Block::zeroed());
+            phase.neighbours.push([VOID; 4]);
+            phase.awake.grow(self.places.len());
+        }
+        Ok(id)
+    }
+
+    /// Wakes the tiles that read `cells`, which are part of tile `id` in the present phase.
+    fn wake_readers(&mut self, id: TileId, cells: &Block, memory: usize) -> Result<(), Stop> {
+        let reached = if self.phase == 1 {
+            reach::<true>(cells)
+        } else {
+            reach::<false>(cells)
+        };
+        (0..4)
+            .filter(|&side| reached[side])
+            .try_for_each(|side| self.wake_reader(id, side, memory))
+    }
+
+    fn wake_reader(&mut self, id: TileId, side: usize, memory: usize) -> Result<(), Stop> {
+        let writer = 1 - self.phase;
+        let reader = match self.phases[writer].neighbours[id as usize][side] {
+            VOID => self.tile_at(neighbour(self.places[id as usize], writer, side), memory)?,
+            reader => reader,
+        };
+        self.phases[self.phase].awake.insert(reader);
+        Ok(())
+    }
+
+    /// Frees the tiles that are empty in both phases and asleep.
+    fn tidy(&mut self) {
+        let Self {
+            ids, phases, free, ..
+        } = self;
+        ids.retain(|_, &mut id| {
+            let in_use = |phase: &Phase| {
+                phase.awake.contains(id) || phase.blocks[id as usize] != Block::zeroed()
+            };
+            if phases.iter().any(in_use) {
+                return true;
+            }
+            for phase in 0..2 {
+                let neighbours = std::mem::take(&mut phases[phase].neighbours[id as usize]);
+                for (side, &other) in neighbours.iter().enumerate().skip(1) {
+                    phases[1 - phase].neighbours[other as usize][side] = VOID;
+                }
+            }
+            free.push(id);
+            false
+        });
+        self.tidy_at = self.ids.len() * 3 / 2 + 32;
+    }
+}
+
+/// The place of the tile on `side`, in the kernel's order of sources, for a sweep from `phase`.
+fn neighbour(place: Point, phase: usize, side: usize) -> Point {
+    let step: i64 = if phase == 0 { 1 } else { -1 };
+    place.offset(step * (side % 2) as i64, step * (side / 2) as i64)
+}
+
+/// The top-left cell of tile 0,0. It lines the tiles up with the quadtree's leaves.
+fn origin(phase: usize) -> Point {
+    let shift = TILE_RIM * phase as i64;
+    Point::new(shift, shift + CENTRE_ROW)
+}
+
+/// The place of the tile that holds `cell`.
+fn place_of(cell: Point, phase: usize) -> Point {
+    let origin = origin(phase);
+    Point::new(
+        (cell.x - origin.x).div_euclid(TILE_SIDE),
+        (cell.y - origin.y).div_euclid(TILE_SIDE),
+    )
+}
+
+/// The 64×64 cells of a tile's block, rim included.
+fn block_area(place: Point, phase: usize) -> Rect {
+    let corner = origin(phase).offset(
+        place.x * TILE_SIDE - TILE_RIM,
+        place.y * TILE_SIDE - TILE_RIM,
+    );
+    Rect {
+        left: corner.x,
+        top: corner.y,
+        right: corner.x + 64,
+        bottom: corner.y + 64,
+    }
+}

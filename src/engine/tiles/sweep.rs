@@ -1,0 +1,237 @@
+//! Stepping the tiles that are awake.
+
+use rayon::prelude::*;
+
+use super::roster::Roster;
+use super::{Phase, TileId, Tiles, VOID, border};
+use crate::engine::kernel::{Block, Kernel, Stride, TILE_RIM};
+use crate::engine::run::{Run, Stop};
+use crate::geometry::Point;
+use crate::rule::grid::Grid;
+
+/// With fewer visits in a sweep, handing them to other threads costs more than it saves.
+const PARALLEL_VISITS: usize = 384;
+
+/// Reading the clock is worth about one visit.
+const VISITS_PER_CLOCK: usize = 256;
+
+/// What one share of a sweep has to say to the next sweep.
+#[derive(Clone, Default)]
+#[repr(align(128))] // Threads write to neighbouring outboxes.
+pub(super) struct Outbox {
+    awake: Roster,
+    /// Tiles and their sides where a reader must wake that does not exist yet.
+    missing: Vec<(TileId, usize)>,
+}
+
+impl Tiles {
+    pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
+        let crowded = self.activity() >= PARALLEL_VISITS;
+        // Inside the pool its threads stay warm from one sweep to the next.
+        match crowded.then(|| run.threads.pool()).flatten() {
+            Some(pool) => pool.install(|| self.sweeps(run, pool.current_num_threads())),
+            None => self.sweeps(run, 1),
+        }
+    }
+
+    fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
+        let mut visits: usize = 0;
+        while run.remaining() > 0 {
+            let longest = match self.near_limit || self.grid.is_some_and(|grid| grid.is_twisted()) {
+                true => 1,
+                false => TILE_RIM as u64,
+            };
+            let generations = run.remaining().min(longest);
+            let stride = |generation: u64| Stride {
+                generations: generations as u8,
+                from_odd: self.kernel.is_odd(generation),
+            };
+            let strides = [stride(run.generation), stride(run.generation + generations)];
+            if run.remaining() >= 2 * generations && self.sleeps_through(strides) {
+                run.generation += run.remaining() - run.remaining() % (2 * generations);
+                continue;
+            }
+
+            self.sweep(strides[0], run.memory, threads)?;
+            run.generation += generations;
+            visits += self.activity() + 1;
+            if visits >= VISITS_PER_CLOCK {
+                if run.is_late() {
+                    break;
+                }
+                visits = 0;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the next two sweeps, and so all later ones, would change nothing.
+    fn sleeps_through(&self, strides: [Stride; 2]) -> bool {
+        (0..2).all(|later| {
+            let phase = &self.phases[self.phase ^ later];
+            phase.awake.is_empty() && phase.stride == Some(strides[later])
+        })
+    }
+
+    /// All or nothing: the present phase is only read, so a failed sweep can return to it.
+    fn sweep(&mut self, stride: Stride, memory: usize, threads: usize) -> Result<(), Stop> {
+        if self.len() > self.tidy_at {
+            self.tidy();
+        }
+        let (before, images) = (self.phase, self.images(stride.generations.into()));
+        let outcome = self.try_sweep(stride, &images, memory, threads);
+        if outcome.is_err() {
+            self.phase = before;
+            self.phases.iter_mut().for_each(|phase| phase.stride = None);
+            self.erase(&images);
+            self.tidy();
+        }
+        outcome
+    }
+
+    fn try_sweep(
+        &mut self,
+        stride: Stride,
+        images: &[Point],
+        memory: usize,
+        threads: usize,
+    ) -> Result<(), Stop> {
+        images
+            .iter()
+            .try_for_each(|&cell| self.set(cell, true, memory))?;
+        if self.phases[self.phase].stride.replace(stride) != Some(stride) {
+            self.wake_all(memory)?;
+        }
+        self.visited.clear();
+        self.phases[self.phase].awake.drain_into(&mut self.visited);
+
+        let shares = if self.activity() >= PARALLEL_VISITS {
+            threads
+        } else {
+            1
+        };
+        self.visit_awake(stride, shares);
+        self.phase = 1 - self.phase;
+
+        for share in 0..shares {
+            self.outboxes[share]
+                .awake
+                .pour_into(&mut self.phases[self.phase].awake);
+        }
+        for share in 0..shares {
+            while let Some((id, side)) = self.outboxes[share].missing.pop() {
+                self.wake_reader(id, side, memory)?;
+            }
+        }
+        match self.near_limit && !self.is_on_plane() {
+            true => Err(Stop::OffPlane),
+            false => Ok(()),
+        }
+    }
+
+    fn wake_all(&mut self, memory: usize) -> Result<(), Stop> {
+        for id in 1..self.places.len() as TileId {
+            let phase = &mut self.phases[self.phase];
+            let is_free = phase.neighbours[id as usize][0] == VOID;
+            phase.awake.insert_if(id, !is_free);
+            // Readers that exist wake in their own turn.
+            if !is_free && self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
+                let cells = self.phases[self.phase].blocks[id as usize];
+                self.wake_readers(id, &cells, memory)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_awake(&mut self, stride: Stride, shares: usize) {
+        self.outboxes
+            .resize_with(shares.max(self.outboxes.len()), Outbox::default);
+        for outbox in &mut self.outboxes[..shares] {
+            outbox.awake.grow(self.places.len());
+            outbox.missing.clear();
+        }
+        let (from, to) = match &mut self.phases {
+            [from, to] if self.phase == 0 => (from, to),
+            [to, from] => (from, to),
+        };
+        let sweep = Sweep {
+            kernel: &self.kernel,
+            grid: self.grid.as_ref(),
+            places: &self.places,
+            from,
+            stride,
+        };
+        let visit = if self.phase == 0 {
+            Sweep::visit::<true>
+        } else {
+            Sweep::visit::<false>
+        };
+        if shares == 1 {
+            return visit(
+                &sweep,
+                &self.visited,
+                &mut to.blocks,
+                0,
+                &mut self.outboxes[0],
+            );
+        }
+
+        // The ids are in order, so each share writes to its own stretch of the arena.
+        let mut rest: &mut [Block] = &mut to.blocks;
+        let mut work = Vec::with_capacity(shares);
+        let lists = self.visited.chunks(self.visited.len().div_ceil(shares));
+        for (ids, outbox) in lists.rev().zip(&mut self.outboxes) {
+            let blocks;
+            (rest, blocks) = rest.split_at_mut(ids[0] as usize);
+            work.push((ids, blocks, outbox));
+        }
+        work.into_par_iter()
+            .for_each(|(ids, blocks, outbox)| visit(&sweep, ids, blocks, ids[0], outbox));
+    }
+}
+
+/// What all shares of a sweep read.
+struct Sweep<'a> {
+    kernel: &'a Kernel,
+    grid: Option<&'a Grid>,
+    places: &'a [Point],
+    from: &'a Phase,
+    stride: Stride,
+}
+
+impl Sweep<'_> {
+    /// Steps the tiles `ids` into `targets`, which starts with the block of tile `first`.
+    fn visit<const SOUTH_EAST: bool>(
+        &self,
+        ids: &[TileId],
+        targets: &mut [Block],
+        first: TileId,
+        outbox: &mut Outbox,
+    ) {
+        let blocks: &[Block] = &self.from.blocks;
+        for &id in ids {
+            let neighbours = self.from.neighbours[id as usize];
+            let sources = neighbours.map(|id| &blocks[id as usize]);
+            let target = &mut targets[(id - first) as usize];
+            let reached = match self.grid {
+                None => self
+                    .kernel
+                    .step_tile::<SOUTH_EAST>(sources, target, self.stride, None),
+                Some(grid) => {
+                    let clip = border::clip(grid, self.places[id as usize], SOUTH_EAST.into());
+                    self.kernel
+                        .step_tile::<SOUTH_EAST>(sources, target, self.stride, clip.as_ref())
+                }
+            };
+            for side in 0..4 {
+                let exists = neighbours[side] != VOID;
+                outbox
+                    .awake
+                    .insert_if(neighbours[side], reached[side] & exists);
+                if reached[side] & !exists {
+                    outbox.missing.push((id, side));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Boards as text: nested brackets in any language, and tables such as CSV.
+
+mod brackets;
+mod table;
+
+use std::io::{self, Write};
+
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::combinator::{all_consuming, value};
+use nom::number::complete::double;
+use nom::{IResult, Parser};
+
+pub(super) use table::is_row;
+
+use super::source::Source;
+use crate::board::Board;
+use crate::error::{Error, Result, quoted};
+
+pub(super) fn has_brackets(line: &str) -> bool {
+    brackets::find_start(line).is_some()
+}
+
+/// `None` if the text is no array at all.
+pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
+    match brackets::find_start(source.text) {
+        Some(start) => brackets::parse(start, source).map(Some),
+        None => table::parse(source),
+    }
+}
+
+pub(super) fn a_series() -> Error {
+    Error::invalid("this is a series of arrays, not one board: give a single frame")
+}
+
+/// The value of a field: a number or a truth value, perhaps quoted, perhaps with a decimal comma.
+fn number(field: &str) -> Option<f64> {
+    let field = field.trim_matches(['"', '\'']).trim().replacen(',', ".", 1);
+    let truth = alt((
+        value(1.0, tag_no_case("true")),
+        value(0.0, tag_no_case("false")),
+    ));
+    let parsed: IResult<&str, f64> = all_consuming(alt((truth, double))).parse(field.as_str());
+    parsed.ok().map(|(_, number)| number)
+}
+
+/// A board that grows value by value.
+struct Rows<'a> {
+    source: &'a Source<'a>,
+    cells: Vec<u8>,
+    /// That of the first row.
+    width: usize,
+    height: usize,
+}
+
+impl<'a> Rows<'a> {
+    fn new(source: &'a Source) -> Self {
+        Self {
+            source,
+            cells: Vec::new(),
+            width: 0,
+            height: 0,
+        }
+    }
+
+    fn in_this_row(&self) -> usize {
+        self.cells.len() - self.height * self.width
+    }
+
+    /// `field` is a slice of the source.
+    #[inline]
+    fn push(&mut self, field: &str) -> Result<()> {
+        let cell = match field {
+            "0" => 0,
+            "1" => 1,
+            _ => self.unusual_cell(field)?,
+        };
+        self.cells.push(cell);
+        Ok(())
+    }
+
+    fn unusual_cell(&self, field: &str) -> Result<u8> {
+        let cause = match number(field) {
+            Some(0.0) => return Ok(0),
+            Some(1.0) => return Ok(1),
+            _ if field.is_empty() => "a value is missing: write 0 for a dead cell".to_owned(),
+            _ if matches!(field, "..." | "…") => {
+                "`...` stands for values that were left out: save the whole array".to_owned()
+            }
+            _ => format!(
+                "the value {} is not a cell: only 0 and 1 are",
+                quoted(field)
+            ),
+        };
+        let (row, column) = (self.height + 1, self.in_this_row() + 1);
+        Err(self.source.fault(
+            field,
+            format!("in row {row}, column {column} of the board, {cause}"),
+        ))
+    }
+
+    /// `row` is where the row starts in the source.
+    fn end_row(&mut self, row: &str) -> Result<()> {
+        let count = self.in_this_row();
+        if self.height > 0 && count != self.width {
+            let (number, width, column) = (self.height + 1, self.width, count.min(self.width) + 1);
+            let message = format!(
+                "ragged rows: row {number} has {count} values, but the first has {width} (from column {column} of the board)"
+            );
+            return Err(self.source.fault(row, message));
+        }
+        (self.width, self.height) = (count, self.height + 1);
+        Ok(())
+    }
+
+    fn finish(self) -> Board {
+        Board::from_cells(self.width, self.height, self.cells)
+    }
+}
+
+/// `[[0,1],[1,0]]` on one line.
+pub(super) fn write_json(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (y, row) in board.rows().enumerate() {
+        out.write_all(if y == 0 { b"[" } else { b",[" })?;
+        write_values(row, out)?;
+        out.write_all(b"]")?;
+    }
+    out.write_all(b"]\n")
+}
+
+pub(super) fn write_csv(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    board
+        .rows()
+        .try_for_each(|row| write_values(row, out).and_then(|()| out.write_all(b"\n")))
+}
+
+fn write_values(row: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    let mut text = [[b',', b'0']; 256];
+    for (index, cells) in row.chunks(text.len()).enumerate() {
+        text.iter_mut()
+            .zip(cells)
+            .for_each(|(pair, cell)| pair[1] = b'0' + cell);
+        out.write_all(&text[..cells.len()].as_flattened()[usize::from(index == 0)..])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! A row a line: CSV with any usual separator, and rows of bare digits.
+
+use super::{Rows, number};
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::format::source::{Source, is_prose};
+
+/// Best first: where semicolons separate, a comma is a decimal point.
+const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
+
+/// How a line falls into fields.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Separated(char),
+    Spaced,
+    Digits,
+}
+
+impl Layout {
+    fn of(line: &str) -> Self {
+        let inner = line.trim();
+        match SEPARATORS
+            .into_iter()
+            .find(|&separator| inner.contains(separator))
+        {
+            // Tabs that only pad commas.
+            Some('\t') if inner.contains(",\t") => Self::Separated(','),
+            Some(separator) => Self::Separated(separator),
+            None if inner.bytes().all(|byte| byte.is_ascii_digit()) => Self::Digits,
+            None => Self::Spaced,
+        }
+    }
+
+    /// Without the empty fields at the end.
+    fn fields(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+        match self {
+            Self::Separated(separator) => {
+                let line = line.trim_end_matches(|c: char| c == separator || c.is_whitespace());
+                let mut in_quotes = false;
+                let splits = move |c: char| {
+                    in_quotes ^= c == '"';
+                    c == separator && !in_quotes
+                };
+                Box::new(line.split(splits).map(str::trim))
+            }
+            Self::Spaced => Box::new(line.split_whitespace()),
+            Self::Digits => Box::new(line.trim().split_inclusive(|_| true)),
+        }
+    }
+}
+
+fn is_blank(field: &str) -> bool {
+    field
+        .trim_matches(|c: char| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
+        .is_empty()
+}
+
+/// Whether the line is only numbers.
+pub(in crate::format) fn is_row(line: &str) -> bool {
+    let mut fields = Layout::of(line)
+        .fields(line)
+        .filter(|field| !is_blank(field))
+        .peekable();
+    fields.peek().is_some()
+        && fields.all(|field| matches!(field, "0" | "1") || number(field).is_some())
+}
+
+/// Whether the line numbers the columns, as pandas and spreadsheets do, and so is no row of cells.
+fn counts_columns(line: &str) -> bool {
+    let layout = Layout::of(line);
+    let has_corner = layout.fields(line).next().is_some_and(is_blank);
+    let numbers = || layout.fields(line).skip(has_corner.into()).map(number);
+    let counts_from = |first: u32| {
+        numbers()
+            .zip(first..)
+            .all(|(number, n)| number == Some(n.into()))
+    };
+    layout != Layout::Digits && numbers().count() > 2 && (counts_from(0) || counts_from(1))
+}
+
+/// Whether a line above the first row is a title or a header, and could not be a damaged row.
+fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
+    let fields: Vec<&str> = layout
+        .fields(line)
+        .filter(|field| !is_blank(field))
+        .collect();
+    let has_cells = fields.iter().any(|field| number(field).is_some());
+    let starts_with_words = fields
+        .first()
+        .is_some_and(|field| is_prose(field) && number(field).is_none());
+    match layout {
+        Layout::Digits => is_prose(line) || !line.contains(['0', '1']),
+        _ => {
+            !has_cells
+                || (fields.len() != width
+                    && (starts_with_words || is_prose(line))
+                    && number(fields[0]).is_none())
+        }
+    }
+}
+
+/// `None` if no line is a row of numbers.
+pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
+    let lines = source
+        .text
+        .lines()
+        .filter(|line| !is_blank(line) && !line.trim_start().starts_with('#'));
+    let Some(mut start) = lines.clone().position(is_row) else {
+        return Ok(None);
+    };
+    if lines
+        .clone()
+        .next()
+        .is_some_and(|line| line.starts_with("generation,population"))
+    {
+        return Err(Error::invalid("this is a table of statistics, not a board"));
+    }
+    let line_at = |index: usize| lines.clone().nth(index).unwrap_or_default();
+    let has_corner = |line: &str| Layout::of(line).fields(line).next().is_some_and(is_blank);
+    let names_columns = |index: usize| {
+        let labelled = has_corner(line_at(index)) && !has_corner(line_at(index + 1));
+        is_row(line_at(index + 1))
+            && (counts_columns(line_at(index)) || labelled && line_at(index).starts_with(",0"))
+    };
+    let numbered = names_columns(start);
+    start += usize::from(numbered);
+
+    // Under an empty corner, or a header that is one short, the first column labels the rows.
+    let (first, layout) = (line_at(start), Layout::of(line_at(start)));
+    let count = |line: &str| layout.fields(line).count();
+    let labelled = start.checked_sub(1).map(line_at).is_some_and(|header| {
+        (has_corner(header) && count(header) == count(first))
+            || (numbered && count(header) + 1 == count(first))
+    });
+    let margin = layout
+        .fields(first)
+        .take_while(|field| is_blank(field))
+        .count();
+    let skipped = margin.max(labelled.into());
+
+    let headings = lines.clone().take(start - usize::from(numbered));
+    let start = headings
+        .clone()
+        .position(|line| !is_heading(line, layout, count(first) - skipped))
+        .unwrap_or(start);
+    let mut rows = Rows::new(source);
+    for line in lines.skip(start) {
+        let mut fields = layout.fields(line);
+        if let Some(stray) = fields
+            .by_ref()
+            .take(skipped)
+            .find(|field| margin > 0 && !is_blank(field))
+        {
+            return Err(source.fault(
+                stray,
+                "the first row has no value in this column: write 0 for a dead cell",
+            ));
+        }
+        fields.try_for_each(|field| rows.push(field))?;
+        rows.end_row(line)?;
+    }
+    Ok(Some(rows.finish()))
+}

@@ -1,0 +1,107 @@
+//! Tells the format from the content, and hands the text to its parser.
+
+use super::markup::{self, Unwrapped};
+use super::source::{Draft, Source, is_prose, split_tag};
+use super::{apgcode, array, bytes, life, macrocell, npy, plaintext, rle};
+use crate::error::{Error, ErrorKind, Result};
+use crate::rule::Rule;
+
+/// Files that people may take for a pattern, by their first bytes.
+const OTHER_FILES: [(&[u8], &str); 5] = [
+    (
+        b"PK\x03\x04",
+        "a zip archive (as .npz and .xlsx are): unpack it, or save one array as .npy or .csv",
+    ),
+    (
+        b"\x89PNG",
+        "a PNG picture, which lifeplane writes but does not read",
+    ),
+    (
+        b"GIF8",
+        "a GIF picture, which lifeplane writes but does not read",
+    ),
+    (b"\xff\xd8\xff", "a JPEG picture, not a pattern"),
+    (b"#MCell", "an MCell file: save it as RLE"),
+];
+
+pub(super) fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
+    if bytes.starts_with(npy::MAGIC) {
+        return Ok(Draft::of_board(&npy::parse(&bytes)?));
+    }
+    if let Some((_, what)) = OTHER_FILES
+        .iter()
+        .find(|(magic, _)| bytes.starts_with(magic))
+    {
+        return Err(Error::new(
+            ErrorKind::Unsupported,
+            format!("this is {what}"),
+        ));
+    }
+    let decoded = bytes::decode(bytes);
+    if markup::is_html_page(&decoded) {
+        return Err(Error::invalid(
+            "this is an HTML page, not a pattern: the download may have failed",
+        ));
+    }
+    let Unwrapped { text, blocks } = markup::unwrap(&decoded);
+    let mut source = Source {
+        whole: &text,
+        text: &text,
+        rule,
+    };
+    if text.trim().is_empty() {
+        return Err(Error::invalid("the input is empty"));
+    }
+
+    // RLE knows its own start and end. Any other format is what its code block holds.
+    if let Some(header) = rle::find_header(&text) {
+        return rle::parse(&source, header);
+    }
+    match &blocks[..] {
+        [] => {}
+        [block] => source.text = &text[block.clone()],
+        [_, second, ..] => {
+            return Err(source.fault(
+                text[second.clone()].trim_start(),
+                "a second code block: give one pattern",
+            ));
+        }
+    }
+    parse_headerless(&source)
+}
+
+fn parse_headerless(source: &Source) -> Result<Draft> {
+    let mut has_blocks = false;
+    for line in source
+        .text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
+        let tag = split_tag(line).map(|(tag, _)| tag.to_ascii_lowercase());
+        match tag.as_deref() {
+            _ if macrocell::is_signature(line) => return macrocell::parse(source),
+            Some("life") if life::is_signature(line) => return life::parse(source),
+            Some("p") => has_blocks = true,
+            Some(_) if plaintext::is_drawn_with_hashes(line, source.text) => {
+                return plaintext::parse(source);
+            }
+            Some(_) => {}
+            _ if line.starts_with('!') => {}
+            _ if apgcode::is_one(line) => return apgcode::parse(source, line),
+            _ if rle::looks_like_body(line, source.text) => return rle::parse(source, line),
+            _ if plaintext::looks_like_row(line) && has_blocks => return life::parse(source),
+            _ if plaintext::looks_like_row(line) => return plaintext::parse(source),
+            _ if is_prose(line) && !array::has_brackets(line) && !array::is_row(line) => {}
+            _ => break,
+        }
+    }
+    match array::parse(source)? {
+        Some(board) => Ok(Draft::of_board(&board)),
+        None => Err(source.fault(
+            source.text.trim_start(),
+            "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, \
+             or an array of 0 and 1",
+        )),
+    }
+}

@@ -1,0 +1,269 @@
+//! A pattern as a file holds it: the way into and out of every format.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::source::{Draft, too_many_cells};
+use super::{
+    Format, OutputFile, apgcode, array, builtin, bytes, detect, life, macrocell, npy, plaintext,
+    rle,
+};
+use crate::board::Board;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{Point, Rect};
+use crate::limits::{MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
+use crate::pattern::Pattern;
+use crate::quadtree::Quadtree;
+use crate::rule::Rule;
+
+/// A pattern with its *frame*: the rectangle that a file or a window gives it, dead margins
+/// included.
+///
+/// [`Pattern::load`] and [`Pattern::save`] are enough unless the margins matter, the rule is to be
+/// replaced, or the bytes come from or go to something other than a file.
+///
+/// ```
+/// use lifeplane::{Document, Format};
+///
+/// let document = Document::read("0,0,0\n0,1,1\n".as_bytes(), None)?;
+/// assert_eq!(document.pattern().population(), 2);
+/// let mut picture = Vec::new();
+/// document.write(Format::Cells, &mut picture)?;
+/// assert_eq!(picture, b"...\n.OO\n");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    pub(super) pattern: Pattern,
+    /// Holds all live cells.
+    frame: Option<Rect>,
+}
+
+/// The frame is the bounding box.
+impl From<Pattern> for Document {
+    fn from(pattern: Pattern) -> Self {
+        Self {
+            frame: pattern.bounds(),
+            pattern,
+        }
+    }
+}
+
+impl Document {
+    /// The cells of `pattern` that lie inside `frame`.
+    pub fn new(pattern: &Pattern, frame: Rect) -> Self {
+        let fits = pattern.bounds().is_none_or(|bounds| frame.encloses(bounds));
+        Self {
+            pattern: if fits {
+                pattern.clone()
+            } else {
+                pattern.cropped(frame)
+            },
+            frame: Some(frame),
+        }
+    }
+
+    /// Reads any format, gzipped or not. `rule` replaces the one in the input.
+    ///
+    /// Input that states no position has its top-left at 0,0, or is centred on a bounded grid.
+    pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
+        Self::parse(bytes::read(input, 0)?, rule)
+    }
+
+    /// Like [`read`](Self::read), from a file, whose name is then part of any error.
+    pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
+        let load = |path: &Path| {
+            let file = File::open(path)?;
+            Self::parse(bytes::read(&file, file.metadata()?.len())?, rule)
+        };
+        load(path.as_ref()).map_err(|error| error.about(path.as_ref().display()))
+    }
+
+    /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
+    /// suggestion.
+    pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
+        let text = if apgcode::is_one(name) {
+            name
+        } else {
+            builtin::find(name)?
+        };
+        Self::read(text.as_bytes(), rule)
+    }
+
+    fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Self> {
+        let Draft {
+            mut pattern,
+            size,
+            position,
+            ..
+        } = detect::parse(bytes, rule)?;
+        pattern.rule = rule.unwrap_or(pattern.rule);
+        let mut corner = position.unwrap_or_default();
+        if let (None, Some(grid)) = (position, pattern.rule.grid) {
+            let extent = pattern
+                .bounds()
+                .map_or((0, 0), |bounds| (bounds.right as u64, bounds.bottom as u64));
+            let (width, height) = size.unwrap_or(extent);
+            let fits = |size: u64, side: i64| size > 0 && (side == 0 || size <= side as u64);
+            corner = match fits(width, grid.width) && fits(height, grid.height) {
+                true => Point::new(-((width / 2) as i64), -((height / 2) as i64)),
+                false => Point::new(-(grid.width / 2), -(grid.height / 2)),
+            };
+            pattern = pattern.translated(corner.x, corner.y)?;
+        }
+        let stated = size.and_then(|(width, height)| Rect::new(corner, width, height).ok());
+        Ok(Self {
+            frame: stated
+                .into_iter()
+                .chain(pattern.bounds())
+                .reduce(Rect::union),
+            pattern,
+        })
+    }
+
+    /// The pattern.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// The frame, which holds every live cell. `None` if there is no cell and no size was given.
+    pub fn frame(&self) -> Option<Rect> {
+        self.frame
+    }
+
+    /// The frame as a board. Fails if it has more than 2^30 cells.
+    pub fn to_board(&self) -> Result<Board> {
+        let (frame, mut board) = (self.frame_or_cell(), Board::default());
+        board.reset(frame.width(), frame.height())?;
+        board.paint_spans(self.pattern.tree.spans(frame), frame, 1);
+        Ok(board)
+    }
+
+    fn frame_or_cell(&self) -> Rect {
+        self.frame.unwrap_or(Rect::of_cell(Point::default()))
+    }
+
+    /// Writes the document. If a pattern file would be too large to read back, it fails before the
+    /// first byte.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
+        let (pattern, frame) = (&self.pattern, self.frame_or_cell());
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Rle => {
+                self.write_checked(format, &mut out, |out| rle::write(pattern, self.frame, out))?
+            }
+            Format::Cells => {
+                // A picture of no cells at all could not be told from an empty file.
+                let frame = frame.union(Rect::of_cell(frame.top_left()));
+                self.write_checked(format, &mut out, |out| {
+                    plaintext::write(pattern, frame, out)
+                })?;
+            }
+            Format::Life106 => {
+                self.write_checked(format, &mut out, |out| life::write(pattern, out))?
+            }
+            Format::Macrocell => {
+                self.write_checked(format, &mut out, |out| macrocell::write(pattern, out))?
+            }
+            Format::Json => array::write_json(&self.to_board()?, &mut out)?,
+            Format::Csv => array::write_csv(&self.to_board()?, &mut out)?,
+            Format::Npy => {
+                let board = self.to_board()?;
+                npy::write_header(&[frame.height(), frame.width()], &mut out)?;
+                out.write_all(board.as_bytes())?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+
+    /// Writes the format that the extension names, through an [`OutputFile`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let format = Format::from_path(path).ok_or_else(|| {
+            let message =
+                "the extension names no format: use .rle, .mc, .cells, .lif, .json, .csv or .npy";
+            Error::invalid(message).about(path.display())
+        })?;
+        let mut file = OutputFile::create(path)?;
+        self.write(format, &mut file)?;
+        file.commit()
+    }
+
+    /// Lets `write` run only if the reader will take what it writes.
+    fn write_checked(
+        &self,
+        format: Format,
+        out: &mut dyn Write,
+        write: impl Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        /// No cell, node or character of a note takes more bytes than this, nor does the header.
+        const BYTES_PER_ITEM: u128 = 80;
+        /// The reader pads the tree out to the plane's size while it builds.
+        const PADDING_NODES: usize = 1024;
+
+        let (tree, notes) = (&self.pattern.tree, &self.pattern.notes);
+        self.pattern.rule.check_holds(self.pattern.bounds())?;
+        let items = if format == Format::Macrocell {
+            tree.len() as u128
+        } else {
+            tree.population()
+        };
+        if items > MAX_LISTED_CELLS.into() || tree.len() + PADDING_NODES > MAX_TREE_NODES {
+            return Err(if format == Format::Macrocell {
+                too_long(format)
+            } else {
+                too_many_cells()
+            });
+        }
+        let frame = self.frame_or_cell();
+        let area = if format == Format::Cells {
+            (u128::from(frame.width()) + 1) * u128::from(frame.height())
+        } else {
+            0
+        };
+        let texts = notes
+            .name
+            .iter()
+            .chain(&notes.author)
+            .chain(&notes.comments);
+        let most = area
+            + BYTES_PER_ITEM * (items + 8 + texts.map(|text| text.len() as u128 + 1).sum::<u128>());
+        if area > MAX_INPUT_BYTES.into()
+            || (most > MAX_INPUT_BYTES.into() && write(&mut Gauge(0)).is_err())
+        {
+            return Err(too_long(format));
+        }
+        Ok(write(out)?)
+    }
+}
+
+fn too_long(format: Format) -> Error {
+    let advice = if format == Format::Macrocell {
+        ""
+    } else {
+        "macrocell (.mc), or "
+    };
+    let message = format!(
+        "the file would be over the 256 MiB that can be read back: use {advice}a window (--window)"
+    );
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+/// Counts bytes, and fails once they are more than an input may have.
+struct Gauge(u64);
+
+impl Write for Gauge {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        if self.0 > MAX_INPUT_BYTES {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            Ok(bytes.len())
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

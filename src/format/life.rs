@@ -1,0 +1,72 @@
+//! Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (an `x y` pair a line).
+
+use std::io::{self, Write};
+
+use super::plaintext;
+use super::source::{Draft, Source, is_prose, split_tag};
+use crate::error::Result;
+use crate::geometry::{Point, Rect, off_the_plane};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+pub(super) fn is_signature(line: &str) -> bool {
+    split_tag(line).is_some_and(|(tag, version)| {
+        tag.eq_ignore_ascii_case("life") && version.trim_start().starts_with("1.0")
+    })
+}
+
+pub(super) fn parse(source: &Source) -> Result<Draft> {
+    let mut draft = Draft::absolute();
+    let mut cells: Vec<Point> = Vec::new();
+    let (mut next_row, mut begun): (Point, bool) = (Point::default(), false);
+    for line in source
+        .text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
+        match split_tag(line) {
+            _ if is_signature(line) => begun = true,
+            Some(("N" | "n", "")) => draft.pattern.rule = Rule::default(),
+            Some(("R" | "r", rule)) => draft.read_rule(rule, source)?,
+            Some(("P" | "p", "")) if cells.is_empty() => next_row = Point::default(),
+            Some(("P" | "p", "")) => {}
+            Some(("P" | "p", corner)) => next_row = source.point(corner)?,
+            Some(_) => draft.read_note(line),
+            None if !begun && cells.is_empty() && is_prose(line) => draft.read_note(line),
+            None if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') => {
+                cells.push(source.point(line)?);
+            }
+            None => {
+                read_row(line, next_row, source, &mut cells)?;
+                next_row.y += 1;
+            }
+        }
+    }
+    draft.with_cells(cells)
+}
+
+fn read_row(mut row: &str, mut at: Point, source: &Source, cells: &mut Vec<Point>) -> Result<()> {
+    while !row.is_empty() {
+        let (rest, alive) = plaintext::cell(row)
+            .map_err(|_| source.unexpected(row, "`.`, `*` or a pair of coordinates"))?;
+        if alive && !Rect::PLANE.contains(at) {
+            return Err(source.locate(off_the_plane("this cell"), row));
+        }
+        cells.extend(alive.then_some(at));
+        (row, at) = (rest, at.offset(1, 0));
+    }
+    Ok(())
+}
+
+/// Writes Life 1.06. Strict readers take no comments, so only a rule other than Life gets a line.
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    if pattern.rule != Rule::default() {
+        writeln!(out, "#R {}", pattern.rule)?;
+    }
+    pattern.tree.try_for_each_span(|span| {
+        span.cells()
+            .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
+    })
+}

@@ -1,0 +1,76 @@
+//! Reading and writing patterns and boards, a file for each format.
+//!
+//! Input goes through `bytes` (gzip, encodings), `markup` (forum wrapping) and `detect`, which picks
+//! the parser. `document` is the way in and out.
+
+pub(crate) mod apgcode;
+mod array;
+mod builtin;
+mod bytes;
+mod detect;
+mod document;
+mod life;
+mod macrocell;
+mod markup;
+mod notes;
+mod npy;
+mod output_file;
+mod plaintext;
+mod rle;
+mod series;
+mod shortcuts;
+mod source;
+
+pub use document::Document;
+pub use output_file::OutputFile;
+pub use series::Series;
+
+use std::path::Path;
+
+/// A format that lifeplane writes. It reads all of these and more, and tells them by their content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, with notes, rule, position and generation: `.rle`.
+    Rle,
+    /// A picture of `.` and `O`, with notes: `.cells`.
+    Cells,
+    /// Life 1.06, a pair of coordinates a line, with the rule: `.lif` or `.life`.
+    Life106,
+    /// The quadtree, with all that RLE keeps, for patterns of any size: `.mc`.
+    Macrocell,
+    /// An array as `[[0,1],[1,0]]`: `.json`.
+    Json,
+    /// An array as comma-separated values: `.csv`.
+    Csv,
+    /// An array of `uint8` for numpy: `.npy`.
+    Npy,
+}
+
+impl Format {
+    /// The format that a file's extension names, in any case and also before `.gz`.
+    ///
+    /// ```
+    /// use lifeplane::Format;
+    ///
+    /// assert_eq!(Format::from_path("gun.mc.gz"), Some(Format::Macrocell));
+    /// ```
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref();
+        let name = if output_file::is_gzip(path) {
+            Path::new(path.file_stem()?)
+        } else {
+            path
+        };
+        match name.extension()?.to_ascii_lowercase().to_str()? {
+            "rle" => Some(Self::Rle),
+            "cells" => Some(Self::Cells),
+            "lif" | "life" | "life106" => Some(Self::Life106),
+            "mc" => Some(Self::Macrocell),
+            "json" => Some(Self::Json),
+            "csv" => Some(Self::Csv),
+            "npy" => Some(Self::Npy),
+            _ => None,
+        }
+    }
+}

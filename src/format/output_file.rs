@@ -1,0 +1,182 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// A file that replaces what is at its path only when it is complete.
+///
+/// The bytes go to a temporary file beside the path, which [`commit`](Self::commit) renames. If it
+/// is dropped before, nothing has changed. A path that ends in `.gz` is compressed. A link is
+/// followed, and a device or a pipe is written directly.
+///
+/// ```
+/// use std::io::Write;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("notes.txt");
+/// let mut file = lifeplane::OutputFile::create(&path)?;
+/// writeln!(file, "all or nothing")?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// assert!(path.exists());
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct OutputFile {
+    /// As it was given, and with its links followed.
+    name: PathBuf,
+    target: PathBuf,
+    /// Opened at the first byte, so that a process killed while it computes leaves nothing behind.
+    open: Option<(BufWriter<Stream>, Option<TempPath>)>,
+}
+
+#[derive(Debug)]
+enum Stream {
+    Plain(File),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+pub(super) fn is_gzip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl OutputFile {
+    /// Fails at once if `path` cannot be written.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().to_owned();
+        let file = Self {
+            target: followed(&name),
+            name,
+            open: None,
+        };
+        if !file.is_special() {
+            file.temporary().map_err(|error| file.explain(error))?;
+        }
+        Ok(file)
+    }
+
+    /// Puts the complete file in its place.
+    pub fn commit(mut self) -> Result<()> {
+        self.finish().map_err(|error| self.explain(error))
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        let (stream, temporary) = self.open.take().map_or_else(|| self.start(), Ok)?;
+        let file = match stream.into_inner()? {
+            Stream::Plain(file) => file,
+            Stream::Gzip(encoder) => encoder.finish()?,
+        };
+        if let Some(temporary) = temporary {
+            file.sync_all()?;
+            temporary.persist(&self.target)?;
+        }
+        Ok(())
+    }
+
+    fn is_special(&self) -> bool {
+        fs::metadata(&self.name).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    }
+
+    fn start(&self) -> io::Result<(BufWriter<Stream>, Option<TempPath>)> {
+        let (file, temporary) = match self.is_special() {
+            true => (OpenOptions::new().write(true).open(&self.name)?, None),
+            false => self.temporary().map(|(file, path)| (file, Some(path)))?,
+        };
+        let stream = match is_gzip(&self.name) {
+            true => Stream::Gzip(Box::new(GzEncoder::new(file, Compression::default()))),
+            false => Stream::Plain(file),
+        };
+        Ok((BufWriter::with_capacity(1 << 16, stream), temporary))
+    }
+
+    /// A new file beside the target, with the permissions that the target has or would get.
+    fn temporary(&self) -> io::Result<(File, TempPath)> {
+        let existing = match fs::metadata(&self.target) {
+            Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Ok(found) => OpenOptions::new()
+                .append(true)
+                .open(&self.target)
+                .map(|_| Some(found))?,
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            Err(_) => None,
+        };
+        let ends_in_name = |name: &std::ffi::OsStr| {
+            self.target
+                .as_os_str()
+                .as_encoded_bytes()
+                .ends_with(name.as_encoded_bytes())
+        };
+        if !self.target.file_name().is_some_and(ends_in_name) {
+            return Err(io::Error::other("the path names no file"));
+        }
+        let folder = self.target.parent().unwrap_or(Path::new("."));
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let (file, path) = tempfile::Builder::new()
+            .prefix(".lifeplane-")
+            .make_in(folder, create)?
+            .into_parts();
+        if let Some(existing) = existing {
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok((file, path))
+    }
+
+    fn explain(&self, error: io::Error) -> Error {
+        Error::from(error).about(format_args!("cannot write {}", self.name.display()))
+    }
+
+    fn with_stream<T>(
+        &mut self,
+        act: impl FnOnce(&mut BufWriter<Stream>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let outcome = match &mut self.open {
+            Some((stream, _)) => act(stream),
+            None => self
+                .start()
+                .and_then(|open| act(&mut self.open.insert(open).0)),
+        };
+        outcome.map_err(|error| io::Error::new(error.kind(), self.explain(error)))
+    }
+}
+
+/// Where `path` leads, also if nothing is there yet.
+fn followed(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.to_owned()), next)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.with_stream(|stream| stream.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.with_stream(BufWriter::flush)
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(file) => file.write(bytes),
+            Self::Gzip(encoder) => encoder.write(bytes),
+        }
+    }
+
+    /// Neither holds anything back that must be seen before the end.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

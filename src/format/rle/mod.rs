@@ -1,0 +1,65 @@
+//! RLE: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs such as `bo$2bo$3o!`.
+
+mod body;
+mod header;
+mod write;
+
+pub(super) use write::write;
+
+use super::source::{Draft, Source};
+use crate::error::Result;
+
+/// The first line that is an RLE header, unless another kind of pattern starts before it.
+pub(super) fn find_header(text: &str) -> Option<&str> {
+    let mut has_rows = false;
+    for line in text.lines().map(str::trim) {
+        if header::is_header(line) {
+            return Some(line);
+        }
+        let is_body = body::is_plain(line.split('!').next().unwrap_or_default());
+        has_rows |= is_body && line.contains('$');
+        if (has_rows && is_body && line.contains('!')) || super::macrocell::is_signature(line) {
+            return None;
+        }
+    }
+    None
+}
+
+/// Whether `line`, the first of `text` that is no comment, starts runs that have no header.
+pub(super) fn looks_like_body(line: &str, text: &str) -> bool {
+    let runs = line.split('!').next().unwrap_or_default();
+    let has_cells = runs.contains(['b', 'o', 'B', 'O']);
+    let goes_on = || {
+        from(line, text)
+            .split('!')
+            .next()
+            .is_some_and(|runs| runs.contains('$'))
+    };
+    let is_marked = line.contains('!') || runs.contains(|c: char| c.is_ascii_digit());
+    match body::is_plain(runs) {
+        true => (has_cells && is_marked) || (runs.contains(['b', 'o', '$']) && goes_on()),
+        // Damaged, and the parser will say where.
+        false => runs.contains('$') && has_cells && !runs.contains(' '),
+    }
+}
+
+/// The part of `text` that starts with `part`, which is a slice of it.
+fn from<'a>(part: &str, text: &'a str) -> &'a str {
+    &text[part.as_ptr().addr() - text.as_ptr().addr()..]
+}
+
+/// `first` is the header's line, or the first line of runs if there is no header.
+pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
+    let rest = from(first, source.text);
+    let mut draft = Draft::default();
+    for line in source.text[..source.text.len() - rest.len()].lines() {
+        header::read_line_above(line, source, &mut draft)?;
+    }
+    let runs = if header::is_header(first) {
+        header::read(rest, source, &mut draft)?
+    } else {
+        rest
+    };
+    let tree = body::read(runs, source, &mut draft)?;
+    Ok(draft.with_tree(tree))
+}

@@ -1,0 +1,57 @@
+//! Reading and writing as methods of [`Pattern`] and [`Board`].
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{Document, builtin};
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+
+impl Pattern {
+    /// Reads a file of any format, gzipped or not. The format is told from the content.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let document = Document::load(&path, None)?;
+        on_its_grid(document).map_err(|error| error.about(path.as_ref().display()))
+    }
+
+    /// A built-in pattern such as `"acorn"`, or an apgcode such as `"xq4_153"`. Case, spaces and
+    /// hyphens in a name do not matter.
+    pub fn named(name: &str) -> Result<Self> {
+        on_its_grid(Document::named(name, None)?)
+    }
+
+    /// The names of the built-in patterns.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        builtin::names()
+    }
+
+    /// Writes the [`Format`](crate::Format) that the extension names, gzipped after `.gz`. The file
+    /// appears whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Document::from(self.clone()).save(path)
+    }
+}
+
+fn on_its_grid(Document { pattern, .. }: Document) -> Result<Pattern> {
+    pattern.rule.check_holds(pattern.bounds())?;
+    Ok(pattern)
+}
+
+/// Reads any text format.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        on_its_grid(Document::read(text.as_bytes(), None)?)
+    }
+}
+
+/// Reads any text format, and keeps its dead margins.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Document::read(text.as_bytes(), None)?.to_board()
+    }
+}

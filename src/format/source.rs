@@ -1,0 +1,179 @@
+//! What the parsers share: the text that errors point into, and the pattern that they fill.
+
+use std::sync::Arc;
+
+use nom::character::complete::{i64 as integer, one_of, space0};
+use nom::combinator::{all_consuming, opt};
+use nom::{IResult, Parser};
+
+use crate::board::Board;
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::geometry::{Point, Rect, off_the_plane};
+use crate::limits::MAX_LISTED_CELLS;
+use crate::pattern::Pattern;
+use crate::quadtree::{RowBuilder, Tree};
+use crate::rule::{Rule, States};
+
+/// The input of a parser.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    /// All of it, for line numbers.
+    pub(super) whole: &'a str,
+    /// The slice of it that holds the pattern.
+    pub(super) text: &'a str,
+    /// The rule that replaces the file's own.
+    pub(super) rule: Option<Rule>,
+}
+
+impl Source<'_> {
+    /// Says where `error` lies: at the start of `part`, a slice of the input.
+    pub(super) fn locate(&self, error: Error, part: &str) -> Error {
+        error.pointing_at(part, self.whole)
+    }
+
+    pub(super) fn fault(&self, part: &str, message: impl Into<String>) -> Error {
+        self.locate(Error::invalid(message), part)
+    }
+
+    /// The first character of `part` has no place here.
+    pub(super) fn unexpected(&self, part: &str, expected: &str) -> Error {
+        let found = match part.chars().next() {
+            None | Some('\n') => "end of line".to_owned(),
+            Some(c) => quoted(&c.to_string()),
+        };
+        self.fault(part, format!("unexpected {found}: expected {expected}"))
+    }
+
+    /// A cell on the plane, written as two integers.
+    pub(super) fn point(&self, text: &str) -> Result<Point> {
+        let (_, point) = all_consuming(pair).parse(text).map_err(|_| {
+            self.fault(
+                text.trim_start(),
+                "expected x and y: two whole numbers within ±2^62",
+            )
+        })?;
+        match Rect::PLANE.contains(point) {
+            true => Ok(point),
+            false => Err(self.locate(off_the_plane("this position"), text.trim_start())),
+        }
+    }
+
+    pub(super) fn generation(&self, text: &str) -> Result<u64> {
+        let digits = text.trim().replace(',', "");
+        digits.parse().map_err(|_| {
+            self.fault(
+                text.trim_start(),
+                "a generation is a whole number below 2^64",
+            )
+        })
+    }
+}
+
+pub(super) fn pair(input: &str) -> IResult<&str, Point> {
+    (
+        space0,
+        integer,
+        nom::combinator::peek(one_of(" \t,;")),
+        space0,
+        opt(one_of(",;")),
+        space0,
+        integer,
+        space0,
+    )
+        .map(|(_, x, _, _, _, _, y, _)| Point::new(x, y))
+        .parse(input)
+}
+
+/// A pattern while it is being read.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) pattern: Pattern,
+    pub(super) states: States,
+    /// The size that the file gives itself, with dead margins. Its top-left is `position`.
+    pub(super) size: Option<(u64, u64)>,
+    /// `None` if the file states no position, and its cells start at 0,0.
+    pub(super) position: Option<Point>,
+}
+
+impl Draft {
+    pub(super) fn of_board(board: &Board) -> Self {
+        let size = Some((board.width() as u64, board.height() as u64));
+        Self {
+            pattern: Pattern::from_board(board),
+            size,
+            ..Self::default()
+        }
+    }
+
+    /// For the formats whose coordinates are absolute.
+    pub(super) fn absolute() -> Self {
+        Self {
+            position: Some(Point::default()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn with_tree(mut self, tree: Tree) -> Self {
+        self.pattern.tree = Arc::new(tree);
+        self
+    }
+
+    /// Takes cells that lie on the plane, in any order.
+    pub(super) fn with_cells(self, mut cells: Vec<Point>) -> Result<Self> {
+        cells.sort_unstable();
+        let mut builder = RowBuilder::new();
+        for cell in cells {
+            builder.span(crate::geometry::Span::of_cell(cell));
+            builder.check_size()?;
+        }
+        Ok(self.with_tree(builder.finish()))
+    }
+
+    /// Reads the file's rule. It need not make sense if another replaces it.
+    pub(super) fn read_rule(&mut self, text: &str, source: &Source) -> Result<()> {
+        match Rule::parse_with_states(text) {
+            Ok((rule, states)) => (self.pattern.rule, self.states) = (rule, states),
+            Err(_) if source.rule.is_some() => self.states = States::Unknown,
+            Err(error) => return Err(source.locate(error, text.trim_start())),
+        }
+        Ok(())
+    }
+
+    /// Keeps a line that says nothing about the cells: `#N name`, `#O author`, or any other text.
+    pub(super) fn read_note(&mut self, line: &str) {
+        let notes = &mut self.pattern.notes;
+        match split_tag(line) {
+            Some(("N" | "n", name)) if notes.name.is_none() => notes.set_name(name),
+            Some(("O" | "o", author)) if notes.author.is_none() => notes.set_author(author),
+            Some((tag, text)) if tag.len() <= 1 => notes.add_comment(text),
+            _ if line.trim().is_empty() => {}
+            _ => notes.add_comment(line.trim_start().trim_start_matches('#')),
+        }
+    }
+}
+
+/// The letters after a line's `#`, and the rest without the one space before it.
+pub(super) fn split_tag(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start().strip_prefix('#')?;
+    let (tag, rest) = line.split_at(
+        line.find(|c: char| !c.is_ascii_alphabetic())
+            .unwrap_or(line.len()),
+    );
+    Some((tag, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
+}
+
+/// Whether a line is words, and could not be a damaged line of cells.
+pub(super) fn is_prose(line: &str) -> bool {
+    let mut foreign = line
+        .chars()
+        .filter(|&c| c.is_alphabetic() && !"boxBOX".contains(c));
+    foreign.nth(2).is_some() && !line.contains('$')
+}
+
+pub(super) fn too_many_cells() -> Error {
+    let message = format!(
+        "more than 2^{} live cells are too many to list: use macrocell (.mc), or a window (--window)",
+        MAX_LISTED_CELLS.ilog2()
+    );
+    Error::new(ErrorKind::TooLarge, message)
+}

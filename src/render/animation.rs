@@ -1,0 +1,70 @@
+//! GIF.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use super::{Picture, palette};
+use crate::error::Result;
+use crate::universe::Universe;
+
+/// How long each frame shows, in hundredths of a second.
+const FRAME_TIME: u16 = 7;
+
+/// A looping GIF that is written frame by frame.
+///
+/// ```
+/// use lifeplane::{Animation, Pattern, Picture, Rect, Universe};
+///
+/// let mut universe = Universe::new(&Pattern::named("blinker")?)?;
+/// let mut animation = Animation::new(Vec::new(), Picture::fit(Rect::new((-1, -2), 5, 5)?))?;
+/// for _ in 0..2 {
+///     animation.push(&universe)?;
+///     universe.advance(1)?;
+/// }
+/// assert!(animation.finish()?.starts_with(b"GIF89a"));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+pub struct Animation<W: Write> {
+    encoder: gif::Encoder<W>,
+    picture: Picture,
+}
+
+impl<W: Write> Animation<W> {
+    /// Starts an animation of the picture's window.
+    pub fn new(out: W, picture: Picture) -> Result<Self> {
+        let (width, height) = (picture.width() as u16, picture.height() as u16);
+        let mut encoder =
+            gif::Encoder::new(out, width, height, &palette()).map_err(io::Error::other)?;
+        encoder
+            .set_repeat(gif::Repeat::Infinite)
+            .map_err(io::Error::other)?;
+        Ok(Self { encoder, picture })
+    }
+
+    /// Writes the universe's present generation as the next frame.
+    pub fn push(&mut self, universe: &Universe) -> Result<()> {
+        let mut pixels: Vec<u8> = Vec::new();
+        self.picture.draw(universe, |row| pixels.write_all(row))?;
+        let frame = gif::Frame {
+            width: self.picture.width() as u16,
+            height: self.picture.height() as u16,
+            delay: FRAME_TIME,
+            buffer: pixels.into(),
+            ..gif::Frame::default()
+        };
+        Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
+    }
+
+    /// Ends the GIF, and returns the writer.
+    pub fn finish(self) -> Result<W> {
+        Ok(self.encoder.into_inner().map_err(io::Error::other)?)
+    }
+}
+
+impl<W: Write> fmt::Debug for Animation<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Animation")
+            .field("picture", &self.picture)
+            .finish_non_exhaustive()
+    }
+}

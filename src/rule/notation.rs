@@ -1,0 +1,354 @@
+//! Rules as text: every spelling in, the canonical one out.
+
+use std::fmt;
+use std::str::FromStr;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use nom::bytes::complete::take_while;
+use nom::character::complete::{char, one_of, u32 as whole};
+use nom::combinator::{all_consuming, opt};
+use nom::multi::many_m_n;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
+use super::{Rule, hensel, suffix};
+use crate::error::{Error, ErrorKind, Result, quoted};
+
+/// The cells of the block that count under each suffix, a row to each octal digit, and the length
+/// of a MAP rule over them.
+const SHAPES: [(&str, Neighbourhood, usize); 3] =
+    [("", 0o777, 86), ("V", 0o272, 6), ("H", 0o673, 22)];
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    NO_PAD.with_decode_allow_trailing_bits(true),
+);
+
+/// By name in lower case, letters and digits only.
+const NAMED: [(&str, &str); 22] = [
+    ("life", "B3/S23"),
+    ("conway", "B3/S23"),
+    ("conwayslife", "B3/S23"),
+    ("highlife", "B36/S23"),
+    ("seeds", "B2/S"),
+    ("dayandnight", "B3678/S34678"),
+    ("daynight", "B3678/S34678"),
+    ("34life", "B34/S34"),
+    ("lifewithoutdeath", "B3/S012345678"),
+    ("diamoeba", "B35678/S5678"),
+    ("longlife", "B345/S5"),
+    ("replicator", "B1357/S1357"),
+    ("fredkin", "B1357/S02468"),
+    ("morley", "B368/S245"),
+    ("move", "B368/S245"),
+    ("persianrug", "B234/S"),
+    ("plowworld", "B378/S012345678"),
+    ("antilife", "B0123478/S01234678"),
+    ("2x2", "B36/S125"),
+    ("maze", "B3/S12345"),
+    ("coral", "B3/S45678"),
+    ("drylife", "B37/S23"),
+];
+
+/// The cell states that a file under a rule may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum States {
+    #[default]
+    Two,
+    History,
+    Super,
+    /// The rule was not understood, so only 0 and 1 have a sure meaning.
+    Unknown,
+}
+
+impl States {
+    /// Odd states are alive and even ones dead.
+    pub(crate) fn is_alive(self, state: u32) -> Result<bool> {
+        match (self, state) {
+            (Self::History | Self::Super, 6) => Err(Error::new(
+                ErrorKind::Unsupported,
+                "state 6 (F) of a History or Super rule kills its neighbours and has no two-state equal",
+            )),
+            (_, 0..=1) | (Self::History, ..=5) | (Self::Super, ..=25) => Ok(state % 2 == 1),
+            _ => Err(Error::invalid(format!(
+                "the rule has no cell state {state}"
+            ))),
+        }
+    }
+}
+
+impl Rule {
+    pub(crate) fn parse_with_states(text: &str) -> Result<(Self, States)> {
+        let compact: String = text.split_whitespace().collect();
+        let (body, grid) = compact.split_once(':').unwrap_or((&compact, ""));
+        let marked = [("history", States::History), ("super", States::Super)]
+            .into_iter()
+            .find_map(|(mark, states)| {
+                let (base, end) = body.split_at_checked(body.len().checked_sub(mark.len())?)?;
+                (end.eq_ignore_ascii_case(mark) && map(body).is_none_or(|table| table.is_err()))
+                    .then_some((base, states))
+            });
+        let (body, states) = marked.unwrap_or((body, States::Two));
+        let rule = table(body).and_then(|table| {
+            Ok(Self {
+                table,
+                grid: suffix::parse(grid).map_err(Error::invalid)?,
+            })
+        });
+        rule.map(|rule| (rule, states))
+            .map_err(|error| error.about(format_args!("rule {}", quoted(text.trim()))))
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_with_states(text).map(|(rule, _)| rule)
+    }
+}
+
+fn table(text: &str) -> Result<Table> {
+    let lower = text.to_ascii_lowercase();
+    let name: String = lower.chars().filter(char::is_ascii_alphanumeric).collect();
+    if let Some((_, spelt)) = NAMED.iter().find(|(known, _)| *known == name) {
+        return table(spelt);
+    }
+    map(text)
+        .or_else(|| birth_and_survival(&lower))
+        .unwrap_or_else(|| {
+            let numbered = |letter: char| {
+                lower
+                    .strip_prefix(letter)
+                    .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            };
+            let kind = match () {
+                () if lower.ends_with("investigator") => "an Investigator rule has 21 states",
+                () if numbered('r') => "this is a Larger than Life rule",
+                () if numbered('w') => "this is a one-dimensional rule",
+                () if lower.starts_with(|c: char| c.is_ascii_alphabetic())
+                    && !numbered('b')
+                    && !numbered('s') =>
+                {
+                    "this name is unknown, and may be a multi-state rule table"
+                }
+                () => {
+                    return Err(Error::invalid(
+                        "not a rule: write births and survivals, such as B3/S23",
+                    ));
+                }
+            };
+            Err(unsupported(kind))
+        })
+}
+
+fn unsupported(kind: &str) -> Error {
+    let message =
+        format!("{kind}; lifeplane runs two-state rules on the 3×3 neighbourhood, such as B3/S23");
+    Error::new(ErrorKind::Unsupported, message)
+}
+
+/// The number of a block in a MAP rule over the cells of `shape`.
+fn map_index(block: Neighbourhood, shape: Neighbourhood) -> usize {
+    let counted = (0..9).rev().filter(|bit| shape >> bit & 1 == 1);
+    counted.fold(0, |index, bit| index << 1 | usize::from(block >> bit & 1))
+}
+
+fn map(text: &str) -> Option<Result<Table>> {
+    let digits = text
+        .split_at_checked(3)
+        .filter(|(start, _)| start.eq_ignore_ascii_case("map"))?
+        .1;
+    let digits = digits.strip_suffix("==").unwrap_or(digits);
+    let shape = SHAPES.iter().find(|shape| shape.2 == digits.len());
+    let table = shape
+        .zip(BASE64.decode(digits).ok())
+        .map(|(&(_, shape, _), bytes)| {
+            Table::from_fn(|block| {
+                bytes[map_index(block, shape) / 8] << (map_index(block, shape) % 8) >= 0x80
+            })
+        });
+    Some(
+        table.ok_or_else(|| {
+            Error::invalid("a two-state MAP rule has 86, 22 or 6 base64 characters")
+        }),
+    )
+}
+
+/// A neighbour count, whether its letters are excluded, and the letters.
+type Condition<'a> = (u32, bool, &'a str);
+
+/// `b` or `s` if it is given, and the conditions.
+fn half(input: &str) -> IResult<&str, (Option<char>, Vec<Condition<'_>>)> {
+    let condition = (
+        one_of("0123456789"),
+        opt(char('-')),
+        take_while(|c| "aceijknqrtwyz".contains(c)),
+    );
+    let condition = condition
+        .map(|(digit, minus, letters)| (digit as u32 - '0' as u32, minus.is_some(), letters));
+    (opt(one_of("bs")), many_m_n(0, 256, condition)).parse(input)
+}
+
+/// `None` if `text`, in lower case, does not have the form at all.
+fn birth_and_survival(text: &str) -> Option<Result<Table>> {
+    let states_after = preceded((char('/'), opt(one_of("cg"))), whole);
+    let form = (
+        opt(preceded(char('g'), whole)),
+        half,
+        opt(one_of("/_")),
+        half,
+        opt(states_after),
+        opt(one_of("hv")),
+    );
+    let (_, (before, first, slash, second, after, suffix)) =
+        all_consuming(form).parse(text).ok()?;
+    let (birth, survival) = match (first.0, second.0) {
+        (None, _) if slash.is_none() => return None,
+        (Some('b'), None | Some('s')) | (None, Some('s')) => (first.1, second.1),
+        (Some('s'), None | Some('b')) | (None, None | Some('b')) => (second.1, first.1),
+        _ => return None,
+    };
+    if let Some(states) = before.or(after).filter(|&states| states != 2) {
+        return Some(Err(unsupported(&format!(
+            "this is a Generations rule with {states} states"
+        ))));
+    }
+    let shape = SHAPES[suffix.map_or(0, |letter| if letter == 'v' { 1 } else { 2 })].1;
+    let checked = birth
+        .iter()
+        .chain(&survival)
+        .try_for_each(|&condition| check(condition, shape));
+    Some(
+        checked
+            .map(|()| {
+                Table::from_fn(|block| {
+                    let conditions = if block & CENTRE == 0 {
+                        &birth
+                    } else {
+                        &survival
+                    };
+                    conditions.iter().any(|&(count, excluded, letters)| {
+                        let is_named =
+                            || hensel::letter(block).is_some_and(|letter| letters.contains(letter));
+                        count == neighbours(block & shape)
+                            && (letters.is_empty() || is_named() != excluded)
+                    })
+                })
+            })
+            .and_then(|table| {
+                check_signs(&birth)
+                    .and(check_signs(&survival))
+                    .map(|()| table)
+            }),
+    )
+}
+
+fn check((count, excluded, letters): Condition, shape: Neighbourhood) -> Result<()> {
+    let most = neighbours(shape);
+    let cause = if count > most {
+        format!("a neighbour count of {count} is more than the {most} neighbours that a cell has")
+    } else if shape != FULL && !letters.is_empty() {
+        return Err(unsupported(
+            "a hexagonal or von Neumann rule takes no letters",
+        ));
+    } else if excluded && letters.is_empty() {
+        format!("`{count}-` needs letters after it")
+    } else if let Some(letter) = letters
+        .chars()
+        .find(|&c| hensel::letters(count).all(|l| l != c))
+    {
+        format!("a count of {count} has no letter {letter}")
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(cause))
+}
+
+fn check_signs(conditions: &[Condition]) -> Result<()> {
+    let has = |count: u32, sign: bool| {
+        conditions
+            .iter()
+            .any(|c| (c.0, c.1) == (count, sign) && !c.2.is_empty())
+    };
+    match (0..9).find(|&count| has(count, true) && has(count, false)) {
+        Some(count) => Err(Error::invalid(format!(
+            "a count of {count} has both plain and negated letters"
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// The conditions under which a centre of this state lives, if they can be spelt over `shape`.
+fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<String> {
+    let mut text = String::new();
+    for count in 0..=neighbours(shape) {
+        let blocks = (0..=FULL)
+            .filter(|block| block & CENTRE == centre && neighbours(block & shape) == count);
+        let (living, dying): (Vec<Neighbourhood>, Vec<Neighbourhood>) =
+            blocks.partition(|&b| table.lives(b));
+        let letters = |blocks: &[Neighbourhood]| -> String {
+            hensel::letters(count)
+                .filter(|&l| blocks.iter().any(|&b| hensel::letter(b) == Some(l)))
+                .collect()
+        };
+        if dying.is_empty() {
+            text += &count.to_string();
+        } else if !living.is_empty() {
+            let (plain, negated) = (letters(&living), letters(&dying));
+            if shape != FULL || plain.chars().any(|letter| negated.contains(letter)) {
+                return None;
+            }
+            let letters = if negated.len() + 1 < plain.len() {
+                format!("-{negated}")
+            } else {
+                plain
+            };
+            text += &format!("{count}{letters}");
+        }
+    }
+    Some(text)
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Plain counts are shortest, and letters come last: every V rule could be spelt in them.
+        let order = if self.table.counts().is_some() {
+            [0, 1, 2]
+        } else {
+            [1, 2, 0]
+        };
+        let spelt = order
+            .map(|i| SHAPES[i])
+            .into_iter()
+            .find_map(|(suffix, shape, _)| {
+                Some(format!(
+                    "B{}/S{}{suffix}",
+                    spell(&self.table, 0, shape)?,
+                    spell(&self.table, CENTRE, shape)?
+                ))
+            });
+        // Always the long form: programs disagree on the order of cells in the hexagonal one.
+        let map = || {
+            let byte = |i: Neighbourhood| {
+                (0..8).fold(0, |byte, bit| {
+                    byte << 1 | u8::from(self.table.lives(8 * i + bit))
+                })
+            };
+            format!(
+                "MAP{}",
+                BASE64.encode((0..64).map(byte).collect::<Vec<u8>>())
+            )
+        };
+        let grid = self.grid.map(|grid| format!(":{grid}")).unwrap_or_default();
+        f.pad(&(spelt.unwrap_or_else(map) + &grid))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}

@@ -1,0 +1,158 @@
+//! The loop that runs a universe, a slice at a time.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::cells::Cells;
+use super::{Engine, Progress, Universe, budget};
+use crate::engine::{Run, Stop};
+use crate::geometry::Rect;
+use crate::quadtree::Tree;
+
+pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+/// How often a long run on a bounded grid is checked for a repeat, in generations. It is even, so
+/// the background of a B0 rule repeats too.
+const LAP: u64 = 1024;
+
+impl Universe {
+    pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
+        self.pilot.start();
+        if self.rule.grid.is_some() {
+            self.skip_repeats(target, poll)?;
+        }
+        self.run_slices(target, target, poll)
+    }
+
+    /// A bounded grid comes back to an earlier state sooner or later. This runs until it does, by
+    /// Brent's method, and then skips all the whole rounds that fit before `target`.
+    fn skip_repeats(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
+        let mut mark: Option<(u128, Option<Rect>, Arc<Tree>)> = None;
+        let (mut round, mut patience): (u64, u64) = (0, 16 * LAP);
+        while target - self.generation > patience {
+            self.run_slices(self.generation + LAP, target, poll)?;
+            round += LAP;
+            if let Some((population, bounds, tree)) = &mark
+                && (*population, *bounds) == (self.population(), self.bounds())
+                && *tree == self.cells.to_tree()
+            {
+                self.generation = target - (target - self.generation) % round;
+                break;
+            }
+            if round == patience {
+                mark = Some((self.population(), self.bounds(), self.cells.to_tree()));
+                (round, patience) = (0, patience.saturating_mul(2));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs to `pause`, on the way to `target`.
+    fn run_slices(&mut self, pause: u64, target: u64, poll: Poll) -> Result<(), Stop> {
+        while self.generation < pause {
+            self.with_engine(target - self.generation, |universe, engine| {
+                let (generation, started) = (universe.generation, Instant::now());
+                let mut may_go_on = |generation: u64| match poll(Progress {
+                    generation,
+                    target,
+                    engine,
+                }) {
+                    ControlFlow::Continue(()) => Ok(()),
+                    ControlFlow::Break(()) => Err(Stop::Cancelled),
+                };
+                may_go_on(generation)?;
+                let outcome = universe.run_slice(engine, pause, &mut may_go_on);
+                universe.pilot.ran(
+                    &universe.cells,
+                    universe.generation - generation,
+                    started.elapsed(),
+                );
+                outcome
+            })?;
+        }
+        Ok(())
+    }
+
+    fn run_slice(
+        &mut self,
+        engine: Engine,
+        target: u64,
+        may_go_on: &mut dyn FnMut(u64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut run = Run {
+            generation: self.generation,
+            target,
+            deadline: Instant::now() + self.pilot.slice(),
+            memory: self.room(engine),
+            threads: &self.threads,
+        };
+        let outcome = match &mut self.cells {
+            Cells::Stored(_) => Err(Stop::OutOfMemory),
+            Cells::Sparse(sparse) => {
+                sparse.run(&self.tables, self.rule.grid.as_ref(), &mut run, may_go_on)
+            }
+            Cells::Tiles(tiles) => tiles.run(&mut run),
+            Cells::HashLife(life) => life.run(&mut run),
+        };
+        self.generation = run.generation;
+        outcome
+    }
+
+    /// Moves the cells to the engine that suits `remaining` generations and does `work` there. If
+    /// memory runs out, it tries again with less held back, and then with the other engines.
+    pub(super) fn with_engine(
+        &mut self,
+        remaining: u64,
+        mut work: impl FnMut(&mut Self, Engine) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        loop {
+            let engine = match self.wanted {
+                Engine::Auto => {
+                    let (bounded, memory) = (self.rule.grid.is_some(), self.memory_limit());
+                    self.pilot
+                        .choose(&self.cells, remaining, bounded, memory)
+                        .ok_or(Stop::OutOfMemory)?
+                }
+                named => named,
+            };
+            match self.move_to(engine).and_then(|()| work(self, engine)) {
+                Err(Stop::OutOfMemory) if self.memories.take().is_some() => {}
+                Err(Stop::OutOfMemory) if self.wanted == Engine::Auto => {
+                    self.pilot.ran_out_of_memory(engine)
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn move_to(&mut self, engine: Engine) -> Result<(), Stop> {
+        let (from, started) = (self.cells.engine(), Instant::now());
+        if from == Some(engine) {
+            return Ok(());
+        }
+        // The old engine goes before the new one comes, so that both are never in memory.
+        let tree = self.cells.to_tree();
+        self.store(Arc::clone(&tree));
+        let memory = self.room(engine);
+        self.cells = Cells::load(&tree, engine, &self.rule, memory, &mut self.memories)?;
+        self.pilot.moved(from, engine, started.elapsed());
+        Ok(())
+    }
+
+    /// Replaces the cells. What HashLife has learnt is kept for its return, if it is small.
+    pub(super) fn store(&mut self, tree: Arc<Tree>) {
+        if let Cells::HashLife(life) = std::mem::replace(&mut self.cells, Cells::Stored(tree)) {
+            self.memories = (life.bytes() <= self.memory_limit() / 8).then_some(life);
+        }
+    }
+
+    /// The bytes that `engine` may hold.
+    pub(super) fn room(&self, engine: Engine) -> usize {
+        let idle = self
+            .memories
+            .as_ref()
+            .filter(|_| engine != Engine::HashLife);
+        budget(engine, self.memory_limit()).saturating_sub(idle.map_or(0, |life| life.bytes()))
+    }
+}
