@@ -28,6 +28,9 @@ impl<T: Copy + Default + Eq + Hash> Numbered<T> {
         if value == T::default() {
             return EMPTY;
         }
+        if self.ids.len() == self.ids.capacity() {
+            self.grow();
+        }
         let values = &mut self.values;
         let entry = self.ids.entry(
             FxBuildHasher.hash_one(value),
@@ -40,6 +43,16 @@ impl<T: Copy + Default + Eq + Hash> Numbered<T> {
             values.len() as Id - 1
         };
         *entry.or_insert_with(add).get()
+    }
+
+    /// Left to itself the table would fetch the values in its own order, missing the cache on each.
+    #[cold]
+    fn grow(&mut self) {
+        self.ids = HashTable::with_capacity(2 * self.values.len());
+        let hash = |&id: &Id| FxBuildHasher.hash_one(self.values[id as usize]);
+        for id in 1..self.values.len() as Id {
+            self.ids.insert_unique(hash(&id), id, hash);
+        }
     }
 }
 

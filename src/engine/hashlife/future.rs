@@ -1,6 +1,9 @@
 //! The recursion at the heart of HashLife.
+//!
+//! A node's future takes ten look-ups, most of which wait for the one before and miss the cache. So
+//! the recursion takes a whole batch of nodes through each stage together, and their misses overlap.
 
-use bytemuck::Zeroable;
+use std::time::Instant;
 
 use super::table::{Node, UNKNOWN};
 use super::{BASE_LEVEL, HashLife};
@@ -8,8 +11,17 @@ use crate::engine::kernel::{Leaf, Stride, prefetch};
 use crate::engine::run::Run;
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 
+/// The most nodes in a batch. What a larger one touches would not stay in the cache.
+const BATCH: usize = 128;
+
+/// A future that a batch under way will work out.
+const PENDING: Id = UNKNOWN - 1;
+
 /// How many futures are worked out between two looks at the clock and the memory.
-const FUTURES_PER_CHECK: u32 = 128;
+const FUTURES_PER_CHECK: usize = 256;
+
+/// A jump runs at least this many times as long as it took to get back to where it was dropped.
+const WORK_PER_RETURN: u32 = 24;
 
 /// Why a jump was dropped.
 #[derive(Clone, Copy)]
@@ -22,198 +34,196 @@ pub(super) enum Interrupt {
 pub(super) struct Jump<'a> {
     life: &'a mut HashLife,
     from_odd: bool,
-    run: &'a Run<'a>,
-    until_check: u32,
+    memory: usize,
+    deadline: Instant,
+    /// When the jump was taken up, until it has done new work.
+    started: Option<Instant>,
+    unchecked: usize,
 }
 
 impl<'a> Jump<'a> {
-    pub(super) fn new(life: &'a mut HashLife, from_odd: bool, run: &'a Run) -> Self {
+    pub(super) fn new(life: &'a mut HashLife, from_odd: bool, run: &Run) -> Self {
+        let started = Some(Instant::now());
         Self {
             life,
             from_odd,
-            run,
-            until_check: 1,
+            memory: run.memory,
+            deadline: run.deadline,
+            started,
+            unchecked: FUTURES_PER_CHECK,
         }
     }
 
-    /// The middle half of a node, up to a quarter of its side in generations later.
-    pub(super) fn future(&mut self, level: u32, id: Id, generations: u64) -> Result<Id, Interrupt> {
-        self.futures(level, [id], generations)
-            .map(|[future]| future)
-    }
-
-    #[inline(always)]
-    fn futures<const N: usize>(
+    /// Replaces each node with its middle half, up to a quarter of its side in generations later.
+    pub(super) fn advance(
         &mut self,
         level: u32,
-        mut ids: [Id; N],
+        ids: &mut [Id],
         generations: u64,
-    ) -> Result<[Id; N], Interrupt> {
+    ) -> Result<(), Interrupt> {
         if generations < 1 << (level - 2) {
-            for id in ids.iter_mut().filter(|id| **id != EMPTY) {
-                *id = self.short_future(level, *id, generations)?;
+            return self.advance_short(level, ids, generations);
+        }
+        // Whether a future is known is hard to predict, so this loop does not branch on it.
+        let nodes = &mut *self.life.table(level).entries;
+        let (mut unknown, mut count): (Vec<Id>, usize) = (vec![EMPTY; ids.len()], 0);
+        for &id in &*ids {
+            let future = &mut nodes[id as usize].future;
+            unknown[count] = id;
+            count += usize::from(*future == UNKNOWN);
+            *future = PENDING.min(*future);
+        }
+
+        let mut outcome: Result<(), Interrupt> = Ok(());
+        for batch in unknown[..count].chunks(BATCH) {
+            let futures = outcome.and_then(|()| self.work_out(level, batch, generations));
+            let nodes = &mut *self.life.table(level).entries;
+            for (index, &id) in batch.iter().enumerate() {
+                nodes[id as usize].future =
+                    futures.as_ref().map_or(UNKNOWN, |futures| futures[index]);
             }
-            return Ok(ids);
+            outcome = futures.and_then(|_| self.check(batch.len()));
         }
-        if level == BASE_LEVEL {
-            return Ok(self.base_futures(ids));
-        }
-        for id in &mut ids {
-            let node = self.life.table(level).entries[*id as usize];
-            let mut future = node.future;
-            if future == UNKNOWN {
-                future = self.work_out(level, node.quarters, generations)?;
-                self.life.table(level).entries[*id as usize].future = future;
-            }
-            *id = future;
-        }
-        Ok(ids)
+        let nodes = &*self.life.table(level).entries;
+        ids.iter_mut()
+            .for_each(|id| *id = nodes[*id as usize].future);
+        outcome
     }
 
-    fn short_future(&mut self, level: u32, id: Id, generations: u64) -> Result<Id, Interrupt> {
-        let key = (level as u8, self.from_odd, id, generations);
-        if let Some(&future) = self.life.short_futures.get(&key) {
-            return Ok(future);
+    fn advance_short(
+        &mut self,
+        level: u32,
+        ids: &mut [Id],
+        generations: u64,
+    ) -> Result<(), Interrupt> {
+        let from_odd = self.from_odd;
+        let key = |id: Id| (level as u8, from_odd, id, generations);
+        let is_unknown = |&id: &Id| id != EMPTY && !self.life.short_futures.contains_key(&key(id));
+        let mut unknown: Vec<Id> = ids.iter().copied().filter(is_unknown).collect();
+        unknown.sort_unstable();
+        unknown.dedup();
+        for batch in unknown.chunks(BATCH) {
+            let futures = self.work_out(level, batch, generations)?;
+            self.life
+                .short_futures
+                .extend(batch.iter().map(|&id| key(id)).zip(futures));
+            self.check(batch.len())?;
         }
-        let quarters = self.life.quarters(level, id);
-        let future = if level == BASE_LEVEL {
-            let leaf = self.step_leaves(quarters, generations);
-            self.life.leaves.id(&leaf)
-        } else {
-            self.work_out(level, quarters, generations)?
-        };
-        self.life.short_futures.insert(key, future);
-        Ok(future)
+        for id in ids.iter_mut().filter(|id| **id != EMPTY) {
+            *id = self.life.short_futures[&key(*id)];
+        }
+        Ok(())
     }
 
-    /// Nine overlapping nodes of half the size go up to half of the way. Their futures tile the
-    /// middle of the node, and make four nodes that go the rest.
+    /// In each node, nine overlapping ones of half the size go up to half of the way. Their futures
+    /// tile the middle of the node, and make four nodes that go the rest.
     fn work_out(
         &mut self,
         level: u32,
-        quarters: Quarters,
+        batch: &[Id],
         generations: u64,
-    ) -> Result<Id, Interrupt> {
-        let (lower, halfway) = (level - 1, 1 << (level - 3));
-        let [nw, ne, sw, se] = quarters.map(|id| self.life.quarters(lower, id));
-        let between = [
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
-        ];
+    ) -> Result<Vec<Id>, Interrupt> {
+        let wholes: Vec<Quarters> = batch
+            .iter()
+            .map(|&id| self.life.quarters(level, id))
+            .collect();
+        if level == BASE_LEVEL {
+            return Ok(self.step_leaves(&wholes, generations));
+        }
+        let (lower, halfway): (u32, u64) = (level - 1, 1 << (level - 3));
+        let nodes = &*self.life.table(lower).entries;
+        let parts = wholes
+            .iter()
+            .map(|whole| whole.map(|id| nodes[id as usize].quarters));
 
-        let (r, rest) = if generations > halfway {
-            let [n, w, c, e, s] = self.nodes(lower, between);
-            let [nw, ne, sw, se] = quarters;
-            (
-                self.futures(lower, [nw, n, ne, w, c, e, sw, s, se], halfway)?,
-                generations - halfway,
-            )
+        let (nines, rest): (Vec<Id>, u64) = if generations > halfway {
+            let betweens: Vec<[Quarters; 5]> = parts.map(between).collect();
+            let betweens = self
+                .life
+                .table(lower)
+                .ids(betweens.as_flattened(), Node::new);
+            let pairs = wholes.iter().zip(betweens.as_chunks().0);
+            let mut nines = pairs
+                .map(|(&whole, &between)| nine(whole, between))
+                .collect::<Vec<_>>()
+                .into_flattened();
+            self.advance(lower, &mut nines, halfway)?;
+            (nines, generations - halfway)
         } else {
-            let [n, w, c, e, s] = between;
-            (
-                [nw, n, ne, w, c, e, sw, s, se].map(|node| self.middle(lower, node)),
-                generations,
-            )
+            let nines: Vec<[Quarters; 9]> =
+                parts.map(|parts| nine(parts, between(parts))).collect();
+            (self.middles(lower, nines.as_flattened()), generations)
         };
 
-        let four = self.nodes(
-            lower,
-            [0, 1, 3, 4].map(|i| [r[i], r[i + 1], r[i + 3], r[i + 4]]),
-        );
-        let future = Node::new(self.futures(lower, four, rest)?);
-        self.check()?;
-        Ok(self.life.table(lower).id(&future))
+        let four = |r: &[Id; 9]| [0, 1, 3, 4].map(|i| [r[i], r[i + 1], r[i + 3], r[i + 4]]);
+        let fours: Vec<[Quarters; 4]> = nines.as_chunks().0.iter().map(four).collect();
+        let mut fours = self.life.table(lower).ids(fours.as_flattened(), Node::new);
+        self.advance(lower, &mut fours, rest)?;
+        Ok(self.life.table(lower).ids(fours.as_chunks().0, Node::new))
     }
 
-    /// Finds several nodes together, so that their cache misses overlap.
-    #[inline(always)]
-    fn nodes<const N: usize>(&mut self, level: u32, nodes: [Quarters; N]) -> [Id; N] {
-        let table = self.life.table(level);
-        let mut hashes = [0; N];
-        for i in 0..N {
-            hashes[i] = table.announce(&Node::new(nodes[i]));
+    /// The middle halves of the nodes with these quarters, as they are now.
+    fn middles(&mut self, level: u32, wholes: &[Quarters]) -> Vec<Id> {
+        if level == BASE_LEVEL {
+            return self.step_leaves(wholes, 0);
         }
-        for hash in hashes {
-            table.approach(hash);
-        }
-        let mut ids = [EMPTY; N];
-        for i in 0..N {
-            ids[i] = table.id_by_hash(&Node::new(nodes[i]), hashes[i]);
-        }
-        ids
+        let inner = |whole: &Quarters| {
+            std::array::from_fn(|q| self.life.quarters(level - 1, whole[q])[3 - q])
+        };
+        let inners: Vec<Quarters> = wholes.iter().map(inner).collect();
+        self.life.table(level - 1).ids(&inners, Node::new)
     }
 
-    /// The futures of nodes of four leaves. The kernel runs while the next leaves load.
-    #[inline(always)]
-    fn base_futures<const N: usize>(&mut self, ids: [Id; N]) -> [Id; N] {
-        let (mut unknown, mut count) = ([EMPTY; N], 0);
-        for id in ids {
-            unknown[count] = id;
-            count += usize::from(self.life.levels[0].entries[id as usize].future == UNKNOWN);
-        }
-        if count > 0 {
-            self.step_base(&unknown[..count]);
-        }
-        ids.map(|id| self.life.levels[0].entries[id as usize].future)
-    }
-
-    fn step_base(&mut self, ids: &[Id]) {
-        for &id in ids {
-            for leaf in self.life.quarters(BASE_LEVEL, id) {
-                let rows = &self.life.leaves.entries[leaf as usize].0;
-                prefetch(&rows[0]);
-                prefetch(&rows[4]);
-            }
-        }
-        let mut last: (Id, Leaf, u64) = (EMPTY, Leaf::zeroed(), 0);
-        for &id in ids {
-            let leaf = self.step_leaves(self.life.quarters(BASE_LEVEL, id), 1 << (BASE_LEVEL - 2));
-            let hash = self.life.leaves.announce(&leaf);
-            self.life.levels[0].entries[last.0 as usize].future =
-                self.life.leaves.id_by_hash(&last.1, last.2);
-            last = (id, leaf, hash);
-        }
-        self.life.levels[0].entries[last.0 as usize].future =
-            self.life.leaves.id_by_hash(&last.1, last.2);
-    }
-
-    /// The middle half of the node with these quarters, as it is now.
-    fn middle(&mut self, level: u32, quarters: Quarters) -> Id {
-        if quarters == [EMPTY; 4] {
-            EMPTY
-        } else if level == BASE_LEVEL {
-            let leaf = self.step_leaves(quarters, 0);
-            self.life.leaves.id(&leaf)
-        } else {
-            let inner = std::array::from_fn(|q| self.life.quarters(level - 1, quarters[q])[3 - q]);
-            self.life.table(level - 1).id(&Node::new(inner))
-        }
-    }
-
-    #[inline(always)]
-    fn step_leaves(&self, quarters: Quarters, generations: u64) -> Leaf {
-        let leaves = quarters.map(|id| &self.life.leaves.entries[id as usize]);
+    /// The futures of the nodes made of these leaves.
+    fn step_leaves(&mut self, wholes: &[Quarters], generations: u64) -> Vec<Id> {
+        let (leaves, kernel) = (&mut self.life.leaves, &self.life.kernel);
         let stride = Stride {
             generations: generations as u8,
             from_odd: self.from_odd,
         };
-        self.life.kernel.step_leaves(leaves, stride)
+        let step = |(index, whole): (usize, &Quarters)| {
+            for &id in wholes.get(index + 2).into_iter().flatten() {
+                prefetch(&leaves.entries[id as usize]);
+            }
+            kernel.step_leaves(whole.map(|id| &leaves.entries[id as usize]), stride)
+        };
+        let stepped: Vec<Leaf> = wholes.iter().enumerate().map(step).collect();
+        leaves.ids(&stepped, |leaf| leaf)
     }
 
-    #[inline(always)]
-    fn check(&mut self) -> Result<(), Interrupt> {
-        self.until_check -= 1;
-        if self.until_check > 0 {
+    /// `done` futures were just worked out.
+    fn check(&mut self, done: usize) -> Result<(), Interrupt> {
+        self.unchecked += done;
+        if self.unchecked < FUTURES_PER_CHECK {
             return Ok(());
         }
-        self.until_check = FUTURES_PER_CHECK;
-        match (self.life.is_full(self.run.memory), self.run.is_late()) {
+        self.unchecked = 0;
+        let now = Instant::now();
+        if let Some(started) = self.started.take() {
+            self.deadline = self.deadline.max(now + (now - started) * WORK_PER_RETURN);
+        }
+        match (self.life.is_full(self.memory), now >= self.deadline) {
             (true, _) => Err(Interrupt::Full),
             (_, true) => Err(Interrupt::Late),
             _ => Ok(()),
         }
     }
+}
+
+/// The nodes that straddle a node's quarters: north, west, centre, east and south.
+#[inline(always)]
+fn between([nw, ne, sw, se]: [Quarters; 4]) -> [Quarters; 5] {
+    [
+        [nw[1], ne[0], nw[3], ne[2]],
+        [nw[2], nw[3], sw[0], sw[1]],
+        [nw[3], ne[2], sw[1], se[0]],
+        [ne[2], ne[3], se[0], se[1]],
+        [sw[1], se[0], sw[3], se[2]],
+    ]
+}
+
+/// The quarters and what lies between them, in reading order.
+#[inline(always)]
+fn nine<T>([nw, ne, sw, se]: [T; 4], [n, w, c, e, s]: [T; 5]) -> [T; 9] {
+    [nw, n, ne, w, c, e, sw, s, se]
 }

@@ -150,9 +150,10 @@ impl HashLife {
         // The result is the padded root's middle half, and must hold all that the cells can reach.
         let reach = (1u128 << (self.level - 1)) + u128::from(generations);
         let level = reach.next_power_of_two().ilog2() + 2;
-        let padded = (self.level..level).fold(self.root, |root, level| self.padded(level, root));
-        self.root = Jump::new(self, from_odd, run).future(level, padded, generations)?;
-        self.level = level - 1;
+        let mut root =
+            [(self.level..level).fold(self.root, |root, level| self.padded(level, root))];
+        Jump::new(self, from_odd, run).advance(level, &mut root, generations)?;
+        (self.level, self.root) = (level - 1, root[0]);
         self.trim();
         if !self.is_on_plane() {
             (self.level, self.root) = before;

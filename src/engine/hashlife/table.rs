@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::kernel::{Leaf, prefetch};
 use crate::engine::slab::Slab;
-use crate::quadtree::{EMPTY, Id, Quarters};
+use crate::quadtree::{Id, Quarters};
 
 /// A future that has not been worked out.
 pub(super) const UNKNOWN: Id = Id::MAX;
@@ -72,75 +72,97 @@ impl Entry for Leaf {
     }
 }
 
+/// The bit that marks a slot as taken.
+const TAKEN: u32 = 1 << 31;
+
+/// How many searches have their cache misses in flight together.
+const IN_FLIGHT: usize = 64;
+
 /// Entries lie in the order of their making, which keeps related ones close. The index is open
 /// addressed and at most half full. A slot holds an id in its low bits and part of the hash in the
 /// rest, so a search hardly ever reads an entry that it does not want.
 #[derive(Clone)]
 pub(super) struct Table<T: Entry> {
-    /// By id. The first is the empty one, and has no slot.
+    /// By id. The first is the empty one.
     pub(super) entries: Slab<T>,
     /// A power of two of them; 0 is a free slot.
     slots: Slab<u32>,
 }
 
 impl<T: Entry> Table<T> {
-    /// A table takes no more entries than this.
-    pub(super) const CAPACITY: usize = 1 << 30;
+    /// A table must be emptied soon after it has this many entries, or the ids outgrow the slots.
+    pub(super) const CAPACITY: usize = 1 << 29;
 
     pub(super) fn new() -> Self {
-        Self {
+        let mut table = Self {
             entries: Slab::zeroed(1),
-            slots: Slab::zeroed(1 << 10),
-        }
+            slots: Slab::zeroed(0),
+        };
+        table.reindex();
+        table
     }
 
     pub(super) fn bytes(&self) -> usize {
         self.entries.bytes() + self.slots.bytes()
     }
 
-    #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.slots.len() - 1)
-    }
-
-    /// The hash of `entry`, with the slot where its search starts on the way into the cache.
-    #[inline(always)]
-    pub(super) fn announce(&self, entry: &T) -> u64 {
-        let hash = entry.hash();
-        prefetch(&self.slots[self.home(hash)]);
-        hash
-    }
-
-    /// Starts loading the entry that a search for `hash` will most likely find.
-    #[inline(always)]
-    pub(super) fn approach(&self, hash: u64) {
-        let (slot, ids) = (self.slots[self.home(hash)], self.slots.len() as u32 - 1);
-        let id = if (slot ^ hash as u32) & !ids == 0 {
-            slot & ids
-        } else {
-            EMPTY
-        };
-        prefetch(&self.entries[id as usize]);
-    }
-
     /// The id of `entry`, which is added if it is new.
     pub(super) fn id(&mut self, entry: &T) -> Id {
-        self.id_by_hash(entry, entry.hash())
+        self.find_or_add(entry, entry.hash())
+    }
+
+    /// The ids of the entries that `make` gives for `keys`, in three passes: start loading the
+    /// slots, then the entries that they name, and only then search.
+    #[inline(always)]
+    pub(super) fn ids<K: Copy>(&mut self, keys: &[K], make: impl Fn(K) -> T) -> Vec<Id> {
+        let mut ids: Vec<Id> = Vec::with_capacity(keys.len());
+        let mut hashes = [0; IN_FLIGHT];
+        for keys in keys.chunks(IN_FLIGHT) {
+            for (hash, &key) in hashes.iter_mut().zip(keys) {
+                *hash = make(key).hash();
+                prefetch(&self.slots[self.place(*hash).0]);
+            }
+            for &hash in &hashes[..keys.len()] {
+                let (at, tag) = self.place(hash);
+                let id = (self.slots[at] ^ tag) as usize;
+                prefetch(
+                    &self.entries[std::hint::select_unpredictable(id < self.entries.len(), id, 0)],
+                );
+            }
+            ids.extend(
+                keys.iter()
+                    .zip(&hashes)
+                    .map(|(&key, &hash)| self.find_or_add(&make(key), hash)),
+            );
+        }
+        ids
+    }
+
+    /// The slot where the search for `hash` starts, and what a slot holds besides the id.
+    #[inline(always)]
+    fn place(&self, hash: u64) -> (usize, u32) {
+        let last = self.slots.len() - 1;
+        (
+            (hash >> 32) as usize & last,
+            hash as u32 & !(last as u32) | TAKEN,
+        )
     }
 
     #[inline(always)]
-    pub(super) fn id_by_hash(&mut self, entry: &T, hash: u64) -> Id {
-        if entry.same_cells(&T::zeroed()) {
-            return EMPTY;
-        }
-        let ids = self.slots.len() as u32 - 1;
-        let (mut at, tag) = (self.home(hash), hash as u32 & !ids);
-        while self.slots[at] != 0 {
+    fn find_or_add(&mut self, entry: &T, hash: u64) -> Id {
+        let (mut at, tag) = self.place(hash);
+        loop {
             let id = self.slots[at] ^ tag;
-            if id <= ids && self.entries[id as usize].same_cells(entry) {
+            if self
+                .entries
+                .get(id as usize)
+                .is_some_and(|found| found.same_cells(entry))
+            {
                 return id;
+            } else if self.slots[at] == 0 {
+                break;
             }
-            at = (at + 1) & ids as usize;
+            at = (at + 1) & (self.slots.len() - 1);
         }
         let id = self.entries.len() as Id;
         self.slots[at] = tag | id;
@@ -159,19 +181,17 @@ impl<T: Entry> Table<T> {
                 .next_power_of_two()
                 .max(1 << 10),
         );
-        let ids = self.slots.len() as u32 - 1;
-        let mut hashes = [0; 32];
-        for first in (1..self.entries.len()).step_by(hashes.len()) {
-            let batch = first..self.entries.len().min(first + hashes.len());
-            for (hash, entry) in hashes.iter_mut().zip(&self.entries[batch.clone()]) {
-                *hash = self.announce(entry);
+        let mut places = [(0, 0); IN_FLIGHT];
+        for (entries, first) in self.entries.chunks(IN_FLIGHT).zip((0..).step_by(IN_FLIGHT)) {
+            for (place, entry) in places.iter_mut().zip(entries) {
+                *place = self.place(entry.hash());
+                prefetch(&self.slots[place.0]);
             }
-            for (id, hash) in batch.zip(hashes) {
-                let mut at = self.home(hash);
+            for (&(mut at, tag), id) in places[..entries.len()].iter().zip(first..) {
                 while self.slots[at] != 0 {
-                    at = (at + 1) & ids as usize;
+                    at = (at + 1) & (self.slots.len() - 1);
                 }
-                self.slots[at] = hash as u32 & !ids | id as Id;
+                self.slots[at] = tag | id;
             }
         }
     }

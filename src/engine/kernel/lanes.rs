@@ -52,10 +52,14 @@ pub(super) fn ternary<const TABLE: i32, S: Simd>(inputs: [Lanes<S>; 3]) -> Optio
 /// Adds three bits in each position: `[ones, twos]`.
 #[inline(always)]
 pub(super) fn add<S: Simd>(inputs: [Lanes<S>; 3]) -> [Lanes<S>; 2] {
-    if let (Some(ones), Some(twos)) = (ternary::<0x96, S>(inputs), ternary::<0xe8, S>(inputs)) {
+    let [a, b, c] = inputs;
+    // The carry is the majority. Taking it from the sum and not from `a` lets each instruction
+    // overwrite an input, where otherwise `a` would need a copy.
+    if let Some(ones) = ternary::<0x96, S>(inputs)
+        && let Some(twos) = ternary::<0xd4, S>([b, c, ones])
+    {
         return [ones, twos];
     }
-    let [a, b, c] = inputs;
     [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
 }
 
@@ -100,7 +104,12 @@ pub(crate) fn prefetch<T>(value: &T) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        load(sse2, std::ptr::from_ref(value).cast());
+        for line in (0..size_of::<T>()).step_by(64) {
+            load(
+                sse2,
+                std::ptr::from_ref(value).cast::<i8>().wrapping_add(line),
+            );
+        }
     }
     let _ = value;
 }

@@ -24,11 +24,14 @@ use crate::rule::Rule;
 use circuit::{Circuit, Diagram, step_counts, step_life};
 use lanes::{Lanes, Rows, eight};
 
-/// The cells of a tile that no [`Kernel::step_tile`] spoils, along each side.
+/// The cells of a tile that no [`Kernel::step_tiles`] spoils, along each side.
 pub(super) const TILE_SIDE: i64 = 48;
 
 /// The dead rim around them, which is also the most generations in one step.
 pub(super) const TILE_RIM: i64 = 8;
+
+/// The tiles of more visits than this do not stay in the cache from one sweep to the next.
+const CACHED_VISITS: usize = 400;
 
 /// A 64×64 block in memory: row `y` is `self.0[y % 8][y / 8]`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -77,31 +80,55 @@ impl Kernel {
         self.alternates && generation % 2 == 1
     }
 
-    /// Steps the block cut from four tiles, and stores its middle in `tile`.
+    /// Steps tiles. Each visit cuts a block from four tiles of `from`, and stores its middle in `to`,
+    /// whose first block is that of tile `first`.
     ///
-    /// `sources` are a tile, the one beside it, the one above or below it, and the one diagonally
+    /// A visit names a tile, the one beside it, the one above or below it, and the one diagonally
     /// across. The block is all of the first and the nearest 16 cells of the others, which lie to
     /// the south-east if `SOUTH_EAST` and otherwise to the north-west.
     ///
-    /// Returns [`reach`] of the cells of `tile` that changed.
+    /// `report` gets each visit, and the [`reach`] of the cells that changed.
     #[inline]
-    pub(super) fn step_tile<const SOUTH_EAST: bool>(
+    pub(super) fn step_tiles<'a, const SOUTH_EAST: bool>(
         &self,
-        sources: [&Block; 4],
-        tile: &mut Block,
-        stride: Stride,
-        clip: Option<&Clip>,
-    ) -> [bool; 4] {
-        dispatch!(self.level, simd => {
-            let rows = gather::<SOUTH_EAST, _>(simd, sources);
+        from: &[Block],
+        (to, first): (&mut [Block], u32),
+        visits: impl Iterator<Item = &'a [u32; 4]> + Clone,
+        (stride, clip): (Stride, Option<&Clip>),
+        mut report: impl FnMut(&[u32; 4], [bool; 4]),
+    ) {
+        let mut ahead = visits.clone();
+        ahead.nth(if visits.size_hint().0 > CACHED_VISITS {
+            1
+        } else {
+            usize::MAX
+        });
+        dispatch!(self.level, simd => for visit in visits {
+            if let Some(later) = ahead.next() {
+                later.iter().for_each(|&id| prefetch(&from[id as usize]));
+                prefetch(&to[(later[0] - first) as usize]);
+            }
+            let rows = gather::<SOUTH_EAST, _>(simd, visit.map(|id| &from[id as usize]));
             let rows = self.advance(rows, stride, clip);
             let middle = Lanes::load_array(simd, MIDDLE);
             let mut changed = Lanes::splat(simd, 0);
-            for (row, stored) in rows.into_iter().zip(&mut tile.0) {
+            for (row, stored) in rows.into_iter().zip(&mut to[(visit[0] - first) as usize].0) {
                 changed |= (row & middle) ^ Lanes::load_array_ref(simd, stored);
                 (row & middle).store_array(stored);
             }
-            reach_of::<SOUTH_EAST, _>(changed)
+            report(visit, reach_of::<SOUTH_EAST, _>(changed));
+        })
+    }
+
+    /// The live cells in `blocks`.
+    pub(super) fn count(&self, blocks: &[Block]) -> u64 {
+        let words: &[u64] = bytemuck::cast_slice(blocks);
+        dispatch!(self.level, _simd => {
+            let mut count: u64 = 0;
+            for word in words {
+                count += u64::from(word.count_ones());
+            }
+            count
         })
     }
 
@@ -122,7 +149,11 @@ impl Kernel {
     #[inline(always)]
     fn advance<S: Simd>(&self, mut rows: Rows<S>, stride: Stride, clip: Option<&Clip>) -> Rows<S> {
         if let ([Circuit::Life, Circuit::Life], None) = (&self.circuits, clip) {
-            for _ in 0..stride.generations {
+            // Rows change registers from one generation to the next; in fours they seldom move back.
+            for _ in 0..stride.generations / 4 {
+                rows = step_life(&step_life(&step_life(&step_life(&rows))));
+            }
+            for _ in 0..stride.generations % 4 {
                 rows = step_life(&rows);
             }
             return rows;
@@ -170,7 +201,7 @@ const MIDDLE: [u64; 8] = {
 };
 
 /// Which of the four tiles that a tile was made from will see any of its `cells` in the step back.
-/// The order and `SOUTH_EAST` are as in [`Kernel::step_tile`].
+/// The order and `SOUTH_EAST` are as in [`Kernel::step_tiles`].
 pub(super) fn reach<const SOUTH_EAST: bool>(cells: &Block) -> [bool; 4] {
     dispatch!(Level::baseline(), simd => {
         let bands = cells.0.iter().fold(Lanes::splat(simd, 0), |all, &row| all | Lanes::load_array(simd, row));
@@ -199,12 +230,18 @@ fn gather<const SOUTH_EAST: bool, S: Simd>(
     // One column of the block: six bands of a tile and two of the next.
     macro_rules! stack {
         ($tile:expr, $next:expr) => {{
-            let (tile, next): (&[u64; 8], &[u64; 8]) = (&$tile, &$next);
-            let bands = match SOUTH_EAST {
-                true => eight!(band => if band < 6 { tile[band + 1] } else { next[band - 5] }),
-                false => eight!(band => if band < 2 { next[band + 5] } else { tile[band - 1] }),
-            };
-            Lanes::load_array(simd, bands)
+            let (tile, next) = (
+                Lanes::load_array_ref(simd, &$tile),
+                Lanes::load_array_ref(simd, &$next),
+            );
+            match SOUTH_EAST {
+                true => tile
+                    .rotate_elements_right::<1>()
+                    .slide::<2>(next.rotate_elements_left::<1>()),
+                false => next
+                    .rotate_elements_right::<1>()
+                    .slide::<6>(tile.rotate_elements_left::<1>()),
+            }
         }};
     }
     eight!(i => {

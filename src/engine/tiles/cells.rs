@@ -148,12 +148,7 @@ impl View for Tiles {
     }
 
     fn population(&self) -> u128 {
-        let words: &[u64] = bytemuck::cast_slice(&self.phases[self.phase].blocks);
-        words
-            .iter()
-            .map(|word| u64::from(word.count_ones()))
-            .sum::<u64>()
-            .into()
+        self.kernel.count(&self.phases[self.phase].blocks).into()
     }
 
     fn bounds(&self) -> Option<Rect> {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::roster::Roster;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Block, Kernel, Stride, TILE_RIM};
+use crate::engine::kernel::{Block, Clip, Kernel, Stride, TILE_RIM};
 use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -22,6 +22,24 @@ pub(super) struct Outbox {
     awake: Roster,
     /// Tiles and their sides where a reader must wake that does not exist yet.
     missing: Vec<(TileId, usize)>,
+}
+
+impl Outbox {
+    /// Wakes those of a tile's `neighbours` that its changes have `reached`.
+    #[inline(always)]
+    fn post(&mut self, neighbours: &[TileId; 4], reached: [bool; 4]) {
+        let mut any_missing = false;
+        for side in 0..4 {
+            let exists = neighbours[side] != VOID;
+            self.awake
+                .insert_if(neighbours[side], reached[side] & exists);
+            any_missing |= reached[side] & !exists;
+        }
+        if any_missing {
+            let sides = (1..4).filter(|&side| reached[side] && neighbours[side] == VOID);
+            self.missing.extend(sides.map(|side| (neighbours[0], side)));
+        }
+    }
 }
 
 impl Tiles {
@@ -208,30 +226,37 @@ impl Sweep<'_> {
         first: TileId,
         outbox: &mut Outbox,
     ) {
-        let blocks: &[Block] = &self.from.blocks;
-        for &id in ids {
-            let neighbours = self.from.neighbours[id as usize];
-            let sources = neighbours.map(|id| &blocks[id as usize]);
-            let target = &mut targets[(id - first) as usize];
-            let reached = match self.grid {
-                None => self
-                    .kernel
-                    .step_tile::<SOUTH_EAST>(sources, target, self.stride, None),
-                Some(grid) => {
-                    let clip = border::clip(grid, self.places[id as usize], SOUTH_EAST.into());
-                    self.kernel
-                        .step_tile::<SOUTH_EAST>(sources, target, self.stride, clip.as_ref())
+        let mut step = |ids: &[TileId], clip: Option<&Clip>| {
+            // Every other sweep goes backwards, and so starts with what is still in the cache.
+            let order = |index: usize| {
+                if SOUTH_EAST {
+                    index
+                } else {
+                    ids.len() - 1 - index
                 }
             };
-            for side in 0..4 {
-                let exists = neighbours[side] != VOID;
-                outbox
-                    .awake
-                    .insert_if(neighbours[side], reached[side] & exists);
-                if reached[side] & !exists {
-                    outbox.missing.push((id, side));
-                }
+            let neighbours: &[[TileId; 4]] = &self.from.neighbours;
+            let visits = (0..ids.len()).map(|index| &neighbours[ids[order(index)] as usize]);
+            let (to, how) = ((&mut *targets, first), (self.stride, clip));
+            self.kernel.step_tiles::<SOUTH_EAST>(
+                &self.from.blocks,
+                to,
+                visits,
+                how,
+                #[inline(always)]
+                |visit, reached| outbox.post(visit, reached),
+            );
+        };
+        let Some(grid) = self.grid else {
+            return step(ids, None);
+        };
+        let mut inner: Vec<TileId> = Vec::with_capacity(ids.len());
+        for &id in ids {
+            match border::clip(grid, self.places[id as usize], SOUTH_EAST.into()) {
+                Some(clip) => step(&[id], Some(&clip)),
+                None => inner.push(id),
             }
         }
+        step(&inner, None);
     }
 }
