@@ -152,6 +152,16 @@ impl Rect {
         }
     }
 
+    /// Larger by `margin` on each side, also beyond the plane.
+    pub(crate) const fn grown(self, margin: i64) -> Self {
+        Self {
+            left: self.left - margin,
+            top: self.top - margin,
+            right: self.right + margin,
+            bottom: self.bottom + margin,
+        }
+    }
+
     pub(crate) fn encloses(self, other: Self) -> bool {
         self.union(other) == self
     }

@@ -49,7 +49,7 @@ impl GunFinder {
         let Some(extent) = bounds(core.iter().copied()) else {
             return Ok(None);
         };
-        let home = grown(extent, margin);
+        let home = extent.grown(margin);
         let before = std::mem::replace(
             self,
             Self {
@@ -70,15 +70,6 @@ impl GunFinder {
             return Ok(None);
         };
         Ok(goes_on(&gun, &core, range, &outer, separator)?.then_some(gun))
-    }
-}
-
-fn grown(rect: Rect, margin: i64) -> Rect {
-    Rect {
-        left: rect.left - margin,
-        top: rect.top - margin,
-        right: rect.right + margin,
-        bottom: rect.bottom + margin,
     }
 }
 
@@ -187,8 +178,6 @@ fn paths_are_apart((a, [ax, ay, _]): (Rect, [i64; 3]), (b, [bx, by, _]): (Rect, 
                 .flat_map(move |u| [(u, rect.top), (u, rect.bottom - 1)]);
             corners.map(move |(u, v)| i128::from(u) * i128::from(x) + i128::from(v) * i128::from(y))
         };
-        ax * x + ay * y >= 0
-            && bx * x + by * y <= 0
-            && along(a).min() > along(grown(b, REACH)).max()
+        ax * x + ay * y >= 0 && bx * x + by * y <= 0 && along(a).min() > along(b.grown(REACH)).max()
     })
 }

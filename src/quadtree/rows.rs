@@ -98,12 +98,6 @@ impl RowBuilder {
         }
     }
 
-    /// Adds a whole leaf, given by its top-left cell, in a band no higher than any so far.
-    pub(crate) fn leaf(&mut self, corner: Point, cells: u64) {
-        let index = |at: i64| at.wrapping_add(PLANE_RADIUS) as u64 / 8;
-        self.add_leaf(index(corner.x), index(corner.y - CENTRE_ROW), cells);
-    }
-
     #[inline]
     fn add_leaf(&mut self, column: u64, row: u64, cells: u64) {
         if cells == 0 {

@@ -111,7 +111,7 @@ impl Universe {
                 Engine::Auto => {
                     let (bounded, memory) = (self.rule.grid.is_some(), self.memory_limit());
                     self.pilot
-                        .choose(&self.cells, remaining, bounded, memory)
+                        .choose(&mut self.cells, remaining, bounded, memory)
                         .ok_or(Stop::OutOfMemory)?
                 }
                 named => named,

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::Engine;
 use super::cells::Cells;
-use super::policy::{self, Situation, Size};
+use super::policy::{self, SECONDS_PER_TILE_STEP, Situation, Size};
+use super::{Engine, budget};
 use crate::engine::sparse::BYTES_PER_CELL;
 use crate::engine::tiles::BYTES_PER_TILE;
 use crate::hash::HashSet;
@@ -13,8 +13,15 @@ use crate::quadtree::Quadtree;
 /// The generations before the first look at whether a pattern is burning down.
 const FIRST_CENSUS: u64 = 32;
 
+/// With fewer tiles than this, burning down is over too soon to matter.
+const BONFIRE: usize = 100;
+
 /// A step of `sparse` needs about this many times the memory of its cells.
 const SPARSE_STEP_FACTOR: usize = 12;
+
+/// The tiles for each 64×64 square that holds a live cell, and the visits for each that changes.
+const TILES_PER_SQUARE: f64 = 2.0;
+const VISITS_PER_SQUARE: f64 = 1.3;
 
 #[derive(Clone, Default)]
 pub(super) struct Pilot {
@@ -26,22 +33,23 @@ pub(super) struct Pilot {
     census: Option<(u128, usize)>,
     /// The engines that ran out of memory on the present cells.
     failed: Vec<Engine>,
-    /// The time that the pattern has stepped on end. The first steps are not typical.
-    stepped: u64,
+    /// The generations since the last move, or on HashLife since stepping was last estimated.
+    since_move: u64,
+    /// What a generation of one tile took when many were last stepped.
+    tile_step_time: Option<f64>,
 }
 
 impl Pilot {
     /// A call to run begins.
     pub(super) fn start(&mut self) {
         (self.done, self.next_census, self.census) = (0, FIRST_CENSUS, None);
-        self.now.losing = self.now.losing.max(0.0);
         self.failed.clear();
     }
 
     /// The engine for the next slice, or `None` if none fits.
     pub(super) fn choose(
         &mut self,
-        cells: &Cells,
+        cells: &mut Cells,
         remaining: u64,
         bounded: bool,
         memory: usize,
@@ -63,9 +71,9 @@ impl Pilot {
                 }
             }
             Cells::Tiles(tiles) => self.now.size.tiles = tiles.len() as f64,
-            Cells::HashLife(_) => {}
+            Cells::HashLife(life) => self.now.promised = life.jump().min(remaining) as f64,
         }
-        let mut choice = self.decide(bounded, memory, true);
+        let choice = self.decide(bounded, memory, true);
         if choice == self.now.current {
             return choice;
         }
@@ -73,22 +81,36 @@ impl Pilot {
         // A move is near, so it is worth taking the measurements that cost more.
         match cells {
             Cells::Sparse(sparse) if choice == Some(Engine::Tiles) => {
-                let squares = sparse.live.iter().map(|cell| cell.coarse(6));
-                self.now.size.tiles =
-                    TILES_PER_SQUARE * squares.collect::<HashSet<_>>().len() as f64;
+                let squares: HashSet<_> = sparse.live.iter().map(|cell| cell.coarse(6)).collect();
+                self.now.size.tiles = TILES_PER_SQUARE * squares.len() as f64;
             }
-            Cells::HashLife(life) => self.now.size = size_of_tree(&**life),
+            Cells::HashLife(life) if self.since_move > 0 => {
+                self.now.size = size_of_tree(&**life);
+                if let Some(squares) = life.changing_squares(budget(Engine::HashLife, memory)) {
+                    self.reprice(squares as f64);
+                }
+            }
             _ => {}
         }
         let steady = choice == Some(Engine::HashLife) && self.is_steady(cells);
-        choice = self.decide(bounded, memory, steady);
-        choice
+        self.decide(bounded, memory, steady)
+    }
+
+    /// The pattern has changed since it was last stepped, and so has the time that HashLife saves.
+    fn reprice(&mut self, changing_squares: f64) {
+        let tile_step_time = self.tile_step_time.unwrap_or(SECONDS_PER_TILE_STEP);
+        let (old, new) = (
+            self.now.step_time(),
+            VISITS_PER_SQUARE * changing_squares * tile_step_time,
+        );
+        let saved = std::mem::take(&mut self.since_move) as f64 * (new - old).max(0.0) / 2.0;
+        (self.now.step_time, self.now.losing) = (Some(new), (self.now.losing - saved).max(0.0));
     }
 
     fn decide(&mut self, bounded: bool, memory: usize, steady: bool) -> Option<Engine> {
         let fits = |engine: Engine, bytes: f64| {
             let has_room =
-                self.now.current == Some(engine) || bytes <= super::budget(engine, memory) as f64;
+                self.now.current == Some(engine) || bytes <= budget(engine, memory) as f64;
             has_room && !self.failed.contains(&engine)
         };
         let Size { cells, tiles, .. } = self.now.size;
@@ -105,27 +127,25 @@ impl Pilot {
         // The estimates are rough, so an engine that has not failed gets its try before giving up.
         let untried = [Engine::Tiles, Engine::Sparse]
             .into_iter()
-            .find(|e| !self.failed.contains(e));
+            .find(|engine| !self.failed.contains(engine));
         policy::choose(&self.now).or(untried)
     }
 
-    /// Compares the pattern with itself at half the age, when that is due.
+    /// Compares a large pattern on tiles with itself at half the age, when that is due.
     fn is_steady(&mut self, cells: &Cells) -> bool {
+        let tiles = match cells {
+            Cells::Tiles(tiles) if tiles.len() >= BONFIRE => tiles,
+            _ => return self.since_move > 0,
+        };
         if self.done < self.next_census {
             return false;
         }
-        let population = cells.view().population();
-        let activity = if let Cells::Tiles(tiles) = cells {
-            tiles.activity()
-        } else {
-            0
-        };
+        let (population, activity) = (cells.view().population(), tiles.activity());
         self.next_census = self.done.saturating_mul(2);
-        self.census
-            .replace((population, activity))
-            .is_some_and(|before| {
-                population >= before.0 - before.0 / 32 && activity >= before.1 - before.1 / 4
-            })
+        let before = self.census.replace((population, activity));
+        before.is_some_and(|before| {
+            population >= before.0 - before.0 / 32 && activity >= before.1 - before.1 / 4
+        })
     }
 
     /// How long the next slice should be: short at first, when the policy knows least.
@@ -135,53 +155,57 @@ impl Pilot {
 
     /// The cells moved from one engine to another, which took `time`.
     pub(super) fn moved(&mut self, from: Option<Engine>, to: Engine, time: Duration) {
-        let seconds = time.as_secs_f64();
-        self.now.spent += seconds;
+        let (now, seconds) = (&mut self.now, time.as_secs_f64());
+        now.spent += seconds;
         if from == Some(Engine::HashLife) {
-            self.now.lost += self.now.losing.max(0.0) + seconds;
+            now.lost += now.losing + now.jumping + seconds;
         }
-        self.now.losing = if to == Engine::HashLife && from.is_some() {
+        now.losing = if to == Engine::HashLife && from.is_some() {
             seconds
         } else {
             0.0
         };
-        if to != Engine::HashLife {
-            (self.now.step_time, self.stepped) = (None, 0);
-        }
-        self.census = None;
+        now.step_time = now.step_time.filter(|_| to == Engine::HashLife);
+        (now.jumping, self.since_move, self.census) = (0.0, 0, None);
     }
 
-    /// A slice ran `generations` in `time`. `promised` is HashLife's jump before it.
+    /// A slice ran `generations` in `time`.
     pub(super) fn ran(&mut self, cells: &Cells, generations: u64, time: Duration) {
-        let seconds = time.as_secs_f64();
-        self.now.spent += seconds;
-        self.done += generations;
+        let (now, seconds) = (&mut self.now, time.as_secs_f64());
+        now.spent += seconds;
+        match cells {
+            Cells::HashLife(life) => {
+                // A lead is not carried over, or a turn to chaos would go unseen.
+                let jumping = life.jump_time().as_secs_f64();
+                let finished = now.jumping + seconds - jumping;
+                now.losing =
+                    (now.losing + finished - generations as f64 * now.step_time()).max(0.0);
+                now.jumping = jumping;
+            }
+            // The first slice also wakes every tile, and is not typical.
+            _ if generations == 0 || self.since_move == 0 => {}
+            _ => now.step_time = Some(seconds / generations as f64),
+        }
+        match (cells, now.step_time) {
+            (Cells::Sparse(sparse), _) => {
+                now.sparse_work += sparse.live.len() as f64 * generations as f64
+            }
+            (Cells::Tiles(tiles), Some(time)) if tiles.activity() >= BONFIRE => {
+                self.tile_step_time = Some(time / tiles.activity() as f64);
+            }
+            _ => {}
+        }
         if generations > 0 {
             self.failed.clear();
         }
-        if let Cells::HashLife(life) = cells {
-            // A lead counts for no more than the next jump, or a turn to chaos would go unseen.
-            let (step_time, jump) = (self.now.step_time(), life.jump() as f64);
-            let losing = self.now.losing + seconds - generations as f64 * step_time;
-            self.now.losing = losing.max(-jump * step_time);
-            return;
-        }
-        if let Cells::Sparse(sparse) = cells {
-            self.now.sparse_work += sparse.live.len() as f64 * generations as f64;
-        }
-        if generations > 0 && self.stepped > 0 {
-            self.now.step_time = Some(seconds / generations as f64);
-        }
-        self.stepped += generations;
+        self.done += generations;
+        self.since_move = self.since_move.saturating_add(generations);
     }
 
     pub(super) fn ran_out_of_memory(&mut self, engine: Engine) {
         self.failed.push(engine);
     }
 }
-
-/// The tiles that a 64×64 square with a live cell needs, with those that wake around it.
-const TILES_PER_SQUARE: f64 = 2.0;
 
 fn size_of_tree(tree: &impl Quadtree) -> Size {
     Size {

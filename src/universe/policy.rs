@@ -20,7 +20,7 @@ const REPETITIVE: f64 = 16.0;
 
 // Rough costs in seconds, for what has not been measured yet.
 const SECONDS_PER_CELL_STEP: f64 = 50e-9;
-const SECONDS_PER_TILE_STEP: f64 = 10e-9;
+pub(super) const SECONDS_PER_TILE_STEP: f64 = 20e-9;
 const SECONDS_PER_TILE_MOVED: f64 = 1.5e-6;
 const SECONDS_PER_MOVE: f64 = 100e-6;
 
@@ -56,8 +56,11 @@ pub(super) struct Situation {
     pub(super) steady: bool,
     /// The time that earlier stays on HashLife lost against stepping.
     pub(super) lost: f64,
-    /// The time that the present stay has lost so far.
+    /// The time that the finished jumps of the present stay have lost.
     pub(super) losing: f64,
+    /// The time that the jump under way has taken, and the generations that it will bring.
+    pub(super) jumping: f64,
+    pub(super) promised: f64,
 }
 
 impl Situation {
@@ -95,8 +98,165 @@ pub(super) fn choose(now: &Situation) -> Option<Engine> {
     let stake = (STAKE * (now.spent + ahead) - now.lost) / 2.0;
     let bet = match now.current {
         None => now.size.repeats >= REPETITIVE && stepper == Engine::Tiles,
-        Some(Engine::HashLife) => now.losing <= stake.min(ahead).max(moving),
+        Some(Engine::HashLife) => {
+            let overdue = (now.jumping - now.promised * now.step_time()).max(0.0);
+            now.losing + overdue <= stake.min(ahead).max(moving)
+        }
         Some(_) => now.steady && stake.min(ahead / 4.0) > 2.0 * moving,
     };
     Some(if bet { hashlife } else { stepper })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Engine::{HashLife, Sparse, Tiles};
+    use super::*;
+
+    fn fresh(cells: f64, tiles: f64, remaining: f64) -> Situation {
+        Situation {
+            size: Size {
+                cells,
+                tiles,
+                repeats: 1.0,
+            },
+            sparse_fits: true,
+            tiles_fit: true,
+            hashlife_fits: true,
+            remaining,
+            ..Situation::default()
+        }
+    }
+
+    /// A million cells that have stepped for a second, at 10 µs a generation.
+    fn running(current: Engine, remaining: f64) -> Situation {
+        Situation {
+            current: Some(current),
+            spent: 1.0,
+            step_time: Some(1e-5),
+            steady: true,
+            ..fresh(1e6, 1e3, remaining)
+        }
+    }
+
+    #[test]
+    fn the_start_follows_the_size_of_the_job() {
+        assert_eq!(choose(&fresh(36.0, 2.0, 300.0)), Some(Sparse));
+        assert_eq!(choose(&fresh(1e5, 2e5, 300.0)), Some(Sparse));
+        assert_eq!(choose(&fresh(1e6, 1e3, 1.0)), Some(Tiles));
+        let circuit = Size {
+            cells: 1e8,
+            tiles: 1e6,
+            repeats: 1e3,
+        };
+        assert_eq!(
+            choose(&Situation {
+                size: circuit,
+                ..fresh(0.0, 0.0, 1e3)
+            }),
+            Some(HashLife)
+        );
+    }
+
+    #[test]
+    fn small_jobs_add_up() {
+        assert_eq!(
+            choose(&Situation {
+                current: Some(Sparse),
+                sparse_work: 1e5,
+                ..fresh(50.0, 2.0, 1.0)
+            }),
+            Some(Tiles)
+        );
+    }
+
+    #[test]
+    fn a_fire_burns_down_before_the_leap() {
+        assert_eq!(
+            choose(&Situation {
+                steady: false,
+                ..running(Tiles, 1e12)
+            }),
+            Some(Tiles)
+        );
+        assert_eq!(choose(&running(Tiles, 1e12)), Some(HashLife));
+    }
+
+    #[test]
+    fn a_game_loop_stays_on_tiles_and_comes_back_to_them() {
+        assert_eq!(
+            choose(&Situation {
+                spent: 1e6,
+                ..running(Tiles, 1.0)
+            }),
+            Some(Tiles)
+        );
+        assert_eq!(
+            choose(&Situation {
+                losing: 0.01,
+                ..running(HashLife, 1.0)
+            }),
+            Some(Tiles)
+        );
+    }
+
+    #[test]
+    fn a_jump_may_take_as_long_as_stepping_would() {
+        let jumping = |seconds| Situation {
+            jumping: seconds,
+            promised: 1e5,
+            ..running(HashLife, 1e5)
+        };
+        assert_eq!(
+            [1.0, 1.2].map(|seconds| choose(&jumping(seconds))),
+            [Some(HashLife), Some(Tiles)]
+        );
+    }
+
+    #[test]
+    fn lost_bets_never_add_up_to_more_than_the_stake() {
+        let mut now = running(Tiles, 9e5);
+        while choose(&now) == Some(HashLife) {
+            now.current = Some(HashLife);
+            while choose(&now) == Some(HashLife) {
+                now.losing += 1e-4;
+            }
+            now = Situation {
+                current: Some(Tiles),
+                lost: now.lost + now.losing,
+                losing: 0.0,
+                ..now
+            };
+        }
+        assert!(now.lost > 0.0 && now.lost <= STAKE * 10.0);
+    }
+
+    #[test]
+    fn what_does_not_fit_is_never_chosen() {
+        let full = Situation {
+            tiles_fit: false,
+            ..running(Tiles, 10.0)
+        };
+        assert_eq!(
+            choose(&Situation {
+                sparse_fits: false,
+                ..full
+            }),
+            Some(HashLife)
+        );
+        assert_eq!(
+            choose(&Situation {
+                hashlife_fits: false,
+                ..full
+            }),
+            Some(Sparse)
+        );
+        assert_eq!(
+            choose(&Situation {
+                sparse_fits: false,
+                hashlife_fits: false,
+                ..full
+            }),
+            None
+        );
+    }
 }

@@ -24,7 +24,7 @@ impl Quadtree for HashLife {
     }
 
     fn leaf_row(&self, id: Id, y: u32) -> u64 {
-        self.leaves.entries[id as usize].0[y as usize % 8][y as usize / 8].into()
+        self.leaves.entries[id as usize].row(y as usize).into()
     }
 }
 
@@ -84,10 +84,12 @@ impl HashLife {
             LEAF_LEVEL => std::array::from_fn(|outer| {
                 let small_leaves = std::array::from_fn(|inner| {
                     let (band, byte) = small_leaf_place(outer, inner);
-                    let rows = self.leaves.entries[id as usize].0;
-                    builder.leaf(u64::from_le_bytes(
-                        rows.map(|bands| bands[band].to_le_bytes()[byte]),
-                    ))
+                    let row = |y: usize| {
+                        self.leaves.entries[id as usize]
+                            .row(8 * band + y)
+                            .to_le_bytes()[byte]
+                    };
+                    builder.leaf(u64::from_le_bytes(std::array::from_fn(row)))
                 });
                 builder.node(quadtree::LEAF_LEVEL + 1, small_leaves)
             }),
@@ -130,8 +132,7 @@ impl HashLife {
             (cell.y - square.top as i64) as usize,
         );
         let mut leaf = self.leaves.entries[square.id as usize];
-        let row = &mut leaf.0[y % 8][y / 8];
-        *row = *row & !(1 << x) | u32::from(alive) << x;
+        leaf.flip(y, leaf.row(y) & 1 << x ^ u32::from(alive) << x);
         self.leaves.id(&leaf)
     }
 }
@@ -146,8 +147,8 @@ fn leaf_of(tree: &Tree, node: &Quarters) -> Leaf {
             .enumerate()
         {
             let (band, byte) = small_leaf_place(outer, inner);
-            for (bands, row) in leaf.0.iter_mut().zip(tree.leaf_rows(id)) {
-                bands[band] |= (row as u32) << (8 * byte);
+            for (y, row) in tree.leaf_rows(id).enumerate() {
+                leaf.flip(8 * band + y, (row as u32) << (8 * byte));
             }
         }
     }

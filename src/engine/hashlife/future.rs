@@ -8,7 +8,6 @@ use std::time::Instant;
 use super::table::{Node, UNKNOWN};
 use super::{BASE_LEVEL, HashLife};
 use crate::engine::kernel::{Leaf, Stride, prefetch};
-use crate::engine::run::Run;
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 
 /// The most nodes in a batch. What a larger one touches would not stay in the cache.
@@ -35,20 +34,25 @@ pub(super) struct Jump<'a> {
     life: &'a mut HashLife,
     from_odd: bool,
     memory: usize,
-    deadline: Instant,
+    deadline: Option<Instant>,
     /// When the jump was taken up, until it has done new work.
     started: Option<Instant>,
     unchecked: usize,
 }
 
 impl<'a> Jump<'a> {
-    pub(super) fn new(life: &'a mut HashLife, from_odd: bool, run: &Run) -> Self {
+    pub(super) fn new(
+        life: &'a mut HashLife,
+        from_odd: bool,
+        memory: usize,
+        deadline: Option<Instant>,
+    ) -> Self {
         let started = Some(Instant::now());
         Self {
             life,
             from_odd,
-            memory: run.memory,
-            deadline: run.deadline,
+            memory,
+            deadline,
             started,
             unchecked: FUTURES_PER_CHECK,
         }
@@ -200,9 +204,14 @@ impl<'a> Jump<'a> {
         self.unchecked = 0;
         let now = Instant::now();
         if let Some(started) = self.started.take() {
-            self.deadline = self.deadline.max(now + (now - started) * WORK_PER_RETURN);
+            self.deadline = self
+                .deadline
+                .map(|deadline| deadline.max(now + (now - started) * WORK_PER_RETURN));
         }
-        match (self.life.is_full(self.memory), now >= self.deadline) {
+        match (
+            self.life.is_full(self.memory),
+            self.deadline.is_some_and(|deadline| now >= deadline),
+        ) {
             (true, _) => Err(Interrupt::Full),
             (_, true) => Err(Interrupt::Late),
             _ => Ok(()),

@@ -84,6 +84,33 @@ impl HashLife {
         self.jump
     }
 
+    /// How long the jump under way has taken.
+    pub(crate) fn jump_time(&self) -> Duration {
+        self.jump_time
+    }
+
+    /// How many 64×64 squares will be different in 16 generations, which is what stepping them
+    /// would cost. `None` if `memory` is too little to tell.
+    pub(crate) fn changing_squares(&mut self, memory: usize) -> Option<u128> {
+        let level = self.level + 1;
+        let now = self.padded(self.level, self.root);
+        let mut later = [self.padded(level, now)];
+        Jump::new(self, false, memory, None)
+            .advance(level + 1, &mut later, 16)
+            .ok()?;
+
+        let mut pairs: HashMap<[Id; 2], u128> = HashMap::from_iter([([now, later[0]], 1)]);
+        for level in (BASE_LEVEL + 1..=level).rev() {
+            for (pair, count) in std::mem::take(&mut pairs) {
+                let [before, after] = pair.map(|id| self.quarters(level, id));
+                for (before, after) in std::iter::zip(before, after).filter(|(a, b)| a != b) {
+                    *pairs.entry([before, after]).or_default() += count;
+                }
+            }
+        }
+        Some(pairs.into_values().sum())
+    }
+
     fn is_full(&self, memory: usize) -> bool {
         let longest = self.levels.iter().map(|table| table.entries.len()).max();
         self.bytes() > memory
@@ -152,7 +179,11 @@ impl HashLife {
         let level = reach.next_power_of_two().ilog2() + 2;
         let mut root =
             [(self.level..level).fold(self.root, |root, level| self.padded(level, root))];
-        Jump::new(self, from_odd, run).advance(level, &mut root, generations)?;
+        Jump::new(self, from_odd, run.memory, Some(run.deadline)).advance(
+            level,
+            &mut root,
+            generations,
+        )?;
         (self.level, self.root) = (level - 1, root[0]);
         self.trim();
         if !self.is_on_plane() {

@@ -1,7 +1,7 @@
 //! Tiles at the border of a bounded grid.
 
-use super::{Tiles, block_area};
-use crate::engine::kernel::{Block, Clip};
+use super::{Tiles, area_of};
+use crate::engine::kernel::{Clip, TILE_RIM};
 use crate::geometry::{Point, Rect, Span};
 use crate::rule::grid::{Grid, Surface};
 
@@ -54,7 +54,7 @@ impl Tiles {
 
 /// What of a tile's block lies inside the grid, or `None` if all of it does.
 pub(super) fn clip(grid: &Grid, place: Point, phase: usize) -> Option<Clip> {
-    let block = block_area(place, phase);
+    let block = area_of(place, phase).grown(TILE_RIM);
     if grid.contains(block.top_left()) && grid.contains((block.right - 1, block.bottom - 1).into())
     {
         return None;
@@ -73,9 +73,7 @@ pub(super) fn clip(grid: &Grid, place: Point, phase: usize) -> Option<Clip> {
     );
     let row = |y: usize| columns * (rows >> y & 1);
     Some(Clip {
-        inside: Block(std::array::from_fn(|i| {
-            std::array::from_fn(|band| row(8 * band + i))
-        })),
+        inside: std::array::from_fn(|i| std::array::from_fn(|band| row(8 * band + i))),
         walled: grid.surface == Surface::Plane,
     })
 }

@@ -2,17 +2,14 @@
 
 use bytemuck::Zeroable;
 
-use super::{TileId, Tiles, VOID, block_area, place_of};
+use super::{TileId, Tiles, VOID, area_of, place_of};
 use crate::board::Board;
-use crate::engine::kernel::Block;
+use crate::engine::kernel::{TILE_SIDE, Tile};
 use crate::engine::run::Stop;
 use crate::engine::view::View;
 use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::{Quadtree, RowBuilder, Tree};
 use crate::rule::Rule;
-
-/// The bands of a block that belong to its tile, and likewise the bytes of a row.
-const OWN_BANDS: std::ops::Range<usize> = 1..7;
 
 impl Tiles {
     pub(crate) fn from_tree(tree: &Tree, rule: &Rule, memory: usize) -> Result<Self, Stop> {
@@ -24,11 +21,8 @@ impl Tiles {
             if last_place.replace(place) != Some(place) {
                 id = tiles.tile_at(place, memory)?;
             }
-            let (area, block) = (
-                block_area(place, 0),
-                &mut tiles.phases[0].blocks[id as usize],
-            );
-            for (bands, row) in block.0.iter_mut().zip(tree.leaf_rows(leaf.id)) {
+            let (area, tile) = (area_of(place, 0), &mut tiles.phases[0].tiles[id as usize]);
+            for (bands, row) in tile.0.iter_mut().zip(tree.leaf_rows(leaf.id)) {
                 bands[(corner.y - area.top) as usize / 8] |= row << (corner.x - area.left);
             }
         }
@@ -40,15 +34,9 @@ impl Tiles {
         tiles.sort_unstable();
         let mut builder = RowBuilder::new();
         for row in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
-            for band in OWN_BANDS {
-                for &(place, id) in row {
-                    let rows: [u64; 8] = self.block(id).0.map(|bands| bands[band]);
-                    let corner = block_area(place, self.phase).top_left();
-                    for byte in OWN_BANDS.filter(|_| rows != [0; 8]) {
-                        let leaf = u64::from_le_bytes(rows.map(|row| row.to_le_bytes()[byte]));
-                        builder.leaf(corner.offset(8 * byte as i64, 8 * band as i64), leaf);
-                    }
-                }
+            for y in 0..TILE_SIDE as usize {
+                row.iter()
+                    .for_each(|&(place, id)| builder.span(self.span(place, id, y)));
             }
         }
         builder.finish()
@@ -60,13 +48,13 @@ impl Tiles {
             None if !alive => return Ok(()),
             _ => self.tile_at(place, memory)?,
         };
-        if (self.block(id).0[i][band] & bit != 0) != alive {
-            let mut change = Block::zeroed();
+        if (self.tile(id).0[i][band] & bit != 0) != alive {
+            let mut change = Tile::zeroed();
             change.0[i][band] = bit;
             self.wake_readers(id, &change, memory)?;
-            // The block is no longer what the other phase steps to.
+            // The tile is no longer what the other phase steps to.
             self.phases[1 - self.phase].awake.insert(id);
-            self.phases[self.phase].blocks[id as usize].0[i][band] ^= bit;
+            self.phases[self.phase].tiles[id as usize].0[i][band] ^= bit;
         }
         Ok(())
     }
@@ -76,7 +64,7 @@ impl Tiles {
         for &cell in cells {
             let (place, [i, band], bit) = self.address(cell);
             if let Some(&id) = self.ids.get(&place) {
-                self.phases[self.phase].blocks[id as usize].0[i][band] &= !bit;
+                self.phases[self.phase].tiles[id as usize].0[i][band] &= !bit;
             }
         }
     }
@@ -88,19 +76,21 @@ impl Tiles {
 
     pub(super) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
         self.tiles_in(window).flat_map(move |(place, id)| {
-            let (area, block) = (block_area(place, self.phase), self.block(id));
-            (8 * OWN_BANDS.start..8 * OWN_BANDS.end).filter_map(move |y| {
-                let bits = block.0[y % 8][y / 8] >> 8;
-                (bits != 0).then(|| {
-                    Span {
-                        x: area.left + 8,
-                        y: area.top + y as i64,
-                        bits,
-                    }
-                    .within(window)
-                })?
-            })
+            let rows = (0..TILE_SIDE as usize).map(move |y| self.span(place, id, y));
+            rows.filter(|span| span.bits != 0)
+                .filter_map(move |span| span.within(window))
         })
+    }
+
+    /// Row `y` of a tile.
+    #[inline]
+    fn span(&self, place: Point, id: TileId, y: usize) -> Span {
+        let area = area_of(place, self.phase);
+        Span {
+            x: area.left,
+            y: area.top + y as i64,
+            bits: self.tile(id).0[y % 8][y / 8],
+        }
     }
 
     /// Looks up the window's places, or goes through all tiles if those are fewer.
@@ -126,14 +116,14 @@ impl Tiles {
             .chain(scanned.into_iter().flatten())
     }
 
-    fn block(&self, id: TileId) -> &Block {
-        &self.phases[self.phase].blocks[id as usize]
+    fn tile(&self, id: TileId) -> &Tile {
+        &self.phases[self.phase].tiles[id as usize]
     }
 
-    /// The tile, the word of its block, and the bit.
+    /// The tile, the word in it, and the bit.
     fn address(&self, cell: Point) -> (Point, [usize; 2], u64) {
         let place = place_of(cell, self.phase);
-        let area = block_area(place, self.phase);
+        let area = area_of(place, self.phase);
         let y = (cell.y - area.top) as usize;
         (place, [y % 8, y / 8], 1 << (cell.x - area.left))
     }
@@ -144,30 +134,30 @@ impl View for Tiles {
         let (place, [i, band], bit) = self.address(cell);
         self.ids
             .get(&place)
-            .is_some_and(|&id| self.block(id).0[i][band] & bit != 0)
+            .is_some_and(|&id| self.tile(id).0[i][band] & bit != 0)
     }
 
     fn population(&self) -> u128 {
-        self.kernel.count(&self.phases[self.phase].blocks).into()
+        self.kernel.count(&self.phases[self.phase].tiles).into()
     }
 
     fn bounds(&self) -> Option<Rect> {
         let mut bounds: Option<Rect> = None;
         for (&place, &id) in &self.ids {
-            let area = block_area(place, self.phase);
+            let area = area_of(place, self.phase);
             if bounds.is_some_and(|bounds| bounds.encloses(area)) {
                 continue;
             }
             let (columns, rows) = (0..64).fold((0, 0), |(columns, rows): (u64, u64), y| {
-                let row = self.block(id).0[y % 8][y / 8];
+                let row = self.tile(id).0[y % 8][y / 8];
                 (columns | row, rows | u64::from(row != 0) << y)
             });
             if rows != 0 {
                 let live = Rect {
                     left: area.left + i64::from(columns.trailing_zeros()),
                     top: area.top + i64::from(rows.trailing_zeros()),
-                    right: area.right - i64::from(columns.leading_zeros()),
-                    bottom: area.bottom - i64::from(rows.leading_zeros()),
+                    right: area.left + 64 - i64::from(columns.leading_zeros()),
+                    bottom: area.top + 64 - i64::from(rows.leading_zeros()),
                 };
                 bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
             }

@@ -1,13 +1,13 @@
-//! The `tiles` engine: a hash map of 48×48 bit tiles.
+//! The `tiles` engine: a hash map of 56×56 bit tiles.
 //!
-//! A *sweep* steps every tile that is awake by up to 8 generations. The kernel needs 64×64 cells
+//! A *sweep* steps every tile that is awake by up to 4 generations. The kernel needs 64×64 cells
 //! for that, and takes them from just four tiles, because the tiling shifts: it has two *phases*,
-//! the second lying 8 cells south-east of the first. A sweep from phase 0 reads a tile with its
+//! the second lying 4 cells south-east of the first. A sweep from phase 0 reads a tile with its
 //! east, south and south-east neighbours and writes the tile's phase 1; the next sweep reads west,
 //! north and north-west, and writes phase 0 again.
 //!
 //! So a sweep overwrites the state of two sweeps ago, and a tile that comes out the same tells its
-//! readers nothing new. Only a change wakes them. That puts all ash whose period divides 16 to
+//! readers nothing new. Only a change wakes them. That puts all ash whose period divides 8 to
 //! sleep, and period 2 also when the caller steps one generation at a time.
 //!
 //! Tiles lie in an arena and know their neighbours' ids, so the hash map is touched only to make or
@@ -20,7 +20,7 @@ mod sweep;
 
 use bytemuck::Zeroable;
 
-use super::kernel::{Block, Kernel, Stride, TILE_RIM, TILE_SIDE, reach};
+use super::kernel::{Kernel, Stride, TILE_RIM, TILE_SIDE, Tile, reach};
 use super::run::Stop;
 use super::slab::Slab;
 use crate::geometry::{Point, Rect};
@@ -36,12 +36,12 @@ type TileId = u32;
 const VOID: TileId = 0;
 
 /// The memory of one tile, with its share of the tables.
-pub(crate) const BYTES_PER_TILE: usize = 2 * size_of::<Block>() + 128;
+pub(crate) const BYTES_PER_TILE: usize = 2 * size_of::<Tile>() + 128;
 
 /// What a tile has once for each phase.
 #[derive(Clone)]
 struct Phase {
-    blocks: Slab<Block>,
+    tiles: Slab<Tile>,
     /// The tiles that a sweep from this phase reads and wakes, in the kernel's order of sources.
     neighbours: Vec<[TileId; 4]>,
     /// The tiles that the next sweep from this phase must visit.
@@ -73,7 +73,7 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub(crate) fn new(rule: &Rule) -> Self {
         let phase = || Phase {
-            blocks: Slab::zeroed(1),
+            tiles: Slab::zeroed(1),
             neighbours: vec![[VOID; 4]],
             awake: Roster::default(),
             stride: None,
@@ -118,7 +118,7 @@ impl Tiles {
         };
         self.ids.insert(place, id);
         self.places[id as usize] = place;
-        self.near_limit |= !Rect::PLANE.encloses(block_area(place, 0).union(block_area(place, 1)));
+        self.near_limit |= !Rect::PLANE.encloses(area_of(place, 0).union(area_of(place, 1)));
         for phase in 0..2 {
             self.phases[phase].neighbours[id as usize][0] = id;
             for side in 1..4 {
@@ -140,7 +140,7 @@ impl Tiles {
         }
         self.places.push(Point::default());
         for phase in &mut self.phases {
-            phase.blocks.push(Block::zeroed());
+            phase.tiles.push(Tile::zeroed());
             phase.neighbours.push([VOID; 4]);
             phase.awake.grow(self.places.len());
         }
@@ -148,14 +148,10 @@ impl Tiles {
     }
 
     /// Wakes the tiles that read `cells`, which are part of tile `id` in the present phase.
-    fn wake_readers(&mut self, id: TileId, cells: &Block, memory: usize) -> Result<(), Stop> {
-        let reached = if self.phase == 1 {
-            reach::<true>(cells)
-        } else {
-            reach::<false>(cells)
-        };
+    fn wake_readers(&mut self, id: TileId, cells: &Tile, memory: usize) -> Result<(), Stop> {
+        let reached = reach(cells, self.phase == 1);
         (0..4)
-            .filter(|&side| reached[side])
+            .filter(|&side| reached >> side & 1 == 1)
             .try_for_each(|side| self.wake_reader(id, side, memory))
     }
 
@@ -175,10 +171,13 @@ impl Tiles {
             ids, phases, free, ..
         } = self;
         ids.retain(|_, &mut id| {
-            let in_use = |phase: &Phase| {
-                phase.awake.contains(id) || phase.blocks[id as usize] != Block::zeroed()
+            let is_alive = |phase: &Phase| {
+                phase.tiles[id as usize]
+                    .0
+                    .iter()
+                    .any(|row| row.iter().fold(0, |all, band| all | band) != 0)
             };
-            if phases.iter().any(in_use) {
+            if phases.iter().any(|phase| phase.awake.contains(id)) || phases.iter().any(is_alive) {
                 return true;
             }
             for phase in 0..2 {
@@ -215,16 +214,13 @@ fn place_of(cell: Point, phase: usize) -> Point {
     )
 }
 
-/// The 64×64 cells of a tile's block, rim included.
-fn block_area(place: Point, phase: usize) -> Rect {
-    let corner = origin(phase).offset(
-        place.x * TILE_SIDE - TILE_RIM,
-        place.y * TILE_SIDE - TILE_RIM,
-    );
+/// The cells of the tile at `place`.
+fn area_of(place: Point, phase: usize) -> Rect {
+    let Point { x, y } = origin(phase).offset(place.x * TILE_SIDE, place.y * TILE_SIDE);
     Rect {
-        left: corner.x,
-        top: corner.y,
-        right: corner.x + 64,
-        bottom: corner.y + 64,
+        left: x,
+        top: y,
+        right: x + TILE_SIDE,
+        bottom: y + TILE_SIDE,
     }
 }

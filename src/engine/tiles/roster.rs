@@ -1,72 +1,84 @@
 //! A set of tile ids that is quick to fill and to list in memory order.
 
-use std::ops::Range;
-
 use super::TileId;
 use crate::geometry::set_bits;
 
-/// The ids in one word of [`Roster::words`].
-pub(super) const WORD: usize = 64;
+const WORD: usize = u64::BITS as usize;
 
-/// A bit for each id, under a summary with a bit for each word, so that listing a few awake tiles
-/// among millions stays cheap.
+/// The words under one byte of the summary.
+const GROUP: usize = 8;
+
+/// A bit for each id. A summary says which groups of words may have one set, so that listing a few
+/// awake tiles among millions stays cheap.
 #[derive(Clone, Default)]
 pub(super) struct Roster {
     words: Vec<u64>,
-    summary: Vec<u64>,
+    summary: Vec<[u8; 8]>,
 }
 
 impl Roster {
     /// Makes room for the ids below `count`.
     pub(super) fn grow(&mut self, count: usize) {
-        self.words.resize(count.div_ceil(WORD), 0);
-        self.summary.resize(count.div_ceil(WORD * WORD), 0);
+        let groups = count.div_ceil(WORD * GROUP);
+        self.words.resize(groups * GROUP, 0);
+        self.summary.resize(groups.div_ceil(8), [0; 8]);
     }
 
-    /// Free of branches, since which tiles wake is hard to predict.
+    /// Inserts `ids[i]` for each bit `i` of `wanted`, with no branch on it: which tiles wake is
+    /// hard to predict.
     #[inline(always)]
-    pub(super) fn insert_if(&mut self, id: TileId, wanted: bool) {
-        let id = id as usize;
-        self.words[id / WORD] |= u64::from(wanted) << (id % WORD);
-        self.summary[id / WORD / WORD] |= u64::from(wanted) << (id / WORD % WORD);
+    pub(super) fn insert_some<const N: usize>(&mut self, ids: [TileId; N], wanted: u8) {
+        let (words, summary) = (&mut self.words[..], self.summary.as_flattened_mut());
+        for (i, id) in ids.map(|id| id as usize).into_iter().enumerate() {
+            words[id / WORD] |= u64::from(wanted >> i & 1) << (id % WORD);
+            summary[id / WORD / GROUP] = 1;
+        }
     }
 
     pub(super) fn insert(&mut self, id: TileId) {
-        self.insert_if(id, true);
+        self.insert_some([id], 1);
     }
 
+    #[inline(always)]
     pub(super) fn contains(&self, id: TileId) -> bool {
         self.words[id as usize / WORD] >> (id as usize % WORD) & 1 == 1
     }
 
+    pub(super) fn remove(&mut self, id: TileId) {
+        self.words[id as usize / WORD] &= !(1 << (id as usize % WORD));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.summary.iter().all(|&word| word == 0)
+        self.summary.iter().all(|&groups| groups == [0; 8])
     }
 
     /// Moves all ids into `other`, which has as much room.
     pub(super) fn pour_into(&mut self, other: &mut Self) {
-        for (ours, theirs) in self.summary.iter().zip(&mut other.summary) {
-            *theirs |= ours;
-        }
-        self.drain_words(|ids, word| other.words[ids.start / WORD] |= word);
+        self.drain_words(|index, word| {
+            other.words[index] |= word;
+            other.summary.as_flattened_mut()[index / GROUP] |= u8::from(word != 0);
+        });
     }
 
     /// Moves all ids to the end of `list`, in order.
     pub(super) fn drain_into(&mut self, list: &mut Vec<TileId>) {
-        self.drain_words(|ids, word| match word {
-            u64::MAX => list.extend(ids.map(|id| id as TileId)),
-            _ => list.extend(set_bits(word).map(|bit| ids.start as TileId + bit)),
+        self.drain_words(|index, word| {
+            list.extend(set_bits(word).map(|bit| (index * WORD) as TileId + bit))
         });
     }
 
-    fn drain_words(&mut self, mut take: impl FnMut(Range<usize>, u64)) {
-        for (group, summary) in self.summary.iter_mut().enumerate() {
-            for bit in set_bits(std::mem::take(summary)) {
-                let index = group * WORD + bit as usize;
-                take(
-                    index * WORD..(index + 1) * WORD,
-                    std::mem::take(&mut self.words[index]),
-                );
+    #[inline(always)]
+    fn drain_words(&mut self, mut take: impl FnMut(usize, u64)) {
+        for (index, groups) in self
+            .summary
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, groups)| **groups != [0; 8])
+        {
+            for bit in set_bits(u64::from_le_bytes(std::mem::take(groups))) {
+                let first = (8 * index + bit as usize / 8) * GROUP;
+                (first..first + GROUP)
+                    .for_each(|index| take(index, std::mem::take(&mut self.words[index])));
             }
         }
     }

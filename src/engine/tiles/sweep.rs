@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::roster::Roster;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Block, Clip, Kernel, Stride, TILE_RIM};
+use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -27,16 +27,11 @@ pub(super) struct Outbox {
 impl Outbox {
     /// Wakes those of a tile's `neighbours` that its changes have `reached`.
     #[inline(always)]
-    fn post(&mut self, neighbours: &[TileId; 4], reached: [bool; 4]) {
-        let mut any_missing = false;
-        for side in 0..4 {
-            let exists = neighbours[side] != VOID;
-            self.awake
-                .insert_if(neighbours[side], reached[side] & exists);
-            any_missing |= reached[side] & !exists;
-        }
-        if any_missing {
-            let sides = (1..4).filter(|&side| reached[side] && neighbours[side] == VOID);
+    fn post(&mut self, neighbours: [TileId; 4], reached: u8) {
+        self.awake.insert_some(neighbours, reached);
+        if self.awake.contains(VOID) {
+            self.awake.remove(VOID);
+            let sides = (1..4).filter(|&side| reached >> side & 1 == 1 && neighbours[side] == VOID);
             self.missing.extend(sides.map(|side| (neighbours[0], side)));
         }
     }
@@ -151,10 +146,13 @@ impl Tiles {
         for id in 1..self.places.len() as TileId {
             let phase = &mut self.phases[self.phase];
             let is_free = phase.neighbours[id as usize][0] == VOID;
-            phase.awake.insert_if(id, !is_free);
+            if is_free {
+                continue;
+            }
+            phase.awake.insert(id);
             // Readers that exist wake in their own turn.
-            if !is_free && self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
-                let cells = self.phases[self.phase].blocks[id as usize];
+            if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
+                let cells = self.phases[self.phase].tiles[id as usize];
                 self.wake_readers(id, &cells, memory)?;
             }
         }
@@ -177,34 +175,24 @@ impl Tiles {
             grid: self.grid.as_ref(),
             places: &self.places,
             from,
+            south_east: self.phase == 0,
             stride,
         };
-        let visit = if self.phase == 0 {
-            Sweep::visit::<true>
-        } else {
-            Sweep::visit::<false>
-        };
         if shares == 1 {
-            return visit(
-                &sweep,
-                &self.visited,
-                &mut to.blocks,
-                0,
-                &mut self.outboxes[0],
-            );
+            return sweep.visit(&self.visited, &mut to.tiles, 0, &mut self.outboxes[0]);
         }
 
         // The ids are in order, so each share writes to its own stretch of the arena.
-        let mut rest: &mut [Block] = &mut to.blocks;
+        let mut rest: &mut [Tile] = &mut to.tiles;
         let mut work = Vec::with_capacity(shares);
         let lists = self.visited.chunks(self.visited.len().div_ceil(shares));
         for (ids, outbox) in lists.rev().zip(&mut self.outboxes) {
-            let blocks;
-            (rest, blocks) = rest.split_at_mut(ids[0] as usize);
-            work.push((ids, blocks, outbox));
+            let tiles;
+            (rest, tiles) = rest.split_at_mut(ids[0] as usize);
+            work.push((ids, tiles, outbox));
         }
         work.into_par_iter()
-            .for_each(|(ids, blocks, outbox)| visit(&sweep, ids, blocks, ids[0], outbox));
+            .for_each(|(ids, tiles, outbox)| sweep.visit(ids, tiles, ids[0], outbox));
     }
 }
 
@@ -214,35 +202,33 @@ struct Sweep<'a> {
     grid: Option<&'a Grid>,
     places: &'a [Point],
     from: &'a Phase,
+    south_east: bool,
     stride: Stride,
 }
 
 impl Sweep<'_> {
-    /// Steps the tiles `ids` into `targets`, which starts with the block of tile `first`.
-    fn visit<const SOUTH_EAST: bool>(
-        &self,
-        ids: &[TileId],
-        targets: &mut [Block],
-        first: TileId,
-        outbox: &mut Outbox,
-    ) {
+    /// Steps the tiles `ids` into `targets`, which starts with tile `first`.
+    fn visit(&self, ids: &[TileId], targets: &mut [Tile], first: TileId, outbox: &mut Outbox) {
         let mut step = |ids: &[TileId], clip: Option<&Clip>| {
-            // Every other sweep goes backwards, and so starts with what is still in the cache.
-            let order = |index: usize| {
-                if SOUTH_EAST {
-                    index
-                } else {
-                    ids.len() - 1 - index
-                }
-            };
-            let neighbours: &[[TileId; 4]] = &self.from.neighbours;
-            let visits = (0..ids.len()).map(|index| &neighbours[ids[order(index)] as usize]);
-            let (to, how) = ((&mut *targets, first), (self.stride, clip));
-            self.kernel.step_tiles::<SOUTH_EAST>(
-                &self.from.blocks,
+            let Self {
+                from,
+                south_east,
+                stride,
+                ..
+            } = *self;
+            let (neighbours, from, to) = (&from.neighbours, &from.tiles, &mut *targets);
+            let visits = Visits {
+                ids,
+                neighbours,
+                south_east,
+                from,
                 to,
+                first,
+                stride,
+                clip,
+            };
+            self.kernel.step_tiles(
                 visits,
-                how,
                 #[inline(always)]
                 |visit, reached| outbox.post(visit, reached),
             );
@@ -252,7 +238,7 @@ impl Sweep<'_> {
         };
         let mut inner: Vec<TileId> = Vec::with_capacity(ids.len());
         for &id in ids {
-            match border::clip(grid, self.places[id as usize], SOUTH_EAST.into()) {
+            match border::clip(grid, self.places[id as usize], self.south_east.into()) {
                 Some(clip) => step(&[id], Some(&clip)),
                 None => inner.push(id),
             }

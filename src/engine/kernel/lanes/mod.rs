@@ -1,0 +1,167 @@
+//! Vectors of 64-bit lanes, and the choice among instruction sets at run time.
+//!
+//! The vector types are private to this module, and a [`Job`] gets one only from a [`Backend`],
+//! which exists only if the processor has its instructions. All `unsafe` here rests on that.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use portable::Pair;
+
+pub(super) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    const COUNT: usize;
+
+    /// Whether [`ternary`](Self::ternary) is one instruction.
+    const HAS_TERNARY: bool = false;
+
+    fn splat(word: u64) -> Self;
+
+    /// The first `COUNT` words.
+    fn load(words: &[u64]) -> Self;
+
+    fn store(self, words: &mut [u64]);
+
+    /// Shifts each lane towards its high bits.
+    fn shl(self, bits: u32) -> Self;
+
+    fn shr(self, bits: u32) -> Self;
+
+    /// All lanes but the first, and then the first of `next`.
+    fn then(self, next: Self) -> Self;
+
+    /// The last lane of `previous`, and then all lanes but the last.
+    fn after(self, previous: Self) -> Self;
+
+    /// A bit for each lane that is not 0.
+    fn nonzero(self) -> u8;
+
+    /// Any function of three bits: bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let entry = |index: i32| Self::splat(u64::from(TABLE >> index & 1 == 1).wrapping_neg());
+        let by_c = |index: i32| Self::select(c, entry(index + 1), entry(index));
+        Self::select(
+            a,
+            Self::select(b, by_c(6), by_c(4)),
+            Self::select(b, by_c(2), by_c(0)),
+        )
+    }
+
+    /// In each position, `yes` where `condition` is set and `no` elsewhere.
+    #[inline(always)]
+    fn select(condition: Self, yes: Self, no: Self) -> Self {
+        no ^ (condition & (yes ^ no))
+    }
+
+    /// Runs `job` in a function of its own that may use this type's instructions.
+    fn run<J: Job>(job: J) -> J::Output;
+}
+
+/// Work that is written once for vectors of eight lanes. All that `run` calls with vectors must be
+/// `#[inline(always)]`, or it is compiled without their instruction set and is slow.
+pub(super) trait Job {
+    type Output;
+
+    fn run<V: Lanes>(self) -> Self::Output;
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Backend(Kind);
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    Portable,
+}
+
+impl Backend {
+    /// All that this processor has, best first.
+    pub(super) fn available() -> impl Iterator<Item = Self> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx512, x86::has_avx512()),
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx2, x86::has_avx2()),
+            #[cfg(target_arch = "aarch64")]
+            (Kind::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            (Kind::Portable, true),
+        ];
+        kinds
+            .into_iter()
+            .filter_map(|(kind, is_there)| is_there.then_some(Self(kind)))
+    }
+
+    /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has.
+    pub(super) fn chosen() -> Self {
+        let wanted = std::env::var("LIFEPLANE_SIMD").unwrap_or_default();
+        let named = Self::available()
+            .find(|backend| format!("{:?}", backend.0).eq_ignore_ascii_case(&wanted));
+        named
+            .or(Self::available().next())
+            .unwrap_or(Self(Kind::Portable))
+    }
+
+    #[inline(always)]
+    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => x86::Avx512::run(job),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => x86::Avx2::run(job),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => neon::Neon::run(job),
+            Kind::Portable => u64::run(job),
+        }
+    }
+}
+
+/// Implements `&`, `|` and `^` for a vector type from its three intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! bit_operators {
+    ($vector:ident: $and:ident, $or:ident, $xor:ident) => {
+        super::bit_operators!(@one $vector, BitAnd, bitand, $and);
+        super::bit_operators!(@one $vector, BitOr, bitor, $or);
+        super::bit_operators!(@one $vector, BitXor, bitxor, $xor);
+    };
+    (@one $vector:ident, $operator:ident, $method:ident, $intrinsic:ident) => {
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the vector type is used only where the processor has its instructions.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use bit_operators;
+
+/// Asks the processor to start loading `value`.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line))
+        };
+    }
+    let _ = value;
+}

@@ -1,0 +1,123 @@
+//! A plain word as a vector of one lane, and two vectors as one of twice the lanes.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::{Job, Lanes};
+
+impl Lanes for u64 {
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        word
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[0] = self;
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn then(self, next: Self) -> Self {
+        next
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        previous
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u8 {
+        (self != 0).into()
+    }
+
+    #[inline(never)]
+    fn run<J: Job>(job: J) -> J::Output {
+        job.run::<Pair<Pair<Pair<Self>>>>()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pair<V>(V, V);
+
+macro_rules! operator {
+    ($operator:ident, $method:ident) => {
+        impl<V: Lanes> $operator for Pair<V> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+    };
+}
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl<V: Lanes> Lanes for Pair<V> {
+    const COUNT: usize = 2 * V::COUNT;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(V::splat(word), V::splat(word))
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        Self(V::load(words), V::load(&words[V::COUNT..]))
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        self.0.store(words);
+        self.1.store(&mut words[V::COUNT..]);
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(self.0.shl(bits), self.1.shl(bits))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(self.0.shr(bits), self.1.shr(bits))
+    }
+
+    #[inline(always)]
+    fn then(self, next: Self) -> Self {
+        Self(self.0.then(self.1), self.1.then(next.0))
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        Self(self.0.after(previous.1), self.1.after(self.0))
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u8 {
+        self.0.nonzero() | self.1.nonzero() << V::COUNT
+    }
+
+    #[inline(always)]
+    fn run<J: Job>(job: J) -> J::Output {
+        V::run(job)
+    }
+}

@@ -1,0 +1,179 @@
+//! AVX-512 and AVX2.
+//!
+//! Each intrinsic here is safe if the processor has it. The parent module hands out `Avx512` only
+//! after [`has_avx512`], and `Avx2` only after [`has_avx2`].
+
+use std::arch::x86_64::*;
+
+use super::{Job, Lanes, Pair};
+
+pub(super) fn has_avx512() -> bool {
+    has_avx2() && is_x86_feature_detected!("avx512f")
+}
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx512(__m512i);
+
+super::bit_operators!(Avx512: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 8;
+    const HAS_TERNARY: bool = true;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_set1_epi64(word as i64) })
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        // SAFETY: see the module. The slice is cut to the vector's length, and any alignment will do.
+        Self(unsafe { _mm512_loadu_si512(words[..8].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        // SAFETY: see the module. The slice is cut to the vector's length, and any alignment will do.
+        unsafe { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_sllv_epi64(self.0, Self::splat(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn then(self, next: Self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u8 {
+        // SAFETY: see the module.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    #[inline(always)]
+    fn select(condition: Self, yes: Self, no: Self) -> Self {
+        Self::ternary::<0xca>(condition, yes, no)
+    }
+
+    #[inline(always)]
+    fn run<J: Job>(job: J) -> J::Output {
+        #[inline(never)]
+        #[target_feature(enable = "avx512f,bmi2,popcnt")]
+        fn enter<J: Job>(job: J) -> J::Output {
+            job.run::<Avx512>()
+        }
+        // SAFETY: see the module.
+        unsafe { enter(job) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(__m256i);
+
+super::bit_operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 4;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm256_set1_epi64x(word as i64) })
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        // SAFETY: see the module. The slice is cut to the vector's length, and any alignment will do.
+        Self(unsafe { _mm256_loadu_si256(words[..4].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        // SAFETY: see the module. The slice is cut to the vector's length, and any alignment will do.
+        unsafe { _mm256_storeu_si256(words[..4].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm256_sllv_epi64(self.0, Self::splat(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm256_srlv_epi64(self.0, Self::splat(bits.into()).0) })
+    }
+
+    #[inline(always)]
+    fn then(self, next: Self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0)
+        })
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(
+                self.0,
+                _mm256_permute2x128_si256::<0x21>(previous.0, self.0),
+            )
+        })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u8 {
+        // SAFETY: see the module.
+        let zero = unsafe {
+            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(
+                self.0,
+                Self::splat(0).0,
+            )))
+        };
+        !zero as u8 & 0xf
+    }
+
+    #[inline(always)]
+    fn run<J: Job>(job: J) -> J::Output {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi2,popcnt")]
+        fn enter<J: Job>(job: J) -> J::Output {
+            job.run::<Pair<Avx2>>()
+        }
+        // SAFETY: see the module.
+        unsafe { enter(job) }
+    }
+}

@@ -1,0 +1,60 @@
+//! B3/S23 in as few gates as we know.
+
+use super::lanes::Lanes;
+use super::rows::{Rows, above, add, below, eight, row_sums};
+
+#[inline(always)]
+pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
+    let mut left = generations;
+    if const { V::HAS_TERNARY } {
+        // Rows change registers in each generation, and a shorter loop would keep moving them back.
+        while left >= 4 {
+            (rows, left) = (step(&step(&step(&step(&rows)))), left - 4);
+        }
+    }
+    for _ in 0..left {
+        rows = step(&rows);
+    }
+    rows
+}
+
+#[inline(always)]
+pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
+    let [ones, twos] = row_sums(rows);
+    if const { V::HAS_TERNARY } {
+        eight!(i => {
+            // Two neighbouring rows share the sum of their own row sums.
+            let (upper, lower) = (i & !1, i | 1);
+            let [two, four] = add(ones[upper] & ones[lower], twos[upper], twos[lower]);
+            let third = if i == upper { [above(&ones, i), above(&twos, i)] } else { [below(&ones, i), below(&twos, i)] };
+            in_ternary_gates(rows[i], [ones[upper] ^ ones[lower], two, four], third)
+        })
+    } else {
+        eight!(i => in_binary_gates(rows[i], &ones, &twos, i))
+    }
+}
+
+/// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. The block's total is given
+/// as the sum of two of its rows and the sum of the third: two single cells at most, and *pairs*.
+#[inline(always)]
+fn in_ternary_gates<V: Lanes>(
+    cell: V,
+    [one, two, four]: [V; 3],
+    [third_one, third_two]: [V; 2],
+) -> V {
+    // One single cell, or two with a live centre, need one pair. Otherwise a live centre needs two.
+    let needs_one_pair = V::ternary::<0xda>(third_one, cell, one);
+    let alive_and_even_pairs = V::ternary::<0x82>(two, third_two, cell);
+    let one_or_four_pairs = V::ternary::<0x86>(four, two, third_two);
+    // Four pairs and a single cell are a full block, and a live centre is never in an empty one.
+    V::ternary::<0x42>(needs_one_pair, one_or_four_pairs, alive_and_even_pairs)
+}
+
+/// A cell lives if its neighbours hold exactly one pair, and one more is left over or it is alive.
+#[inline(always)]
+fn in_binary_gates<V: Lanes>(cell: V, ones: &Rows<V>, twos: &Rows<V>, i: usize) -> V {
+    let (left, right) = (cell.shl(1), cell.shr(1));
+    let [one, a] = add(above(ones, i), below(ones, i), left ^ right);
+    let (b, c, d) = (left & right, above(twos, i), below(twos, i));
+    (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (one | cell)
+}

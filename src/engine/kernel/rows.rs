@@ -1,0 +1,58 @@
+//! A block in registers, and the sums of its cells.
+
+use super::lanes::Lanes;
+
+/// A 64×64 block. Row `8 * lane + i` is that lane of vector `i`.
+pub(super) type Rows<V> = [V; 8];
+
+/// An array built with `$i` from 0 to 7. Unlike `array::from_fn` it makes no closure, which might
+/// not be inlined and would then lose the instruction set.
+macro_rules! eight {
+    ($i:ident => $value:expr) => {
+        eight!(@each $i => $value; 0 1 2 3 4 5 6 7)
+    };
+    (@each $i:ident => $value:expr; $($n:literal)*) => {
+        [$({ let $i: usize = $n; $value }),*]
+    };
+}
+pub(super) use eight;
+
+/// Row `i - 1` of each band.
+#[inline(always)]
+pub(super) fn above<V: Lanes>(rows: &Rows<V>, i: usize) -> V {
+    if i == 0 {
+        rows[7].after(rows[7])
+    } else {
+        rows[i - 1]
+    }
+}
+
+/// Row `i + 1` of each band.
+#[inline(always)]
+pub(super) fn below<V: Lanes>(rows: &Rows<V>, i: usize) -> V {
+    if i == 7 {
+        rows[0].then(rows[0])
+    } else {
+        rows[i + 1]
+    }
+}
+
+/// Adds three bits in each position: `[ones, twos]`.
+#[inline(always)]
+pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
+    if const { V::HAS_TERNARY } {
+        // The carry is the majority. Taking it from the sum and not from `a` lets each instruction
+        // overwrite an input, where otherwise `a` would need a copy.
+        let ones = V::ternary::<0x96>(a, b, c);
+        [ones, V::ternary::<0xd4>(b, c, ones)]
+    } else {
+        [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
+    }
+}
+
+/// For each cell, how many of it and its left and right neighbours live: `[ones, twos]`.
+#[inline(always)]
+pub(super) fn row_sums<V: Lanes>(rows: &Rows<V>) -> [Rows<V>; 2] {
+    let sums = eight!(i => add(rows[i].shl(1), rows[i].shr(1), rows[i]));
+    [eight!(i => sums[i][0]), eight!(i => sums[i][1])]
+}

@@ -1,0 +1,148 @@
+//! Every back end that this processor has, with every kind of circuit, directly against `sparse`.
+
+use bytemuck::Zeroable;
+use fastrand::Rng;
+
+use super::*;
+use crate::engine::sparse::Sparse;
+use crate::geometry::Point;
+use crate::rule::table::Table;
+
+fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
+    let mut rules: Vec<Rule> = ["Life", "B36/S0125", "B1/S8", "B03/S23", "B2-a/S12"]
+        .map(|rule| rule.parse().unwrap())
+        .into();
+    rules.push(Rule {
+        table: Table::from_fn(|_| rng.bool()),
+        grid: None,
+    });
+    let kernel = |backend, rule: &Rule| {
+        (
+            Kernel {
+                backend,
+                ..Kernel::new(rule)
+            },
+            *rule,
+        )
+    };
+    Backend::available()
+        .flat_map(|backend| rules.iter().map(move |rule| kernel(backend, rule)))
+        .collect()
+}
+
+/// Random cells in a square from 0,0, and the same after `stride`.
+fn before_and_after(rng: &mut Rng, side: i64, rule: &Rule, stride: Stride) -> [Sparse; 2] {
+    let (mut before, density) = (Sparse::default(), rng.u8(1..8));
+    before.live.extend(
+        (0..side * side)
+            .filter(|_| rng.u8(..8) < density)
+            .map(|n| Point::new(n % side, n / side)),
+    );
+    let mut after = before.clone();
+    for done in 0..stride.generations {
+        after
+            .step(
+                &rule.tables()[usize::from(done + u8::from(stride.from_odd)) % 2],
+                None,
+                |_| Ok(()),
+            )
+            .unwrap();
+    }
+    [before, after]
+}
+
+fn row(cells: &Sparse, left: i64, y: i64, length: i64) -> u64 {
+    (0..length)
+        .map(|x| u64::from(cells.live.contains(&Point::new(left + x, y))) << x)
+        .sum()
+}
+
+#[test]
+fn leaves_step_as_on_sparse() {
+    let leaf = |cells: &Sparse, x: i64, y: i64| {
+        let mut leaf = Leaf::zeroed();
+        (0..32).for_each(|n| leaf.flip(n, row(cells, x, y + n as i64, 32) as u32));
+        leaf
+    };
+    let mut rng = Rng::with_seed(1);
+    for (kernel, rule) in kernels(&mut rng) {
+        for generations in [0, 1, 7, 16] {
+            let stride = Stride {
+                generations,
+                from_odd: rng.bool(),
+            };
+            let [before, after] = before_and_after(&mut rng, 64, &rule, stride);
+            let quarters = [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(x, y)| leaf(&before, x, y));
+            assert!(
+                kernel.step_leaves(quarters.each_ref(), stride) == leaf(&after, 16, 16),
+                "{rule} {:?}",
+                kernel.backend
+            );
+        }
+    }
+}
+
+#[test]
+fn tiles_step_as_on_sparse() {
+    let tile = |cells: &Sparse, x: i64, y: i64| {
+        let row = |n: usize| {
+            if n < 56 {
+                row(cells, x, y + n as i64, 56)
+            } else {
+                0
+            }
+        };
+        Tile(std::array::from_fn(|i| {
+            std::array::from_fn(|band| row(8 * band + i))
+        }))
+    };
+    let mut rng = Rng::with_seed(2);
+    for (kernel, rule) in kernels(&mut rng) {
+        for generations in [1, 4] {
+            let stride = Stride {
+                generations,
+                from_odd: rng.bool(),
+            };
+            let [before, after] = before_and_after(&mut rng, 112, &rule, stride);
+            let from = [(0, 0), (56, 0), (0, 56), (56, 56)].map(|(x, y)| tile(&before, x, y));
+            let (mut to, mut reached) = ([Tile::zeroed(); 4], [0; 4]);
+            let mut report = |visit: [u32; 4], reach: u8| reached[visit[0] as usize] |= reach;
+            for (id, south_east) in [(0, true), (3, false)] {
+                let neighbours = &[[0, 1, 2, 3], [0; 4], [0; 4], [3, 2, 1, 0]];
+                let visits = Visits {
+                    ids: &[id],
+                    neighbours,
+                    south_east,
+                    from: &from,
+                    to: &mut to,
+                    first: 0,
+                    stride,
+                    clip: None,
+                };
+                kernel.step_tiles(visits, &mut report);
+            }
+            assert!(
+                to[0] == tile(&after, 4, 4) && to[3] == tile(&after, 52, 52),
+                "{rule} {:?}",
+                kernel.backend
+            );
+
+            let lives_in = |xs: std::ops::Range<i64>, ys: std::ops::Range<i64>| {
+                after
+                    .live
+                    .iter()
+                    .any(|c| xs.contains(&c.x) && ys.contains(&c.y))
+            };
+            let expected = [
+                lives_in(4..60, 4..60),
+                lives_in(52..60, 4..60),
+                lives_in(4..60, 52..60),
+                lives_in(52..60, 52..60),
+            ];
+            assert_eq!(
+                [0, 1, 2, 3].map(|side| reached[0] >> side & 1 == 1),
+                expected
+            );
+        }
+    }
+}

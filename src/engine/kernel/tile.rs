@@ -1,0 +1,196 @@
+//! The kernel's work for `tiles`: cut a block from four tiles, step it, and keep its middle.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::lanes::{Job, Lanes, prefetch};
+use super::rows::{Rows, eight};
+use super::{Clip, Kernel, Stride, life};
+
+/// The cells along a tile's side.
+pub(in crate::engine) const TILE_SIDE: i64 = 56;
+
+/// The cells between a tile and the edge of its block, and so the most generations in one visit.
+pub(in crate::engine) const TILE_RIM: i64 = 4;
+
+/// The tiles of more visits than this do not stay in the cache from one sweep to the next.
+const CACHED_VISITS: usize = 400;
+
+/// 56×56 cells: row `y` is `self.0[y % 8][y / 8]`. The last band, and the last byte of each row,
+/// stay empty.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(in crate::engine) struct Tile(pub(in crate::engine) [[u64; 8]; 8]);
+
+const ROW: u64 = (1 << TILE_SIDE) - 1;
+
+/// Tiles to step. Each visit cuts a block from four tiles of `from`, and stores its middle in `to`.
+///
+/// A visit is a tile, the one beside it, the one above or below it, and the one diagonally across.
+/// The block is all of the first and the nearest 8 cells of the others, which lie to the south-east
+/// if `south_east` and otherwise to the north-west.
+pub(in crate::engine) struct Visits<'a> {
+    pub(in crate::engine) ids: &'a [u32],
+    /// The visit of each tile, by id.
+    pub(in crate::engine) neighbours: &'a [[u32; 4]],
+    pub(in crate::engine) south_east: bool,
+    pub(in crate::engine) from: &'a [Tile],
+    /// Starts with tile `first`.
+    pub(in crate::engine) to: &'a mut [Tile],
+    pub(in crate::engine) first: u32,
+    pub(in crate::engine) stride: Stride,
+    pub(in crate::engine) clip: Option<&'a Clip>,
+}
+
+impl Kernel {
+    /// `report` gets each visit, and the [`reach`] of the cells that changed.
+    pub(in crate::engine) fn step_tiles(&self, visits: Visits, report: impl FnMut([u32; 4], u8)) {
+        match (visits.south_east, self.is_life() && visits.clip.is_none()) {
+            (true, true) => self
+                .backend
+                .run(StepTiles::<true, true, _>(self, visits, report)),
+            (true, false) => self
+                .backend
+                .run(StepTiles::<true, false, _>(self, visits, report)),
+            (false, true) => self
+                .backend
+                .run(StepTiles::<false, true, _>(self, visits, report)),
+            (false, false) => self
+                .backend
+                .run(StepTiles::<false, false, _>(self, visits, report)),
+        }
+    }
+
+    /// The live cells in `tiles`.
+    pub(in crate::engine) fn count(&self, tiles: &[Tile]) -> u64 {
+        self.backend.run(Count(bytemuck::cast_slice(tiles)))
+    }
+}
+
+/// A job only to have the instruction for counting bits.
+struct Count<'a>(&'a [u64]);
+
+impl Job for Count<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+struct StepTiles<'a, const SOUTH_EAST: bool, const LIFE: bool, R>(&'a Kernel, Visits<'a>, R);
+
+impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
+    for StepTiles<'_, SOUTH_EAST, LIFE, R>
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self(
+            kernel,
+            Visits {
+                ids,
+                neighbours,
+                from,
+                to,
+                first,
+                stride,
+                clip,
+                ..
+            },
+            mut report,
+        ) = self;
+        // Every other sweep goes backwards, and so starts with what is still in the cache.
+        let visit = |index: usize| {
+            &neighbours[ids[if SOUTH_EAST {
+                index
+            } else {
+                ids.len() - 1 - index
+            }] as usize]
+        };
+        // Each report waits for one visit, so that its branches need not wait for the kernel.
+        let mut unreported: ([u32; 4], u8) = ([0; 4], 0);
+        for index in 0..ids.len() {
+            if ids.len() > CACHED_VISITS && index + 3 < ids.len() {
+                let later = visit(index + 3);
+                later.iter().for_each(|&id| prefetch(&from[id as usize]));
+                prefetch(&to[(later[0] - first) as usize]);
+            }
+            let now = visit(index);
+            let rows = gather::<SOUTH_EAST, V>(now.map(|id| &from[id as usize]));
+            let rows = if LIFE {
+                life::advance(rows, stride.generations)
+            } else {
+                kernel.advance(rows, stride, clip)
+            };
+            let changed = store(&rows, &mut to[(now[0] - first) as usize]);
+            report(unreported.0, unreported.1);
+            let beside = changed & V::splat(edge_columns(SOUTH_EAST));
+            unreported = (
+                *now,
+                reach_of(changed.nonzero(), beside.nonzero(), SOUTH_EAST),
+            );
+        }
+        report(unreported.0, unreported.1);
+    }
+}
+
+#[inline(always)]
+fn gather<const SOUTH_EAST: bool, V: Lanes>([own, beside, over, across]: [&Tile; 4]) -> Rows<V> {
+    eight!(i => {
+        let main = stack::<SOUTH_EAST, V>(&own.0[i], &over.0[i]);
+        let side = stack::<SOUTH_EAST, V>(&beside.0[i], &across.0[i]);
+        if SOUTH_EAST { main | side.shl(56) } else { main.shl(8) | side.shr(48) }
+    })
+}
+
+/// The seven bands of a tile, and the nearest one of the tile below or above it.
+#[inline(always)]
+fn stack<const SOUTH_EAST: bool, V: Lanes>(tile: &[u64; 8], next: &[u64; 8]) -> V {
+    let tile = V::load(tile);
+    match SOUTH_EAST {
+        true => tile | (V::splat(next[0]) & V::load(&[0, 0, 0, 0, 0, 0, 0, u64::MAX])),
+        false => tile.after(V::splat(next[6])),
+    }
+}
+
+/// Puts the middle of the block in `tile`, and returns the columns of each band that changed.
+#[inline(always)]
+fn store<V: Lanes>(rows: &Rows<V>, tile: &mut Tile) -> V {
+    let inside = V::load(&[ROW, ROW, ROW, ROW, ROW, ROW, ROW, 0]);
+    let mut changed = V::splat(0);
+    eight!(i => {
+        let row = if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) }.shr(4) & inside;
+        changed = changed | (row ^ V::load(&tile.0[i]));
+        row.store(&mut tile.0[i]);
+    });
+    changed
+}
+
+/// Which of the four tiles that a tile was cut from will read any of its `cells` in the step back:
+/// a bit for each, in the order of a visit.
+pub(in crate::engine) fn reach(cells: &Tile, south_east: bool) -> u8 {
+    let bands: [u64; 8] =
+        std::array::from_fn(|band| cells.0.iter().fold(0, |all, row| all | row[band]));
+    let with = |columns: u64| {
+        bands
+            .iter()
+            .rfold(0, |bits, band| bits << 1 | u8::from(band & columns != 0))
+    };
+    reach_of(with(ROW), with(edge_columns(south_east)), south_east)
+}
+
+const fn edge_columns(south_east: bool) -> u64 {
+    if south_east { 0xff << 48 } else { 0xff }
+}
+
+/// From the bands that hold any cell, and those that hold one in the edge columns.
+#[inline(always)]
+fn reach_of(any: u8, beside: u8, south_east: bool) -> u8 {
+    let band: u32 = if south_east { 6 } else { 0 };
+    u8::from(any != 0)
+        | u8::from(beside != 0) << 1
+        | (any >> band & 1) << 2
+        | (beside >> band & 1) << 3
+}

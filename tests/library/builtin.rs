@@ -1,0 +1,108 @@
+use lifeplane::{Engine, Kind, Pattern, Trend};
+
+use crate::support::*;
+
+const NUMBERS: [&str; 11] = [
+    "", "", "", "", "four", "five", "six", "seven", "eight", "nine", "ten",
+];
+
+#[test]
+fn each_pattern_does_what_its_comment_says() {
+    for name in Pattern::names() {
+        let pattern = Pattern::named(name).unwrap();
+        let comment = pattern.comments().collect::<String>().to_lowercase();
+        let analysis = pattern.analyze(40_000).unwrap();
+        let cells_in_words = format!(
+            "{} cells",
+            NUMBERS.get(pattern.population() as usize).unwrap_or(&"")
+        );
+        let (period, generation) = (analysis.period().unwrap_or(0), analysis.generation());
+        let claims = match analysis.kind() {
+            Kind::StillLife => vec!["still life".into(), cells_in_words],
+            Kind::Oscillator => vec!["oscillator".into(), format!("period {period}.")],
+            Kind::Spaceship => vec![format!(
+                "spaceship: {}, with period {period}.",
+                analysis.object().unwrap().speed().unwrap()
+            )],
+            Kind::Gun => {
+                let [(ship, 1)] = analysis.emissions() else {
+                    panic!("{name} sends one ship")
+                };
+                vec![format!(
+                    "sends a {} every {period} generations",
+                    ship.name().unwrap()
+                )]
+            }
+            Kind::Dies => vec![format!(
+                "{cells_in_words} that vanish at generation {generation}."
+            )],
+            Kind::Stabilizes => vec![format!(
+                "{cells_in_words} that settle at generation {generation}, as {} cells",
+                analysis.population()
+            )],
+            _ => {
+                assert_eq!(analysis.trend(), Some(Trend::Growing), "{name}");
+                let [early, late] = [1_000_000, 10_000_000]
+                    .map(|time| run(&pattern, Engine::Auto, time).population());
+                assert_eq!(
+                    (late as f64 / early as f64).round(),
+                    10.0,
+                    "{name} grows linearly"
+                );
+                vec!["without end".into()]
+            }
+        };
+        assert!(
+            claims.iter().all(|claim| comment.contains(claim)),
+            "{name}: {claims:?}"
+        );
+    }
+    assert_eq!(
+        run(
+            &Pattern::named("puffer-train").unwrap(),
+            Engine::Auto,
+            100_000
+        )
+        .bounds()
+        .map(|b| b.top_left().x() + b.width() as i64),
+        Some(50_005)
+    );
+}
+
+#[test]
+fn every_file_in_the_folder_is_built_in() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/patterns")).unwrap();
+    let mut files: Vec<String> = folder
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    let mut names: Vec<String> = Pattern::names().map(|name| format!("{name}.rle")).collect();
+    files.sort();
+    names.sort();
+    assert_eq!(files, names);
+}
+
+#[test]
+fn names_are_forgiving() {
+    assert_eq!(
+        Pattern::named("Gosper glider_gun").unwrap().population(),
+        36
+    );
+    for (typed, meant) in [
+        ("gilder", "glider"),
+        ("gosper", "gosper-glider-gun"),
+        ("pentadecathalon", "pentadecathlon"),
+    ] {
+        assert!(
+            Pattern::named(typed)
+                .unwrap_err()
+                .to_string()
+                .contains(&format!("did you mean `{meant}`"))
+        );
+    }
+    assert!(
+        !Pattern::named("zzzzzz")
+            .unwrap_err()
+            .to_string()
+            .contains("did you mean")
+    );
+}

@@ -1,0 +1,443 @@
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use lifeplane::{Board, Engine, ErrorKind, Pattern, Rect, Universe};
+
+use crate::support::*;
+
+const RULES: [&str; 8] = [
+    "B3/S23",
+    "B3/S23",
+    "B36/S125",
+    "B3/S023",
+    "B2-a/S12",
+    "B245/S3H",
+    "B03/S23",
+    "B0123478/S01234678",
+];
+
+fn gun_population(generation: u64) -> u128 {
+    let first_period = &facts()["gun"]["first_period"];
+    (first_period[(generation % 30) as usize].as_u64().unwrap() + 5 * (generation / 30)).into()
+}
+
+#[test]
+fn every_engine_agrees_with_a_naive_array() {
+    let mut rng = Rng::with_seed(1);
+    for round in 0..24 {
+        let mut counts = |least| {
+            (least..=8)
+                .filter(|_| rng.u8(..3) == 0)
+                .collect::<Vec<usize>>()
+        };
+        let (birth, survival) = if round % 2 == 0 {
+            (vec![3], vec![2, 3])
+        } else {
+            (counts(1), counts(0))
+        };
+        let digits = |counts: &[usize]| counts.iter().map(usize::to_string).collect::<String>();
+        let rule = format!("B{}/S{}", digits(&birth), digits(&survival));
+        let (corner, generations) = (anywhere(&mut rng), rng.usize(0..45));
+        let start = soup(&mut rng, corner, 70, 60);
+        let expected = naive(&start, &birth, &survival, generations);
+        for engine in ENGINES {
+            let universe = run(&pattern(&start, &rule), engine, generations as u64);
+            assert!(
+                cells(universe.cells()) == expected,
+                "{rule} on {engine}, round {round}"
+            );
+            assert_eq!(
+                (universe.population(), universe.bounds()),
+                (expected.len() as u128, bounds(&expected))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gosper_gun_has_its_published_population() {
+    let gun = Pattern::named("gosper-glider-gun").unwrap();
+    let populations: Vec<u128> = (0..30).map(gun_population).collect();
+    for engine in ENGINES {
+        let mut universe = universe(&gun, engine);
+        for generation in 0..3000 {
+            assert_eq!(
+                universe.population(),
+                populations[generation % 30] + 5 * (generation as u128 / 30),
+                "{engine}"
+            );
+            universe.advance(1).unwrap();
+        }
+    }
+    for generation in [
+        1_000_000,
+        1 << 40,
+        10u64.pow(18),
+        12_345_678_987_654_321,
+        1 << 63,
+    ] {
+        for engine in [Engine::Auto, Engine::HashLife] {
+            assert_eq!(
+                run(&gun, engine, generation).population(),
+                gun_population(generation)
+            );
+        }
+    }
+}
+
+#[test]
+fn engines_agree_under_any_mix_of_running_editing_and_changing() {
+    let mut rng = Rng::with_seed(2);
+    let glider = Pattern::named("glider").unwrap();
+    for round in 0..32 {
+        let (x, y) = anywhere(&mut rng);
+        let start = pattern(&soup(&mut rng, (x, y), 40, 40), RULES[round % RULES.len()]);
+        let (mut plain, mut mixed) = (
+            universe(&start, Engine::Sparse),
+            universe(&start, Engine::Tiles),
+        );
+        for _ in 0..40 {
+            let (action, number) = (rng.u8(..12), rng.u64(..20));
+            let place = (x + rng.i64(-30..90), y + rng.i64(-30..90));
+            for universe in [&mut plain, &mut mixed] {
+                match action {
+                    0..=2 => universe.advance(number).unwrap(),
+                    3..=5 => (0..number % 7).for_each(|_| universe.advance(1).unwrap()),
+                    6 | 7 => universe.set(place, number > 5).unwrap(),
+                    8 => universe.place(&glider, place).unwrap(),
+                    9 if number < 4 => universe
+                        .set_rule(RULES[number as usize].parse().unwrap())
+                        .unwrap(),
+                    9 if number < 8 => universe.set_generation(number),
+                    _ => {}
+                }
+            }
+            if action > 9 {
+                mixed.set_engine(rng.choice(ENGINES).unwrap()).unwrap();
+                mixed = mixed.clone();
+            }
+            assert_eq!(mixed.get(place), plain.get(place));
+            assert!(
+                mixed.to_pattern() == plain.to_pattern(),
+                "round {round} on {}",
+                mixed.engine()
+            );
+        }
+    }
+}
+
+#[test]
+fn an_edit_wakes_ash_that_sleeps() {
+    let mut rng = Rng::with_seed(3);
+    let ash = run(
+        &pattern(&soup(&mut rng, (0, 0), 150, 150), "Life"),
+        Engine::HashLife,
+        20_000,
+    )
+    .to_pattern();
+    let ash = ash.cropped(Rect::new((-100, -100), 350, 350).unwrap());
+    let mut both = [Engine::Tiles, Engine::HashLife].map(|engine| universe(&ash, engine));
+    for _ in 0..200 {
+        let victim = rng.choice(Vec::from_iter(cells(both[1].cells()))).unwrap();
+        let (stride, kills) = (rng.choice([1, 2, 4, 8, 13]).unwrap(), rng.bool());
+        for universe in &mut both {
+            universe
+                .set((victim.0 + i64::from(!kills), victim.1), !kills)
+                .unwrap();
+            (0..6).for_each(|_| universe.advance(stride).unwrap());
+        }
+        assert!(both[0].to_pattern() == both[1].to_pattern());
+    }
+}
+
+#[test]
+fn advancing_a_then_b_is_advancing_their_sum() {
+    let mut rng = Rng::with_seed(4);
+    for (engine, longest) in [
+        (Engine::Sparse, 200),
+        (Engine::Tiles, 3000),
+        (Engine::HashLife, 1 << 50),
+        (Engine::Auto, 1 << 50),
+    ] {
+        for _ in 0..6 {
+            let start = pattern(&soup(&mut rng, (-9, -9), 24, 24), "Life");
+            let (a, b) = (rng.u64(..longest), rng.u64(..longest));
+            let mut stepwise = run(&start, engine, a);
+            stepwise.advance(b).unwrap();
+            assert!(
+                stepwise.to_pattern() == run(&start, engine, a + b).to_pattern(),
+                "{engine} {a} {b}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_run_cancelled_at_any_poll_is_exact_and_goes_on() {
+    let start = pattern(&soup(&mut Rng::with_seed(5), (0, 0), 140, 140), "Life");
+    for engine in ENGINES {
+        let target = if engine == Engine::Sparse { 60 } else { 4000 };
+        let (mut universe, mut reference) =
+            (universe(&start, engine), universe(&start, Engine::Tiles));
+        for patience in (0..4).cycle() {
+            let mut polls = 0..patience;
+            let outcome = universe.advance_with(target - universe.generation(), |progress| {
+                assert_eq!(progress.target(), target);
+                polls
+                    .next()
+                    .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+            });
+            reference
+                .advance(universe.generation() - reference.generation())
+                .unwrap();
+            assert!(universe.to_pattern() == reference.to_pattern(), "{engine}");
+            match outcome {
+                Ok(()) => break assert!(patience > 0, "the first poll comes before any work"),
+                Err(error) => assert_eq!(error.kind(), ErrorKind::Cancelled),
+            }
+        }
+        assert_eq!(universe.generation(), target);
+    }
+}
+
+#[test]
+fn under_any_memory_limit_the_state_is_exact_and_goes_on() {
+    let start = pattern(&soup(&mut Rng::with_seed(6), (0, 0), 120, 120), "Life");
+    for engine in ENGINES {
+        let target = if engine == Engine::Sparse { 40 } else { 1500 };
+        let expected = run(&start, Engine::Tiles, target).to_pattern();
+        let mut failures = 0;
+        for limit in [0, 1000, 30_000, 50_000, 100_000, 200_000, 1 << 20] {
+            let mut universe = universe(&start, engine);
+            universe.set_memory_limit(limit);
+            if let Err(error) = universe.advance(target) {
+                assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+                assert!(
+                    universe.to_pattern()
+                        == run(&start, Engine::Tiles, universe.generation()).to_pattern()
+                );
+                universe.set_memory_limit(1 << 30);
+                universe.advance(target - universe.generation()).unwrap();
+                failures += 1;
+            }
+            assert!(
+                universe.to_pattern() == expected,
+                "{engine} in {limit} bytes"
+            );
+        }
+        assert!(
+            failures > 0 && (failures < 7 || engine == Engine::Sparse),
+            "{engine} failed {failures} times"
+        );
+    }
+}
+
+#[test]
+fn a_glider_flies_on_tiles_in_constant_memory() {
+    let glider = Pattern::named("glider").unwrap();
+    let mut universe = universe(&glider, Engine::Tiles);
+    universe.set_memory_limit(128 << 10);
+    universe.advance(10_000_000).unwrap();
+    assert_eq!(
+        cells(universe.cells()),
+        cells(glider.translated(2_500_000, 2_500_000).unwrap().cells())
+    );
+}
+
+#[test]
+fn cells_far_apart_cost_no_more_than_cells_close_together() {
+    let places = (-3..=3).flat_map(|i| (-3..=3).map(move |j| (i << 60, j << 60)));
+    let flat: Cells = places
+        .clone()
+        .flat_map(|(x, y)| [(x - 1, y), (x, y), (x + 1, y)])
+        .collect();
+    let upright: Cells = places
+        .flat_map(|(x, y)| [(x, y - 1), (x, y), (x, y + 1)])
+        .collect();
+    for engine in ENGINES {
+        let mut universe = universe(&pattern(&flat, "Life"), engine);
+        universe.set_memory_limit(4 << 20);
+        universe.advance(101).unwrap();
+        assert_eq!(cells(universe.cells()), upright, "{engine}");
+    }
+}
+
+#[test]
+fn threads_change_nothing() {
+    let start = pattern(
+        &soup(&mut Rng::with_seed(7), (-500, -500), 1400, 1300),
+        "Life",
+    );
+    let [one, many] = [1, 0].map(|threads| {
+        let mut universe = universe(&start, Engine::Tiles);
+        universe.set_threads(threads);
+        universe.advance(203).unwrap();
+        universe.to_pattern()
+    });
+    assert!(one == many && one == run(&start, Engine::HashLife, 203).to_pattern());
+}
+
+#[test]
+fn nothing_passes_the_planes_limit() {
+    let mut glider = Pattern::named("glider").unwrap();
+    for (x, y) in [(1, 1), (-1, 1), (-1, -1), (1, -1)] {
+        for (dx, dy) in [(x * (EDGE - 40), 0), (0, y * (EDGE - 40))] {
+            let start = glider.translated(dx, dy).unwrap();
+            let stopped = ENGINES.map(|engine| {
+                let mut universe = universe(&start, engine);
+                assert_eq!(
+                    universe.advance(1000).unwrap_err().kind(),
+                    ErrorKind::OutOfRange,
+                    "{engine}"
+                );
+                assert!(
+                    universe
+                        .cells()
+                        .any(|cell| cell.x().abs().max(cell.y().abs()) == EDGE - 1)
+                );
+                universe.to_pattern()
+            });
+            assert!(
+                stopped
+                    .iter()
+                    .all(|pattern| *pattern == stopped[0] && pattern.population() == 5)
+            );
+        }
+        glider = glider.rotated_clockwise().unwrap();
+    }
+    let mut universe = Universe::new(&glider.translated(99, 99).unwrap()).unwrap();
+    assert_eq!(
+        universe.advance(u64::MAX).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+    assert_eq!(
+        universe.set((EDGE, 0), true).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+    assert!(!universe.get((i64::MIN, i64::MAX)));
+}
+
+#[test]
+fn nothing_passes_the_last_generation() {
+    for engine in ENGINES {
+        let mut universe = universe(
+            &Pattern::named("blinker")
+                .unwrap()
+                .with_generation(u64::MAX - 3),
+            engine,
+        );
+        assert_eq!(
+            universe.advance(4).unwrap_err().kind(),
+            ErrorKind::OutOfRange
+        );
+        universe.advance(3).unwrap();
+        assert_eq!(
+            (universe.generation(), universe.bounds().unwrap().height()),
+            (u64::MAX, 3)
+        );
+    }
+}
+
+#[test]
+fn a_still_life_in_the_planes_corner_lasts_for_ever() {
+    let block = Pattern::named("block")
+        .unwrap()
+        .translated(EDGE - 2, 1 - EDGE)
+        .unwrap();
+    for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
+        assert!(
+            run(&block, engine, u64::MAX).to_pattern() == block.clone().with_generation(u64::MAX)
+        );
+    }
+}
+
+#[test]
+fn snapshots_show_the_cells_at_any_zoom() {
+    let mut rng = Rng::with_seed(8);
+    let mut reused = Board::default();
+    for _ in 0..12 {
+        let (x, y) = anywhere(&mut rng);
+        let mut start = soup(&mut rng, (x, y), 30, 30);
+        start.extend((0..40).flat_map(|_| {
+            let (x, y) = (x + rng.i64(-400..400), y + rng.i64(-400..400));
+            [(x, y), (x + 1, y), (x + 2, y)]
+        }));
+        for engine in ENGINES {
+            let universe = run(
+                &pattern(&start, "Life"),
+                engine,
+                if engine == Engine::Auto { 0 } else { 5 },
+            );
+            for zoom in [1, 2, 7, 8, 33, 64, 100, 1000, u64::MAX] {
+                let corner = (x - rng.i64(0..400), y - rng.i64(0..400));
+                let window = Rect::new(corner, rng.u64(1..700), rng.u64(1..700)).unwrap();
+                let mut expected = vec![
+                    vec![0; window.width().div_ceil(zoom) as usize];
+                    window.height().div_ceil(zoom) as usize
+                ];
+                for cell in universe.cells().filter(|&cell| window.contains(cell)) {
+                    expected[(cell.y().abs_diff(corner.1) / zoom) as usize]
+                        [(cell.x().abs_diff(corner.0) / zoom) as usize] = 1;
+                }
+                universe.snapshot_into(window, zoom, &mut reused).unwrap();
+                assert!(reused.to_rows() == expected, "{engine} at zoom {zoom}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_vast_macrocell_file_loads_runs_and_saves_in_little_memory() {
+    let field: Pattern = field_of_blinkers(28).parse().unwrap();
+    assert_eq!(field.population(), 3 << 50);
+    let mut universe = Universe::new(&field).unwrap();
+    universe.set_memory_limit(2 << 20);
+    universe.advance(10u64.pow(15) + 1).unwrap();
+    universe.set((7, 8), true).unwrap();
+    assert_eq!(universe.population(), (3 << 50) + 1);
+    assert_eq!(
+        universe
+            .snapshot(Rect::new((2, 3), 3, 3).unwrap())
+            .unwrap()
+            .to_string(),
+        ".O.\n.O.\n.O.\n"
+    );
+    let whole = universe
+        .snapshot_zoomed(universe.bounds().unwrap(), 3_000_001)
+        .unwrap();
+    assert!(whole.width() == 90 && whole.as_bytes().iter().all(|&cell| cell == 1));
+    assert_eq!(universe.cells().take(5).count(), 5);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("field.mc");
+    universe.to_pattern().save(&path).unwrap();
+    assert!(path.metadata().unwrap().len() < 4000);
+    assert_eq!(Pattern::load(&path).unwrap(), universe.to_pattern());
+}
+
+#[test]
+fn auto_keeps_small_jobs_on_sparse_and_game_loops_on_tiles() {
+    assert_eq!(
+        run(
+            &Pattern::named("gosper-glider-gun").unwrap(),
+            Engine::Auto,
+            300
+        )
+        .engine(),
+        Engine::Sparse
+    );
+    let mut rng = Rng::with_seed(9);
+    let mut universe = universe(
+        &pattern(&soup(&mut rng, (0, 0), 400, 400), "Life"),
+        Engine::Auto,
+    );
+    for _ in 0..300 {
+        universe
+            .set((rng.i64(0..400), rng.i64(0..400)), true)
+            .unwrap();
+        universe.advance(1).unwrap();
+        assert_eq!(universe.engine(), Engine::Tiles);
+    }
+    universe.advance(10u64.pow(12)).unwrap();
+    assert_eq!(universe.engine(), Engine::HashLife);
+}

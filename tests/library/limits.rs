@@ -1,0 +1,81 @@
+use std::io::{Read, Write};
+
+use flate2::{Compression, write::GzEncoder};
+use lifeplane::{Document, Engine, ErrorKind, Format, Pattern, Rect, Universe};
+
+use crate::support::*;
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(&[b' '; 1 << 20]).unwrap();
+    let inputs = [
+        packer.finish().unwrap().repeat(5000),
+        format!("x = 1, y = 1\n{}!", "999999999999o$".repeat(1000)).into(),
+        format!("x = 1, y = 1\n{}!", "200000000o$".repeat(1000)).into(),
+        format!("x = 1, y = 1\n{}!", "60000o$".repeat(100_000)).into(),
+    ];
+    for input in inputs {
+        assert_eq!(
+            Document::read(&input[..], None).unwrap_err().kind(),
+            ErrorKind::TooLarge
+        );
+    }
+    assert_eq!(
+        Document::read(std::io::repeat(b' ').take(u64::MAX), None)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::TooLarge
+    );
+    for level in [63, 64, 200, 3000] {
+        let corners = field_of_blinkers(level).replace("..***", "*");
+        assert_eq!(
+            corners.parse::<Pattern>().unwrap_err().kind(),
+            ErrorKind::OutOfRange
+        );
+    }
+    assert!("[".repeat(1_000_000).parse::<Pattern>().is_err());
+}
+
+#[test]
+fn padding_beyond_the_plane_is_harmless() {
+    let padding: String = (5..100)
+        .map(|level| format!("{level} {} 0 0 0\n", level - 3))
+        .collect();
+    let block: Pattern = format!("[M2]\n**$**$\n4 1 0 0 0\n{padding}100 0 0 0 97")
+        .parse()
+        .unwrap();
+    assert_eq!(block.bounds(), Rect::new((0, 1), 2, 2).ok());
+}
+
+#[test]
+fn output_past_a_limit_is_refused_before_the_first_byte() {
+    let stream = run(
+        &Pattern::named("gosper-glider-gun").unwrap(),
+        Engine::Auto,
+        10u64.pow(15),
+    )
+    .to_pattern();
+    let two_cells = Pattern::from_cells([(0, 0), (40_000, 40_000)]).unwrap();
+    let listed =
+        [Format::Rle, Format::Life106, Format::Cells, Format::Json].map(|format| (&stream, format));
+    for (pattern, format) in listed
+        .into_iter()
+        .chain([(&two_cells, Format::Cells), (&two_cells, Format::Npy)])
+    {
+        let mut bytes = Vec::new();
+        let error = Document::from(pattern.clone())
+            .write(format, &mut bytes)
+            .unwrap_err();
+        assert_eq!((error.kind(), bytes.len()), (ErrorKind::TooLarge, 0));
+        assert!(
+            error.to_string().contains(".mc") && error.to_string().contains("--window"),
+            "{error}"
+        );
+    }
+    let window = Rect::new((0, 0), 1 << 15, (1 << 15) + 1).unwrap();
+    assert_eq!(
+        Universe::default().snapshot(window).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}

@@ -1,0 +1,15 @@
+//! The library from outside. Expected values come from published facts, from the naive versions in
+//! `support`, or from laws. Random tests are seeded.
+
+mod analysis;
+mod api;
+mod boards;
+mod builtin;
+mod engines;
+mod limits;
+mod patterns;
+mod pictures;
+mod reading;
+mod rules;
+mod support;
+mod writing;

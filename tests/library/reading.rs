@@ -1,0 +1,374 @@
+use lifeplane::{Board, Document, ErrorKind, Pattern, Point, Rect};
+
+use crate::support::*;
+
+/// It has no symmetry, so any misreading shows.
+const SAMPLE: [(i64, i64); 5] = [(0, 0), (1, 0), (2, 0), (3, 1), (1, 2)];
+
+fn read(bytes: impl AsRef<[u8]>) -> lifeplane::Result<Document> {
+    Document::read(bytes.as_ref(), None)
+}
+
+fn assert_is_sample(text: &str, rule: &str) {
+    let document = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    assert_eq!(
+        normalised(&cells(document.pattern().cells())),
+        Cells::from(SAMPLE),
+        "{text:?}"
+    );
+    assert_eq!(document.pattern().rule().to_string(), rule, "{text:?}");
+}
+
+#[test]
+fn files_as_people_save_them() {
+    let causes = [
+        ("rle-gzip-truncated", "gzip stream ends early"),
+        ("rle-html", "HTML page"),
+        ("rle-zero-bytes", "empty"),
+        (
+            "rle-zero-dollar",
+            "line 2, column 3: a count of 0 before `$`",
+        ),
+        (
+            "rle-count-overflow",
+            "line 2, column 2: the run count is too large",
+        ),
+        ("rle-stray", "line 2, column 6: unexpected `?`"),
+        (
+            "rle-truncated",
+            "truncated: it has no `!`, and only 3 of 9 rows",
+        ),
+        ("rule-digit-nine", "`B39/S23`: a neighbour count of 9"),
+        ("rule-grid-too-small", "outside the 3 by 2 grid"),
+        ("rule-lifehistory-state6", "line 2, column 3: state 6 (F)"),
+        (
+            "rule-generations",
+            "`345/2/4`: this is a Generations rule with 4 states",
+        ),
+        (
+            "mc-truncated",
+            "truncated: it has no single root, since node 3",
+        ),
+        ("array-ragged", "row 2 has 3 values, but the first has 4"),
+        (
+            "array-value-2",
+            "row 2, column 3 of the board, the value `2`",
+        ),
+        ("array-unclosed", "the outer bracket is never closed"),
+    ];
+    for row in table("cases.tsv") {
+        let (file, loaded) = (
+            &row["file"],
+            Pattern::load(data("cases").join(&row["file"])),
+        );
+        if row["expect"] == "error" {
+            let (message, cause) = (
+                loaded.unwrap_err().to_string(),
+                causes.iter().find(|cause| file.starts_with(cause.0)),
+            );
+            assert!(
+                message.contains(cause.unwrap().1) && message.contains(file),
+                "{message}"
+            );
+            continue;
+        }
+        let pattern = loaded.unwrap();
+        let pair = |text: &str| {
+            text.split_once(',')
+                .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+        };
+        assert_eq!(
+            normalised(&cells(pattern.cells())),
+            row["cells"].split(' ').filter_map(pair).collect(),
+            "{file}"
+        );
+        assert_eq!(
+            (
+                &pattern.rule().to_string(),
+                &pattern.generation().to_string()
+            ),
+            (&row["rule"], &row["generation"]),
+            "{file}"
+        );
+        if let Some(origin) = pair(&row["origin"]) {
+            assert_eq!(
+                pattern.bounds().unwrap().top_left(),
+                Point::from(origin),
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_error_shows_its_line_with_a_caret() {
+    let error = read("#C é\r\nx = 4, y = 3\r\n3o$3b?$bo!").unwrap_err();
+    assert_eq!((error.line(), error.column()), (Some(3), Some(6)));
+    assert!(
+        error
+            .to_string()
+            .ends_with("\n 3 | 3o$3b?$bo!\n   |      ^"),
+        "{error}"
+    );
+    let long = read(format!(
+        "x = 1, y = 1\n{}\x1b[2J{}!",
+        "bo".repeat(5000),
+        "bo".repeat(5000)
+    ))
+    .unwrap_err()
+    .to_string();
+    assert!(long.len() < 300 && !long.contains('\x1b'), "{long}");
+}
+
+#[test]
+fn rle_dialects() {
+    let highlife = [
+        "Code: Select all\n\nx = 4, y = 3, rule = B36/S23\n3o$3bo$bo!",
+        "Code: Select allx = 4, y = 3, rule = B36/S23\n3o$3bo$bo!",
+        "Look:\n```rle\nx = 4, y = 3, rule = B36/S23\n3o$3bo$bo!\n```\nNice, isn't it?",
+        "> x = 4, y = 3, rule = B36/S23\n> 3o$3bo$bo!",
+        "`x = 4, y = 3, rule = B36/S23 3o$3bo$bo!`",
+        "Here it is: x = 4, y = 3, rule = B36/S23 3o$3bo$bo!",
+        "X=4,Y=3,Rule=b36/s23,\n3o$3bo$bo!",
+        "x = 4, y = 3, color = 1, rule = B36 / S23, h = 2\n3o$3bo$bo!",
+        "x = 4, y = 3,\nrule = HighLife\n3o$3\nbo$\n#C half way\nbo!",
+        "#r 23/3\nx = 4, y = 3, rule = 23/36\n3o $ 3bo $ bo ! x = 1, y = 1\no! [[ ZOOM 4 ]]",
+        "x = 4, y = 3, rule = B36/S23Super\nApAE$2BDA$.A!",
+        "#r 23/36\n3o$3bo$bo!",
+        "\u{feff}x\u{a0}=\u{a0}4, y = 3, rule = B36/S23\r3o$3b\u{200b}o$bo!\x1a",
+    ];
+    highlife
+        .iter()
+        .for_each(|text| assert_is_sample(text, "B36/S23"));
+    let life = [
+        "A title\n3o$3bo$bo!",
+        "ooo$bbbo$bo",
+        "3o$3bo$bo!\nx = 1, y = 1, rule = B2/S\no!",
+        "3o$\n3bo$\nbo!",
+    ];
+    life.iter()
+        .for_each(|text| assert_is_sample(text, "B3/S23"));
+    assert_is_sample(
+        "x = 4, y = 3, rule = Day and Night 3o$3bo$bo!",
+        "B3678/S34678",
+    );
+    assert_is_sample("x = 4, y = 3, rule = B3/S23 3o $3bo$bo!", "B3/S23");
+    assert_is_sample(
+        "x = 4, y = 3, rule = B3/S23:T10, 8\n3o$3bo$bo!",
+        "B3/S23:T10,8",
+    );
+}
+
+#[test]
+fn pictures_lists_and_trees() {
+    let texts = [
+        "My pattern\n\n!Name: x\nooo\n...o\n.o",
+        "```\n***.\n...*\n.*..\n```\nThat was it.",
+        "    OOO\n    ...O\n    .O",
+        "###.\n...#\n.#..",
+        "OOO\n   O\n O",
+        "#P 5 5\n***\n...*\n.*",
+        "A title\n#life 1.06\n0 0\n1\t0\n\n2, 0\n3 1\n+1 2",
+        "[code][M2]\n***$...*$.*$\n[/code]",
+        "[M2]\n#R LifeHistory\n1 1 3 2 0\n1 5 4 0 1\n1 0 1 0 0\n2 1 2 3 0",
+        "# an apgcode\nXP2_1512\n",
+    ];
+    texts
+        .iter()
+        .for_each(|text| assert_is_sample(text, "B3/S23"));
+}
+
+#[test]
+fn arrays_keep_their_margins() {
+    let texts = [
+        "Input: board = [[0,1,0],[1,1,0]]",
+        "x = [[0,1,0],[1,1,0]]",
+        "array([[0., 1., 0.],\n       [1., 1., 0.]], dtype=float32)",
+        "[[False  True\n  False]\n [ True  True False]]",
+        "np.array([[0, 1, 0], # top\n [1, 1, 0]])",
+        "int b[2][3] = {{0,1,0}, /* next */ {1,1,0}};",
+        "let b = vec![vec![0,1,0], vec![1,1,0]];",
+        "((0,1,0),(1,1,0))",
+        "{\"board\": [[\"0\",\"1\",\"0\"],[\"1\",\"1\",\"0\"]]}",
+        "010\n110",
+        "My board\n010\n\n110",
+        "0\t1\t0\n1\t1\t0\n",
+        "FALSE;TRUE;FALSE\r\nTRUE;TRUE;FALSE\r\n;;\r\n",
+        "sep=;\n0,0;1,0;0,0\n1,0;1,0;0,0",
+        "Generation 0,,\n,,\na,b,c\n\"0\",\"1\",\"0\"\n1,1,0",
+        "0,1,2\n0,1,0\n1,1,0",
+        ",0,1,2\n0,0,1,0\n1,1,1,0",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",1,1,0",
+        "   0  1  2\n0  0  1  0\n1  1  1  0",
+        "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |",
+        "# saved by numpy\n0 1 0\n1 1 0",
+        ".O.\nOO.",
+        "x = 3, y = 2\nbo$2o!",
+    ];
+    for text in texts {
+        assert_eq!(
+            text.parse::<Board>()
+                .map(|board| board.to_rows())
+                .map_err(|error| error.to_string()),
+            Ok(vec![vec![0, 1, 0], vec![1, 1, 0]]),
+            "{text:?}"
+        );
+    }
+    assert_eq!("[]".parse::<Board>().unwrap(), Board::default());
+}
+
+fn npy(descr: &str, fortran: &str, shape: &str, values: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
+    [
+        b"\x93NUMPY\x01\x00",
+        &(header.len() as u16).to_le_bytes()[..],
+        header.as_bytes(),
+        values,
+    ]
+    .concat()
+}
+
+#[test]
+fn npy_of_any_type_and_order() {
+    let values = [0u8, 1, 0, 1, 1, 0];
+    let files = [
+        npy("|b1", "False", "(2, 3)", &values),
+        npy("|u1", "True", "(2, 3)", &[0, 1, 1, 1, 0, 0]),
+        npy(
+            "<i8",
+            "False",
+            "(2, 3)",
+            values.map(|v| i64::from(v).to_le_bytes()).as_flattened(),
+        ),
+        npy(
+            ">i2",
+            "False",
+            "(2, 3)",
+            values.map(|v| i16::from(v).to_be_bytes()).as_flattened(),
+        ),
+        npy(
+            ">f4",
+            "False",
+            "(2, 3)",
+            values.map(|v| f32::from(v).to_be_bytes()).as_flattened(),
+        ),
+        npy(
+            "<f8",
+            "False",
+            "(2, 3)",
+            [-0.0, 1.0, 0.0, 1.0, 1.0, 0.0f64]
+                .map(f64::to_le_bytes)
+                .as_flattened(),
+        ),
+    ];
+    for file in files {
+        assert_eq!(
+            read(file).unwrap().to_board().unwrap().to_string(),
+            ".O.\nOO.\n"
+        );
+    }
+    let refused = [
+        (npy("|u1", "False", "(1, 2, 3)", &values), "series"),
+        (npy("|u1", "False", "(6,)", &values), "2 dimensions"),
+        (npy("|u1", "False", "(3, 3)", &values), "truncated"),
+        (
+            npy("|u1", "True", "(2, 2)", &[0, 2, 0, 0]),
+            "row 2, column 1",
+        ),
+        (
+            npy("<c8", "False", "(1, 1)", &[0; 8]),
+            "bool, integer or float",
+        ),
+    ];
+    for (file, cause) in refused {
+        assert!(
+            read(file).unwrap_err().to_string().contains(cause),
+            "{cause}"
+        );
+    }
+}
+
+#[test]
+fn doubtful_input_is_refused_with_its_cause() {
+    let refused = [
+        ("[[0,1]]\n[[1,0]]", "series"),
+        ("[[[0,1]],[[1,0]]]", "series"),
+        ("[[0,1],[1,0]],[1,1]]", "closing bracket"),
+        ("[[0 1 ... 0]\n ...\n [1 0 ... 1]]", "left out"),
+        ("[0,1,0]", "a row in brackets"),
+        ("[[0,1},{1,0]]", "unexpected `}`"),
+        ("[[0,,1]]", "unexpected `,`"),
+        ("0,1,x\n1,1,0", "row 1, column 3"),
+        ("O,1,0\n1,1,0", "row 1, column 1"),
+        ("nan,1,0\n1,1,0", "`nan`"),
+        ("01O\n110", "`O`"),
+        ("0,,1\n1,1,0", "missing"),
+        (",1,1\n1,1,0", "no value in this column"),
+        ("0,1\n1,0\nTotal,2", "`Total`"),
+        (
+            "generation,population,x,y,width,height\n0,1,0,0,1,1",
+            "statistics",
+        ),
+        (
+            "x = four, y = 3, rule = B36/S23\n3o$3bo$bo!",
+            "damaged header",
+        ),
+        ("x = 4, y = 3, rule = B3/S23 Wire\n3o$3bo$bo!", "line 1"),
+        ("x = 4, y = 3\n3o$3bo$b1", "inside a count"),
+        ("x = 4, y = 3\n3o$3 bo$bo!", "after the count"),
+        ("x = 4, y = 3\n3A$3.C$.A!", "no cell state 3"),
+        ("#CXRLE Pos=1;\nx = 1, y = 1\no!", "x and y"),
+        (
+            "#CXRLE Gen=18446744073709551616\nx = 1, y = 1\no!",
+            "below 2^64",
+        ),
+        (
+            "#CXRLE Pos=4611686018427387903,0\nx = 2, y = 1\n2o!",
+            "off the plane",
+        ),
+        ("3o$3b?$bo!", "column 6"),
+        ("!Name: x\n.O.\n.?O", "line 3, column 2"),
+        ("* *\n* *", "spaces"),
+        ("```\n.O\n```\n```\nO.\n```", "second code block"),
+        ("#Life 1.06\n0 0\n1 1.5", "line 3"),
+        ("#Life 1.06\n0 0\n1-1", "line 3"),
+        ("[M2]\n4 2 0 0 0\n**$", "not defined"),
+        ("[M2]\n**$\n5 1 0 0 0", "level"),
+        ("[M2]\n*********$", "8 by 8"),
+        ("xs7_178", "do not match"),
+        ("xs4_33\nxq4_153", "one pattern"),
+        ("#C only a comment", "no pattern"),
+        ("Dear all, here is my pattern.", "no pattern"),
+    ];
+    for (text, cause) in refused {
+        let message = read(text)
+            .map(|document| format!("{document:?}"))
+            .unwrap_or_else(|error| format!("error: {error}"));
+        assert!(
+            message.starts_with("error") && message.contains(cause),
+            "{text:?}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_given_rule_replaces_the_files_own() {
+    let read =
+        |text: &str, rule: &str| Document::read(text.as_bytes(), Some(rule.parse().unwrap()));
+    let centred = read("x = 4, y = 3, rule = Unheard\n3o$3bo$bo!", "Life:T10").unwrap();
+    assert_eq!(centred.frame(), Rect::new((-2, -1), 4, 3).ok());
+    assert_eq!(
+        read("x = 2, y = 1, rule = LifeHistory\nBC!", "Seeds")
+            .unwrap()
+            .pattern()
+            .population(),
+        1
+    );
+    assert_eq!(
+        read("x = 2, y = 1, rule = WireWorld\nAB!", "Life")
+            .unwrap_err()
+            .kind(),
+        ErrorKind::InvalidInput
+    );
+}
