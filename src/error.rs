@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::printable;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -120,31 +122,4 @@ impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::new(ErrorKind::Io, error.to_string())
     }
-}
-
-/// `text` with a space for each character that could end a line, steer a terminal or reorder text.
-pub(crate) fn printable(text: &str) -> String {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(is_unsafe, " ")
-}
-
-/// Someone's text for a message: in backticks, and cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    let shown = |c: char| {
-        if c.is_control() {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
-    };
-    let start: String = text.chars().take(60).map(shown).collect();
-    format!(
-        "`{start}{}`",
-        if text.chars().nth(60).is_some() {
-            "…"
-        } else {
-            ""
-        }
-    )
 }

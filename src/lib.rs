@@ -1,7 +1,9 @@
 //! Conway's Game of Life on the infinite plane.
 
-mod error;
 mod hash;
+mod text;
+
+mod error;
 
 mod geometry;
 mod limits;

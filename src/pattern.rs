@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::error::{Result, printable};
+use crate::error::Result;
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
+use crate::text::printable;
 
 /// What a file says about its cells. Each text is one printable line, so that it is safe to write
 /// into a file or a terminal.

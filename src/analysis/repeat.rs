@@ -27,10 +27,12 @@ struct Mark {
     population: u128,
     size: (u64, u64),
     hash: u64,
+    /// Under some B0 rules the background differs in odd generations.
+    is_odd: bool,
 }
 
 impl Mark {
-    fn of(universe: &Universe) -> Self {
+    fn of(universe: &Universe, alternates: bool) -> Self {
         let population = universe.population();
         let bounds = universe.bounds().unwrap_or(Rect::of_cell(Point::default()));
         let hash = |cell: Point| {
@@ -54,6 +56,7 @@ impl Mark {
             population,
             size: (bounds.width(), bounds.height()),
             hash,
+            is_odd: alternates && universe.generation() % 2 == 1,
         }
     }
 }
@@ -63,8 +66,7 @@ pub(super) fn displacement(universe: &Universe, period: u64) -> Result<Option<(i
     let mut later = universe.clone();
     later.advance(period)?;
     let rule = universe.rule();
-    let [even, odd] = rule.tables();
-    if later.population() != universe.population() || (period % 2 == 1 && even != odd) {
+    if later.population() != universe.population() || (period % 2 == 1 && rule.alternates()) {
         return Ok(None);
     }
     let ((before, from), (after, to)) = (Shape::of(universe.cells()), Shape::of(later.cells()));
@@ -89,9 +91,9 @@ pub(super) fn survey(
 ) -> Result<Survey> {
     let mut marks: HashMap<Mark, u64> = HashMap::default();
     let mut populations: Vec<u128> = Vec::new();
-    let mut done: u64 = 0;
+    let (mut done, alternates): (u64, bool) = (0, universe.rule().alternates());
     let repeat = loop {
-        let mark = Mark::of(universe);
+        let mark = Mark::of(universe, alternates);
         if let Some(&seen) = marks.get(&mark)
             && let Some(repeat) = shortest(universe, done - seen)?
         {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use lifeplane::{Board, Pattern, Point, Rect, Rule, Universe};
+use lifeplane::{Board, Document, Pattern, Point, Rect, Rule, Universe};
 
 use super::failure::{Outcome, tell};
 use super::frames::{Frames, Plan, one_cell};
@@ -50,8 +50,17 @@ impl Step {
         let to = self.destination.form(To::Json)?;
         let out = self.destination.open()?;
         let document = input::read(&self.board, self.rule.as_deref())?;
-        let (pattern, board) = (document.pattern(), document.to_board()?);
-        let frame = document.frame().map_or_else(one_cell, Ok)?;
+        let pattern = document.pattern();
+        // A grid that the rule names is the board, unless it has an unbounded side.
+        let is_board = |grid: &Rect| {
+            self.edges.is_none() && Board::check_size(grid.width(), grid.height()).is_ok()
+        };
+        let grid = pattern.rule().grid().filter(is_board);
+        let frame = grid
+            .map(|grid| grid.union(pattern.bounds().unwrap_or(grid)))
+            .or(document.frame());
+        let frame = frame.map_or_else(one_cell, Ok)?;
+        let board = Document::new(pattern, frame).to_board()?;
 
         let plane = pattern.rule().without_grid();
         let edges = self

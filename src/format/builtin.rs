@@ -1,6 +1,7 @@
 //! The files of patterns/, built into the library.
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
+use crate::text::quoted;
 
 macro_rules! patterns {
     ($($name:literal,)*) => {

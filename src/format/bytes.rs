@@ -6,6 +6,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
+use crate::text::plain;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -93,14 +94,4 @@ fn with_latin1(bytes: &[u8]) -> String {
         text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
     }
     text
-}
-
-/// What word processors and web pages put in place of plain characters.
-fn plain(c: char) -> Option<char> {
-    match c {
-        '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
-        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => Some(' '),
-        '\u{2212}' => Some('-'),
-        _ => Some(c),
-    }
 }

@@ -7,12 +7,13 @@ use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
 
 use crate::board::Board;
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::limits::MAX_LISTED_CELLS;
 use crate::pattern::Pattern;
 use crate::quadtree::{RowBuilder, Tree};
 use crate::rule::{Rule, States};
+use crate::text::quoted;
 
 /// The input of a parser.
 #[derive(Clone, Copy)]

@@ -88,9 +88,14 @@ impl RowBuilder {
     /// Adds cells that lie on the plane, in a row no higher than any so far.
     #[inline]
     pub(crate) fn span(&mut self, span: Span) {
+        if span.bits == 0 {
+            return;
+        }
+        // The span's dead start may lie off the plane.
+        let start = span.bits.trailing_zeros();
+        let u = (span.x + i64::from(start) + PLANE_RADIUS) as u64;
         let v = (span.y - CENTRE_ROW + PLANE_RADIUS) as u64;
-        let u = span.x.wrapping_add(PLANE_RADIUS) as u64;
-        let mut bits = u128::from(span.bits) << (u % 8);
+        let mut bits = u128::from(span.bits >> start) << (u % 8);
         let mut column = u / 8;
         while bits != 0 {
             self.add_leaf(column, v / 8, (bits as u64 & 0xff) << (8 * (v % 8)));

@@ -58,6 +58,11 @@ impl Rule {
         self.table.lives(0)
     }
 
+    /// Whether the background is alive in odd generations only.
+    pub(crate) fn alternates(&self) -> bool {
+        self.has_b0() && !self.table.lives(FULL)
+    }
+
     /// The tables that step the stored cells from an even and from an odd generation. Both leave
     /// empty space empty.
     pub(crate) fn tables(&self) -> [Table; 2] {

@@ -14,7 +14,8 @@ use nom::{IResult, Parser};
 
 use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
 use super::{Rule, hensel, suffix};
-use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::quoted;
 
 /// The cells of the block that count under each suffix, a row to each octal digit, and the length
 /// of a MAP rule over them.

@@ -37,6 +37,9 @@ pub(super) struct Pilot {
     since_move: u64,
     /// What a generation of one tile took when many were last stepped.
     tile_step_time: Option<f64>,
+    /// The generations run in all, and the visits in a sweep when they were first counted.
+    age: f64,
+    first_visits: Option<f64>,
 }
 
 impl Pilot {
@@ -98,6 +101,7 @@ impl Pilot {
 
     /// The pattern has changed since it was last stepped, and so has the time that HashLife saves.
     fn reprice(&mut self, changing_squares: f64) {
+        self.count_visits(VISITS_PER_SQUARE * changing_squares);
         let tile_step_time = self.tile_step_time.unwrap_or(SECONDS_PER_TILE_STEP);
         let (old, new) = (
             self.now.step_time(),
@@ -105,6 +109,16 @@ impl Pilot {
         );
         let saved = std::mem::take(&mut self.since_move) as f64 * (new - old).max(0.0) / 2.0;
         (self.now.step_time, self.now.losing) = (Some(new), (self.now.losing - saved).max(0.0));
+    }
+
+    /// Growth is taken to go on in a straight line, once it is more than chance.
+    fn count_visits(&mut self, visits: f64) {
+        let first = *self.first_visits.get_or_insert(visits);
+        self.now.growth = if visits > 2.0 * first {
+            (1.0 - first / visits) / self.age
+        } else {
+            0.0
+        };
     }
 
     fn decide(&mut self, bounded: bool, memory: usize, steady: bool) -> Option<Engine> {
@@ -195,8 +209,12 @@ impl Pilot {
             }
             _ => {}
         }
+        self.age += generations as f64;
         if generations > 0 {
             self.failed.clear();
+            if let Cells::Tiles(tiles) = cells {
+                self.count_visits(tiles.activity() as f64);
+            }
         }
         self.done += generations;
         self.since_move = self.since_move.saturating_add(generations);

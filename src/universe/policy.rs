@@ -7,7 +7,10 @@
 use super::Engine;
 
 /// The share of a run's expected time that HashLife may lose against stepping.
-const STAKE: f64 = 0.12;
+const STAKE: f64 = 0.2;
+
+/// Fewer generations are never worth a move, however slow a step seemed. A game loop stays put.
+const SHORTEST_BET: f64 = 64.0;
 
 /// A job of up to this many cells times generations is over before `tiles` would pay.
 const SMALL_JOB: f64 = 40_000.0;
@@ -51,6 +54,8 @@ pub(super) struct Situation {
     pub(super) sparse_work: f64,
     /// What a generation took when last stepped.
     pub(super) step_time: Option<f64>,
+    /// The share by which that grows in each generation.
+    pub(super) growth: f64,
     /// Whether the stepped pattern is known not to be burning down. While it is, stepping gets
     /// cheaper by itself and HashLife would learn nothing of use.
     pub(super) steady: bool,
@@ -72,13 +77,16 @@ impl Situation {
         })
     }
 
+    fn is_small(&self) -> bool {
+        self.sparse_work + self.size.cells * self.remaining.max(1.0) <= SMALL_JOB
+    }
+
     /// The better of `sparse` and `tiles`, if either fits.
     fn stepper(&self) -> Option<Engine> {
-        let small = self.sparse_work + self.size.cells * self.remaining.max(1.0) <= SMALL_JOB;
         let scattered = self.size.cells < CELLS_PER_TILE * self.size.tiles;
         match (self.sparse_fits, self.tiles_fit) {
             (_, true) if self.current == Some(Engine::Tiles) => Some(Engine::Tiles),
-            (true, true) if small || scattered => Some(Engine::Sparse),
+            (true, true) if self.is_small() || scattered => Some(Engine::Sparse),
             (_, true) => Some(Engine::Tiles),
             (true, false) => Some(Engine::Sparse),
             (false, false) => None,
@@ -92,15 +100,20 @@ pub(super) fn choose(now: &Situation) -> Option<Engine> {
     let (Some(stepper), Some(hashlife)) = (now.stepper(), hashlife) else {
         return now.stepper().or(hashlife);
     };
-    let ahead = now.remaining * now.step_time();
+    let ahead = now.remaining * now.step_time() * (1.0 + now.growth * now.remaining / 2.0);
     let moving = SECONDS_PER_MOVE + now.size.tiles * SECONDS_PER_TILE_MOVED;
-    // Half is held back, so that a pattern that turns regular later gets another chance.
-    let stake = (STAKE * (now.spent + ahead) - now.lost) / 2.0;
+    // A third is held back, so that a pattern that turns regular later gets another chance.
+    let stake = (STAKE * (now.spent + ahead) - now.lost) * 2.0 / 3.0;
     let bet = match now.current {
         None => now.size.repeats >= REPETITIVE && stepper == Engine::Tiles,
         Some(Engine::HashLife) => {
             let overdue = (now.jumping - now.promised * now.step_time()).max(0.0);
             now.losing + overdue <= stake.min(ahead).max(moving)
+        }
+        Some(_)
+            if now.remaining < SHORTEST_BET || (stepper == Engine::Sparse && now.is_small()) =>
+        {
+            false
         }
         Some(_) => now.steady && stake.min(ahead / 4.0) > 2.0 * moving,
     };
@@ -185,7 +198,7 @@ mod tests {
     fn a_game_loop_stays_on_tiles_and_comes_back_to_them() {
         assert_eq!(
             choose(&Situation {
-                spent: 1e6,
+                step_time: Some(1.0),
                 ..running(Tiles, 1.0)
             }),
             Some(Tiles)
@@ -207,7 +220,7 @@ mod tests {
             ..running(HashLife, 1e5)
         };
         assert_eq!(
-            [1.0, 1.2].map(|seconds| choose(&jumping(seconds))),
+            [1.0, 1.4].map(|seconds| choose(&jumping(seconds))),
             [Some(HashLife), Some(Tiles)]
         );
     }

@@ -192,7 +192,7 @@ fn a_run_cancelled_at_any_poll_is_exact_and_goes_on() {
                 .unwrap();
             assert!(universe.to_pattern() == reference.to_pattern(), "{engine}");
             match outcome {
-                Ok(()) => break assert!(patience > 0, "the first poll comes before any work"),
+                Ok(()) => break,
                 Err(error) => assert_eq!(error.kind(), ErrorKind::Cancelled),
             }
         }

@@ -56,7 +56,7 @@ impl Kernel {
         Self {
             backend: Backend::chosen(),
             circuits: tables.each_ref().map(Circuit::new),
-            alternates: tables[0] != tables[1],
+            alternates: rule.alternates(),
         }
     }
 

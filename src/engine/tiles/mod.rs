@@ -75,7 +75,7 @@ impl Tiles {
         let phase = || Phase {
             tiles: Slab::zeroed(1),
             neighbours: vec![[VOID; 4]],
-            awake: Roster::default(),
+            awake: Roster::new(),
             stride: None,
         };
         Self {

@@ -17,6 +17,13 @@ pub(super) struct Roster {
 }
 
 impl Roster {
+    /// With room for the void.
+    pub(super) fn new() -> Self {
+        let mut roster = Self::default();
+        roster.grow(1);
+        roster
+    }
+
     /// Makes room for the ids below `count`.
     pub(super) fn grow(&mut self, count: usize) {
         let groups = count.div_ceil(WORD * GROUP);

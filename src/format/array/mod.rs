@@ -15,7 +15,8 @@ pub(super) use table::is_row;
 
 use super::source::Source;
 use crate::board::Board;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
+use crate::text::quoted;
 
 pub(super) fn has_brackets(line: &str) -> bool {
     brackets::find_start(line).is_some()

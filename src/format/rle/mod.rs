@@ -11,18 +11,27 @@ use crate::error::Result;
 
 /// The first line that is an RLE header, unless another kind of pattern starts before it.
 pub(super) fn find_header(text: &str) -> Option<&str> {
-    let mut has_rows = false;
+    let (mut has_rows, mut after_prose) = (false, None);
     for line in text.lines().map(str::trim) {
         if header::is_header(line) {
             return Some(line);
         }
+        after_prose = after_prose.or_else(|| header_after_prose(line));
         let is_body = body::is_plain(line.split('!').next().unwrap_or_default());
         has_rows |= is_body && line.contains('$');
         if (has_rows && is_body && line.contains('!')) || super::macrocell::is_signature(line) {
-            return None;
+            break;
         }
     }
-    None
+    after_prose
+}
+
+/// A header in the middle of a line, as in `Try this: x = 3, y = 1, rule = B3/S23 3o!`.
+fn header_after_prose(line: &str) -> Option<&str> {
+    let start = line.find('=').filter(|_| !line.starts_with(['#', '!']))?;
+    let (prose, header) = line.split_at(line[..start].trim_end().strip_suffix(['x', 'X'])?.len());
+    let is_complete = header.contains(['$', '!']) || header.to_ascii_lowercase().contains("rule");
+    (!prose.contains(['$', '!']) && header::is_header(header) && is_complete).then_some(header)
 }
 
 /// Whether `line`, the first of `text` that is no comment, starts runs that have no header.
@@ -35,7 +44,8 @@ pub(super) fn looks_like_body(line: &str, text: &str) -> bool {
             .next()
             .is_some_and(|runs| runs.contains('$'))
     };
-    let is_marked = line.contains('!') || runs.contains(|c: char| c.is_ascii_digit());
+    let is_marked = line.contains('!')
+        || (runs.contains(|c: char| c.is_ascii_digit()) && runs.contains(['b', 'o']));
     match body::is_plain(runs) {
         true => (has_cells && is_marked) || (runs.contains(['b', 'o', '$']) && goes_on()),
         // Damaged, and the parser will say where.

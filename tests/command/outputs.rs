@@ -1,0 +1,132 @@
+use serde_json::{Value, json};
+
+use crate::{lifeplane, lifeplane_in, output};
+
+#[test]
+fn a_window_anywhere_in_space_and_time() {
+    let far = "run glider -g 1e18 --at -9,-9 --window 249999999999999991,249999999999999991,3,3 --to json";
+    assert_eq!(output(far, ""), "[[0,1,0],[0,0,1],[1,1,1]]\n");
+    assert_eq!(
+        output("run glider --window -1,1,3,2 --to rle", "")
+            .lines()
+            .last(),
+        Some("$b2o!")
+    );
+    assert_eq!(
+        output("run glider --window 1,0,9,9 --to stats", "")
+            .lines()
+            .last(),
+        Some("0,4,1,0,2,3")
+    );
+}
+
+#[test]
+fn an_empty_plane() {
+    assert_eq!(output("run diehard -g 130 --to json", ""), "[[0]]\n");
+    assert_eq!(
+        output("run diehard -g 130 --to stats", ""),
+        "generation,population,x,y,width,height\n130,0,,,,\n"
+    );
+    assert!(
+        output("run diehard -g 130 --to rle", "").ends_with("x = 0, y = 0, rule = B3/S23\n!\n")
+    );
+}
+
+#[test]
+fn a_series_ends_with_the_last_generation_and_shares_one_box() {
+    let rows = output("run glider -g 10 --every 4 --to stats", "");
+    assert_eq!(
+        Vec::from_iter(rows.lines().skip(1)),
+        ["0,5,0,0,3,3", "4,5,1,1,3,3", "8,5,2,2,3,3", "10,5,2,3,3,3"]
+    );
+    assert_eq!(
+        output("run blinker -g 1 --every 1 --to json", ""),
+        "[[0,0,0],[1,1,1],[0,0,0]]\n[[0,1,0],[0,1,0],[0,1,0]]\n"
+    );
+    let object: Value =
+        serde_json::from_str(&output("run block -g 1 --engine tiles --to stats-json", "")).unwrap();
+    assert_eq!(
+        object,
+        json!({"generation": 1, "population": 4, "x": 0, "y": 0, "width": 2, "height": 2, "rule": "B3/S23", "engine": "tiles"})
+    );
+}
+
+#[test]
+fn a_saved_run_goes_on_also_in_its_own_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["a.rle", "a.mc", "a.RLE.gz"] {
+        let run = |arguments: String| lifeplane_in(folder.path(), &arguments, "").out;
+        run(format!("run acorn --rule HighLife -g 30 -o {file}"));
+        run(format!("run {file} -g 30 -o {file}"));
+        assert_eq!(
+            run(format!("run {file} -g 7 --to rle")),
+            output("run acorn --rule B36/S23 -g 67 --to rle", "")
+        );
+    }
+}
+
+#[test]
+fn analysis_as_json() {
+    let analyze = |name: &str| {
+        serde_json::from_str::<Value>(&output(&format!("analyze {name} --json"), "")).unwrap()
+    };
+    let glider = json!({
+        "kind": "spaceship", "lifespan": 0, "population": 5, "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",
+        "apgcode": "xq4_153", "name": "glider", "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+    });
+    assert_eq!(analyze("glider"), glider);
+    assert_eq!(
+        analyze("diehard"),
+        json!({"kind": "dies", "lifespan": 130, "population": 0, "census": []})
+    );
+    assert_eq!(
+        analyze("gosper-glider-gun")["emits"][0]["direction"],
+        "south-east"
+    );
+    assert_eq!(analyze("acorn --max-generations 100")["generation"], 100);
+}
+
+#[test]
+fn wrong_usage_is_2_and_failure_is_1() {
+    let cases = [
+        ("run", 2, "PATTERN"),
+        ("run glider -g 1.5", 2, "whole number"),
+        ("run glider -g -1", 2, "whole number"),
+        ("run glider --every 2 --to rle", 2, "one state"),
+        ("run glider --scale 2", 2, "png and gif"),
+        ("run glider -o out.xyz", 2, "--to"),
+        ("run gilder", 1, "did you mean `glider`"),
+        ("run missing.rle", 1, "missing.rle"),
+        ("run glider --rule 345/2/4", 1, "Generations"),
+        (
+            "run glider --rule Life:T9 --engine hashlife",
+            1,
+            "bounded grid",
+        ),
+        (
+            "run glider -g 1e18 -o no/folder.rle",
+            1,
+            "cannot write no/folder.rle",
+        ),
+        (
+            "run glider --rule Seeds -g 1e18 --window 0,0,1e5,1e5 --to json",
+            1,
+            "2^30",
+        ),
+        ("watch glider", 1, "needs a terminal"),
+    ];
+    for (arguments, status, cause) in cases {
+        let done = lifeplane(arguments, "");
+        assert!(
+            done.status == Some(status) && done.out.is_empty() && done.err.contains(cause),
+            "{arguments}: {done:?}"
+        );
+    }
+}
+
+#[test]
+fn completions_name_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(output(&format!("completions {shell}"), "").contains("max-generations"));
+    }
+}

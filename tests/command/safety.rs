@@ -1,0 +1,196 @@
+//! No way of failing loses a file or passes for success.
+
+use std::fs;
+use std::path::Path;
+
+use crate::{lifeplane, lifeplane_in, output};
+
+/// The command that a message says to go on with.
+fn offered(message: &str) -> &str {
+    message
+        .lines()
+        .last()
+        .unwrap()
+        .trim()
+        .strip_prefix("lifeplane ")
+        .unwrap()
+}
+
+fn files(folder: &Path) -> usize {
+    folder.read_dir().unwrap().count()
+}
+
+#[test]
+fn a_run_that_meets_a_limit_can_go_on_from_its_saved_state() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.txt");
+    fs::write(&out, "precious").unwrap();
+    let done = lifeplane_in(
+        folder.path(),
+        "run rabbits -g 9000 --engine tiles --memory 100K --to stats -o out.txt",
+        "",
+    );
+    assert!(
+        done.status == Some(1) && done.err.contains("memory limit"),
+        "{done:?}"
+    );
+    assert_eq!(
+        (
+            fs::read_to_string(&out).unwrap().as_str(),
+            files(folder.path())
+        ),
+        ("precious", 2)
+    );
+
+    assert_eq!(
+        lifeplane_in(folder.path(), &offered(&done.err).replace("100K", "1G"), "").status,
+        Some(0)
+    );
+    assert_eq!(
+        fs::read_to_string(&out).unwrap(),
+        output("run rabbits -g 9000 --to stats", "")
+    );
+}
+
+#[test]
+fn text_from_files_and_arguments_never_steers_the_terminal() {
+    let done = [
+        lifeplane("run - --to rle", "#N \x1b[2Ja\u{9b}b\nx = 1, y = 1\no!"),
+        lifeplane("run -", "x = 1, y = 1, rule = \x1b[2J\no!"),
+        lifeplane("run \x1b[2J.rle", ""),
+        lifeplane("run \x1b[2J", ""),
+        lifeplane("run glider -o \x1b[2J/a.rle", ""),
+        lifeplane("run gosper-glider-gun -g 1e15 -o \x1b[2J.rle", ""),
+    ];
+    for done in done {
+        let text = done.out + &done.err;
+        assert!(
+            !text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\n'),
+            "{text:?}"
+        );
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    use super::*;
+    use crate::{BINARY, command, finish};
+
+    #[test]
+    fn ctrl_c_keeps_the_file_and_saves_the_state() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("out.npy"), "precious").unwrap();
+        let child = command(
+            folder.path(),
+            "run blinker -g 1e15 --every 2 --window 0,0,3,3 -o out.npy",
+        )
+        .spawn()
+        .unwrap();
+        // The temporary file shows that the run is under way.
+        while files(folder.path()) < 2 {
+            std::thread::yield_now();
+        }
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap();
+        let done = finish(child);
+        assert_eq!(
+            (done.status, files(folder.path())),
+            (Some(130), 2),
+            "{done:?}"
+        );
+        assert_eq!(
+            fs::read_to_string(folder.path().join("out.npy")).unwrap(),
+            "precious"
+        );
+
+        let words: Vec<&str> = offered(&done.err).split(' ').collect();
+        let saved = lifeplane::Pattern::load(folder.path().join(words[1])).unwrap();
+        assert_eq!(
+            (
+                saved.population(),
+                saved.generation() + words[3].parse::<u64>().unwrap()
+            ),
+            (3, 10u64.pow(15))
+        );
+    }
+
+    #[test]
+    fn a_closed_pipe_ends_quietly() {
+        let mut child = command(Path::new("."), "run - -g 1e15 --every 1 --to stats")
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(b"3o!").unwrap();
+        assert!(
+            BufReader::new(child.stdout.take().unwrap())
+                .lines()
+                .next()
+                .unwrap()
+                .unwrap()
+                .starts_with("generation")
+        );
+        let done = finish(child);
+        assert_eq!((done.status, done.err.as_str()), (Some(141), ""));
+    }
+
+    #[test]
+    fn a_full_disk_spoils_no_file() {
+        for file in [
+            "a.rle", "a.mc", "a.cells", "a.lif.gz", "a.npy", "a.png", "a.gif",
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join(file), "precious").unwrap();
+            let script =
+                format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" run acorn -g 2000 -o {file}");
+            let child = Command::new("sh")
+                .args(["-c", &script, BINARY])
+                .current_dir(&folder)
+                .stderr(Stdio::piped())
+                .spawn();
+            let done = finish(child.unwrap());
+            assert!(
+                done.status == Some(1) && done.err.contains(&format!("cannot write {file}")),
+                "{done:?}"
+            );
+            assert_eq!(
+                (
+                    fs::read_to_string(folder.path().join(file))
+                        .unwrap()
+                        .as_str(),
+                    files(folder.path())
+                ),
+                ("precious", 1)
+            );
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_standard_output_is_a_failure() {
+        for arguments in [
+            "run glider",
+            "run glider --to gif",
+            "run glider --to png",
+            "step 3o!",
+            "patterns",
+            "analyze block",
+            "completions zsh",
+        ] {
+            let full = fs::File::options().write(true).open("/dev/full").unwrap();
+            let done = finish(
+                command(Path::new("."), arguments)
+                    .stdout(full)
+                    .spawn()
+                    .unwrap(),
+            );
+            assert!(
+                done.status == Some(1) && done.err.contains("standard output"),
+                "{arguments}: {done:?}"
+            );
+        }
+    }
+}
