@@ -1,42 +1,27 @@
 //! Trees to and from rows of cells, top row first.
 
-use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quadtree, Quarters, Tree};
+use std::ops::BitOrAssign;
+
+use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quadtree, Tree};
 use crate::error::Result;
 use crate::geometry::{Point, Span};
 use crate::limits::PLANE_RADIUS;
 
-/// What fills a square: cells, or the ids of quarters.
-trait Contents: Copy {
-    fn unite(&mut self, part: Self);
-}
-
-impl Contents for u64 {
-    fn unite(&mut self, part: Self) {
-        *self |= part;
-    }
-}
-
-impl Contents for Quarters {
-    fn unite(&mut self, part: Self) {
-        *self = std::array::from_fn(|q| self[q] | part[q]);
-    }
-}
-
-/// One row of squares of one level, counted from the plane's top-left corner.
+/// One row of squares, counted from the plane's top-left corner. Each square is `N` parts.
 #[derive(Default)]
-struct Band<T> {
+struct Band<T, const N: usize> {
     row: u64,
     /// Columns and contents. The first pass from left to right lays them in order; what later
     /// passes do not find there goes to the end.
-    squares: Vec<(u64, T)>,
+    squares: Vec<(u64, [T; N])>,
     /// Where the present pass has got to, in `squares` and as a column.
     cursor: usize,
     column: u64,
 }
 
-impl<T: Contents> Band<T> {
-    #[inline]
-    fn add(&mut self, column: u64, part: T) {
+impl<T: Copy + Default + BitOrAssign, const N: usize> Band<T, N> {
+    #[inline(always)]
+    fn add(&mut self, column: u64, part: usize, contents: T) {
         if column < std::mem::replace(&mut self.column, column) {
             self.cursor = 0;
         }
@@ -47,19 +32,27 @@ impl<T: Contents> Band<T> {
         {
             self.cursor += 1;
         }
-        match self.squares.get_mut(self.cursor) {
-            Some((found, whole)) if *found == column => whole.unite(part),
-            _ => self.squares.push((column, part)),
+        let mut at = self.cursor;
+        if self.squares.get(at).is_none_or(|square| square.0 != column) {
+            if self.squares.last().is_none_or(|square| square.0 != column) {
+                self.squares.push((column, [T::default(); N]));
+            }
+            at = self.squares.len() - 1;
         }
+        self.squares[at].1[part] |= contents;
     }
 
     /// Takes out the whole squares, from left to right.
-    fn drain(&mut self) -> impl Iterator<Item = (u64, T)> {
+    fn drain(&mut self) -> impl Iterator<Item = (u64, [T; N])> {
         self.squares.sort_by_key(|&(column, _)| column);
-        self.squares.dedup_by(|part, whole| {
-            let same = part.0 == whole.0;
+        self.squares.dedup_by(|more, whole| {
+            let same = more.0 == whole.0;
             if same {
-                whole.1.unite(part.1);
+                whole
+                    .1
+                    .iter_mut()
+                    .zip(more.1)
+                    .for_each(|(part, more)| *part |= more);
             }
             same
         });
@@ -71,9 +64,10 @@ impl<T: Contents> Band<T> {
 /// Builds a tree from cells that come in reading order, holding only one band of each level.
 pub(crate) struct RowBuilder {
     builder: Builder,
-    leaves: Band<u64>,
+    /// Eight leaves to a square, as 8 rows of 64 cells.
+    leaves: Band<u64, 8>,
     /// Level 4 and up.
-    bands: Vec<Band<Quarters>>,
+    bands: Vec<Band<Id, 4>>,
 }
 
 impl RowBuilder {
@@ -95,25 +89,17 @@ impl RowBuilder {
         let start = span.bits.trailing_zeros();
         let u = (span.x + i64::from(start) + PLANE_RADIUS) as u64;
         let v = (span.y - CENTRE_ROW + PLANE_RADIUS) as u64;
-        let mut bits = u128::from(span.bits >> start) << (u % 8);
-        let mut column = u / 8;
-        while bits != 0 {
-            self.add_leaf(column, v / 8, (bits as u64 & 0xff) << (8 * (v % 8)));
-            (bits, column) = (bits >> 8, column + 1);
-        }
-    }
-
-    #[inline]
-    fn add_leaf(&mut self, column: u64, row: u64, cells: u64) {
-        if cells == 0 {
-            return;
-        }
-        if row != self.leaves.row {
-            debug_assert!(row > self.leaves.row, "rows come from the top down");
+        if v / 8 != self.leaves.row {
+            debug_assert!(v / 8 > self.leaves.row, "rows come from the top down");
             self.close_leaves();
-            self.leaves.row = row;
+            self.leaves.row = v / 8;
         }
-        self.leaves.add(column, cells);
+        let bits = u128::from(span.bits >> start) << (u % 64);
+        self.leaves.add(u / 64, v as usize % 8, bits as u64);
+        if bits >> 64 != 0 {
+            self.leaves
+                .add(u / 64 + 1, v as usize % 8, (bits >> 64) as u64);
+        }
     }
 
     /// Fails once the tree has more nodes than input may make.
@@ -129,16 +115,23 @@ impl RowBuilder {
         self.builder.finish(PLANE_LEVEL, root)
     }
 
-    fn band(&mut self, level: u32) -> &mut Band<Quarters> {
+    fn band(&mut self, level: u32) -> &mut Band<Id, 4> {
         &mut self.bands[(level - LEAF_LEVEL - 1) as usize]
     }
 
     fn close_leaves(&mut self) {
         let mut band = std::mem::take(&mut self.leaves);
         let row = band.row;
-        for (column, cells) in band.drain() {
-            let id = self.builder.leaf(cells);
-            self.add_quarter(LEAF_LEVEL + 1, column, row, id);
+        for (column, rows) in band.drain() {
+            let mut alive = rows.iter().fold(0, |all, row| all | row);
+            while alive != 0 {
+                let byte = alive.trailing_zeros() / 8;
+                let id = self.builder.leaf(u64::from_le_bytes(
+                    rows.map(|row| (row >> (8 * byte)) as u8),
+                ));
+                self.add_quarter(LEAF_LEVEL + 1, 8 * column + u64::from(byte), row, id);
+                alive &= !(0xff << (8 * byte));
+            }
         }
         self.leaves = band;
     }
@@ -159,9 +152,8 @@ impl RowBuilder {
             self.close(level);
             self.band(level).row = row / 2;
         }
-        let mut quarters = [EMPTY; 4];
-        quarters[(row % 2 * 2 + column % 2) as usize] = id;
-        self.band(level).add(column / 2, quarters);
+        self.band(level)
+            .add(column / 2, (row % 2 * 2 + column % 2) as usize, id);
     }
 }
 

@@ -1,5 +1,7 @@
 //! A rule's table as logic gates that step 4,096 cells at once.
 
+use std::cell::Cell;
+
 use super::lanes::Lanes;
 use super::rows::{Rows, above, add, below, eight, row_sums};
 use crate::hash::HashMap;
@@ -31,31 +33,25 @@ impl Circuit {
 #[inline(always)]
 pub(super) fn step_counts<V: Lanes>(rows: &Rows<V>, fates: &[[u64; 2]; 10]) -> Rows<V> {
     let [ones, twos] = row_sums(rows);
-    let mut next = *rows;
-    for (i, cell) in next.iter_mut().enumerate() {
+    eight!(i => {
         let [one, two_a] = add(above(&ones, i), ones[i], below(&ones, i));
         let [two_b, four_a] = add(above(&twos, i), twos[i], below(&twos, i));
         let (two, four_b) = (two_a ^ two_b, two_a & two_b);
-        // The fate for each even total and the odd one after it.
-        let mut pairs = [*cell; 5];
-        for (pair, &[[a, b], [c, d]]) in pairs.iter_mut().zip(fates.as_chunks().0) {
-            let (even, odd) = (
-                V::select(*cell, V::splat(b), V::splat(a)),
-                V::select(*cell, V::splat(d), V::splat(c)),
-            );
-            *pair = V::select(one, odd, even);
-        }
-        let (below_four, from_four) = (
-            V::select(two, pairs[1], pairs[0]),
-            V::select(two, pairs[3], pairs[2]),
-        );
-        *cell = V::select(
-            four_a & four_b,
-            pairs[4],
-            V::select(four_a ^ four_b, from_four, below_four),
-        );
-    }
-    next
+        let below_four = V::select(two, fate(rows[i], one, &fates[2..]), fate(rows[i], one, fates));
+        let from_four = V::select(two, fate(rows[i], one, &fates[6..]), fate(rows[i], one, &fates[4..]));
+        V::select(four_a & four_b, fate(rows[i], one, &fates[8..]), V::select(four_a ^ four_b, from_four, below_four))
+    })
+}
+
+/// The next state by the first of `fates`, or by the second where the total is odd.
+#[inline(always)]
+fn fate<V: Lanes>(cell: V, odd: V, fates: &[[u64; 2]]) -> V {
+    let if_even = V::select(cell, V::splat(fates[0][1]), V::splat(fates[0][0]));
+    V::select(
+        odd,
+        V::select(cell, V::splat(fates[1][1]), V::splat(fates[1][0])),
+        if_even,
+    )
 }
 
 /// Any table as a binary decision diagram: a list of choices between two earlier values, each made
@@ -67,11 +63,24 @@ pub(super) struct Diagram {
     result: u8,
 }
 
-/// A diagram of nine inputs has at most 141 choices.
-const MAX_VALUES: usize = 2 + 141;
+/// A diagram's values for half a block, which is as much as stays in the first-level cache. Nine
+/// inputs make at most 141 choices, so a `u8` names any value.
+#[repr(align(64))]
+struct Values([[[u64; 8]; 4]; 256]);
 
-/// A diagram's values for half a block, which is as much as stays in the first-level cache.
-pub(super) type Scratch<V> = [[V; 4]; MAX_VALUES];
+thread_local! {
+    /// Clearing this for each block would take longer than stepping it.
+    static VALUES: Cell<Option<Box<Values>>> = const { Cell::new(None) };
+}
+
+impl Values {
+    #[cold]
+    fn new() -> Box<Self> {
+        let mut values = Box::new(Self([[[0; 8]; 4]; 256]));
+        values.0[1] = [[u64::MAX; 8]; 4];
+        values
+    }
+}
 
 impl Diagram {
     fn new(table: &Table) -> Self {
@@ -97,16 +106,10 @@ impl Diagram {
         diagram
     }
 
-    #[inline(always)]
-    pub(super) fn scratch<V: Lanes>() -> Scratch<V> {
-        let mut values = [[V::splat(0); 4]; MAX_VALUES];
-        values[1] = [V::splat(u64::MAX); 4];
-        values
-    }
-
     /// One generation.
     #[inline(always)]
-    pub(super) fn step<V: Lanes>(&self, rows: &Rows<V>, values: &mut Scratch<V>) -> Rows<V> {
+    pub(super) fn step<V: Lanes>(&self, rows: &Rows<V>) -> Rows<V> {
+        let mut values = VALUES.take().unwrap_or_else(Values::new);
         let around: [Rows<V>; 3] = [
             eight!(i => below(rows, i)),
             *rows,
@@ -114,26 +117,36 @@ impl Diagram {
         ];
         let mut next = *rows;
         for half in [0, 4] {
-            let mut count: usize = 2;
-            for (bit, choices) in self.choices.iter().enumerate() {
-                let mut cells = [rows[0]; 4];
-                for (cell, &row) in cells.iter_mut().zip(&around[bit / 3][half..]) {
-                    *cell = match bit % 3 {
-                        0 => row.shr(1),
-                        1 => row,
-                        _ => row.shl(1),
-                    };
-                }
-                for &[dead, alive] in choices {
-                    let (dead, alive) = (values[usize::from(dead)], values[usize::from(alive)]);
-                    for i in 0..4 {
-                        values[count][i] = V::select(cells[i], alive[i], dead[i]);
+            let (values, mut count): (_, u8) = (&mut values.0, 2);
+            for (row, choices) in around.iter().zip(self.choices.as_chunks::<3>().0) {
+                let [a, b, c, d] = [row[half], row[half + 1], row[half + 2], row[half + 3]];
+                let columns = [
+                    [a.shr(1), b.shr(1), c.shr(1), d.shr(1)],
+                    [a, b, c, d],
+                    [a.shl(1), b.shl(1), c.shl(1), d.shl(1)],
+                ];
+                for (cells, choices) in columns.into_iter().zip(choices) {
+                    for &[dead, alive] in choices {
+                        for (i, cell) in cells.into_iter().enumerate() {
+                            let (dead, alive) = (
+                                &values[usize::from(dead)][i],
+                                &values[usize::from(alive)][i],
+                            );
+                            V::select(cell, V::load(alive), V::load(dead))
+                                .store(&mut values[usize::from(count)][i]);
+                        }
+                        count += 1;
                     }
-                    count += 1;
                 }
             }
-            next[half..half + 4].copy_from_slice(&values[usize::from(self.result)]);
+            for (row, result) in next[half..]
+                .iter_mut()
+                .zip(&values[usize::from(self.result)])
+            {
+                *row = V::load(result);
+            }
         }
+        VALUES.set(Some(values));
         next
     }
 }

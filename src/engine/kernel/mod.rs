@@ -23,7 +23,7 @@ pub(super) use leaf::Leaf;
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;
-use circuit::{Circuit, Diagram, step_counts};
+use circuit::{Circuit, step_counts};
 use lanes::{Backend, Job, Lanes};
 use rows::{Rows, eight};
 
@@ -101,18 +101,11 @@ impl Job for Advance<'_> {
             from_odd,
         } = self.stride;
         let mut rows = eight!(i => V::load(&self.block[i]));
-        let mut scratch = None;
         for done in 0..generations {
             rows = match &self.circuits[usize::from(done + u8::from(from_odd)) % 2] {
                 Circuit::Life => life::step(&rows),
                 Circuit::Counts(fates) => step_counts(&rows, fates),
-                Circuit::Diagram(diagram) => {
-                    let values = match &mut scratch {
-                        Some(values) => values,
-                        None => scratch.insert(Diagram::scratch()),
-                    };
-                    diagram.step(&rows, values)
-                }
+                Circuit::Diagram(diagram) => diagram.step(&rows),
             };
             if let Some(clip) = self
                 .clip

@@ -123,7 +123,7 @@ struct Pen {
 impl Pen {
     /// Draws up to 64 cells, and moves on by `length`.
     #[inline]
-    fn draw(&mut self, bits: u64, length: u32) -> Result<()> {
+    fn draw(&mut self, bits: u64, length: u64) -> Result<()> {
         if bits != 0 {
             let radius = i128::from(PLANE_RADIUS);
             if self.y >= radius || self.x + i128::from(bits.ilog2()) >= radius {
@@ -145,52 +145,89 @@ impl Pen {
 
     fn draw_run(&mut self, count: u64) -> Result<()> {
         (0..count).step_by(64).try_for_each(|done| {
-            let length = (count - done).min(64) as u32;
+            let length = (count - done).min(64);
             self.draw(u64::MAX >> (64 - length), length)
         })
     }
 
-    /// Draws the runs of `b` and `o` with a count of one digit or none that `text` starts with, and
-    /// returns the rest. Dense patterns are little else, and this takes them without a branch that
-    /// depends on the cells, several times faster than [`item`].
-    fn draw_short_runs<'a>(&mut self, text: &'a str) -> Result<&'a str> {
-        let (mut bits, mut length): (u64, u32) = (0, 0);
-        let (mut count, mut after_digit): (u32, bool) = (1, false);
+    /// Draws the plain runs of `b` and `o` that `text` starts with, and returns the rest. Files
+    /// are little else, and this takes them many times faster than [`item`], as only a full word
+    /// of cells makes it branch.
+    fn draw_plain_runs<'a>(&mut self, text: &'a str) -> Result<&'a str> {
+        let (mut bits, mut length): (u64, u64) = (0, 0);
+        // The count that is being read, and its digits.
+        let (mut count, mut digits): (u64, usize) = (0, 0);
         let mut end = text.len();
         for (at, &byte) in text.as_bytes().iter().enumerate() {
-            let class = CLASSES[usize::from(byte)];
-            if class & (OTHER | u8::from(after_digit)) != 0 {
-                end = at;
-                break;
-            }
-            let run = count * u32::from(class >> 2 & 1);
-            bits |= ((u64::from(class >> 3 & 1) << run) - u64::from(class >> 3 & 1)) << length;
-            length += run;
-            (count, after_digit) = (u32::from(class >> 4), byte.is_ascii_digit());
-            if length > 64 - 9 {
+            let Class {
+                longest_count,
+                is_digit,
+                is_cell,
+                is_alive,
+            } = CLASSES[usize::from(byte)];
+            let mut run = (count + u64::from(digits == 0)) * u64::from(is_cell);
+            if (digits as isize > longest_count.into()) | (length + run >= 64) {
+                if digits as isize > longest_count.into() || (run >= 64 && is_alive) {
+                    end = at;
+                    break;
+                }
                 self.draw(std::mem::take(&mut bits), std::mem::take(&mut length))?;
+                if !is_alive {
+                    self.x += i128::from(std::mem::take(&mut run));
+                }
             }
+            bits |= ((u64::from(is_alive) << run) - u64::from(is_alive)) << length;
+            length += run;
+            let keep = usize::from(is_digit).wrapping_neg();
+            (count, digits) = (
+                (10 * count + u64::from(byte % 16)) & keep as u64,
+                (digits + 1) & keep,
+            );
         }
         self.draw(bits, length)?;
-        Ok(&text[end - usize::from(after_digit)..])
+        Ok(&text[end - digits..])
     }
 }
 
-// What `draw_short_runs` knows of a byte. The high four bits are the count that it leaves.
-const NOT_AFTER_DIGIT: u8 = 1;
-const OTHER: u8 = 2;
-const CELL: u8 = 4;
-const ALIVE: u8 = 8;
-const CLASSES: [u8; 256] = {
-    let mut classes = [OTHER; 256];
-    let mut digit: u8 = 0;
-    while digit < 10 {
-        classes[(b'0' + digit) as usize] = digit << 4 | NOT_AFTER_DIGIT;
+/// What a byte is to `draw_plain_runs`.
+#[derive(Clone, Copy)]
+struct Class {
+    /// The most digits that may stand before it: -1 if it is left to `item` in any case.
+    longest_count: i8,
+    is_digit: bool,
+    is_cell: bool,
+    is_alive: bool,
+}
+
+const CLASSES: [Class; 256] = {
+    let other = Class {
+        longest_count: -1,
+        is_digit: false,
+        is_cell: false,
+        is_alive: false,
+    };
+    let (mut classes, mut digit) = ([other; 256], b'0');
+    while digit <= b'9' {
+        classes[digit as usize] = Class {
+            longest_count: 16,
+            is_digit: true,
+            ..other
+        };
         digit += 1;
     }
-    classes[b'\n' as usize] = 1 << 4 | NOT_AFTER_DIGIT;
-    classes[b'b' as usize] = 1 << 4 | CELL;
-    classes[b'o' as usize] = 1 << 4 | CELL | ALIVE;
+    classes[b'\n' as usize] = Class {
+        longest_count: 0,
+        ..other
+    };
+    classes[b'b' as usize] = Class {
+        longest_count: 17,
+        is_cell: true,
+        ..other
+    };
+    classes[b'o' as usize] = Class {
+        is_alive: true,
+        ..classes[b'b' as usize]
+    };
     classes
 };
 
@@ -207,7 +244,7 @@ pub(super) fn read(mut text: &str, source: &Source, draft: &mut Draft) -> Result
     loop {
         let locate = |at: &str, error: Error| source.locate(error, at);
         let here = pen
-            .draw_short_runs(text)
+            .draw_plain_runs(text)
             .map_err(|error| locate(text, error))?
             .trim_start();
         let item;
