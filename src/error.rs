@@ -28,6 +28,12 @@ pub enum ErrorKind {
 }
 
 /// Anything that can go wrong in lifeplane. Its `Display` names the cause and the place.
+///
+/// ```
+/// let error = "x = 3, y = 1\n2o?!".parse::<lifeplane::Pattern>().unwrap_err();
+/// assert_eq!(error.kind(), lifeplane::ErrorKind::InvalidInput);
+/// assert_eq!((error.line(), error.column()), (Some(2), Some(3)));
+/// ```
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 

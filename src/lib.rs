@@ -1,12 +1,33 @@
 //! Conway's Game of Life on the infinite plane.
+//!
+//! - [`game_of_life`] and [`Board`] step a bounded m×n array.
+//! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
+//! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
+//!   boards.
+//!
+//! ```
+//! use lifeplane::{Pattern, Rect, Universe};
+//!
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(&glider)?;
+//! universe.advance(4_000_000_000)?;
+//! let window = Rect::new((1_000_000_000, 1_000_000_000), 3, 3)?;
+//! assert_eq!(universe.snapshot(window)?.to_rows(), [[0, 1, 0], [0, 0, 1], [1, 1, 1]]);
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+//!
+//! x grows rightward and y downward. Coordinates are `i64` with a magnitude below 2^62, generations
+//! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
 
+// Each group imports only from those above it.
 mod hash;
+mod limits;
 mod text;
 
 mod error;
 
 mod geometry;
-mod limits;
+
 mod rule;
 
 mod board;
@@ -33,3 +54,10 @@ pub use pattern::Pattern;
 pub use render::{Animation, Picture};
 pub use rule::Rule;
 pub use universe::{Engine, Progress, Universe};
+
+/// The Rust examples of the README and the manual run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/board-to-plane.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

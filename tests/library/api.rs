@@ -1,1 +1,269 @@
+//! The released API, signature by signature. A change that breaks this file breaks programs.
 
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use lifeplane::*;
+
+fn is_shareable<T: Send + Sync + Debug + 'static>() {}
+fn is_value<T: Send + Sync + Debug + Clone + Eq + 'static>() {}
+fn is_small_value<T: Send + Sync + Debug + Copy + Eq + Hash + 'static>() {}
+fn is_text<T: Display + FromStr<Err = Error>>() {}
+
+#[test]
+fn geometry_and_boards() -> Result<()> {
+    is_small_value::<Point>();
+    is_small_value::<Rect>();
+    is_value::<Board>();
+    is_text::<Board>();
+    const POINT: Point = Point::new(1, 2);
+    let _: [fn(Point) -> i64; 2] = [Point::x, Point::y];
+    assert!(Point::from((1, 2)) == POINT && Point::default() < POINT);
+
+    let _: [fn(Point, u64, u64) -> Result<Rect>; 1] = [Rect::new];
+    let _: (fn(Rect) -> Point, [fn(Rect) -> u64; 2]) =
+        (Rect::top_left, [Rect::width, Rect::height]);
+    let _: fn(Rect, Rect) -> Rect = Rect::union;
+    assert!(Rect::new((1, 2), 1, 1)?.contains(POINT));
+
+    let _: fn(&mut [Vec<i32>]) -> Result<()> = game_of_life;
+    game_of_life(&mut [[0, 1]])?;
+    let board = Board::from_rows(&[[true]])?;
+    assert_eq!(
+        [
+            Board::from_rows(&[vec![1u8]])?,
+            Board::from_rows(&[&[1i64][..]])?
+        ],
+        [board.clone(), board.clone()]
+    );
+    let _: [fn(&Board) -> usize; 2] = [Board::width, Board::height];
+    let _: fn(&Board, usize, usize) -> bool = Board::get;
+    let _: fn(&Board) -> &[u8] = Board::as_bytes;
+    let _: fn(&Board) -> Vec<Vec<i32>> = Board::to_rows;
+    let _: fn(&Board) -> Board = Board::next_generation;
+    let _: fn(u64, u64) -> Result<()> = Board::check_size;
+    assert_eq!(
+        (board.rows().len(), board.rows().next()),
+        (1, Some(&[1u8][..]))
+    );
+    assert_eq!(
+        std::collections::HashSet::from([board, Board::default()]).len(),
+        2
+    );
+    Ok(())
+}
+
+#[test]
+fn rules_and_patterns() -> Result<()> {
+    is_small_value::<Rule>();
+    is_text::<Rule>();
+    is_value::<Pattern>();
+    let _: fn(&Rule) -> Option<Rect> = Rule::grid;
+    let _: fn(Rule) -> Rule = Rule::without_grid;
+
+    let _: fn(Vec<Point>) -> Result<Pattern> = Pattern::from_cells;
+    let _: fn(&Board) -> Pattern = Pattern::from_board;
+    let _: [fn(&str) -> Result<Pattern>; 2] = [Pattern::named, Pattern::from_str];
+    let _: fn(PathBuf) -> Result<Pattern> = Pattern::load;
+    let _: fn(&Pattern, PathBuf) -> Result<()> = Pattern::save;
+    let _: fn(&Pattern) -> u128 = Pattern::population;
+    let _: fn(&Pattern) -> Option<Rect> = Pattern::bounds;
+    let _: fn(&Pattern) -> Rule = Pattern::rule;
+    let _: fn(&Pattern) -> u64 = Pattern::generation;
+    let _: [fn(&Pattern) -> Option<&str>; 2] = [Pattern::name, Pattern::author];
+    let _: fn(Pattern, Rule) -> Pattern = Pattern::with_rule;
+    let _: fn(Pattern, u64) -> Pattern = Pattern::with_generation;
+    let _: [fn(Pattern, &str) -> Pattern; 3] = [
+        Pattern::with_name,
+        Pattern::with_author,
+        Pattern::with_comment,
+    ];
+    let _: fn(&Pattern, Rect) -> Pattern = Pattern::cropped;
+    let _: fn(&Pattern, i64, i64) -> Result<Pattern> = Pattern::translated;
+    let _: [fn(&Pattern) -> Result<Pattern>; 3] = [
+        Pattern::rotated_clockwise,
+        Pattern::flipped_left_right,
+        Pattern::flipped_top_bottom,
+    ];
+
+    let pattern = Pattern::from_cells([(1, 2)])?.with_comment("one");
+    assert_eq!(
+        (pattern.cells().next(), pattern.comments().next()),
+        (Some(Point::new(1, 2)), Some("one"))
+    );
+    assert_eq!(Pattern::default().rule(), Rule::default());
+    assert!(Pattern::names().any(|name: &'static str| name == "glider"));
+    Ok(())
+}
+
+#[test]
+fn universes() -> Result<()> {
+    is_shareable::<Universe>();
+    is_shareable::<Progress>();
+    is_small_value::<Engine>();
+    is_text::<Engine>();
+    let _: fn(&Pattern) -> Result<Universe> = Universe::new;
+    let _: fn(&Board, Point) -> Result<Universe> = Universe::from_board;
+    let _: fn(&Universe) -> Pattern = Universe::to_pattern;
+    let _: fn(&Universe) -> Rule = Universe::rule;
+    let _: fn(&mut Universe, Rule) -> Result<()> = Universe::set_rule;
+    let _: fn(&Universe) -> Engine = Universe::engine;
+    let _: fn(&mut Universe, Engine) -> Result<()> = Universe::set_engine;
+    let _: fn(&mut Universe, usize) = Universe::set_threads;
+    let _: [fn(&mut Universe, u64); 2] = [Universe::set_memory_limit, Universe::set_generation];
+    let _: fn(&Universe) -> u64 = Universe::generation;
+    let _: fn(&Universe) -> u128 = Universe::population;
+    let _: fn(&Universe) -> Option<Rect> = Universe::bounds;
+    let _: fn(&Universe, Point) -> bool = Universe::get;
+    let _: fn(&mut Universe, (i64, i64), bool) -> Result<()> = Universe::set;
+    let _: fn(&mut Universe, &Pattern, Point) -> Result<()> = Universe::place;
+    let _: fn(&mut Universe) = Universe::clear;
+    let _: fn(&Universe, Rect) -> Result<Board> = Universe::snapshot;
+    let _: fn(&Universe, Rect, u64) -> Result<Board> = Universe::snapshot_zoomed;
+    let _: fn(&Universe, Rect, u64, &mut Board) -> Result<()> = Universe::snapshot_into;
+    let _: fn(&mut Universe, u64) -> Result<()> = Universe::advance;
+    let _: [fn(&Progress) -> u64; 2] = [Progress::generation, Progress::target];
+    let _: fn(&Progress) -> Engine = Progress::engine;
+
+    let (mut universe, mut polls) = (Universe::default().clone(), Vec::new());
+    universe.advance_with(1, |progress: Progress| {
+        polls.extend([progress; 2]);
+        ControlFlow::<()>::Continue(())
+    })?;
+    assert_eq!((polls.len(), universe.cells().next()), (2, None::<Point>));
+    let engines = [
+        Engine::default(),
+        Engine::Auto,
+        Engine::Sparse,
+        Engine::Tiles,
+        Engine::HashLife,
+    ];
+    assert_eq!(
+        engines.map(|engine| engine.to_string()),
+        ["auto", "auto", "sparse", "tiles", "hashlife"]
+    );
+    Ok(())
+}
+
+#[test]
+fn files_and_errors() -> Result<()> {
+    is_value::<Document>();
+    is_small_value::<Format>();
+    is_small_value::<ErrorKind>();
+    is_shareable::<OutputFile>();
+    is_shareable::<Series<Vec<u8>>>();
+    is_shareable::<Error>();
+    let _: fn(&Pattern, Rect) -> Document = Document::new;
+    let _: fn(Pattern) -> Document = Document::from;
+    let _: fn(std::io::Empty, Option<Rule>) -> Result<Document> = Document::read;
+    let _: fn(PathBuf, Option<Rule>) -> Result<Document> = Document::load;
+    let _: fn(&str, Option<Rule>) -> Result<Document> = Document::named;
+    let _: fn(&Document) -> &Pattern = Document::pattern;
+    let _: fn(&Document) -> Option<Rect> = Document::frame;
+    let _: fn(&Document) -> Result<Board> = Document::to_board;
+    let _: fn(&Document, Format, Vec<u8>) -> Result<()> = Document::write;
+    let _: fn(&Document, PathBuf) -> Result<()> = Document::save;
+    let _: fn(PathBuf) -> Result<OutputFile> = OutputFile::create;
+    let _: fn(&mut OutputFile) -> std::io::Result<()> = Write::flush;
+    let _: fn(OutputFile) -> Result<()> = OutputFile::commit;
+    let mut series: Series<Vec<u8>> = Series::new(Vec::new(), Format::Json, 1u64)?;
+    series.push(&Board::default())?;
+    assert_eq!(series.finish()?, b"[]\n");
+    let formats = [
+        Format::Rle,
+        Format::Cells,
+        Format::Life106,
+        Format::Macrocell,
+        Format::Json,
+        Format::Csv,
+        Format::Npy,
+    ];
+    assert_eq!(
+        [
+            "a.rle", "a.cells", "a.lif", "a.mc", "a.json", "a.csv", "a.npy"
+        ]
+        .map(Format::from_path),
+        formats.map(Some)
+    );
+
+    use ErrorKind::*;
+    let _ = [
+        InvalidInput,
+        Unsupported,
+        OutOfRange,
+        TooLarge,
+        OutOfMemory,
+        Cancelled,
+        Io,
+    ];
+    let _: [fn(&Error) -> Option<usize>; 2] = [Error::line, Error::column];
+    let error = Error::from(std::io::Error::other("full"));
+    assert_eq!(
+        (error.kind(), (&error as &dyn std::error::Error).to_string()),
+        (Io, "full".into())
+    );
+    Ok(())
+}
+
+#[test]
+fn analysis() {
+    type Counts = fn(&Analysis) -> &[(Object, u64)];
+    is_value::<Analysis>();
+    is_value::<Object>();
+    is_small_value::<Kind>();
+    is_small_value::<Trend>();
+    let _: fn(&Pattern, u64) -> Result<Analysis> = Pattern::analyze;
+    let _: fn(&Analysis) -> Kind = Analysis::kind;
+    let _: [fn(&Analysis) -> Option<u64>; 2] = [Analysis::lifespan, Analysis::period];
+    let _: fn(&Analysis) -> u64 = Analysis::generation;
+    let _: fn(&Analysis) -> u128 = Analysis::population;
+    let _: fn(&Analysis) -> Option<&Object> = Analysis::object;
+    let _: [Counts; 2] = [Analysis::census, Analysis::emissions];
+    let _: fn(&Analysis) -> Option<Trend> = Analysis::trend;
+    let _: fn(&Object) -> &str = Object::apgcode;
+    let _: fn(&Object) -> Option<&'static str> = Object::name;
+    let _: fn(&Object) -> u64 = Object::period;
+    let _: fn(&Object) -> (i64, i64) = Object::displacement;
+    let _: fn(&Object) -> Option<String> = Object::speed;
+
+    use {Kind::*, Trend::*};
+    let kinds = [
+        StillLife, Oscillator, Spaceship, Gun, Dies, Stabilizes, Undecided,
+    ]
+    .map(|kind| kind.to_string());
+    assert_eq!(
+        kinds,
+        [
+            "still-life",
+            "oscillator",
+            "spaceship",
+            "gun",
+            "dies",
+            "stabilizes",
+            "undecided"
+        ]
+    );
+    assert_eq!(
+        [Shrinking, Steady, Growing].map(|trend| trend.to_string()),
+        ["shrinking", "steady", "growing"]
+    );
+}
+
+#[cfg(feature = "pictures")]
+#[test]
+fn pictures() -> Result<()> {
+    is_value::<Picture>();
+    is_shareable::<Animation<Vec<u8>>>();
+    let _: fn(Rect, u32) -> Result<Picture> = Picture::with_scale;
+    let _: [fn(&Picture) -> u32; 2] = [Picture::width, Picture::height];
+    let _: fn(&Picture, &Universe, Vec<u8>) -> Result<()> = Picture::write_png;
+    let [picture, _] = [Picture::fit(Rect::new((0, 0), 0, 0)?); 2];
+    let mut animation: Animation<Vec<u8>> = Animation::new(Vec::new(), picture)?;
+    animation.push(&Universe::default())?;
+    assert!(animation.finish()?.starts_with(b"GIF"));
+    Ok(())
+}
