@@ -236,7 +236,7 @@ fn under_any_memory_limit_the_state_is_exact_and_goes_on() {
 fn a_glider_flies_on_tiles_in_constant_memory() {
     let glider = Pattern::named("glider").unwrap();
     let mut universe = universe(&glider, Engine::Tiles);
-    universe.set_memory_limit(128 << 10);
+    universe.set_memory_limit(24 << 10);
     universe.advance(10_000_000).unwrap();
     assert_eq!(
         cells(universe.cells()),

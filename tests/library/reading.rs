@@ -301,6 +301,8 @@ fn doubtful_input_is_refused_with_its_cause() {
         ("[[0,,1]]", "unexpected `,`"),
         ("0,1,x\n1,1,0", "row 1, column 3"),
         ("O,1,0\n1,1,0", "row 1, column 1"),
+        ("#N/A,1,0\n1,1,0", "`#N/A`"),
+        ("1,1,0\n#DIV/0!,1,0", "row 2, column 1"),
         ("nan,1,0\n1,1,0", "`nan`"),
         ("01O\n110", "`O`"),
         ("0,,1\n1,1,0", "missing"),

@@ -91,6 +91,7 @@ impl Tiles {
         if self.len() > self.tidy_at {
             self.tidy();
         }
+        let count = self.len();
         let (before, images) = (self.phase, self.images(stride.generations.into()));
         let outcome = self.try_sweep(stride, &images, memory, threads);
         if outcome.is_err() {
@@ -98,6 +99,10 @@ impl Tiles {
             self.phases.iter_mut().for_each(|phase| phase.stride = None);
             self.erase(&images);
             self.tidy();
+            // Tiles that were left behind empty may have been all that was in the way.
+            if outcome == Err(Stop::OutOfMemory) && self.len() < count {
+                return self.sweep(stride, memory, threads);
+            }
         }
         outcome
     }

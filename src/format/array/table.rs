@@ -55,6 +55,17 @@ fn is_blank(field: &str) -> bool {
         .is_empty()
 }
 
+/// A spreadsheet's `#N/A` among cells is a bad value, and must not pass for a comment.
+fn is_comment(line: &str) -> bool {
+    line.trim_start().strip_prefix('#').is_some_and(|rest| {
+        rest.starts_with(' ')
+            || Layout::of(line)
+                .fields(line)
+                .skip(1)
+                .all(|field| number(field).is_none())
+    })
+}
+
 /// Whether the line is only numbers.
 pub(in crate::format) fn is_row(line: &str) -> bool {
     let mut fields = Layout::of(line)
@@ -104,7 +115,7 @@ pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
     let lines = source
         .text
         .lines()
-        .filter(|line| !is_blank(line) && !line.trim_start().starts_with('#'));
+        .filter(|line| !is_blank(line) && !is_comment(line));
     let Some(mut start) = lines.clone().position(is_row) else {
         return Ok(None);
     };
