@@ -1,6 +1,6 @@
 //! The one error type.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::text::printable;
 
@@ -44,6 +44,7 @@ struct Details {
     place: Option<(usize, usize)>,
     /// The faulty line, and a caret under the fault.
     excerpt: Option<String>,
+    io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
@@ -53,6 +54,7 @@ impl Error {
             message: printable(&message.into()),
             place: None,
             excerpt: None,
+            io_kind: None,
         }))
     }
 
@@ -63,6 +65,11 @@ impl Error {
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// For [`ErrorKind::Io`], what the system said: a missing file or a full disk, for instance.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
     }
 
     /// The line of the input, or the row of the board, counted from 1.
@@ -124,8 +131,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, cause.to_string());
+        error.0.io_kind = Some(cause.kind());
+        error
     }
 }

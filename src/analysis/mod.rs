@@ -23,9 +23,9 @@ use crate::pattern::Pattern;
 
 impl Pattern {
     /// Finds out what the pattern becomes within `max_generations`. It never guesses: what it
-    /// cannot show is [`Kind::Undecided`].
+    /// cannot show, also for lack of memory, is [`Kind::Undecided`].
     ///
-    /// Fails under a B0 rule on the unbounded plane, and where running the pattern fails.
+    /// Fails under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the plane.
     pub fn analyze(&self, max_generations: u64) -> Result<Analysis> {
         if self.rule.has_b0() && self.rule.grid.is_none() {
             let message = format!(

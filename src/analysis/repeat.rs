@@ -11,7 +11,8 @@ use crate::geometry::{Point, Rect};
 use crate::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
 
-/// Larger states on the plane are told apart by their population and size alone.
+/// Larger states on the plane are told apart by their population and size alone, until that
+/// has misled once.
 const LARGEST_HASHED: u128 = 20_000;
 
 /// A state that comes back.
@@ -32,7 +33,7 @@ struct Mark {
 }
 
 impl Mark {
-    fn of(universe: &Universe, alternates: bool) -> Self {
+    fn of(universe: &Universe, alternates: bool, thorough: bool) -> Self {
         let population = universe.population();
         let bounds = universe.bounds().unwrap_or(Rect::of_cell(Point::default()));
         let hash = |cell: Point| {
@@ -46,7 +47,7 @@ impl Mark {
         } else {
             0
         };
-        let cells = (on_grid || population <= LARGEST_HASHED).then(|| universe.cells());
+        let cells = (thorough || on_grid || population <= LARGEST_HASHED).then(|| universe.cells());
         let hash = cells
             .into_iter()
             .flatten()
@@ -92,23 +93,28 @@ pub(super) fn survey(
     let mut marks: HashMap<Mark, u64> = HashMap::default();
     let mut populations: Vec<u128> = Vec::new();
     let (mut done, alternates): (u64, bool) = (0, universe.rule().alternates());
+    let (mut thorough, mut baby_steps_end): (bool, u64) = (false, steps);
     let repeat = loop {
-        let mark = Mark::of(universe, alternates);
-        if let Some(&seen) = marks.get(&mark)
-            && let Some(repeat) = shortest(universe, done - seen)?
-        {
-            break Some(repeat);
+        let mark = Mark::of(universe, alternates, thorough);
+        if let Some(&seen) = marks.get(&mark) {
+            if let Some(repeat) = shortest(universe, done - seen)? {
+                break Some(repeat);
+            } else if !std::mem::replace(&mut thorough, true) {
+                marks.clear();
+                baby_steps_end = done + steps;
+                continue;
+            }
         }
         if done >= length || mark.population > most_cells {
             break None;
         }
-        let stride = if done < steps {
+        populations.extend((done < steps).then_some(mark.population));
+        let stride = if done < baby_steps_end {
             1
         } else {
             steps.min(length - done)
         };
-        if done < steps {
-            populations.push(mark.population);
+        if done < baby_steps_end {
             marks.insert(mark, done);
         }
         universe.advance(stride)?;

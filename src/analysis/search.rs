@@ -42,6 +42,14 @@ pub(super) fn analyze(pattern: &Pattern, max_generations: u64) -> Result<Analysi
     };
     match search.run(max_generations.min(1 << 55)) {
         Ok(Some(analysis)) if analysis.generation <= max_generations => Ok(analysis),
+        // It settles, but only after the time allowed.
+        Ok(Some(_)) => {
+            let last = search.first_state(max_generations, max_generations, |_| Ok(true))?;
+            search
+                .populations
+                .push((max_generations, last.population()));
+            Ok(search.undecided())
+        }
         Err(error) if error.kind() != ErrorKind::OutOfMemory => Err(error),
         _ => Ok(search.undecided()),
     }
@@ -103,7 +111,7 @@ impl Search {
                     self.guns
                         .look(&now, age, window as i64 / 2, &mut self.separator)?
             {
-                let analysis = Analysis::new(Kind::Gun, 0, self.start.population());
+                let analysis = Analysis::new(Kind::Gun, age, population);
                 return Ok(Some(Analysis {
                     period: Some(gun.period),
                     counts: self.count(&gun.ships, true),
@@ -176,7 +184,11 @@ impl Search {
 
         let mut whole = oversized(period, displacement, population);
         analysis.counts = vec![(whole.clone(), 1)];
-        if population * u128::from(period) <= MOST_CELLS_IN_CYCLE {
+        // A shape starts at 0,0, from where it must not reach off the plane.
+        let fits = first
+            .bounds()
+            .is_none_or(|bounds| bounds.width().max(bounds.height()) < 1 << 61);
+        if fits && population * u128::from(period) <= MOST_CELLS_IN_CYCLE {
             let objects = self.separator.objects(first.cells().collect(), period)?;
             analysis.counts = self.count(&objects.unwrap_or_default(), false);
             if lifespan == 0

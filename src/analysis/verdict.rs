@@ -12,7 +12,7 @@ pub enum Kind {
     Oscillator,
     /// It comes back to its first state, somewhere else.
     Spaceship,
-    /// It stays in place, and sends out spaceships for ever.
+    /// It is or becomes something that stays in place and sends out spaceships for ever.
     Gun,
     /// No cell is left.
     Dies,
@@ -168,7 +168,7 @@ impl Analysis {
         (!matches!(self.kind, Kind::Gun | Kind::Undecided)).then_some(self.generation)
     }
 
-    /// The lifespan, or for an undecided pattern the generation reached. For a gun it is 0.
+    /// The lifespan if there is one, and otherwise the generation at which the analysis stopped.
     pub fn generation(&self) -> u64 {
         self.generation
     }

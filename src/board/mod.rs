@@ -56,7 +56,7 @@ impl Board {
         }
         let message = format!(
             "an array of {width} by {height} cells is over the limit of 2^30 cells: \
-             choose a smaller window (--window), or save the pattern as macrocell (.mc)"
+             choose a smaller window, or save the pattern as macrocell (.mc)"
         );
         Err(Error::new(ErrorKind::TooLarge, message))
     }

@@ -112,7 +112,7 @@ fn report(analysis: &Analysis, max_generations: u64) -> Vec<String> {
     }];
     if let Some(trend) = analysis.trend() {
         let advice = match analysis.generation() < max_generations {
-            true => "It is too large to analyse further.",
+            true => "It is past the limits of the analysis.",
             false => "--max-generations looks further.",
         };
         lines.push(format!("The population is {trend}. {advice}"));

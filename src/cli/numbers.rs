@@ -91,6 +91,16 @@ pub fn size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// The inverse of [`size`], in the largest unit that is exact.
+pub fn with_unit(bytes: u64) -> String {
+    let power = (bytes.trailing_zeros() / 10).min(4);
+    format!(
+        "{}{}",
+        bytes >> (10 * power),
+        ["", "K", "M", "G", "T"][power as usize]
+    )
+}
+
 /// `N` counts between commas, each of which may be negative.
 fn coordinates<const N: usize>(text: &str, form: &str) -> Result<[i64; N], String> {
     let fields: [&str; N] = text

@@ -16,7 +16,10 @@ pub fn save_state(
     output: &Path,
     options: &str,
 ) -> Failure {
-    if output.metadata().is_ok_and(|found| !found.is_file()) {
+    let is_device = output
+        .parent()
+        .is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder));
+    if is_device || output.metadata().is_ok_and(|found| !found.is_file()) {
         return failure;
     }
     let generation = universe.generation();
@@ -25,23 +28,26 @@ pub fn save_state(
         name.push(format!(".gen{generation}{attempt}.mc"));
         name.into()
     });
-    let advice = match failure.kind {
-        Some(ErrorKind::OutOfMemory) => " with a larger --memory",
-        Some(ErrorKind::TooLarge) => " with a smaller --window",
-        _ => "",
-    };
     let (output, state) = (for_shell(output), for_shell(&saved));
-    failure.message += &match universe.to_pattern().save(&saved) {
-        Ok(()) => format!(
-            "\n{output} is unchanged. Generation {} is saved in {state}. To go on{advice}:\n  \
-             lifeplane run {state} -g {}{options} -o {output}",
-            grouped(generation),
-            target - generation,
-        ),
-        Err(error) => {
-            format!("\n{output} is unchanged. The state reached could not be saved: {error}")
+    let command = format!(
+        "lifeplane run {state} -g {}{options} -o {output}",
+        target - generation
+    );
+    let next = match failure.kind {
+        Some(ErrorKind::OutOfRange) => String::new(),
+        Some(ErrorKind::TooLarge) => {
+            format!(" To go on, give this a smaller --window:\n  {command}")
         }
+        _ => format!(" To go on:\n  {command}"),
     };
+    let outcome = match universe.to_pattern().save(&saved) {
+        Ok(()) => format!(
+            "Generation {} is saved in {state}.{next}",
+            grouped(generation)
+        ),
+        Err(error) => format!("The state reached could not be saved: {error}"),
+    };
+    failure.message += &format!("\n{output} is unchanged. {outcome}");
     failure
 }
 

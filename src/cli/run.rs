@@ -72,7 +72,7 @@ impl Run {
             scale: self.scale,
             series: every.map(frames),
         };
-        plan.check()?;
+        plan.check().map_err(with_hint)?;
         let out = self.destination.open()?;
         let mut universe = self.start()?;
         let start = universe.generation();
@@ -94,7 +94,7 @@ impl Run {
                 ran.and_then(|()| Frames::write_one(plan, &universe, out))
             }
         };
-        outcome.map_err(|mut failure| {
+        outcome.map_err(with_hint).map_err(|mut failure| {
             if progress::is_interrupted() {
                 failure = Failure::new(
                     ErrorKind::Cancelled,
@@ -106,13 +106,8 @@ impl Run {
                 || failure.kind == Some(ErrorKind::OutOfMemory);
             match self.destination.path() {
                 Some(path) if has_work && failure.kind != Some(ErrorKind::Io) => {
-                    rescue::save_state(
-                        failure,
-                        &universe,
-                        target,
-                        path,
-                        &self.options_to_repeat(to),
-                    )
+                    let options = self.options_to_repeat(to, &failure);
+                    rescue::save_state(failure, &universe, target, path, &options)
                 }
                 _ => failure,
             }
@@ -168,7 +163,8 @@ impl Run {
     ) -> Outcome {
         if plan.window.is_none() && plan.to.needs_window() {
             // One box must hold every frame, and only a first run can tell its size.
-            self.each_frame(&mut universe.clone(), every, |state| {
+            let start = universe.clone();
+            self.each_frame(universe, every, |state| {
                 plan.window = plan
                     .window
                     .into_iter()
@@ -176,6 +172,7 @@ impl Run {
                     .reduce(Rect::union);
                 plan.check()
             })?;
+            *universe = start;
         }
         let mut frames = Frames::new(plan, out)?;
         self.each_frame(universe, every, |state| frames.push(state))?;
@@ -204,7 +201,13 @@ impl Run {
     }
 
     /// The options that a saved state does not carry.
-    fn options_to_repeat(&self, to: To) -> String {
+    fn options_to_repeat(&self, to: To, failure: &Failure) -> String {
+        let memory = match failure.kind {
+            Some(ErrorKind::OutOfMemory) => {
+                Some(self.memory.map_or(8 << 30, |bytes| bytes.saturating_mul(2)))
+            }
+            _ => self.memory,
+        };
         let window = |rect: Rect| {
             format!(
                 "{},{},{},{}",
@@ -223,10 +226,7 @@ impl Run {
                 (self.engine != Engine::Auto).then(|| self.engine.to_string()),
             ),
             ("threads", self.threads.map(|threads| threads.to_string())),
-            (
-                "memory",
-                self.memory.map(|bytes| format!("{}K", bytes >> 10)),
-            ),
+            ("memory", memory.map(numbers::with_unit)),
             (
                 "to",
                 (self.destination.path().and_then(To::of_path) != Some(to)).then(|| to.name()),
@@ -239,4 +239,13 @@ impl Run {
                 text
             })
     }
+}
+
+/// Names the options that help where the output is too large.
+fn with_hint(mut failure: Failure) -> Failure {
+    if failure.kind == Some(ErrorKind::TooLarge) {
+        failure.message +=
+            "\n--window X,Y,W,H writes a part of the plane, and -o FILE.mc a pattern of any size.";
+    }
+    failure
 }

@@ -91,7 +91,7 @@ impl Step {
 
         let kept_rule = if edges.is_some() { plane } else { rule };
         let result = Universe::new(
-            &stepped
+            &with_notes(stepped, pattern)
                 .with_rule(kept_rule)
                 .with_generation(universe.generation()),
         )?;
@@ -127,6 +127,13 @@ fn project(board: &Board, corner: Point, rule: Rule, generation: u64) -> Outcome
     universe.set_rule(rule)?;
     universe.set_generation(generation);
     Ok(universe)
+}
+
+fn with_notes(pattern: Pattern, source: &Pattern) -> Pattern {
+    let named = pattern
+        .with_name(source.name().unwrap_or_default())
+        .with_author(source.author().unwrap_or_default());
+    source.comments().fold(named, Pattern::with_comment)
 }
 
 /// Until a cell is born outside `board`, the plane and the bounded board are the same.

@@ -244,9 +244,8 @@ fn too_long(format: Format) -> Error {
     } else {
         "macrocell (.mc), or "
     };
-    let message = format!(
-        "the file would be over the 256 MiB that can be read back: use {advice}a window (--window)"
-    );
+    let message =
+        format!("the file would be over the 256 MiB that can be read back: use {advice}a window");
     Error::new(ErrorKind::TooLarge, message)
 }
 

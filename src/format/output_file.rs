@@ -35,6 +35,7 @@ pub struct OutputFile {
     target: PathBuf,
     /// Opened at the first byte, so that a process killed while it computes leaves nothing behind.
     open: Option<(BufWriter<Stream>, Option<TempPath>)>,
+    failed: bool,
 }
 
 #[derive(Debug)]
@@ -53,9 +54,10 @@ impl OutputFile {
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().to_owned();
         let file = Self {
-            target: followed(&name),
+            target: links(&name).last().unwrap_or_default(),
             name,
             open: None,
+            failed: false,
         };
         if !file.is_special() {
             file.temporary().map_err(|error| file.explain(error))?;
@@ -63,12 +65,15 @@ impl OutputFile {
         Ok(file)
     }
 
-    /// Puts the complete file in its place.
+    /// Puts the complete file in its place. Fails if any write has failed.
     pub fn commit(mut self) -> Result<()> {
         self.finish().map_err(|error| self.explain(error))
     }
 
     fn finish(&mut self) -> io::Result<()> {
+        if self.failed {
+            return Err(io::Error::other("an earlier write failed"));
+        }
         let (stream, temporary) = self.open.take().map_or_else(|| self.start(), Ok)?;
         let file = match stream.into_inner()? {
             Stream::Plain(file) => file,
@@ -82,12 +87,16 @@ impl OutputFile {
     }
 
     fn is_special(&self) -> bool {
-        fs::metadata(&self.name).is_ok_and(|found| !found.is_file() && !found.is_dir())
+        // `/dev/stdout` may lead to a file that the shell has opened, perhaps to append to it.
+        let is_descriptor =
+            |path: PathBuf| path.starts_with("/dev/fd") || path.starts_with("/proc");
+        links(&self.name).any(is_descriptor)
+            || fs::metadata(&self.name).is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
     fn start(&self) -> io::Result<(BufWriter<Stream>, Option<TempPath>)> {
         let (file, temporary) = match self.is_special() {
-            true => (OpenOptions::new().write(true).open(&self.name)?, None),
+            true => (OpenOptions::new().append(true).open(&self.name)?, None),
             false => self.temporary().map(|(file, path)| (file, Some(path)))?,
         };
         let stream = match is_gzip(&self.name) {
@@ -143,18 +152,18 @@ impl OutputFile {
                 .start()
                 .and_then(|open| act(&mut self.open.insert(open).0)),
         };
+        self.failed |= outcome
+            .as_ref()
+            .is_err_and(|error| error.kind() != io::ErrorKind::Interrupted);
         outcome.map_err(|error| io::Error::new(error.kind(), self.explain(error)))
     }
 }
 
-/// Where `path` leads, also if nothing is there yet.
-fn followed(path: &Path) -> PathBuf {
+/// `path`, and each place that it leads to, also if nothing is at the last.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
     let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), next)
-        .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS)
 }
 
 impl Write for OutputFile {

@@ -173,7 +173,7 @@ pub(super) fn is_prose(line: &str) -> bool {
 
 pub(super) fn too_many_cells() -> Error {
     let message = format!(
-        "more than 2^{} live cells are too many to list: use macrocell (.mc), or a window (--window)",
+        "more than 2^{} live cells are too many to list: use macrocell (.mc), or a window",
         MAX_LISTED_CELLS.ilog2()
     );
     Error::new(ErrorKind::TooLarge, message)

@@ -95,6 +95,22 @@ impl Quadtree for Tree {
         self.nodes(level)[id as usize]
     }
 
+    /// Every node is in use, so going up level by level needs no hashing.
+    fn sum(&self, lowest: u32, value: impl Fn(Id) -> u128) -> u128 {
+        let (top, root) = self.root();
+        let mut sums: Vec<u128> = Vec::new();
+        let sum_of = |level: u32, id: Id, sums: &[u128]| match id {
+            EMPTY => 0,
+            _ if level == lowest => value(id),
+            _ => sums[id as usize],
+        };
+        for level in lowest + 1..=top {
+            let add = |node: &Quarters| node.iter().map(|&id| sum_of(level - 1, id, &sums)).sum();
+            sums = self.nodes(level).iter().map(add).collect();
+        }
+        sum_of(top, root, &sums)
+    }
+
     fn leaf_row(&self, id: Id, y: u32) -> u64 {
         self.leaves[id as usize] >> (8 * y) & 0xff
     }

@@ -1,6 +1,6 @@
 //! New trees from old: moved, mirrored, cropped and united.
 
-use super::walk::Square;
+use super::walk::{Clipped, Square};
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
 use crate::error::Result;
 use crate::geometry::{Rect, off_the_plane};
@@ -171,22 +171,12 @@ impl Work {
         tree: &Tree,
         square: Square,
         window: Rect,
-        known: &mut HashMap<(u32, Id, [u64; 4]), Id>,
+        known: &mut HashMap<Clipped, Id>,
     ) -> Id {
         if !square.shows_in(window) {
             return EMPTY;
         }
-        let lost = [
-            i128::from(window.left) - square.left,
-            i128::from(window.top) - square.top,
-            square.left + square.side() - i128::from(window.right),
-            square.top + square.side() - i128::from(window.bottom),
-        ];
-        let key = (
-            square.level,
-            square.id,
-            lost.map(|cells| cells.max(0) as u64),
-        );
+        let key = square.clipped_to(window);
         if key.2 == [0; 4] {
             return square.id;
         }

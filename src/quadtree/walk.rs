@@ -13,6 +13,8 @@ pub(crate) struct Square {
     pub(crate) top: i128,
 }
 
+pub(super) type Clipped = (u32, Id, [u64; 4]);
+
 impl Square {
     pub(super) fn side(self) -> i128 {
         1 << self.level
@@ -26,6 +28,18 @@ impl Square {
         offsets
             .iter()
             .all(|offset| (0..self.side()).contains(offset))
+    }
+
+    /// The node, and how many cells `window` cuts off each side: all that its part in there
+    /// depends on.
+    pub(super) fn clipped_to(self, window: Rect) -> Clipped {
+        let lost = [
+            i128::from(window.left) - self.left,
+            i128::from(window.top) - self.top,
+            self.left + self.side() - i128::from(window.right),
+            self.top + self.side() - i128::from(window.bottom),
+        ];
+        (self.level, self.id, lost.map(|cells| cells.max(0) as u64))
     }
 
     pub(super) fn shows_in(self, window: Rect) -> bool {

@@ -1,12 +1,14 @@
 //! Rules. Every rule is a 512-entry [`Table`] and, if it is bounded, a [`Grid`].
 
+mod canonical;
 pub(crate) mod grid;
 mod hensel;
 mod notation;
+mod states;
 mod suffix;
 pub(crate) mod table;
 
-pub(crate) use notation::States;
+pub(crate) use states::States;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, off_the_plane};

@@ -1,6 +1,5 @@
-//! Rules as text: every spelling in, the canonical one out.
+//! Reads a rule in any of its spellings.
 
-use std::fmt;
 use std::str::FromStr;
 
 use base64::Engine as _;
@@ -13,16 +12,16 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
-use super::{Rule, hensel, suffix};
+use super::{Rule, States, hensel, suffix};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::quoted;
 
 /// The cells of the block that count under each suffix, a row to each octal digit, and the length
 /// of a MAP rule over them.
-const SHAPES: [(&str, Neighbourhood, usize); 3] =
+pub(super) const SHAPES: [(&str, Neighbourhood, usize); 3] =
     [("", 0o777, 86), ("V", 0o272, 6), ("H", 0o673, 22)];
 
-const BASE64: GeneralPurpose = GeneralPurpose::new(
+pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     NO_PAD.with_decode_allow_trailing_bits(true),
 );
@@ -52,33 +51,6 @@ const NAMED: [(&str, &str); 22] = [
     ("coral", "B3/S45678"),
     ("drylife", "B37/S23"),
 ];
-
-/// The cell states that a file under a rule may hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum States {
-    #[default]
-    Two,
-    History,
-    Super,
-    /// The rule was not understood, so only 0 and 1 have a sure meaning.
-    Unknown,
-}
-
-impl States {
-    /// Odd states are alive and even ones dead.
-    pub(crate) fn is_alive(self, state: u32) -> Result<bool> {
-        match (self, state) {
-            (Self::History | Self::Super, 6) => Err(Error::new(
-                ErrorKind::Unsupported,
-                "state 6 (F) of a History or Super rule kills its neighbours and has no two-state equal",
-            )),
-            (_, 0..=1) | (Self::History, ..=5) | (Self::Super, ..=25) => Ok(state % 2 == 1),
-            _ => Err(Error::invalid(format!(
-                "the rule has no cell state {state}"
-            ))),
-        }
-    }
-}
 
 impl Rule {
     pub(crate) fn parse_with_states(text: &str) -> Result<(Self, States)> {
@@ -279,77 +251,5 @@ fn check_signs(conditions: &[Condition]) -> Result<()> {
             "a count of {count} has both plain and negated letters"
         ))),
         None => Ok(()),
-    }
-}
-
-/// The conditions under which a centre of this state lives, if they can be spelt over `shape`.
-fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<String> {
-    let mut text = String::new();
-    for count in 0..=neighbours(shape) {
-        let blocks = (0..=FULL)
-            .filter(|block| block & CENTRE == centre && neighbours(block & shape) == count);
-        let (living, dying): (Vec<Neighbourhood>, Vec<Neighbourhood>) =
-            blocks.partition(|&b| table.lives(b));
-        let letters = |blocks: &[Neighbourhood]| -> String {
-            hensel::letters(count)
-                .filter(|&l| blocks.iter().any(|&b| hensel::letter(b) == Some(l)))
-                .collect()
-        };
-        if dying.is_empty() {
-            text += &count.to_string();
-        } else if !living.is_empty() {
-            let (plain, negated) = (letters(&living), letters(&dying));
-            if shape != FULL || plain.chars().any(|letter| negated.contains(letter)) {
-                return None;
-            }
-            let letters = if negated.len() + 1 < plain.len() {
-                format!("-{negated}")
-            } else {
-                plain
-            };
-            text += &format!("{count}{letters}");
-        }
-    }
-    Some(text)
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Plain counts are shortest, and letters come last: every V rule could be spelt in them.
-        let order = if self.table.counts().is_some() {
-            [0, 1, 2]
-        } else {
-            [1, 2, 0]
-        };
-        let spelt = order
-            .map(|i| SHAPES[i])
-            .into_iter()
-            .find_map(|(suffix, shape, _)| {
-                Some(format!(
-                    "B{}/S{}{suffix}",
-                    spell(&self.table, 0, shape)?,
-                    spell(&self.table, CENTRE, shape)?
-                ))
-            });
-        // Always the long form: programs disagree on the order of cells in the hexagonal one.
-        let map = || {
-            let byte = |i: Neighbourhood| {
-                (0..8).fold(0, |byte, bit| {
-                    byte << 1 | u8::from(self.table.lives(8 * i + bit))
-                })
-            };
-            format!(
-                "MAP{}",
-                BASE64.encode((0..64).map(byte).collect::<Vec<u8>>())
-            )
-        };
-        let grid = self.grid.map(|grid| format!(":{grid}")).unwrap_or_default();
-        f.pad(&(spelt.unwrap_or_else(map) + &grid))
-    }
-}
-
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Rule({self})")
     }
 }

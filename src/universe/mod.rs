@@ -251,7 +251,8 @@ impl Universe {
     }
 
     /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`. Fails, and adds none,
-    /// if one would lie off the plane or outside the grid.
+    /// if one would lie off the plane or outside the grid. After [`ErrorKind::TooLarge`], for a
+    /// union of too many quadtree nodes, some may have been added.
     pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
         let origin = origin.into();
         let moved = pattern.translated(origin.x, origin.y)?;

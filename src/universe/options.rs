@@ -6,7 +6,8 @@ use std::str::FromStr;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
 
-/// A way to store and step cells. All give the same cells.
+/// A way to store and step cells. All give the same cells. Only at the plane's limit can they
+/// differ in whether they fail: HashLife lets a spark pass that leaves and dies within one jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {

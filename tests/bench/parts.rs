@@ -117,7 +117,8 @@ fn game_loop(criterion: &mut Criterion) {
 
 /// The algorithm of `sparse`, on the standard library's maps with their default hasher.
 fn advance_on_std(live: &mut HashSet<(i64, i64)>, rule: &[bool; 512], generations: u64) {
-    let (mut tallies, mut next): (HashMap<(i64, i64), u16>, Vec<(i64, i64)>) = Default::default();
+    let mut tallies: HashMap<(i64, i64), u16> = HashMap::new();
+    let mut next: Vec<(i64, i64)> = Vec::new();
     for _ in 0..generations {
         tallies.clear();
         for &(x, y) in &*live {

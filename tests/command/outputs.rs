@@ -113,6 +113,7 @@ fn wrong_usage_is_2_and_failure_is_1() {
             1,
             "2^30",
         ),
+        ("run gosper-glider-gun -g 1e15 --to rle", 1, "--window"),
         ("watch glider", 1, "needs a terminal"),
     ];
     for (arguments, status, cause) in cases {

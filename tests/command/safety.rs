@@ -43,12 +43,29 @@ fn a_run_that_meets_a_limit_can_go_on_from_its_saved_state() {
     );
 
     assert_eq!(
-        lifeplane_in(folder.path(), &offered(&done.err).replace("100K", "1G"), "").status,
+        lifeplane_in(
+            folder.path(),
+            &offered(&done.err).replace("--memory 200K", "--memory 1G"),
+            ""
+        )
+        .status,
         Some(0)
     );
     assert_eq!(
         fs::read_to_string(&out).unwrap(),
         output("run rabbits -g 9000 --to stats", "")
+    );
+}
+
+#[test]
+fn a_series_that_fails_in_its_first_run_saves_the_state_reached() {
+    let done = lifeplane(
+        "run glider --at 4611686018427387890,0 -g 1000 --every 4 -o a.npy",
+        "",
+    );
+    assert!(
+        done.err.contains("saved in a.npy.gen4") && !done.err.contains("To go on"),
+        "{done:?}"
     );
 }
 
@@ -116,6 +133,21 @@ mod unix {
                 saved.generation() + words[3].parse::<u64>().unwrap()
             ),
             (3, 10u64.pow(15))
+        );
+    }
+
+    #[test]
+    fn standard_output_by_name_is_appended_to() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = "echo precious > log; \"$0\" run block --to csv -o /dev/stdout >> log";
+        Command::new("sh")
+            .args(["-c", script, BINARY])
+            .current_dir(&folder)
+            .status()
+            .unwrap();
+        assert_eq!(
+            fs::read_to_string(folder.path().join("log")).unwrap(),
+            "precious\n1,1\n1,1\n"
         );
     }
 

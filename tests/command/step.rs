@@ -56,3 +56,13 @@ fn a_grid_in_the_rule_is_the_board() {
     );
     assert_eq!(output("step --edges dead", blinker), "[[0,1,0]]\n");
 }
+
+#[test]
+fn notes_and_position_are_kept() {
+    let start =
+        "#CXRLE Pos=5,-7 Gen=3\n#N Mine\n#O Me\n#C precious\nx = 3, y = 2, rule = B3/S23\n2o$2o!\n";
+    assert_eq!(
+        output("step --to rle", start),
+        start.replace("Gen=3", "Gen=4")
+    );
+}

@@ -93,9 +93,9 @@ fn ships_that_will_meet_are_not_settled() {
         Pattern::named("diehard")
             .unwrap()
             .analyze(129)
-            .unwrap()
-            .kind(),
-        Kind::Undecided
+            .map(|a| (a.kind(), a.generation()))
+            .unwrap(),
+        (Kind::Undecided, 129)
     );
     assert_eq!(
         Pattern::named("diehard")
@@ -142,6 +142,32 @@ fn a_gun_is_one_only_if_its_ships_stay_free() {
             .unwrap()
             .kind(),
         Kind::Undecided
+    );
+}
+
+#[test]
+fn very_wide_and_very_large_patterns() {
+    let (block, blinker) = (
+        Pattern::named("block").unwrap(),
+        Pattern::named("blinker").unwrap(),
+    );
+    let wide = together(&[(&block, (9 - EDGE, 0)), (&block, (EDGE - 9, 0))])
+        .analyze(100)
+        .unwrap();
+    assert_eq!(
+        (wide.kind(), wide.object().unwrap().apgcode()),
+        (Kind::StillLife, "ov_s8")
+    );
+
+    // Its population and size are the same in every generation.
+    let mut parts: Vec<_> = (0..6400)
+        .map(|n| (&block, (n % 80 * 8, n / 80 * 8)))
+        .collect();
+    parts.push((&blinker, (12, 12)));
+    let large = together(&parts).analyze(100).unwrap();
+    assert_eq!(
+        (large.period(), census(&large)),
+        (Some(2), [("xp2_7", 1), ("xs4_33", 6400)].into())
     );
 }
 

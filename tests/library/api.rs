@@ -24,9 +24,9 @@ fn geometry_and_boards() -> Result<()> {
     let _: [fn(Point) -> i64; 2] = [Point::x, Point::y];
     assert!(Point::from((1, 2)) == POINT && Point::default() < POINT);
 
-    let _: [fn(Point, u64, u64) -> Result<Rect>; 1] = [Rect::new];
-    let _: (fn(Rect) -> Point, [fn(Rect) -> u64; 2]) =
-        (Rect::top_left, [Rect::width, Rect::height]);
+    let _: fn(Point, u64, u64) -> Result<Rect> = Rect::new;
+    let _: fn(Rect) -> Point = Rect::top_left;
+    let _: [fn(Rect) -> u64; 2] = [Rect::width, Rect::height];
     let _: fn(Rect, Rect) -> Rect = Rect::union;
     assert!(Rect::new((1, 2), 1, 1)?.contains(POINT));
 
@@ -201,6 +201,7 @@ fn files_and_errors() -> Result<()> {
         Io,
     ];
     let _: [fn(&Error) -> Option<usize>; 2] = [Error::line, Error::column];
+    let _: fn(&Error) -> Option<std::io::ErrorKind> = Error::io_kind;
     let error = Error::from(std::io::Error::other("full"));
     assert_eq!(
         (error.kind(), (&error as &dyn std::error::Error).to_string()),

@@ -406,6 +406,12 @@ fn a_vast_macrocell_file_loads_runs_and_saves_in_little_memory() {
         .snapshot_zoomed(universe.bounds().unwrap(), 3_000_001)
         .unwrap();
     assert!(whole.width() == 90 && whole.as_bytes().iter().all(|&cell| cell == 1));
+    for (x, lit) in [(2, 0), (3, 1)] {
+        let sliver = universe
+            .snapshot_zoomed(Rect::new((x, 9), 1, 1 << 26).unwrap(), 1 << 22)
+            .unwrap();
+        assert_eq!(sliver.as_bytes(), [lit; 16]);
+    }
     assert_eq!(universe.cells().take(5).count(), 5);
 
     let folder = tempfile::tempdir().unwrap();

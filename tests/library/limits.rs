@@ -69,7 +69,7 @@ fn output_past_a_limit_is_refused_before_the_first_byte() {
             .unwrap_err();
         assert_eq!((error.kind(), bytes.len()), (ErrorKind::TooLarge, 0));
         assert!(
-            error.to_string().contains(".mc") && error.to_string().contains("--window"),
+            error.to_string().contains(".mc") && error.to_string().contains("window"),
             "{error}"
         );
     }

@@ -86,6 +86,13 @@ fn vast_patterns_are_never_listed() {
         3 << 50
     );
 
+    let sliver = Rect::new((0, 0), 1, 1 << 48).unwrap();
+    let board = lifeplane::Universe::new(&field)
+        .unwrap()
+        .snapshot_zoomed(sliver, 1 << 44)
+        .unwrap();
+    assert_eq!(board.as_bytes(), [0; 16]);
+
     let mut universe = run(&Pattern::named("block").unwrap(), Engine::Auto, 1);
     universe.place(&field, (0, 0)).unwrap();
     assert_eq!(universe.population(), (3 << 94) + 4);

@@ -206,6 +206,23 @@ fn an_unfinished_file_leaves_no_trace() {
     );
 }
 
+#[test]
+fn a_file_with_a_failed_write_is_not_committed() {
+    let folder = tempfile::tempdir().unwrap();
+    let inner = folder.path().join("inner");
+    std::fs::create_dir(&inner).unwrap();
+    let mut file = OutputFile::create(inner.join("a.txt")).unwrap();
+    std::fs::remove_dir(&inner).unwrap();
+    assert!(file.write_all(b"lost").is_err());
+    std::fs::create_dir(&inner).unwrap();
+    file.write_all(b"the rest").unwrap();
+    assert!(file.commit().is_err() && inner.read_dir().unwrap().count() == 0);
+    assert_eq!(
+        Pattern::load(inner.join("a.txt")).unwrap_err().io_kind(),
+        Some(std::io::ErrorKind::NotFound)
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn saving_keeps_links_and_permissions() {

@@ -49,7 +49,7 @@ impl Job for StepLeaves<'_> {
         let rows = eight!(i => {
             let west = V::load([nw.0[i / 2], sw.0[i / 2]].as_flattened());
             let east = V::load([ne.0[i / 2], se.0[i / 2]].as_flattened());
-            if i % 2 == 0 { V::select(low, west, east.shl(32)) } else { V::select(low, west.shr(32), east) }
+            if i.is_multiple_of(2) { V::select(low, west, east.shl(32)) } else { V::select(low, west.shr(32), east) }
         });
         let rows = match self.kernel.is_life() {
             true => life::advance(rows, self.stride.generations),

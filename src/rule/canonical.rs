@@ -1,0 +1,81 @@
+//! A rule's one canonical spelling, worked out from its table.
+
+use std::fmt;
+
+use base64::Engine as _;
+
+use super::notation::{BASE64, SHAPES};
+use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
+use super::{Rule, hensel};
+
+/// The conditions under which a centre of this state lives, if they can be spelt over `shape`.
+fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<String> {
+    let mut text = String::new();
+    for count in 0..=neighbours(shape) {
+        let blocks = (0..=FULL)
+            .filter(|block| block & CENTRE == centre && neighbours(block & shape) == count);
+        let (living, dying): (Vec<Neighbourhood>, Vec<Neighbourhood>) =
+            blocks.partition(|&b| table.lives(b));
+        let letters = |blocks: &[Neighbourhood]| -> String {
+            hensel::letters(count)
+                .filter(|&l| blocks.iter().any(|&b| hensel::letter(b) == Some(l)))
+                .collect()
+        };
+        if dying.is_empty() {
+            text += &count.to_string();
+        } else if !living.is_empty() {
+            let (plain, negated) = (letters(&living), letters(&dying));
+            if shape != FULL || plain.chars().any(|letter| negated.contains(letter)) {
+                return None;
+            }
+            let letters = if negated.len() + 1 < plain.len() {
+                format!("-{negated}")
+            } else {
+                plain
+            };
+            text += &format!("{count}{letters}");
+        }
+    }
+    Some(text)
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Plain counts are shortest, and letters come last: every V rule could be spelt in them.
+        let order = if self.table.counts().is_some() {
+            [0, 1, 2]
+        } else {
+            [1, 2, 0]
+        };
+        let spelt = order
+            .map(|i| SHAPES[i])
+            .into_iter()
+            .find_map(|(suffix, shape, _)| {
+                Some(format!(
+                    "B{}/S{}{suffix}",
+                    spell(&self.table, 0, shape)?,
+                    spell(&self.table, CENTRE, shape)?
+                ))
+            });
+        // Always the long form: programs disagree on the order of cells in the hexagonal one.
+        let map = || {
+            let byte = |i: Neighbourhood| {
+                (0..8).fold(0, |byte, bit| {
+                    byte << 1 | u8::from(self.table.lives(8 * i + bit))
+                })
+            };
+            format!(
+                "MAP{}",
+                BASE64.encode((0..64).map(byte).collect::<Vec<u8>>())
+            )
+        };
+        let grid = self.grid.map(|grid| format!(":{grid}")).unwrap_or_default();
+        f.pad(&(spelt.unwrap_or_else(map) + &grid))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}
