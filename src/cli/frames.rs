@@ -8,8 +8,12 @@ use lifeplane::{
 use serde_json::json;
 
 use super::failure::{Failure, Outcome, tell};
+use super::numbers::grouped;
 use super::output::{Output, To};
 use super::summary;
+
+/// A series of arrays with more cells is announced, as it may fill the disk.
+const VAST_SERIES: u128 = 1 << 30;
 
 /// What to write of each state.
 #[derive(Clone, Copy)]
@@ -80,6 +84,19 @@ impl Frames {
     pub fn new(plan: Plan, out: Output) -> Outcome<Self> {
         plan.check()?;
         let window = plan.window.map_or_else(one_cell, Ok)?;
+        let frames = plan.series.unwrap_or(1);
+        let cells = u128::from(frames) * u128::from(window.width().saturating_mul(window.height()));
+        if frames > 1 && matches!(plan.to, To::Json | To::Npy) && cells > VAST_SERIES {
+            let (width, height, cells) = (window.width(), window.height(), grouped(cells));
+            tell(
+                "note",
+                format_args!(
+                    "{frames} frames of {width} by {height} are {cells} cells; --window or a larger --every makes fewer"
+                ),
+            );
+        } else if frames == 1 && plan.series.is_some() && plan.to == To::Gif {
+            tell("note", "the animation has one frame: add -g N");
+        }
         let sink = match (plan.to, plan.to.format().zip(plan.series)) {
             (To::Gif, _) => Sink::Animation(Animation::new(out, plan.picture(window)?)?),
             (_, Some((format, frames))) => {

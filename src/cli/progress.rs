@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -14,7 +15,7 @@ use super::numbers::grouped;
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 1000;
 
-static INTERRUPT: AtomicBool = AtomicBool::new(false);
+static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 
 /// Ctrl-C ends the process at once, unless it is deferred. A second one always does.
@@ -35,9 +36,12 @@ pub fn catch_interrupts() {
     });
 }
 
-/// From now on Ctrl-C only asks the command to stop, as it has something to save or to tidy.
+/// From now on Ctrl-C and a request to terminate only ask the command to stop, as it has something
+/// to save or to tidy.
 pub fn defer_interrupts() {
     DEFERRED.store(true, Ordering::Relaxed);
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&INTERRUPT));
 }
 
 pub fn is_interrupted() -> bool {

@@ -96,6 +96,15 @@ fn parse_headerless(source: &Source) -> Result<Draft> {
             _ => break,
         }
     }
+    let is_collapsed = |line: &&str| {
+        line.starts_with('#') && line.contains("x =") && line.trim_end().ends_with('!')
+    };
+    if let Some(line) = source.text.trim().lines().next_back().filter(is_collapsed) {
+        return Err(source.fault(
+            line,
+            "the line ends were lost, so all of this is a comment: start a new line at `x =`",
+        ));
+    }
     match array::parse(source)? {
         Some(board) => Ok(Draft::of_board(&board)),
         None => Err(source.fault(

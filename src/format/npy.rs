@@ -69,8 +69,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Board> {
         .1[..]
     {
         [height, width] => (height, width),
-        [frames, _, _] => {
-            return Err(a_series().about(format_args!("the .npy holds {frames} frames")));
+        [frames, height, width] => {
+            return Err(a_series().about(format_args!(
+                "the .npy has shape ({frames}, {height}, {width})"
+            )));
         }
         ref sides => {
             return Err(Error::invalid(format!(

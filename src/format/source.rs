@@ -168,7 +168,7 @@ pub(super) fn is_prose(line: &str) -> bool {
     let mut foreign = line
         .chars()
         .filter(|&c| c.is_alphabetic() && !"boxBOX".contains(c));
-    foreign.nth(2).is_some() && !line.contains('$')
+    foreign.nth(1).is_some() && !line.contains('$')
 }
 
 pub(super) fn too_many_cells() -> Error {

@@ -97,7 +97,12 @@ mod unix {
     use crate::{BINARY, command, finish};
 
     #[test]
-    fn ctrl_c_keeps_the_file_and_saves_the_state() {
+    fn a_signal_keeps_the_file_and_saves_the_state() {
+        interrupt_with("INT");
+        interrupt_with("TERM");
+    }
+
+    fn interrupt_with(signal: &str) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("out.npy"), "precious").unwrap();
         let child = command(
@@ -111,7 +116,7 @@ mod unix {
             std::thread::yield_now();
         }
         Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
             .status()
             .unwrap();
         let done = finish(child);

@@ -141,7 +141,7 @@ fn rle_dialects() {
         .iter()
         .for_each(|text| assert_is_sample(text, "B36/S23"));
     let life = [
-        "A title\n3o$3bo$bo!",
+        "wow\n3o$3bo$bo!",
         "ooo$bbbo$bo",
         "3o$3bo$bo!\nx = 1, y = 1, rule = B2/S\no!",
         "3o$\n3bo$\nbo!",
@@ -191,6 +191,11 @@ fn arrays_keep_their_margins() {
         "((0,1,0),(1,1,0))",
         "{\"board\": [[\"0\",\"1\",\"0\"],[\"1\",\"1\",\"0\"]]}",
         "010\n110",
+        "Input: board = [[0,1,0],[1,1,0]]\nOutput: [[1,1,0],[1,1,0]]",
+        "   a  b  c\n0  0  1  0\n1  1  1  0",
+        "id,a,b,c\n0,0,1,0\n1,1,1,0",
+        "My board\n0 1 0\n1 1 0",
+        "0,1,0\n,,\n1,1,0",
         "My board\n010\n\n110",
         "0\t1\t0\n1\t1\t0\n",
         "FALSE;TRUE;FALSE\r\nTRUE;TRUE;FALSE\r\n;;\r\n",
@@ -303,6 +308,15 @@ fn doubtful_input_is_refused_with_its_cause() {
         ("O,1,0\n1,1,0", "row 1, column 1"),
         ("#N/A,1,0\n1,1,0", "`#N/A`"),
         ("1,1,0\n#DIV/0!,1,0", "row 2, column 1"),
+        ("1\t\t\n\t1\t\n\t\t1", "missing"),
+        ("1,1,1\n,,\n1,1,1", "this row is empty"),
+        ("x = 3, y = 3\nboboo!", "single quotes"),
+        ("x = 3, y = 3\nbo$2bo$3o\nsorry", "there is no `!`"),
+        (
+            "#N Glider #C foo x = 3, y = 3 bo$2bo$3o!",
+            "line ends were lost",
+        ),
+        ("```\n3o$3b1\n```\né", "inside a count"),
         ("nan,1,0\n1,1,0", "`nan`"),
         ("01O\n110", "`O`"),
         ("0,,1\n1,1,0", "missing"),

@@ -12,8 +12,6 @@ mod viewer;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
@@ -64,17 +62,12 @@ impl Watch {
         let mut viewer = Viewer::new(document.pattern(), screen::picture_size(columns, rows))?;
 
         progress::defer_interrupts();
-        let terminated = Arc::new(AtomicBool::new(false));
-        #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGQUIT] {
-            signal_hook::flag::register(signal, Arc::clone(&terminated))?;
-        }
         let _borrowed = Borrowed;
         let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
         crossterm::execute!(io::stdout(), EnableMouseCapture)?;
 
         while !viewer.quitting {
-            if progress::is_interrupted() || terminated.load(Ordering::Relaxed) {
+            if progress::is_interrupted() {
                 return Err(Failure::new(ErrorKind::Cancelled, "the viewer was closed"));
             }
             let drawing = Instant::now();

@@ -147,7 +147,7 @@ fn controls(viewer: &Viewer) -> Line<'static> {
             };
             let following = if viewer.following { "  following" } else { "" };
             format!(
-                "? keys  {state}  {pace}  zoom 1:{}{following}",
+                "? keys  q quit  {state}  {pace}  zoom 1:{}{following}",
                 grouped(viewer.camera.zoom)
             )
         }

@@ -21,6 +21,9 @@ pub const FRAME: Duration = Duration::from_millis(33);
 /// Below 0 a generation lasts 2^-speed frames; from 0 a frame runs 2^speed generations.
 const SPEEDS: std::ops::RangeInclusive<i32> = -5..=60;
 
+/// A state with more cells is offered a macrocell file.
+const MANY_CELLS: u128 = 100_000;
+
 /// The populations that the curve remembers.
 const CURVE: usize = 64;
 
@@ -103,6 +106,10 @@ impl Viewer {
         if !self.timeline.is_busy() && self.idle_time().is_zero() {
             self.timeline.forward(self.pace().0);
             self.last_step = Instant::now();
+            if !self.timeline.is_busy() {
+                (self.running, self.message) =
+                    (false, Some("this is the last generation: 2^64 - 1".into()));
+            }
         }
         if let Err(error) = self.timeline.work(is_wanted) {
             (self.running, self.message) = (false, Some(error.to_string()));
@@ -193,7 +200,10 @@ impl Viewer {
                 self.refresh();
             }
             KeyCode::Char('t') | KeyCode::Enter => self.toggle(self.camera.centre)?,
-            KeyCode::Char('s') => self.ask_name("mc", None),
+            KeyCode::Char('s') if self.timeline.universe.population() > MANY_CELLS => {
+                self.ask_name("mc", None)
+            }
+            KeyCode::Char('s') => self.ask_name("rle", None),
             KeyCode::Char('w') => self.ask_name("rle", self.camera.window()),
             KeyCode::Char('?') => self.showing_keys ^= true,
             KeyCode::Esc if self.showing_keys => self.showing_keys = false,

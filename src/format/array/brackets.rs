@@ -88,7 +88,10 @@ pub(super) fn parse(start: &str, source: &Source) -> Result<Board> {
         if open(row).is_err() {
             return match field(row) {
                 Ok((_, dots @ ("..." | "…"))) => rows.push(dots).map(|()| row),
-                _ => Err(source.unexpected(row, "a row in brackets, as in [[0,1],[1,0]]")),
+                _ => Err(source.unexpected(
+                    row,
+                    "a row in brackets, and one more pair around all rows: [[0,1],[1,0]]",
+                )),
             };
         }
         let rest = list(row, "this row's bracket", source, |text| {
@@ -130,6 +133,10 @@ fn list<'a>(
 
 /// After the board may come the end of a statement and prose, but nothing that could be cells.
 fn check_ending(rest: &str, source: &Source) -> Result<()> {
+    // LeetCode's examples are pasted whole, and the input is the board.
+    if rest.trim_start().starts_with("Output") {
+        return Ok(());
+    }
     if let Some(second) = find_start(rest).filter(|second| !second.starts_with("[]")) {
         return Err(source.locate(a_series(), second));
     }

@@ -26,6 +26,8 @@ impl Layout {
             // Tabs that only pad commas.
             Some('\t') if inner.contains(",\t") => Self::Separated(','),
             Some(separator) => Self::Separated(separator),
+            // One value among empty cells.
+            None if line.contains('\t') && inner.len() == 1 => Self::Separated('\t'),
             None if inner.bytes().all(|byte| byte.is_ascii_digit()) => Self::Digits,
             None => Self::Spaced,
         }
@@ -136,12 +138,22 @@ pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
     let numbered = names_columns(start);
     start += usize::from(numbered);
 
-    // Under an empty corner, or a header that is one short, the first column labels the rows.
     let (first, layout) = (line_at(start), Layout::of(line_at(start)));
     let count = |line: &str| layout.fields(line).count();
+    // Under a corner that is empty, missing or called so, the first column labels the rows.
     let labelled = start.checked_sub(1).map(line_at).is_some_and(|header| {
-        (has_corner(header) && count(header) == count(first))
-            || (numbered && count(header) + 1 == count(first))
+        let corner = layout
+            .fields(header)
+            .next()
+            .unwrap_or_default()
+            .trim_matches('"')
+            .to_ascii_lowercase();
+        let is_indented = header.starts_with(' ') && !first.starts_with(' ');
+        match count(first).checked_sub(count(header)) {
+            Some(0) => ["", "id", "index", "row"].contains(&corner.as_str()),
+            Some(1) => numbered || is_indented,
+            _ => false,
+        }
     });
     let margin = layout
         .fields(first)
@@ -169,6 +181,18 @@ pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
         }
         fields.try_for_each(|field| rows.push(field))?;
         rows.end_row(line)?;
+    }
+    // With no 0 anywhere, an inner row of empty cells may be meant as dead ones.
+    let inner = source
+        .text
+        .lines()
+        .skip_while(|line| line.as_ptr() < first.as_ptr());
+    let mut inner = inner.skip_while(|line| !is_blank(line) || !line.contains(SEPARATORS));
+    if let Some(gap) = inner
+        .next()
+        .filter(|_| !rows.cells.contains(&0) && inner.any(|line| !is_blank(line)))
+    {
+        return Err(source.fault(gap, "this row is empty: write 0 for a dead cell"));
     }
     Ok(Some(rows.finish()))
 }

@@ -269,21 +269,43 @@ pub(super) fn read(mut text: &str, source: &Source, draft: &mut Draft) -> Result
             }
             Item::Comment(line) => draft.read_note(line),
             Item::End { marked } => {
-                let rows = pen.y - i128::from(y) + i128::from(pen.x > pen.left);
-                return match draft.size {
-                    Some((_, height)) if !marked && rows < height.into() => {
-                        let message = format!(
-                            "the file is truncated: it has no `!`, and only {rows} of {height} rows"
-                        );
-                        Err(source.fault(
-                            &source.whole[source.text.trim_end().len().min(source.whole.len())..],
-                            message,
-                        ))
-                    }
-                    _ => Ok(pen.builder.finish()),
+                let (columns, rows) = (
+                    pen.x - pen.left,
+                    pen.y - i128::from(y) + i128::from(pen.x > pen.left),
+                );
+                let end = &source.text[source
+                    .text
+                    .trim_end()
+                    .len()
+                    .min(source.text.len() - here.len())..];
+                return match draft
+                    .size
+                    .and_then(|size| damage(size, columns, rows, marked))
+                {
+                    Some(cause) => Err(source.fault(end, cause)),
+                    None => Ok(pen.builder.finish()),
                 };
             }
         }
+    }
+}
+
+/// The header's size never clips, but it can show that the runs are not what their author wrote.
+/// `columns` are those of the last row.
+fn damage((width, height): (u64, u64), columns: i128, rows: i128, marked: bool) -> Option<String> {
+    let (is_short, is_wide) = (rows < height.into(), width > 0 && columns > width.into());
+    match (marked, is_short, is_wide) {
+        (true, true, true) if rows == 1 => Some(format!(
+            "the header promises {height} rows of {width} cells, but there is one of {columns}: \
+             a shell may have eaten each `$`, so put the pattern in single quotes"
+        )),
+        (false, true, _) => Some(format!(
+            "the file is truncated: it has no `!`, and only {rows} of {height} rows"
+        )),
+        (false, _, true) => Some(format!(
+            "there is no `!`, and the last row runs past the header's {width} columns"
+        )),
+        _ => None,
     }
 }
 
