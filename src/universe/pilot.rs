@@ -108,6 +108,7 @@ impl Pilot {
             VISITS_PER_SQUARE * changing_squares * tile_step_time,
         );
         let saved = std::mem::take(&mut self.since_move) as f64 * (new - old).max(0.0) / 2.0;
+        self.now.earned += saved;
         (self.now.step_time, self.now.losing) = (Some(new), (self.now.losing - saved).max(0.0));
     }
 
@@ -180,7 +181,7 @@ impl Pilot {
             0.0
         };
         now.step_time = now.step_time.filter(|_| to == Engine::HashLife);
-        (now.jumping, self.since_move, self.census) = (0.0, 0, None);
+        (now.jumping, now.earned, self.since_move, self.census) = (0.0, 0.0, 0, None);
     }
 
     /// A slice ran `generations` in `time`.
@@ -191,9 +192,10 @@ impl Pilot {
             Cells::HashLife(life) => {
                 // A lead is not carried over, or a turn to chaos would go unseen.
                 let jumping = life.jump_time().as_secs_f64();
+                let earned = generations as f64 * now.step_time();
                 let finished = now.jumping + seconds - jumping;
-                now.losing =
-                    (now.losing + finished - generations as f64 * now.step_time()).max(0.0);
+                now.losing = (now.losing + finished - earned).max(0.0);
+                now.earned += earned;
                 now.jumping = jumping;
             }
             // The first slice also wakes every tile, and is not typical.

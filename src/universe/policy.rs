@@ -9,6 +9,10 @@ use super::Engine;
 /// The share of a run's expected time that HashLife may lose against stepping.
 const STAKE: f64 = 0.2;
 
+/// A stay that is this many times slower than stepping has met chaos, and ends at a third of its
+/// stake.
+const HOPELESS: f64 = 4.0;
+
 /// Fewer generations are never worth a move, however slow a step seemed. A game loop stays put.
 const SHORTEST_BET: f64 = 64.0;
 
@@ -63,6 +67,8 @@ pub(super) struct Situation {
     pub(super) lost: f64,
     /// The time that the finished jumps of the present stay have lost.
     pub(super) losing: f64,
+    /// What stepping would have taken for them.
+    pub(super) earned: f64,
     /// The time that the jump under way has taken, and the generations that it will bring.
     pub(super) jumping: f64,
     pub(super) promised: f64,
@@ -108,7 +114,13 @@ pub(super) fn choose(now: &Situation) -> Option<Engine> {
         None => now.size.repeats >= REPETITIVE && stepper == Engine::Tiles,
         Some(Engine::HashLife) => {
             let overdue = (now.jumping - now.promised * now.step_time()).max(0.0);
-            now.losing + overdue <= stake.min(ahead).max(moving)
+            let behind = now.losing + overdue;
+            let stake = if behind > HOPELESS * now.earned {
+                stake / 3.0
+            } else {
+                stake
+            };
+            behind <= stake.min(ahead).max(moving)
         }
         Some(_)
             if now.remaining < SHORTEST_BET || (stepper == Engine::Sparse && now.is_small()) =>
@@ -221,6 +233,19 @@ mod tests {
         };
         assert_eq!(
             [1.0, 1.4].map(|seconds| choose(&jumping(seconds))),
+            [Some(HashLife), Some(Tiles)]
+        );
+    }
+
+    #[test]
+    fn a_hopeless_stay_ends_early() {
+        let stay = |earned| Situation {
+            losing: 0.2,
+            earned,
+            ..running(HashLife, 1e5)
+        };
+        assert_eq!(
+            [0.2, 0.01].map(|earned| choose(&stay(earned))),
             [Some(HashLife), Some(Tiles)]
         );
     }

@@ -23,7 +23,7 @@ pub(super) use leaf::Leaf;
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;
-use circuit::{Circuit, step_counts};
+use circuit::Circuit;
 use lanes::{Backend, Job, Lanes};
 use rows::{Rows, eight};
 
@@ -65,6 +65,11 @@ impl Kernel {
         self.alternates && generation % 2 == 1
     }
 
+    /// Roughly how many times as long as Life a step takes.
+    pub(super) fn cost(&self) -> usize {
+        self.circuits[0].cost()
+    }
+
     fn is_life(&self) -> bool {
         matches!(self.circuits, [Circuit::Life, Circuit::Life])
     }
@@ -102,11 +107,7 @@ impl Job for Advance<'_> {
         } = self.stride;
         let mut rows = eight!(i => V::load(&self.block[i]));
         for done in 0..generations {
-            rows = match &self.circuits[usize::from(done + u8::from(from_odd)) % 2] {
-                Circuit::Life => life::step(&rows),
-                Circuit::Counts(fates) => step_counts(&rows, fates),
-                Circuit::Diagram(diagram) => diagram.step(&rows),
-            };
+            rows = self.circuits[usize::from(done + u8::from(from_odd)) % 2].step(&rows);
             if let Some(clip) = self
                 .clip
                 .filter(|clip| clip.walled || done + 1 == generations)

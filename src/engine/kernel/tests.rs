@@ -9,9 +9,16 @@ use crate::geometry::Point;
 use crate::rule::table::Table;
 
 fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
-    let mut rules: Vec<Rule> = ["Life", "B36/S0125", "B1/S8", "B03/S23", "B2-a/S12"]
-        .map(|rule| rule.parse().unwrap())
-        .into();
+    let mut rules: Vec<Rule> = [
+        "Life",
+        "B36/S0125",
+        "B1/S8",
+        "B03/S23",
+        "B2-a/S12",
+        "B3/S2-i34q",
+    ]
+    .map(|rule| rule.parse().unwrap())
+    .into();
     rules.push(Rule {
         table: Table::from_fn(|_| rng.bool()),
         grid: None,

@@ -9,7 +9,8 @@ use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
 
-/// With fewer visits in a sweep, handing them to other threads costs more than it saves.
+/// With less work in a sweep than this many of Life's visits, handing it to other threads
+/// costs more than it saves.
 const PARALLEL_VISITS: usize = 384;
 
 /// Reading the clock is worth about one visit.
@@ -39,12 +40,15 @@ impl Outbox {
 
 impl Tiles {
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
-        let crowded = self.activity() >= PARALLEL_VISITS;
         // Inside the pool its threads stay warm from one sweep to the next.
-        match crowded.then(|| run.threads.pool()).flatten() {
+        match self.is_crowded().then(|| run.threads.pool()).flatten() {
             Some(pool) => pool.install(|| self.sweeps(run, pool.current_num_threads())),
             None => self.sweeps(run, 1),
         }
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.activity() * self.kernel.cost() >= PARALLEL_VISITS
     }
 
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
@@ -123,11 +127,7 @@ impl Tiles {
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);
 
-        let shares = if self.activity() >= PARALLEL_VISITS {
-            threads
-        } else {
-            1
-        };
+        let shares = if self.is_crowded() { threads } else { 1 };
         self.visit_awake(stride, shares);
         self.phase = 1 - self.phase;
 

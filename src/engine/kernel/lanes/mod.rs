@@ -43,6 +43,10 @@ pub(super) trait Lanes:
     /// A bit for each lane that is not 0.
     fn nonzero(self) -> u8;
 
+    /// For each byte, all ones if bit `bit` of `table[index]` is set, and otherwise 0. Each byte of
+    /// `index` is below 64, and each of `bit` below 8.
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self;
+
     /// Any function of three bits: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

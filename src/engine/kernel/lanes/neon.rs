@@ -57,6 +57,18 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
+        // SAFETY: see the module. The load reads the table's 64 bytes.
+        Self(unsafe {
+            let found = vqtbl4q_u8(vld1q_u8_x4(table.as_ptr()), vreinterpretq_u8_u64(index.0));
+            vreinterpretq_u64_u8(vtstq_u8(
+                found,
+                vshlq_u8(vdupq_n_u8(1), vreinterpretq_s8_u64(bit.0)),
+            ))
+        })
+    }
+
+    #[inline(always)]
     fn nonzero(self) -> u8 {
         // SAFETY: see the module.
         let [low, high] = unsafe { [vgetq_lane_u64::<0>(self.0), vgetq_lane_u64::<1>(self.0)] };

@@ -43,6 +43,14 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
+        let (index, bit) = (index.to_le_bytes(), bit.to_le_bytes());
+        let byte =
+            |i: usize| (table[usize::from(index[i] % 64)] >> (bit[i] % 8) & 1).wrapping_neg();
+        Self::from_le_bytes(std::array::from_fn(byte))
+    }
+
+    #[inline(always)]
     fn nonzero(self) -> u8 {
         (self != 0).into()
     }
@@ -109,6 +117,14 @@ impl<V: Lanes> Lanes for Pair<V> {
     #[inline(always)]
     fn after(self, previous: Self) -> Self {
         Self(self.0.after(previous.1), self.1.after(self.0))
+    }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
+        Self(
+            V::look_up(table, index.0, bit.0),
+            V::look_up(table, index.1, bit.1),
+        )
     }
 
     #[inline(always)]

@@ -7,8 +7,11 @@ use std::arch::x86_64::*;
 
 use super::{Job, Lanes, Pair};
 
+/// Byte `n` has just bit `n`.
+const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;
+
 pub(super) fn has_avx512() -> bool {
-    has_avx2() && is_x86_feature_detected!("avx512f")
+    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
 }
 
 pub(super) fn has_avx2() -> bool {
@@ -69,6 +72,26 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
+        let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
+        // SAFETY: see the module.
+        Self(unsafe {
+            // A shuffle picks among 16 bytes, so the two high bits of the index choose among four.
+            let odd = _mm512_test_epi8_mask(index.0, _mm512_set1_epi8(16));
+            let high = _mm512_test_epi8_mask(index.0, _mm512_set1_epi8(32));
+            let first = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(a), index.0);
+            let third = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(c), index.0);
+            let lower = _mm512_mask_shuffle_epi8(first, odd, _mm512_broadcast_i32x4(b), index.0);
+            let upper = _mm512_mask_shuffle_epi8(third, odd, _mm512_broadcast_i32x4(d), index.0);
+            let wanted = _mm512_shuffle_epi8(Self::splat(SINGLE_BITS).0, bit.0);
+            _mm512_movm_epi8(_mm512_test_epi8_mask(
+                _mm512_mask_blend_epi8(high, lower, upper),
+                wanted,
+            ))
+        })
+    }
+
+    #[inline(always)]
     fn nonzero(self) -> u8 {
         // SAFETY: see the module.
         unsafe { _mm512_test_epi64_mask(self.0, self.0) }
@@ -88,7 +111,7 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn run<J: Job>(job: J) -> J::Output {
         #[inline(never)]
-        #[target_feature(enable = "avx512f,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
         fn enter<J: Job>(job: J) -> J::Output {
             job.run::<Avx512>()
         }
@@ -151,6 +174,27 @@ impl Lanes for Avx2 {
                 self.0,
                 _mm256_permute2x128_si256::<0x21>(previous.0, self.0),
             )
+        })
+    }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
+        let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
+        // A blend goes by the top bit of each byte.
+        let (odd, high) = (index.shl(3).0, index.shl(2).0);
+        // SAFETY: see the module.
+        Self(unsafe {
+            let a = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(a), index.0);
+            let b = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(b), index.0);
+            let c = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(c), index.0);
+            let d = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(d), index.0);
+            let found = _mm256_blendv_epi8(
+                _mm256_blendv_epi8(a, b, odd),
+                _mm256_blendv_epi8(c, d, odd),
+                high,
+            );
+            let wanted = _mm256_shuffle_epi8(Self::splat(SINGLE_BITS).0, bit.0);
+            _mm256_cmpeq_epi8(_mm256_and_si256(found, wanted), wanted)
         })
     }
 
