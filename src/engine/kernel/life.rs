@@ -1,7 +1,48 @@
 //! B3/S23 in as few gates as we know.
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Transform};
 use super::rows::{Rows, above, add, below, eight, row_sums};
+
+/// Like [`advance`] for up to 4 generations. Where a block takes two registers a row, one with few
+/// live bands, such as a lone glider's, is folded in half and stepped in half the time.
+#[inline(always)]
+pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+    if const { V::HAS_TERNARY } {
+        return advance(rows, generations);
+    }
+    let live =
+        (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
+    // Bands this far apart would come to lie on or beside each other.
+    if live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0 {
+        return advance(rows, generations);
+    }
+    let rows = V::folded(rows, Generations(generations));
+    // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
+    let (top, bottom) = (
+        V::load(&LANES[usize::from(live | live << 1)]),
+        V::load(&LANES[usize::from(live | live >> 1)]),
+    );
+    eight!(i => rows[i] & if i < 4 { top } else { bottom })
+}
+
+/// For each set of lanes as bits, those lanes full.
+static LANES: [[u64; 8]; 256] = {
+    let (mut lanes, mut n) = ([[0; 8]; 256], 0);
+    while n < 256 * 8 {
+        lanes[n / 8][n % 8] = ((n / 8) as u64 >> (n % 8) & 1).wrapping_neg();
+        n += 1;
+    }
+    lanes
+};
+
+struct Generations(u8);
+
+impl Transform for Generations {
+    #[inline(always)]
+    fn apply<V: Lanes>(self, rows: Rows<V>) -> Rows<V> {
+        advance(rows, self.0)
+    }
+}
 
 #[inline(always)]
 pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {

@@ -45,6 +45,10 @@ fn before_and_after(rng: &mut Rng, side: i64, rule: &Rule, stride: Stride) -> [S
             .filter(|_| rng.u8(..8) < density)
             .map(|n| Point::new(n % side, n / side)),
     );
+    if rng.bool() {
+        let bands = rng.u16(..) & rng.u16(..);
+        before.live.retain(|cell| bands >> (cell.y / 8) & 1 == 1);
+    }
     let mut after = before.clone();
     for done in 0..stride.generations {
         after
@@ -105,7 +109,8 @@ fn tiles_step_as_on_sparse() {
     };
     let mut rng = Rng::with_seed(2);
     for (kernel, rule) in kernels(&mut rng) {
-        for generations in [1, 4] {
+        let rounds = if rule == Rule::default() { 200 } else { 2 };
+        for generations in [1, 4].into_iter().cycle().take(rounds) {
             let stride = Stride {
                 generations,
                 from_odd: rng.bool(),

@@ -120,7 +120,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let now = visit(index);
             let rows = gather::<SOUTH_EAST, V>(now.map(|id| &from[id as usize]));
             let rows = if LIFE {
-                life::advance(rows, stride.generations)
+                life::advance_briefly(rows, stride.generations)
             } else {
                 kernel.advance(rows, stride, clip)
             };

@@ -47,6 +47,13 @@ pub(super) trait Lanes:
     /// `index` is below 64, and each of `bit` below 8.
     fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self;
 
+    /// Runs `job` on both halves of each vector laid over each other, and returns the result in
+    /// both halves. A vector that is one register has no halves, and runs it as it is.
+    #[inline(always)]
+    fn folded(vectors: [Self; 8], job: impl Transform) -> [Self; 8] {
+        job.apply(vectors)
+    }
+
     /// Any function of three bits: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
@@ -75,6 +82,11 @@ pub(super) trait Job {
     type Output;
 
     fn run<V: Lanes>(self) -> Self::Output;
+}
+
+/// A function of eight vectors of any width.
+pub(super) trait Transform {
+    fn apply<V: Lanes>(self, vectors: [V; 8]) -> [V; 8];
 }
 
 /// An instruction set that this processor has.

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Job, Lanes};
+use super::{Job, Lanes, Transform};
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
@@ -130,6 +130,18 @@ impl<V: Lanes> Lanes for Pair<V> {
     #[inline(always)]
     fn nonzero(self) -> u8 {
         self.0.nonzero() | self.1.nonzero() << V::COUNT
+    }
+
+    #[inline(always)]
+    fn folded(mut vectors: [Self; 8], job: impl Transform) -> [Self; 8] {
+        let mut halves = [V::splat(0); 8];
+        for (half, Self(low, high)) in halves.iter_mut().zip(vectors) {
+            *half = low | high;
+        }
+        for (vector, half) in vectors.iter_mut().zip(job.apply(halves)) {
+            *vector = Self(half, half);
+        }
+        vectors
     }
 
     #[inline(always)]
