@@ -42,11 +42,17 @@ impl Sparse {
             }
         }
 
-        self.next.clear();
+        // Every cell is written down, and only those that live are kept: a branch on the rule would
+        // be guessed wrong too often.
+        self.next.resize(self.tallies.len(), Point::default());
+        let mut count: usize = 0;
         for (&cell, &neighbourhood) in &self.tallies {
-            if rule.lives(neighbourhood) && grid.is_none_or(|grid| grid.contains(cell)) {
-                self.next.push(cell);
-            }
+            self.next[count] = cell;
+            count += usize::from(rule.lives(neighbourhood));
+        }
+        self.next.truncate(count);
+        if let Some(grid) = grid {
+            self.next.retain(|&cell| grid.contains(cell));
         }
         if !self.next.iter().all(|&cell| Rect::PLANE.contains(cell)) {
             return Err(Stop::OffPlane);
@@ -97,9 +103,10 @@ impl Sparse {
 }
 
 /// Tells `cell` and its eight neighbours that it is alive.
+#[inline(always)]
 fn tally(tallies: &mut HashMap<Point, Neighbourhood>, cell: Point) {
-    for dy in -1..=1 {
-        for dx in -1..=1 {
+    for dy in [-1, 0, 1] {
+        for dx in [-1, 0, 1] {
             *tallies.entry(cell.offset(dx, dy)).or_default() |= bit_at(-dx, -dy);
         }
     }

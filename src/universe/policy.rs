@@ -11,7 +11,7 @@ const STAKE: f64 = 0.2;
 
 /// A stay that is this many times slower than stepping has met chaos, and ends at a third of its
 /// stake.
-const HOPELESS: f64 = 4.0;
+const HOPELESS: f64 = 7.0;
 
 /// Fewer generations are never worth a move, however slow a step seemed. A game loop stays put.
 const SHORTEST_BET: f64 = 64.0;

@@ -126,13 +126,13 @@ fn advance_on_std(live: &mut HashSet<(i64, i64)>, rule: &[bool; 512], generation
                 *tallies.entry((x + n % 3 - 1, y + n / 3 - 1)).or_default() |= 1 << n;
             }
         }
-        next.clear();
-        next.extend(
-            tallies
-                .iter()
-                .filter(|(_, block)| rule[usize::from(**block)])
-                .map(|(cell, _)| cell),
-        );
+        next.resize(tallies.len(), (0, 0));
+        let mut count = 0;
+        for (&cell, &block) in &tallies {
+            next[count] = cell;
+            count += usize::from(rule[usize::from(block)]);
+        }
+        next.truncate(count);
         live.clear();
         live.extend(&next);
     }
