@@ -2,8 +2,7 @@
 
 mod brackets;
 mod table;
-
-use std::io::{self, Write};
+mod write;
 
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
@@ -12,6 +11,7 @@ use nom::number::complete::double;
 use nom::{IResult, Parser};
 
 pub(super) use table::is_row;
+pub(super) use write::*;
 
 use super::source::Source;
 use crate::board::Board;
@@ -117,32 +117,4 @@ impl<'a> Rows<'a> {
     fn finish(self) -> Board {
         Board::from_cells(self.width, self.height, self.cells)
     }
-}
-
-/// `[[0,1],[1,0]]` on one line.
-pub(super) fn write_json(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(b"[")?;
-    for (y, row) in board.rows().enumerate() {
-        out.write_all(if y == 0 { b"[" } else { b",[" })?;
-        write_values(row, out)?;
-        out.write_all(b"]")?;
-    }
-    out.write_all(b"]\n")
-}
-
-pub(super) fn write_csv(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    board
-        .rows()
-        .try_for_each(|row| write_values(row, out).and_then(|()| out.write_all(b"\n")))
-}
-
-fn write_values(row: &[u8], out: &mut dyn Write) -> io::Result<()> {
-    let mut text = [[b',', b'0']; 256];
-    for (index, cells) in row.chunks(text.len()).enumerate() {
-        text.iter_mut()
-            .zip(cells)
-            .for_each(|(pair, cell)| pair[1] = b'0' + cell);
-        out.write_all(&text[..cells.len()].as_flattened()[usize::from(index == 0)..])?;
-    }
-    Ok(())
 }

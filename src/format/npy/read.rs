@@ -1,6 +1,4 @@
-//! numpy's `.npy`: a Python dictionary that describes the array, then its bytes.
-
-use std::io::{self, Write};
+//! Reading `.npy`.
 
 use nom::bytes::complete::{tag, take_until};
 use nom::character::complete::{char, multispace0, one_of, u8 as small, u64 as whole};
@@ -9,11 +7,10 @@ use nom::multi::many_m_n;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::array::a_series;
+use super::MAGIC;
 use crate::board::Board;
 use crate::error::{Error, Result};
-
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+use crate::format::array::a_series;
 
 /// The header from the value of `key` on.
 fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
@@ -58,7 +55,7 @@ fn split(bytes: &[u8]) -> Option<(&str, &[u8])> {
     Some((str::from_utf8(header).ok()?, values))
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Board> {
+pub(in crate::format) fn parse(bytes: &[u8]) -> Result<Board> {
     let damaged = || Error::invalid("the .npy header is damaged or truncated");
     let (header, values) = split(bytes).ok_or_else(damaged)?;
     let by_columns = field(header, "fortran_order")
@@ -127,18 +124,4 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Board> {
         cells[at] = (bits == one).into();
     }
     Ok(Board::from_cells(width, height, cells))
-}
-
-/// Starts a version 1.0 file of `uint8` in C order.
-pub(super) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
-    let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
-    let header = format!(
-        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}), }}",
-        sides.join(", ")
-    );
-    // The values start at a multiple of 64, after a line end.
-    let before = MAGIC.len() + 4;
-    let length = (before + header.len() + 1).next_multiple_of(64) - before;
-    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
-    writeln!(out, "{header:0$}", length - 1)
 }

@@ -1,0 +1,19 @@
+//! Writing `.npy`.
+
+use std::io::{self, Write};
+
+use super::MAGIC;
+
+/// Starts a version 1.0 file of `uint8` in C order.
+pub(in crate::format) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
+    let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
+    let header = format!(
+        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}), }}",
+        sides.join(", ")
+    );
+    // The values start at a multiple of 64, after a line end.
+    let before = MAGIC.len() + 4;
+    let length = (before + header.len() + 1).next_multiple_of(64) - before;
+    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
+    writeln!(out, "{header:0$}", length - 1)
+}
