@@ -1,5 +1,6 @@
 //! Points and rectangles. x grows rightward and y downward.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -8,7 +9,7 @@ use crate::limits::PLANE_RADIUS;
 /// The place of a cell. x grows rightward and y downward.
 ///
 /// Cells lie where both coordinates have a magnitude below 2^62. Points sort in reading order: by
-/// row, then by column.
+/// row, then by column. They print as `x,y`.
 ///
 /// ```
 /// use lifeplane::Point;
@@ -16,7 +17,7 @@ use crate::limits::PLANE_RADIUS;
 /// assert_eq!(Point::from((3, -1)), Point::new(3, -1));
 /// assert!(Point::new(9, 0) < Point::new(0, 1));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
     pub(crate) y: i64,
     pub(crate) x: i64,
@@ -38,6 +39,17 @@ impl Point {
         self.y
     }
 
+    /// Moved `dx` to the right and `dy` down. Fails if it then lies off the plane.
+    pub fn translated(self, dx: i64, dy: i64) -> Result<Self> {
+        let moved = Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy));
+        match Rect::PLANE.contains(moved) {
+            true => Ok(moved),
+            false => Err(off_the_plane(&format!(
+                "the cell at {self}, moved by {dx},{dy},"
+            ))),
+        }
+    }
+
     /// The column and row of the square of side 2^`level` that holds this cell.
     pub(crate) const fn coarse(self, level: u32) -> Self {
         Self::new(self.x >> level, self.y >> level)
@@ -54,6 +66,25 @@ impl From<(i64, i64)> for Point {
     }
 }
 
+impl From<Point> for (i64, i64) {
+    fn from(Point { x, y }: Point) -> Self {
+        (x, y)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{},{}", self.x, self.y))
+    }
+}
+
+// Derived, it would put y first.
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Point {{ x: {}, y: {} }}", self.x, self.y)
+    }
+}
+
 impl Hash for Point {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Fx multiplies, so high bits reach no lower ones: fold them down, or cells that lie a
@@ -63,7 +94,7 @@ impl Hash for Point {
     }
 }
 
-/// A rectangle of cells that lies on the plane.
+/// A rectangle of cells that lies on the plane. It prints as `x,y,width,height`.
 ///
 /// ```
 /// use lifeplane::{Point, Rect};
@@ -84,7 +115,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) const PLANE: Self = Self {
+    /// Every place that a cell may have.
+    pub const PLANE: Self = Self {
         left: 1 - PLANE_RADIUS,
         top: 1 - PLANE_RADIUS,
         right: PLANE_RADIUS,
@@ -135,21 +167,76 @@ impl Rect {
         self.bottom.abs_diff(self.top)
     }
 
+    /// Whether it has no columns or no rows, and so no cell.
+    pub const fn is_empty(self) -> bool {
+        self.left == self.right || self.top == self.bottom
+    }
+
+    /// The middle cell. Where two share the middle, it is the right or the lower one.
+    pub const fn centre(self) -> Point {
+        self.top_left()
+            .offset((self.width() / 2) as i64, (self.height() / 2) as i64)
+    }
+
     /// Whether the cell lies inside.
     pub fn contains(self, cell: impl Into<Point>) -> bool {
         let Point { x, y } = cell.into();
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
-    /// The smallest rectangle that holds both.
+    /// Whether every cell of `other` lies inside. An empty rectangle lies inside any.
+    pub fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    /// The smallest rectangle that holds the cells of both. If one is empty, that is the other.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
+        if other.is_empty() {
+            return self;
+        }
+        if self.is_empty() {
+            return other;
+        }
         Self {
             left: self.left.min(other.left),
             top: self.top.min(other.top),
             right: self.right.max(other.right),
             bottom: self.bottom.max(other.bottom),
         }
+    }
+
+    /// The cells that lie in both, or `None` if there is none.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        };
+        (shared.left < shared.right && shared.top < shared.bottom).then_some(shared)
+    }
+
+    /// Moved `dx` to the right and `dy` down. Fails if it then reaches off the plane.
+    pub fn translated(self, dx: i64, dy: i64) -> Result<Self> {
+        self.with_edges_moved([dx, dy, dx, dy].map(i128::from))
+            .ok_or_else(|| off_the_plane(&format!("the rectangle {self}, moved by {dx},{dy},")))
+    }
+
+    /// Larger by `margin` cells on each side. Fails if it then reaches off the plane.
+    pub fn with_margin(self, margin: u64) -> Result<Self> {
+        let by = i128::from(margin);
+        self.with_edges_moved([-by, -by, by, by])
+            .ok_or_else(|| off_the_plane(&format!("a margin of {margin} around {self}")))
+    }
+
+    fn with_edges_moved(self, [left, top, right, bottom]: [i128; 4]) -> Option<Self> {
+        Self::from_edges(
+            i128::from(self.left) + left,
+            i128::from(self.top) + top,
+            i128::from(self.right) + right,
+            i128::from(self.bottom) + bottom,
+        )
     }
 
     /// Larger by `margin` on each side, also beyond the plane.
@@ -161,9 +248,16 @@ impl Rect {
             bottom: self.bottom + margin,
         }
     }
+}
 
-    pub(crate) fn encloses(self, other: Self) -> bool {
-        self.union(other) == self
+impl fmt::Display for Rect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!(
+            "{},{},{}",
+            self.top_left(),
+            self.width(),
+            self.height()
+        ))
     }
 }
 

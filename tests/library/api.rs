@@ -268,3 +268,17 @@ fn pictures() -> Result<()> {
     assert!(animation.finish()?.starts_with(b"GIF"));
     Ok(())
 }
+
+#[test]
+fn operations_of_geometry() {
+    fn prints<T: Display>() {}
+    prints::<Point>();
+    prints::<Rect>();
+    let _: fn(Point) -> (i64, i64) = Point::into;
+    let _: fn(Point, i64, i64) -> Result<Point> = Point::translated;
+    const _: (bool, Point) = (Rect::PLANE.is_empty(), Rect::PLANE.centre());
+    let _: fn(Rect, Rect) -> bool = Rect::encloses;
+    let _: fn(Rect, Rect) -> Option<Rect> = Rect::intersection;
+    let _: fn(Rect, i64, i64) -> Result<Rect> = Rect::translated;
+    let _: fn(Rect, u64) -> Result<Rect> = Rect::with_margin;
+}

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use lifeplane::{Engine, ErrorKind, Pattern, Rect};
+use lifeplane::{Engine, ErrorKind, Pattern, Point, Rect};
 
 use crate::support::*;
 
@@ -96,4 +96,45 @@ fn vast_patterns_are_never_listed() {
     let mut universe = run(&Pattern::named("block").unwrap(), Engine::Auto, 1);
     universe.place(&field, (0, 0)).unwrap();
     assert_eq!(universe.population(), (3 << 94) + 4);
+}
+
+#[test]
+fn rectangles_act_as_their_sets_of_cells() {
+    let inside = |rect: Rect| -> Cells {
+        let all = (-12..20).flat_map(|x| (-12..20).map(move |y| (x, y)));
+        all.filter(|&cell| rect.contains(cell)).collect()
+    };
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..500 {
+        let [a, b] = [(); 2].map(|()| {
+            Rect::new((rng.i64(-4..4), rng.i64(-4..4)), rng.u64(..8), rng.u64(..8)).unwrap()
+        });
+        let (ours, theirs) = (inside(a), inside(b));
+        assert_eq!(a.is_empty(), ours.is_empty());
+        assert_eq!(a.encloses(b), ours.is_superset(&theirs));
+        assert_eq!(a.intersection(b), bounds(&(&ours & &theirs)));
+        assert_eq!(a.union(b), bounds(&(&ours | &theirs)).unwrap_or(a));
+        let moved: Cells = ours.iter().map(|&(x, y)| (x + 3, y - 5)).collect();
+        assert_eq!(inside(a.translated(3, -5).unwrap()), moved);
+    }
+}
+
+#[test]
+fn points_and_rectangles_print_and_stay_on_the_plane() {
+    let rect = Rect::new((-5, 2), 4, 3).unwrap();
+    assert_eq!(format!("{rect} {:>5}", rect.centre()), "-5,2,4,3  -3,3");
+    assert_eq!(rect.with_margin(2).ok(), Rect::new((-7, 0), 8, 7).ok());
+    assert_eq!(Rect::PLANE.centre(), Point::new(0, 0));
+    let far = Point::new(1, 2).translated(EDGE - 2, -3).unwrap();
+    assert_eq!(<(i64, i64)>::from(far), (EDGE - 1, -1));
+    for error in [
+        far.translated(1, 0).unwrap_err(),
+        far.translated(i64::MAX, i64::MIN).unwrap_err(),
+        rect.translated(0, i64::MAX).unwrap_err(),
+        rect.with_margin(u64::MAX).unwrap_err(),
+        Rect::PLANE.translated(-1, 0).unwrap_err(),
+        Rect::PLANE.with_margin(1).unwrap_err(),
+    ] {
+        assert_eq!(error.kind(), ErrorKind::OutOfRange);
+    }
 }

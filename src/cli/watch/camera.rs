@@ -5,7 +5,7 @@ use lifeplane::{Point, Rect};
 use crate::cli::glyphs::Glyphs;
 
 /// The largest coordinate that a cell may have.
-const EDGE: i128 = (1 << 62) - 1;
+const EDGE: i128 = Rect::PLANE.width() as i128 / 2;
 
 const WIDEST_ZOOM: u64 = 1 << 62;
 
@@ -110,18 +110,13 @@ impl Camera {
     }
 
     fn centre_on(&mut self, bounds: Rect) {
-        let middle = |start: i64, length: u64| i128::from(start) + i128::from(length / 2);
-        self.centre = on_plane(
-            middle(bounds.top_left().x(), bounds.width()),
-            middle(bounds.top_left().y(), bounds.height()),
-        );
+        self.centre = bounds.centre();
         while !self.shows(bounds) && self.zoom < WIDEST_ZOOM && self.size.0.min(self.size.1) > 0 {
             self.zoom_out();
         }
     }
 
     fn shows(&self, bounds: Rect) -> bool {
-        self.window()
-            .is_some_and(|window| window.union(bounds) == window)
+        self.window().is_some_and(|window| window.encloses(bounds))
     }
 }
