@@ -68,16 +68,13 @@ impl Rule {
     /// The tables that step the stored cells from an even and from an odd generation. Both leave
     /// empty space empty.
     pub(crate) fn tables(&self) -> [Table; 2] {
-        let lives = |block| self.table.lives(block);
-        match (lives(0), lives(FULL)) {
-            (false, _) => [self.table; 2],
+        let table = self.table;
+        match (table.lives(0), table.lives(FULL)) {
+            (false, _) => [table; 2],
             // The background is always alive.
-            (true, true) => [Table::from_fn(|block| !lives(FULL ^ block)); 2],
+            (true, true) => [table.with_block_inverted().with_result_inverted(); 2],
             // The background is alive in odd generations.
-            (true, false) => [
-                Table::from_fn(|block| !lives(block)),
-                Table::from_fn(|block| lives(FULL ^ block)),
-            ],
+            (true, false) => [table.with_result_inverted(), table.with_block_inverted()],
         }
     }
 

@@ -22,6 +22,21 @@ pub(crate) const fn neighbours(block: Neighbourhood) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; 8]);
 
+/// For a dead and a live centre, and each number of neighbours, the blocks that are so.
+const BLOCKS_BY_COUNT: [[Table; 9]; 2] = {
+    let mut tables = [[Table([0; 8]); 9]; 2];
+    let mut block: Neighbourhood = 0;
+    while block <= FULL {
+        let table = &mut tables[(block & CENTRE != 0) as usize][neighbours(block) as usize];
+        table.0[block as usize / 64] |= 1 << (block % 64);
+        block += 1;
+    }
+    tables
+};
+
+const LIFE_COUNTS: (u16, u16) = (1 << 3, 1 << 2 | 1 << 3);
+const LIFE: Table = Table::from_counts(LIFE_COUNTS.0, LIFE_COUNTS.1);
+
 impl Table {
     pub(crate) fn from_fn(mut lives: impl FnMut(Neighbourhood) -> bool) -> Self {
         let mut words = [0; 8];
@@ -32,30 +47,92 @@ impl Table {
     }
 
     /// Bit `n` of `birth` or `survival` says that a dead or live cell with `n` neighbours lives.
-    pub(crate) fn from_counts(birth: u16, survival: u16) -> Self {
-        Self::from_fn(|block| {
-            let counts = if block & CENTRE == 0 { birth } else { survival };
-            counts >> neighbours(block) & 1 == 1
-        })
+    pub(crate) const fn from_counts(birth: u16, survival: u16) -> Self {
+        let mut table = Self([0; 8]);
+        let mut count: usize = 0;
+        while count <= 8 {
+            if birth >> count & 1 == 1 {
+                table.add(&BLOCKS_BY_COUNT[0][count]);
+            }
+            if survival >> count & 1 == 1 {
+                table.add(&BLOCKS_BY_COUNT[1][count]);
+            }
+            count += 1;
+        }
+        table
+    }
+
+    const fn add(&mut self, other: &Self) {
+        let mut word: usize = 0;
+        while word < 8 {
+            self.0[word] |= other.0[word];
+            word += 1;
+        }
     }
 
     pub(crate) fn life() -> Self {
-        Self::from_counts(1 << 3, 1 << 2 | 1 << 3)
+        LIFE
     }
 
     /// The inverse of [`from_counts`](Self::from_counts), if only the count matters.
     pub(crate) fn counts(&self) -> Option<(u16, u16)> {
-        let mut counts: [u16; 2] = [0; 2];
-        for block in (0..=FULL).filter(|&block| self.lives(block)) {
-            counts[usize::from(block & CENTRE != 0)] |= 1 << neighbours(block);
+        /// A block around a dead centre for each number of neighbours.
+        const SAMPLES: [Neighbourhood; 9] = [0, 0x1, 0x3, 0x7, 0xf, 0x2f, 0x6f, 0xef, 0x1ef];
+        if *self == LIFE {
+            return Some(LIFE_COUNTS);
         }
-        let [birth, survival] = counts;
+        let [birth, survival] = [0, CENTRE].map(|centre| {
+            let lives = SAMPLES.map(|block| u16::from(self.lives(block | centre)));
+            (0..=8).map(|count| lives[count] << count).sum()
+        });
         (Self::from_counts(birth, survival) == *self).then_some((birth, survival))
+    }
+
+    /// The table that gives the opposite state for each block.
+    pub(crate) fn with_result_inverted(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+
+    /// The table that reads each cell of a block as its opposite.
+    pub(crate) fn with_block_inverted(mut self) -> Self {
+        self.0.reverse();
+        Self(self.0.map(u64::reverse_bits))
     }
 
     /// Whether the centre of `block` is alive one generation later.
     #[inline]
     pub(crate) fn lives(&self, block: Neighbourhood) -> bool {
         self.0[usize::from(block / 64 % 8)] >> (block % 64) & 1 == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_tables_agree_with_their_blocks() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let (birth, survival) = (rng.u16(..512), rng.u16(..512));
+            let lives = |block: Neighbourhood| {
+                let counts = if block & CENTRE == 0 { birth } else { survival };
+                counts >> neighbours(block) & 1 == 1
+            };
+            let table = Table::from_fn(lives);
+            assert_eq!(Table::from_counts(birth, survival), table);
+            assert_eq!(table.counts(), Some((birth, survival)));
+
+            let odd_one = rng.u16(..=FULL);
+            let uneven = Table::from_fn(|block| lives(block) != (block == odd_one));
+            assert_eq!(
+                uneven.counts().is_some(),
+                matches!(neighbours(odd_one), 0 | 8)
+            );
+            let opposite = Table::from_fn(|block| !uneven.lives(block));
+            assert_eq!(uneven.with_result_inverted(), opposite);
+            let negative = Table::from_fn(|block| uneven.lives(FULL ^ block));
+            assert_eq!(uneven.with_block_inverted(), negative);
+        }
     }
 }

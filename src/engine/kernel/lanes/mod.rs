@@ -11,6 +11,7 @@ mod portable;
 mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor};
+use std::sync::LazyLock;
 
 use portable::Pair;
 
@@ -121,8 +122,14 @@ impl Backend {
             .filter_map(|(kind, is_there)| is_there.then_some(Self(kind)))
     }
 
-    /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has.
+    /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has. The variable is
+    /// read once in a process.
     pub(super) fn chosen() -> Self {
+        static CHOSEN: LazyLock<Backend> = LazyLock::new(Backend::choose);
+        *CHOSEN
+    }
+
+    fn choose() -> Self {
         let wanted = std::env::var("LIFEPLANE_SIMD").unwrap_or_default();
         let named = Self::available()
             .find(|backend| format!("{:?}", backend.0).eq_ignore_ascii_case(&wanted));
