@@ -3,7 +3,7 @@
 use super::sparse::Sparse;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, Span};
-use crate::quadtree::{self, Quadtree};
+use crate::quadtree::{Quadtree, zoom::for_each_pixel};
 
 pub(crate) trait View {
     fn get(&self, cell: Point) -> bool;
@@ -42,7 +42,7 @@ impl<T: Quadtree> View for T {
         if zoom < 1 << T::LEAF_LEVEL {
             return board.paint_spans(Quadtree::spans(self, window), window, zoom);
         }
-        quadtree::for_each_pixel(self, window, zoom, |x, y| {
+        for_each_pixel(self, window, zoom, |x, y| {
             board.paint(x as usize, y as usize, 1)
         });
     }

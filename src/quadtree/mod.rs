@@ -10,17 +10,17 @@
 //! A small tree can hold 10^30 cells, so every walk either stays inside a window or remembers its
 //! answer for each node.
 
+pub(crate) mod zoom;
+
 mod builder;
 mod reshape;
 mod rows;
 mod walk;
-mod zoom;
 
 pub(crate) use builder::Builder;
 pub(crate) use reshape::Mirror;
 pub(crate) use rows::RowBuilder;
 pub(crate) use walk::{Quadtree, Square};
-pub(crate) use zoom::for_each_pixel;
 
 use crate::hash::HashSet;
 

@@ -11,5 +11,8 @@ mod patterns;
 mod pictures;
 mod reading;
 mod rules;
+mod stacks;
 mod support;
+mod values;
+mod views;
 mod writing;

@@ -1,0 +1,1 @@
+//! Many boards of one size, stepped together.

@@ -1,0 +1,1 @@
+//! Patterns, points and rectangles as values.

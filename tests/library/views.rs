@@ -1,0 +1,1 @@
+//! Windows, counts, and the frames of a run.
