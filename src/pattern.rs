@@ -154,6 +154,24 @@ impl Pattern {
         self.with_tree(self.tree.cropped(window))
     }
 
+    /// The cells that live in either pattern, with the rule, generation and notes of this one.
+    ///
+    /// Like [`intersection`](Self::intersection) and [`difference`](Self::difference), it lists no
+    /// cells, and fails only if the work needs too many quadtree nodes.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        Ok(self.with_tree(self.tree.united(&other.tree)?))
+    }
+
+    /// Only the cells that also live in `other`.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & b)?))
+    }
+
+    /// Only the cells that do not live in `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & !b)?))
+    }
+
     /// Moved `dx` to the right and `dy` down. Fails if a cell would leave the plane.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
         Ok(self.with_tree(self.tree.translated(dx.into(), dy.into())?))

@@ -1,4 +1,4 @@
-//! New trees from old: moved, mirrored, cropped and united.
+//! New trees from old: moved, mirrored, cropped and combined.
 
 use super::walk::{Clipped, Square};
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
@@ -16,6 +16,9 @@ pub(crate) enum Mirror {
     /// (x, y) becomes (y - 1, x + 1).
     Diagonal,
 }
+
+/// Which cells live, given those of two trees as bits. Where both are dead, the result must be.
+pub(crate) type Combine = fn(u64, u64) -> u64;
 
 impl Tree {
     /// The mirror image, which may reach one cell off the plane until it is translated.
@@ -72,10 +75,15 @@ impl Tree {
 
     /// The cells of both trees.
     pub(crate) fn united(&self, other: &Self) -> Result<Self> {
+        self.combined(other, |a, b| a | b)
+    }
+
+    /// The cells that `keep` picks from the two trees. Each pair of nodes is looked at once.
+    pub(crate) fn combined(&self, other: &Self, keep: Combine) -> Result<Self> {
         let level = self.root().0.max(other.root().0);
         let mut work = Work::new();
         let (a, b) = (work.import(self, level), work.import(other, level));
-        let root = work.unite(level, a, b, &mut HashMap::default())?;
+        let root = work.combine(level, (a, b), keep, &mut HashMap::default())?;
         Ok(work.builder.finish(level, root))
     }
 }
@@ -199,14 +207,22 @@ impl Work {
         id
     }
 
-    fn unite(&mut self, level: u32, a: Id, b: Id, known: &mut HashMap<[u32; 3], Id>) -> Result<Id> {
+    fn combine(
+        &mut self,
+        level: u32,
+        (a, b): (Id, Id),
+        keep: Combine,
+        known: &mut HashMap<[u32; 3], Id>,
+    ) -> Result<Id> {
         if a == EMPTY || b == EMPTY || a == b {
-            return Ok(a.max(b));
+            // There is only one node here, and all its live cells share one fate.
+            let stays = keep((a != EMPTY).into(), (b != EMPTY).into()) != 0;
+            return Ok(if stays { a.max(b) } else { EMPTY });
         }
         if level == LEAF_LEVEL {
             return Ok(self
                 .builder
-                .leaf(self.builder.cells(a) | self.builder.cells(b)));
+                .leaf(keep(self.builder.cells(a), self.builder.cells(b))));
         }
         if let Some(&id) = known.get(&[level, a, b]) {
             return Ok(id);
@@ -214,7 +230,7 @@ impl Work {
         self.builder.check_size(known.len())?;
         let mut quarters = self.builder.quarters(level, a);
         for (ours, theirs) in quarters.iter_mut().zip(self.builder.quarters(level, b)) {
-            *ours = self.unite(level - 1, *ours, theirs, known)?;
+            *ours = self.combine(level - 1, (*ours, theirs), keep, known)?;
         }
         let id = self.builder.node(level, quarters);
         known.insert([level, a, b], id);

@@ -282,3 +282,9 @@ fn operations_of_geometry() {
     let _: fn(Rect, i64, i64) -> Result<Rect> = Rect::translated;
     let _: fn(Rect, u64) -> Result<Rect> = Rect::with_margin;
 }
+
+#[test]
+fn patterns_as_sets() {
+    type Operation = fn(&Pattern, &Pattern) -> Result<Pattern>;
+    let _: [Operation; 3] = [Pattern::union, Pattern::intersection, Pattern::difference];
+}

@@ -138,3 +138,34 @@ fn points_and_rectangles_print_and_stay_on_the_plane() {
         assert_eq!(error.kind(), ErrorKind::OutOfRange);
     }
 }
+
+#[test]
+fn patterns_combine_as_their_sets_of_cells() {
+    let mut rng = Rng::with_seed(3);
+    for round in 0..90 {
+        let here = anywhere(&mut rng);
+        let near = (here.0 + rng.i64(-9..9), here.1 + rng.i64(-9..9));
+        let there = [here, near, anywhere(&mut rng)][round % 3];
+        let [ours, mut theirs] = [here, there].map(|corner| {
+            let side = rng.i64(0..40);
+            soup(&mut rng, corner, side, 25)
+        });
+        // Whole nodes are then common to both.
+        theirs.extend(ours.iter().take(rng.usize(..400)));
+        let dressed = |cells: &Cells| pattern(cells, "HighLife").with_name("ours");
+        let (a, b) = (dressed(&ours), pattern(&theirs, "Life").with_generation(7));
+        assert_eq!(a.union(&b).unwrap(), dressed(&(&ours | &theirs)));
+        assert_eq!(a.intersection(&b).unwrap(), dressed(&(&ours & &theirs)));
+        assert_eq!(a.difference(&b).unwrap(), dressed(&(&ours - &theirs)));
+        assert_eq!(a.difference(&a).unwrap(), dressed(&Cells::new()));
+    }
+}
+
+#[test]
+fn vast_patterns_combine() {
+    let field: Pattern = field_of_blinkers(50).parse().unwrap();
+    let moved = field.translated(1, 0).unwrap();
+    let results = [Pattern::union, Pattern::intersection, Pattern::difference]
+        .map(|combine| combine(&field, &moved).unwrap().population());
+    assert_eq!(results, [4 << 94, 2 << 94, 1 << 94]);
+}
