@@ -12,7 +12,7 @@ use crate::text::printable;
 
 /// What a file says about its cells. Each text is one printable line, so that it is safe to write
 /// into a file or a terminal.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Notes {
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
@@ -42,6 +42,10 @@ impl Notes {
 /// A pattern is a value: it is cheap to clone, and it never changes. To run one, make a
 /// [`Universe`](crate::Universe) of it.
 ///
+/// `==` and `Hash` take in everything: the cells at their places, the rule, the generation, the name,
+/// the author and the comments. For the cells alone there are [`same_cells`](Self::same_cells) and
+/// [`cells_only`](Self::cells_only).
+///
 /// ```
 /// use lifeplane::{Pattern, Point};
 ///
@@ -51,7 +55,7 @@ impl Notes {
 /// assert_eq!(upright.bounds().map(|b| b.top_left()), Some(Point::new(10, 0)));
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub(crate) tree: Arc<Tree>,
     pub(crate) rule: Rule,
@@ -64,7 +68,7 @@ impl Pattern {
     pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Point>>) -> Result<Self> {
         let cells: Vec<Point> = cells.into_iter().map(Into::into).collect();
         match cells.iter().find(|&&cell| !Rect::PLANE.contains(cell)) {
-            Some(cell) => Err(off_the_plane(&format!("the cell at {},{}", cell.x, cell.y))),
+            Some(cell) => Err(off_the_plane(&format!("the cell at {cell}"))),
             None => Ok(Self::default().with_tree(Tree::from_cells(cells))),
         }
     }
@@ -87,6 +91,21 @@ impl Pattern {
     /// The live cells, found as they are asked for, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.tree.spans(Rect::PLANE).flat_map(Span::cells)
+    }
+
+    /// Whether the same cells live at the same places, whatever the rules, generations and notes.
+    pub fn same_cells(&self, other: &Self) -> bool {
+        self.tree == other.tree
+    }
+
+    /// The same cells under Conway's Life, at generation 0 and without notes: a key that compares
+    /// and hashes by cells alone. It copies no cell.
+    #[must_use]
+    pub fn cells_only(&self) -> Self {
+        Self {
+            tree: Arc::clone(&self.tree),
+            ..Self::default()
+        }
     }
 
     /// The rule that the pattern runs under.
@@ -207,14 +226,44 @@ impl Pattern {
     }
 }
 
+/// Collects as [`Pattern::from_cells`] does: a cell off the plane is an error.
+///
+/// ```
+/// use lifeplane::{Pattern, Point, Result};
+///
+/// let diagonal: Result<Pattern> = (0..5).map(|i| Point::new(i, i)).collect();
+/// assert_eq!(diagonal?.population(), 5);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+impl FromIterator<Point> for Result<Pattern> {
+    fn from_iter<Cells: IntoIterator<Item = Point>>(cells: Cells) -> Self {
+        Pattern::from_cells(cells)
+    }
+}
+
+/// Shows all that `==` compares. A hash stands for the cells if there are more than 100.
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_SHOWN: u128 = 100;
+
+        let population = self.population();
+        let shown = if population <= MOST_SHOWN {
+            let mut cells: Vec<Point> = self.cells().collect();
+            cells.sort_unstable();
+            let pairs: Vec<(i64, i64)> = cells.into_iter().map(Into::into).collect();
+            format!("{pairs:?}")
+        } else {
+            format!("<hash {:016x}>", self.tree.digest())
+        };
         f.debug_struct("Pattern")
             .field("name", &self.name())
+            .field("author", &self.author())
+            .field("comments", &self.notes.comments)
             .field("rule", &self.rule)
             .field("generation", &self.generation)
-            .field("population", &self.population())
+            .field("population", &population)
             .field("bounds", &self.bounds())
-            .finish_non_exhaustive()
+            .field("cells", &format_args!("{shown}"))
+            .finish()
     }
 }

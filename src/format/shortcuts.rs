@@ -1,9 +1,10 @@
 //! Reading and writing as methods of [`Pattern`] and [`Board`].
 
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Document, builtin};
+use super::{Document, builtin, macrocell, rle};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -36,6 +37,30 @@ impl Pattern {
 fn on_its_grid(Document { pattern, .. }: Document) -> Result<Pattern> {
     pattern.rule.check_holds(pattern.bounds())?;
     Ok(pattern)
+}
+
+/// Prints as RLE, with place, rule, generation and notes. A pattern of more than 2^24 cells prints
+/// as macrocell, which does not list them. `parse` reads both.
+///
+/// ```
+/// let glider: lifeplane::Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.to_string(), "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_LISTED: u128 = 1 << 24;
+
+        // Not through `Document`, which refuses some patterns: `to_string` would panic on those.
+        let mut text = Vec::new();
+        let written = if self.population() <= MOST_LISTED {
+            rle::write(self, self.bounds(), &mut text)
+        } else {
+            macrocell::write(self, &mut text)
+        };
+        written.map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
 }
 
 /// Reads any text format.

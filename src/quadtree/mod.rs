@@ -22,6 +22,8 @@ pub(crate) use reshape::Mirror;
 pub(crate) use rows::RowBuilder;
 pub(crate) use walk::{Quadtree, Square};
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+
 use crate::hash::HashSet;
 
 /// A node's number within its level.
@@ -81,6 +83,17 @@ impl Tree {
     pub(crate) fn len(&self) -> usize {
         self.leaves.len() + self.levels.iter().map(Vec::len).sum::<usize>()
     }
+
+    /// A hash of the cells. Equal trees may number their nodes differently, so no id goes into it.
+    pub(crate) fn digest(&self) -> u64 {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let mut digests = self.leaves.clone();
+        for nodes in &self.levels {
+            let digest = |node: &Quarters| hasher.hash_one(node.map(|id| digests[id as usize]));
+            digests = nodes.iter().map(digest).collect();
+        }
+        digests[self.root().1 as usize]
+    }
 }
 
 impl Quadtree for Tree {
@@ -138,3 +151,9 @@ impl PartialEq for Tree {
 }
 
 impl Eq for Tree {}
+
+impl Hash for Tree {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest());
+    }
+}

@@ -288,3 +288,13 @@ fn patterns_as_sets() {
     type Operation = fn(&Pattern, &Pattern) -> Result<Pattern>;
     let _: [Operation; 3] = [Pattern::union, Pattern::intersection, Pattern::difference];
 }
+
+#[test]
+fn patterns_as_values() {
+    fn is_key<T: Hash + Eq>() {}
+    is_key::<Pattern>();
+    is_text::<Pattern>();
+    let _: fn(&Pattern, &Pattern) -> bool = Pattern::same_cells;
+    let _: fn(&Pattern) -> Pattern = Pattern::cells_only;
+    let _: fn(Vec<Point>) -> Result<Pattern> = FromIterator::from_iter;
+}

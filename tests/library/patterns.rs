@@ -1,5 +1,8 @@
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
 use fastrand::Rng;
-use lifeplane::{Engine, ErrorKind, Pattern, Point, Rect};
+use lifeplane::{Engine, ErrorKind, Pattern, Point, Rect, Result};
 
 use crate::support::*;
 
@@ -168,4 +171,79 @@ fn vast_patterns_combine() {
     let results = [Pattern::union, Pattern::intersection, Pattern::difference]
         .map(|combine| combine(&field, &moved).unwrap().population());
     assert_eq!(results, [4 << 94, 2 << 94, 1 << 94]);
+}
+
+#[test]
+fn cells_alone_decide_the_key_however_the_pattern_was_made() {
+    let (mut rng, hasher) = (Rng::with_seed(4), RandomState::new());
+    let (mut sets, mut hashes) = (HashSet::new(), HashSet::new());
+    for _ in 0..200 {
+        let (corner, side) = (anywhere(&mut rng), rng.i64(0..30));
+        let start = soup(&mut rng, corner, side, side);
+        let plain = pattern(&start, "Life");
+        let mirrored: Cells = start.iter().map(|&(x, y)| (-x, y)).collect();
+        let other = pattern(&mirrored, "Seeds").flipped_left_right().unwrap();
+        let other = other.with_generation(3).with_author("someone");
+        assert!(other != plain && other.same_cells(&plain));
+        assert_eq!(other.cells_only(), plain);
+        assert_eq!(hasher.hash_one(other.cells_only()), hasher.hash_one(&plain));
+        assert_eq!(
+            plain.same_cells(&plain.translated(8, 0).unwrap()),
+            start.is_empty()
+        );
+        sets.insert(start);
+        hashes.insert(hasher.hash_one(plain));
+    }
+    assert_eq!(hashes.len(), sets.len());
+}
+
+#[test]
+fn cells_collect_unless_one_is_off_the_plane() {
+    let collect = |x| -> Result<Pattern> {
+        [(1, 2), (x, 0), (1, 2)]
+            .map(Point::from)
+            .into_iter()
+            .collect()
+    };
+    assert_eq!(
+        cells(collect(-4).unwrap().cells()),
+        Cells::from([(1, 2), (-4, 0)])
+    );
+    assert_eq!(collect(EDGE).unwrap_err().kind(), ErrorKind::OutOfRange);
+}
+
+#[test]
+fn every_pattern_prints_and_unequal_ones_look_different() {
+    let field: Pattern = field_of_blinkers(50).parse().unwrap();
+    let one_less = |y| {
+        let hole = Pattern::from_cells([(2, y)]).unwrap();
+        field.difference(&hole).unwrap()
+    };
+    let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap();
+    let all = [
+        Pattern::default(),
+        glider.clone(),
+        glider
+            .flipped_left_right()
+            .unwrap()
+            .translated(2, 0)
+            .unwrap(),
+        glider.translated(-EDGE + 1, EDGE - 3).unwrap(),
+        glider.clone().with_name("a"),
+        glider.clone().with_author("a"),
+        glider.clone().with_comment("a"),
+        glider.clone().with_generation(1),
+        glider.clone().with_rule("Seeds".parse().unwrap()),
+        one_less(4),
+        one_less(12),
+    ];
+    for pattern in &all {
+        assert_eq!(&pattern.to_string().parse::<Pattern>().unwrap(), pattern);
+    }
+    let shown: HashSet<String> = all.iter().map(|pattern| format!("{pattern:?}")).collect();
+    assert_eq!(shown.len(), all.len());
+    assert!(format!("{glider:?}").contains("[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]"));
+
+    let off_its_grid = glider.with_rule("B3/S23:T2,2".parse().unwrap());
+    assert!(off_its_grid.to_string().ends_with("bo$2bo$3o!\n"));
 }
