@@ -44,6 +44,9 @@ mod analysis;
 #[cfg(feature = "pictures")]
 mod render;
 
+#[cfg(feature = "serde")]
+mod serde;
+
 pub use analysis::{Analysis, Kind, Object, Trend};
 pub use board::{Board, game_of_life};
 pub use error::{Error, ErrorKind, Result};
