@@ -3,7 +3,7 @@
 //! - [`game_of_life`] and [`Board`] step a bounded m×n array.
 //! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
 //! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
-//!   boards.
+//!   boards, or zoomed out as [`Counts`].
 //!
 //! ```
 //! use lifeplane::{Pattern, Rect, Universe};
@@ -31,6 +31,7 @@ mod geometry;
 mod rule;
 
 mod board;
+mod counts;
 mod quadtree;
 
 mod pattern;
@@ -49,6 +50,7 @@ mod serde;
 
 pub use analysis::{Analysis, Kind, Object, Trend};
 pub use board::{Board, game_of_life};
+pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Document, Format, OutputFile, Series};
 pub use geometry::{Point, Rect};

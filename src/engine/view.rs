@@ -3,8 +3,10 @@
 use super::sparse::Sparse;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, Span};
-use crate::quadtree::{Quadtree, zoom::for_each_pixel};
+use crate::quadtree::zoom::{Tally, count_spans, count_tree};
+use crate::quadtree::{Quadtree, Tree};
 
+/// Whatever takes a window costs in proportion to it, and not to the cells outside.
 pub(crate) trait View {
     fn get(&self, cell: Point) -> bool;
 
@@ -15,10 +17,42 @@ pub(crate) trait View {
     /// The live cells inside `window`, in no promised order.
     fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_>;
 
-    /// Lights each cell of `board` whose `zoom` by `zoom` square of `window` holds a live cell.
-    fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
-        board.paint_spans(self.spans(window), window, zoom);
+    fn population_in(&self, window: Rect) -> u128 {
+        self.spans(window)
+            .map(|span| u128::from(span.bits.count_ones()))
+            .sum()
     }
+
+    fn bounds_in(&self, window: Rect) -> Option<Rect> {
+        bounds_of(self.spans(window))
+    }
+
+    fn tree_in(&self, window: Rect) -> Tree {
+        let mut spans: Vec<Span> = self.spans(window).collect();
+        spans.sort_unstable_by_key(|span| (span.y, span.x));
+        Tree::from_spans(spans)
+    }
+
+    /// Brings to life the live cells of `window` in `board`, which has its size.
+    fn draw(&self, window: Rect, board: &mut Board) {
+        board.paint_spans(self.spans(window), window, 1);
+    }
+
+    /// Counts the live cells in each `zoom` by `zoom` square of `window`.
+    fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
+        count_spans(self.spans(window), window, zoom, tally);
+    }
+}
+
+/// The bounding box of spans that each hold a live cell.
+pub(super) fn bounds_of(spans: impl Iterator<Item = Span>) -> Option<Rect> {
+    let bounds = |span: Span| Rect {
+        left: span.x + i64::from(span.bits.trailing_zeros()),
+        top: span.y,
+        right: span.x + i64::from(64 - span.bits.leading_zeros()),
+        bottom: span.y + 1,
+    };
+    spans.map(bounds).reduce(Rect::union)
 }
 
 impl<T: Quadtree> View for T {
@@ -38,13 +72,24 @@ impl<T: Quadtree> View for T {
         Box::new(Quadtree::spans(self, window))
     }
 
-    fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
-        if zoom < 1 << T::LEAF_LEVEL {
-            return board.paint_spans(Quadtree::spans(self, window), window, zoom);
-        }
-        for_each_pixel(self, window, zoom, |x, y| {
-            board.paint(x as usize, y as usize, 1)
-        });
+    fn population_in(&self, window: Rect) -> u128 {
+        Quadtree::population_in(self, window)
+    }
+
+    fn bounds_in(&self, window: Rect) -> Option<Rect> {
+        Quadtree::bounds_in(self, window)
+    }
+
+    fn tree_in(&self, window: Rect) -> Tree {
+        Quadtree::tree_in(self, window)
+    }
+
+    fn draw(&self, window: Rect, board: &mut Board) {
+        board.paint_spans(Quadtree::spans(self, window), window, 1);
+    }
+
+    fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
+        count_tree(self, window, zoom, tally);
     }
 }
 
@@ -64,7 +109,17 @@ impl View for Sparse {
             .reduce(Rect::union)
     }
 
+    /// Looks up the window's cells, or goes through the live ones if those are fewer.
     fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_> {
+        if window.width().max(1).saturating_mul(window.height()) < self.live.len() as u64 {
+            let row = move |y| (window.left..window.right).map(move |x| Point::new(x, y));
+            let cells = (window.top..window.bottom).flat_map(row);
+            return Box::new(
+                cells
+                    .filter(|cell| self.live.contains(cell))
+                    .map(Span::of_cell),
+            );
+        }
         let inside = self.live.iter().filter(move |&&cell| window.contains(cell));
         Box::new(inside.map(|&cell| Span::of_cell(cell)))
     }

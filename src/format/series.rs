@@ -1,12 +1,14 @@
-//! Boards as arrays, one or many.
+//! Boards and counts as arrays, one or many.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 
+use super::array::Numbers;
 use super::{Format, array, npy};
 use crate::board::Board;
+use crate::counts::Counts;
 use crate::error::{Error, Result};
 
-/// Writes boards of one size as they come: as lines of JSON, or as one `.npy` of shape (T, H, W).
+/// Writes boards or counts of one size as they come: as lines of JSON, or as one `.npy` of shape (T, H, W).
 ///
 /// ```
 /// use lifeplane::{Board, Format, Series};
@@ -24,7 +26,8 @@ pub struct Series<W> {
     format: Format,
     frames: u64,
     written: u64,
-    size: Option<[u64; 2]>,
+    /// The first frame's shape, and the bytes in each of its values.
+    size: Option<([u64; 2], usize)>,
 }
 
 impl<W: Write> Series<W> {
@@ -47,7 +50,17 @@ impl<W: Write> Series<W> {
     /// Writes the next board and flushes. Fails if it has another size than the first, or is one
     /// too many.
     pub fn push(&mut self, board: &Board) -> Result<()> {
-        let size @ [height, width] = [board.height() as u64, board.width() as u64];
+        self.push_rows(board)
+    }
+
+    /// Like [`push`](Self::push), for counts. All must have the same number of bytes for a count.
+    pub fn push_counts(&mut self, counts: &Counts) -> Result<()> {
+        self.push_rows(counts)
+    }
+
+    fn push_rows(&mut self, rows: &impl Numbers) -> Result<()> {
+        let ([height, width], (value_size, bytes)) = (rows.shape(), rows.raw());
+        let size = ([height, width], value_size);
         if self.written == self.frames || *self.size.get_or_insert(size) != size {
             return Err(Error::invalid(format!(
                 "the series takes {} boards of one size",
@@ -55,12 +68,16 @@ impl<W: Write> Series<W> {
             )));
         }
         if self.format == Format::Json {
-            array::write_json(board, &mut self.out)?;
+            array::write_json(rows, &mut self.out)?;
         } else {
             if self.written == 0 {
-                npy::write_header(&[self.frames, height, width], &mut self.out)?;
+                npy::write_unsigned_header(
+                    &[self.frames, height, width],
+                    value_size,
+                    &mut self.out,
+                )?;
             }
-            self.out.write_all(board.as_bytes())?;
+            self.out.write_all(bytes)?;
         }
         self.written += 1;
         Ok(self.out.flush()?)
@@ -75,5 +92,23 @@ impl<W: Write> Series<W> {
                 self.written, self.frames
             ))),
         }
+    }
+}
+
+impl Counts {
+    /// Writes one array of shape (H, W) as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`].
+    /// The other formats hold no counts, and are refused.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Json => array::write_json(self, &mut out)?,
+            Format::Csv => array::write_csv(self, &mut out)?,
+            Format::Npy => {
+                npy::write_unsigned_header(&self.shape(), self.bytes_per_count(), &mut out)?;
+                out.write_all(self.as_bytes())?;
+            }
+            _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),
+        }
+        Ok(out.flush()?)
     }
 }

@@ -1,6 +1,6 @@
 //! Questions that any quadtree answers: the exchange [`Tree`](super::Tree) and HashLife's own.
 
-use super::{CENTRE_ROW, EMPTY, Id, PLANE_LEVEL, Quarters};
+use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quarters, Tree};
 use crate::geometry::{Point, Rect, Span};
 use crate::hash::HashMap;
 
@@ -146,6 +146,63 @@ pub(crate) trait Quadtree: Sized {
         )
     }
 
+    /// The number of live cells inside `window`.
+    fn population_in(&self, window: Rect) -> u128 {
+        fold_window(self, window, |part| match part {
+            Part::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
+            Part::Node(_, quarters) => quarters.iter().sum(),
+        })
+    }
+
+    /// The bounding box of the live cells inside `window`.
+    fn bounds_in(&self, window: Rect) -> Option<Rect> {
+        /// The left, top, right and bottom edge, from the node's top-left.
+        type Edges = [i128; 4];
+        fn union(a: Edges, b: Edges) -> Edges {
+            [
+                a[0].min(b[0]),
+                a[1].min(b[1]),
+                a[2].max(b[2]),
+                a[3].max(b[3]),
+            ]
+        }
+        fn moved([left, top, right, bottom]: Edges, x: i128, y: i128) -> Edges {
+            [left + x, top + y, right + x, bottom + y]
+        }
+        let edges = fold_window(self, window, |part: Part<Option<Edges>>| match part {
+            Part::Leaf(rows) => {
+                let top = rows.iter().position(|&row| row != 0)? as u32;
+                let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
+                let columns = rows.iter().fold(0, |all, row| all | row);
+                Some([columns.trailing_zeros(), top, columns.ilog2() + 1, bottom].map(i128::from))
+            }
+            Part::Node(level, quarters) => {
+                let half: i128 = 1 << (level - 1);
+                let place = |(edges, q): (Option<Edges>, i128)| {
+                    Some(moved(edges?, q % 2 * half, q / 2 * half))
+                };
+                quarters
+                    .into_iter()
+                    .zip(0..)
+                    .filter_map(place)
+                    .reduce(union)
+            }
+        })?;
+        let root = self.root_square();
+        let [left, top, right, bottom] = moved(edges, root.left, root.top);
+        Rect::from_edges(left, top, right, bottom)
+    }
+
+    /// The cells inside `window`, as a tree of their own.
+    fn tree_in(&self, window: Rect) -> Tree {
+        let mut builder = Builder::new();
+        let root = fold_window(self, window, |part| match part {
+            Part::Leaf(rows) => build_from_rows(&mut builder, rows, 0),
+            Part::Node(level, quarters) => builder.node(level, quarters),
+        });
+        builder.finish(self.root().0, root)
+    }
+
     /// Whether every live cell lies on the plane.
     fn is_on_plane(&self) -> bool {
         let (level, root) = self.root();
@@ -180,9 +237,77 @@ pub(crate) trait Quadtree: Sized {
     }
 }
 
+/// What [`fold_window`] asks the value of.
+enum Part<'a, V> {
+    /// A leaf's rows, without the cells outside the window.
+    Leaf(&'a [u64]),
+    /// A node's level, and the values of its quarters.
+    Node(u32, [V; 4]),
+}
+
+/// Works out a value from the leaves up, once for each distinct part of a node inside `window`.
+/// Where nothing shows, the value is the default.
+fn fold_window<T: Quadtree, V: Copy + Default>(
+    tree: &T,
+    window: Rect,
+    mut value_of: impl FnMut(Part<V>) -> V,
+) -> V {
+    fn visit<T: Quadtree, V: Copy + Default>(
+        tree: &T,
+        square: Square,
+        window: Rect,
+        value_of: &mut impl FnMut(Part<V>) -> V,
+        known: &mut HashMap<Clipped, V>,
+    ) -> V {
+        if !square.shows_in(window) {
+            return V::default();
+        }
+        let clipped = square.clipped_to(window);
+        if square.level == T::LEAF_LEVEL {
+            let (side, [left, top, right, bottom]) = (1 << T::LEAF_LEVEL, clipped.2);
+            let columns = u64::MAX << left & u64::MAX >> (64 - side + right);
+            let mut rows = [0; 64];
+            for y in top..side - bottom {
+                rows[y as usize] = tree.leaf_row(square.id, y as u32) & columns;
+            }
+            return value_of(Part::Leaf(&rows[..side as usize]));
+        }
+        if let Some(&value) = known.get(&clipped) {
+            return value;
+        }
+        let quarters = tree
+            .split(square)
+            .map(|part| visit(tree, part, window, value_of, known));
+        let value = value_of(Part::Node(square.level, quarters));
+        known.insert(clipped, value);
+        value
+    }
+    visit(
+        tree,
+        tree.root_square(),
+        window,
+        &mut value_of,
+        &mut HashMap::default(),
+    )
+}
+
+/// The node for the square that is as high as `rows` and starts in their column `x`.
+fn build_from_rows(builder: &mut Builder, rows: &[u64], x: usize) -> Id {
+    let (level, half) = (rows.len().ilog2(), rows.len() / 2);
+    if level == LEAF_LEVEL {
+        return builder.leaf(u64::from_le_bytes(std::array::from_fn(|y| {
+            (rows[y] >> x) as u8
+        })));
+    }
+    let quarters = std::array::from_fn(|q| {
+        build_from_rows(builder, &rows[q / 2 * half..][..half], x + q % 2 * half)
+    });
+    builder.node(level, quarters)
+}
+
 /// How many dead columns or rows lie inside the left, top, right and bottom side of a node that is
 /// not empty.
-pub(super) fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
+fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
     const ALONG_SIDE: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
     std::array::from_fn(|side| {
         // The distinct nodes of the outermost strip that is not empty.

@@ -1,119 +1,143 @@
-//! Zoomed-out views, at a cost that follows the pixels and the nodes, and not the cells.
+//! Counts the live cells in each pixel of a zoomed-out window, at a cost that follows the pixels
+//! and the distinct nodes, and not the cells.
+//!
+//! A pixel is a `zoom` by `zoom` square, counted from the window's top-left. The walk goes down to
+//! nodes no larger than a pixel, so that at most one border between pixels crosses a node each way.
+//! The parts are differences of *corner sums*: the live cells above and to the left of a point in
+//! the node. A corner sum adds up the node's quarters, of which only one holds the point. The others
+//! are whole or have one straight cut, which recurs all along a border, so their sums are remembered.
 
-use super::Id;
-use super::walk::{Clipped, Quadtree, Square, margins};
-use crate::geometry::Rect;
-use crate::hash::{HashMap, HashSet};
+use super::walk::{Quadtree, Square};
+use super::{EMPTY, Id, LEAF_LEVEL};
+use crate::geometry::{Rect, Span};
+use crate::hash::HashMap;
 
-/// The pixels along one side of a window.
-struct Axis {
-    start: i64,
-    end: i64,
-    zoom: u64,
-}
+/// The sums of cut nodes are forgotten when there are more than this.
+const MOST_CUT_NODES: usize = 1 << 20;
 
-impl Axis {
-    /// The pixel that holds `at`, or the nearest one if it lies outside.
-    fn pixel(&self, at: i128) -> u64 {
-        (at.clamp(self.start.into(), (self.end - 1).into()) as i64).abs_diff(self.start) / self.zoom
-    }
+/// Is told a pixel's column and row, and a number of its live cells that is not 0. A pixel may
+/// come in several parts.
+pub(crate) type Tally<'a> = dyn FnMut(usize, usize, u128) + 'a;
 
-    /// The first cell of a pixel, and one past its last.
-    fn cells(&self, pixel: u64) -> (i64, i64) {
-        let first = self.start.saturating_add_unsigned(pixel * self.zoom);
-        (
-            first,
-            self.end.min(first.saturating_add_unsigned(self.zoom)),
-        )
-    }
-}
-
-/// Calls `light` with the column and row of each `zoom` by `zoom` square of `window` that holds a
-/// live cell of the window, perhaps more than once. `zoom` is at least the side of a leaf.
-pub(crate) fn for_each_pixel<T: Quadtree>(
-    tree: &T,
+/// Counts `spans`, which lie inside `window`.
+pub(crate) fn count_spans(
+    spans: impl Iterator<Item = Span>,
     window: Rect,
     zoom: u64,
-    mut light: impl FnMut(u64, u64),
+    tally: &mut Tally,
 ) {
-    let across = Axis {
-        start: window.left,
-        end: window.right,
-        zoom,
+    spans.for_each(|span| {
+        let x = span.x.abs_diff(window.left);
+        let row = span.y.abs_diff(window.top) / zoom;
+        let mut bits = span.bits;
+        while bits != 0 {
+            let column = (x + u64::from(bits.trailing_zeros())) / zoom;
+            let pixel_end = (column + 1).saturating_mul(zoom) - x;
+            let beyond = bits & u64::MAX.unbounded_shl(pixel_end.min(64) as u32);
+            let count = (bits ^ beyond).count_ones();
+            tally(column as usize, row as usize, count.into());
+            bits = beyond;
+        }
+    });
+}
+
+/// Counts the cells of `tree` that lie inside `window`.
+pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, tally: &mut Tally) {
+    if window.width() == 0 || window.height() == 0 {
+        return;
+    }
+    let pixel_side = zoom.min(window.width().max(window.height()));
+    // At such a zoom the borders cross every node at the same place.
+    let points_recur = zoom.is_power_of_two();
+    let mut sums = CornerSums {
+        tree,
+        whole: HashMap::default(),
+        cut: HashMap::default(),
     };
-    let down = Axis {
-        start: window.top,
-        end: window.bottom,
-        zoom,
-    };
-    let mut known_margins: HashMap<(u32, Id), [i128; 4]> = HashMap::default();
-    let mut pending: Vec<Square> =
-        Vec::from_iter((window.width().min(window.height()) > 0).then(|| tree.root_square()));
+    let mut pending: Vec<Square> = vec![tree.root_square()];
     while let Some(square) = pending.pop() {
         if !square.shows_in(window) {
             continue;
-        } else if square.side() > zoom.into() {
-            pending.extend(tree.split(square));
+        }
+        if square.side() > pixel_side.into() {
+            match square.level == T::LEAF_LEVEL {
+                true => count_spans(tree.leaf_spans(square, window), window, zoom, tally),
+                false => pending.extend(tree.split(square)),
+            }
             continue;
         }
-
-        let known = known_margins.entry((square.level, square.id));
-        let [left, top, right, bottom] =
-            *known.or_insert_with(|| margins(tree, square.level, square.id));
-        let (left, right) = (square.left + left, square.left + square.side() - right);
-        let (top, bottom) = (square.top + top, square.top + square.side() - bottom);
-        let (xs, ys) = (
-            across.pixel(left)..=across.pixel(right - 1),
-            down.pixel(top)..=down.pixel(bottom - 1),
-        );
-        // A live cell touches each side of this box, so if it lies in one pixel or two, all are lit.
-        let is_inside =
-            Rect::from_edges(left, top, right, bottom).is_some_and(|tight| window.encloses(tight));
-        let is_sure = is_inside && (xs.start() == xs.end() || ys.start() == ys.end());
-        for (x, y) in ys.flat_map(|y| xs.clone().map(move |x| (x, y))) {
-            let ((left, right), (top, bottom)) = (across.cells(x), down.cells(y));
-            if is_sure
-                || lives_in(
-                    tree,
-                    square,
-                    Rect {
-                        left,
-                        top,
-                        right,
-                        bottom,
-                    },
-                    &mut HashSet::default(),
-                )
-            {
-                light(x, y);
+        if sums.cut.len() > MOST_CUT_NODES {
+            sums.cut.clear();
+        }
+        let (column, xs) = cuts(square.left, square.side(), window.left, window.right, zoom);
+        let (row, ys) = cuts(square.top, square.side(), window.top, window.bottom, zoom);
+        let at = ys.map(|y| xs.map(|x| sums.get((square.level, square.id, x, y), points_recur)));
+        for (i, j) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            let count = at[j + 1][i + 1] + at[j][i] - at[j][i + 1] - at[j + 1][i];
+            if count > 0 {
+                tally(column + i, row + j, count);
             }
         }
     }
 }
 
-/// Whether a cell of `square` lives inside `part`.
-fn lives_in<T: Quadtree>(
-    tree: &T,
-    square: Square,
-    part: Rect,
-    dead: &mut HashSet<Clipped>,
-) -> bool {
-    if !square.shows_in(part) {
-        return false;
+/// Along one axis: the first pixel that a node meets, and how far into the node the window starts,
+/// that pixel ends, and the window ends.
+fn cuts(node: i128, side: i128, start: i64, end: i64, zoom: u64) -> (usize, [u64; 3]) {
+    let (first, last) = (node.max(start.into()), (node + side).min(end.into()));
+    let pixel = (first as i64).abs_diff(start) / zoom;
+    let border = i128::from(start) + i128::from(pixel + 1) * i128::from(zoom);
+    let offsets = [first, border.min(last), last].map(|at| (at - node) as u64);
+    (pixel as usize, offsets)
+}
+
+/// A node's level and id, and the width and height of a rectangle in its top-left corner.
+type Corner = (u32, Id, u64, u64);
+
+struct CornerSums<'a, T> {
+    tree: &'a T,
+    whole: HashMap<Corner, u128>,
+    cut: HashMap<Corner, u128>,
+}
+
+impl<T: Quadtree> CornerSums<'_, T> {
+    /// The live cells in the corner. A node that is cut both ways is remembered only if it `recurs`.
+    #[inline]
+    fn get(&mut self, corner: Corner, recurs: bool) -> u128 {
+        let (level, id, width, height) = corner;
+        if id == EMPTY || width == 0 || height == 0 {
+            return 0;
+        }
+        let (is_wide, is_tall) = (width == 1 << level, height == 1 << level);
+        if level == LEAF_LEVEL || !(recurs || is_wide || is_tall) {
+            return self.add_up(corner);
+        }
+        if let Some(&sum) = self.table(is_wide && is_tall).get(&corner) {
+            return sum;
+        }
+        let sum = self.add_up(corner);
+        self.table(is_wide && is_tall).insert(corner, sum);
+        sum
     }
-    let clipped = square.clipped_to(part);
-    if clipped.2 == [0; 4] {
-        return true;
-    } else if square.level == T::LEAF_LEVEL {
-        return tree.leaf_spans(square, part).next().is_some();
+
+    fn table(&mut self, is_whole: bool) -> &mut HashMap<Corner, u128> {
+        match is_whole {
+            true => &mut self.whole,
+            false => &mut self.cut,
+        }
     }
-    let lives = !dead.contains(&clipped)
-        && tree
-            .split(square)
-            .into_iter()
-            .any(|quarter| lives_in(tree, quarter, part, dead));
-    if !lives {
-        dead.insert(clipped);
+
+    fn add_up(&mut self, (level, id, width, height): Corner) -> u128 {
+        if level == T::LEAF_LEVEL {
+            let rows = self.tree.leaf_rows(id).take(height as usize);
+            let counts = rows.map(|row| (row << (64 - width)).count_ones());
+            return counts.sum::<u32>().into();
+        }
+        let half: u64 = 1 << (level - 1);
+        let widths = [width.min(half), width.saturating_sub(half)];
+        let heights = [height.min(half), height.saturating_sub(half)];
+        let quarters = self.tree.quarters(level, id);
+        let corner = |q: usize| (level - 1, quarters[q], widths[q % 2], heights[q / 2]);
+        (0..4).map(|q| self.get(corner(q), false)).sum()
     }
-    lives
 }

@@ -1,9 +1,16 @@
 //! Reading the cells of a universe: all of them, or those in a window.
 
+use std::sync::Arc;
+
 use super::Universe;
+use super::cells::Cells;
 use crate::board::Board;
+use crate::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span};
+use crate::pattern::Pattern;
+use crate::quadtree::Quadtree;
+use crate::quadtree::zoom::Tally;
 
 impl Universe {
     /// The number of live cells.
@@ -24,7 +31,39 @@ impl Universe {
 
     /// The live cells, found as they are asked for, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.cells.view().spans(Rect::PLANE).flat_map(Span::cells)
+        self.cells_in(Rect::PLANE)
+    }
+
+    /// The number of live cells inside `window`. Like all that takes a window, it costs in
+    /// proportion to that, however much lives outside.
+    pub fn population_in(&self, window: Rect) -> u128 {
+        self.cells.view().population_in(window)
+    }
+
+    /// The smallest rectangle that holds every live cell inside `window`, or `None` if there is none.
+    pub fn bounds_in(&self, window: Rect) -> Option<Rect> {
+        self.cells.view().bounds_in(window)
+    }
+
+    /// The live cells inside `window`, found as they are asked for, in no promised order.
+    pub fn cells_in(&self, window: Rect) -> impl Iterator<Item = Point> {
+        self.cells.view().spans(window).flat_map(Span::cells)
+    }
+
+    /// Like [`to_pattern`](Self::to_pattern), with only the cells inside `window`.
+    pub fn to_pattern_in(&self, window: Rect) -> Pattern {
+        let tree = match &self.cells {
+            Cells::Stored(tree) if tree.bounds().is_none_or(|all| window.encloses(all)) => {
+                Arc::clone(tree)
+            }
+            cells => Arc::new(cells.view().tree_in(window)),
+        };
+        Pattern {
+            tree,
+            rule: self.rule,
+            generation: self.generation,
+            notes: self.notes.clone(),
+        }
     }
 
     /// The cells inside `window`, as a board. Fails if it has more than 2^30 cells.
@@ -42,17 +81,41 @@ impl Universe {
 
     /// Like [`snapshot_zoomed`](Self::snapshot_zoomed), but reuses the memory of `board`.
     pub fn snapshot_into(&self, window: Rect, zoom: u64, board: &mut Board) -> Result<()> {
-        if zoom == 0 {
-            return Err(Error::new(
-                ErrorKind::InvalidInput,
-                "the zoom must be at least 1",
-            ));
+        let (width, height) = zoomed_size(window, zoom)?;
+        board.reset(width, height)?;
+        match zoom {
+            1 => self.cells.view().draw(window, board),
+            _ => self.count(window, zoom, &mut |x, y, _| board.paint(x, y, 1)),
         }
-        board.reset(
-            window.width().div_ceil(zoom),
-            window.height().div_ceil(zoom),
-        )?;
-        self.cells.view().draw(window, zoom, board);
         Ok(())
+    }
+
+    /// The number of live cells in each `zoom` by `zoom` square of `window`, counted from its
+    /// top-left. Fails as [`Counts::check_size`] does, or if a count passes 2^64 - 1.
+    pub fn counts(&self, window: Rect, zoom: u64) -> Result<Counts> {
+        let mut counts = Counts::zeros(window, zoom, 1)?;
+        self.add_counts(window, zoom, &mut counts)?;
+        Ok(counts)
+    }
+
+    /// Adds this generation to `counts`, which were made for such a window and zoom.
+    pub(crate) fn add_counts(&self, window: Rect, zoom: u64, counts: &mut Counts) -> Result<()> {
+        let mut fits = true;
+        self.count(window, zoom, &mut |x, y, count| {
+            fits &= counts.add(x, y, count)
+        });
+        if fits {
+            return Ok(());
+        }
+        let message = format!(
+            "at generation {} a count passes 2^64 - 1: use a smaller zoom",
+            self.generation
+        );
+        Err(Error::new(ErrorKind::TooLarge, message))
+    }
+
+    /// What every zoomed view is made from. `zoom` is at least 1.
+    pub(crate) fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
+        self.cells.view().count(window, zoom, tally);
     }
 }

@@ -6,7 +6,7 @@ use super::{TileId, Tiles, VOID, area_of, place_of};
 use crate::board::Board;
 use crate::engine::kernel::{TILE_SIDE, Tile};
 use crate::engine::run::Stop;
-use crate::engine::view::View;
+use crate::engine::view::{View, bounds_of};
 use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::{Quadtree, RowBuilder, Tree};
 use crate::rule::Rule;
@@ -75,10 +75,28 @@ impl Tiles {
     }
 
     pub(super) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
-        self.tiles_in(window).flat_map(move |(place, id)| {
-            let rows = (0..TILE_SIDE as usize).map(move |y| self.span(place, id, y));
-            rows.filter(|span| span.bits != 0)
-                .filter_map(move |span| span.within(window))
+        self.tiles_in(window)
+            .flat_map(move |(place, id)| self.tile_spans(place, id, window))
+    }
+
+    fn tile_spans(&self, place: Point, id: TileId, window: Rect) -> impl Iterator<Item = Span> {
+        let rows = (0..TILE_SIDE as usize).map(move |y| self.span(place, id, y));
+        rows.filter(|span| span.bits != 0)
+            .filter_map(move |span| span.within(window))
+    }
+
+    /// The bounding box of a tile's live cells.
+    fn tile_bounds(&self, place: Point, id: TileId) -> Option<Rect> {
+        let area = area_of(place, self.phase);
+        let (columns, rows) = (0..64).fold((0, 0), |(columns, rows): (u64, u64), y| {
+            let row = self.tile(id).0[y % 8][y / 8];
+            (columns | row, rows | u64::from(row != 0) << y)
+        });
+        (rows != 0).then(|| Rect {
+            left: area.left + i64::from(columns.trailing_zeros()),
+            top: area.top + i64::from(rows.trailing_zeros()),
+            right: area.left + 64 - i64::from(columns.leading_zeros()),
+            bottom: area.top + 64 - i64::from(rows.leading_zeros()),
         })
     }
 
@@ -141,35 +159,47 @@ impl View for Tiles {
         self.kernel.count(&self.phases[self.phase].tiles).into()
     }
 
+    /// A step may have left cells just off the plane, which count too.
     fn bounds(&self) -> Option<Rect> {
-        let mut bounds: Option<Rect> = None;
-        for (&place, &id) in &self.ids {
-            let area = area_of(place, self.phase);
-            if bounds.is_some_and(|bounds| bounds.encloses(area)) {
-                continue;
-            }
-            let (columns, rows) = (0..64).fold((0, 0), |(columns, rows): (u64, u64), y| {
-                let row = self.tile(id).0[y % 8][y / 8];
-                (columns | row, rows | u64::from(row != 0) << y)
-            });
-            if rows != 0 {
-                let live = Rect {
-                    left: area.left + i64::from(columns.trailing_zeros()),
-                    top: area.top + i64::from(rows.trailing_zeros()),
-                    right: area.left + 64 - i64::from(columns.leading_zeros()),
-                    bottom: area.top + 64 - i64::from(rows.leading_zeros()),
-                };
-                bounds = Some(bounds.map_or(live, |bounds| bounds.union(live)));
-            }
-        }
-        bounds
+        self.bounds_in(Rect {
+            left: i64::MIN / 4 * 3,
+            top: i64::MIN / 4 * 3,
+            right: i64::MAX / 4 * 3,
+            bottom: i64::MAX / 4 * 3,
+        })
     }
 
     fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_> {
         Box::new(Tiles::spans(self, window))
     }
 
-    fn draw(&self, window: Rect, zoom: u64, board: &mut Board) {
-        board.paint_spans(Tiles::spans(self, window), window, zoom);
+    fn population_in(&self, window: Rect) -> u128 {
+        let count = |(place, id): (Point, TileId)| -> u64 {
+            if window.encloses(area_of(place, self.phase)) {
+                return self.kernel.count(std::slice::from_ref(self.tile(id)));
+            }
+            let spans = self.tile_spans(place, id, window);
+            spans.map(|span| u64::from(span.bits.count_ones())).sum()
+        };
+        self.tiles_in(window).map(count).sum::<u64>().into()
+    }
+
+    fn bounds_in(&self, window: Rect) -> Option<Rect> {
+        self.tiles_in(window)
+            .fold(None, |bounds: Option<Rect>, (place, id)| {
+                let area = area_of(place, self.phase);
+                if bounds.is_some_and(|bounds| bounds.encloses(area)) {
+                    return bounds;
+                }
+                let live = match window.encloses(area) {
+                    true => self.tile_bounds(place, id),
+                    false => bounds_of(self.tile_spans(place, id, window)),
+                };
+                bounds.into_iter().chain(live).reduce(Rect::union)
+            })
+    }
+
+    fn draw(&self, window: Rect, board: &mut Board) {
+        board.paint_spans(Tiles::spans(self, window), window, 1);
     }
 }

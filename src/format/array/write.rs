@@ -3,22 +3,68 @@
 use std::io::{self, Write};
 
 use crate::board::Board;
+use crate::counts::Counts;
+
+/// Rows of unsigned numbers: a board's cells, or counts.
+pub(in crate::format) trait Numbers {
+    /// The height and the width.
+    fn shape(&self) -> [u64; 2];
+
+    /// The size of one value, and all values as little-endian bytes.
+    fn raw(&self) -> (usize, &[u8]);
+
+    /// The values of row `y`, with commas between them.
+    fn write_row(&self, y: usize, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl Numbers for Board {
+    fn shape(&self) -> [u64; 2] {
+        [self.height() as u64, self.width() as u64]
+    }
+
+    fn raw(&self) -> (usize, &[u8]) {
+        (1, self.as_bytes())
+    }
+
+    fn write_row(&self, y: usize, out: &mut dyn Write) -> io::Result<()> {
+        write_values(&self.as_bytes()[y * self.width()..][..self.width()], out)
+    }
+}
+
+impl Numbers for Counts {
+    fn shape(&self) -> [u64; 2] {
+        [self.height() as u64, self.width() as u64]
+    }
+
+    fn raw(&self) -> (usize, &[u8]) {
+        (self.bytes_per_count(), self.as_bytes())
+    }
+
+    fn write_row(&self, y: usize, out: &mut dyn Write) -> io::Result<()> {
+        (0..self.width()).try_for_each(|x| match x {
+            0 => write!(out, "{}", self.get(x, y)),
+            _ => write!(out, ",{}", self.get(x, y)),
+        })
+    }
+}
 
 /// `[[0,1],[1,0]]` on one line.
-pub(in crate::format) fn write_json(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::format) fn write_json(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"[")?;
-    for (y, row) in board.rows().enumerate() {
+    for y in 0..rows.shape()[0] as usize {
         out.write_all(if y == 0 { b"[" } else { b",[" })?;
-        write_values(row, out)?;
+        rows.write_row(y, out)?;
         out.write_all(b"]")?;
     }
     out.write_all(b"]\n")
 }
 
-pub(in crate::format) fn write_csv(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    board
-        .rows()
-        .try_for_each(|row| write_values(row, out).and_then(|()| out.write_all(b"\n")))
+pub(in crate::format) fn write_csv(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
+    for y in 0..rows.shape()[0] as usize {
+        rows.write_row(y, out)?;
+        out.write_all(b"\n")?;
+    }
+    Ok(())
 }
 
 fn write_values(row: &[u8], out: &mut dyn Write) -> io::Result<()> {

@@ -6,9 +6,19 @@ use super::MAGIC;
 
 /// Starts a version 1.0 file of `uint8` in C order.
 pub(in crate::format) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
+    write_unsigned_header(shape, 1, out)
+}
+
+/// The same for little-endian unsigned values of `bytes` each.
+pub(in crate::format) fn write_unsigned_header(
+    shape: &[u64],
+    bytes: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let order = if bytes == 1 { '|' } else { '<' };
     let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
     let header = format!(
-        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}), }}",
+        "{{'descr': '{order}u{bytes}', 'fortran_order': False, 'shape': ({}), }}",
         sides.join(", ")
     );
     // The values start at a multiple of 64, after a line end.

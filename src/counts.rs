@@ -1,0 +1,159 @@
+//! Arrays of counts: zoomed-out windows, and sums of frames.
+
+use std::fmt;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::limits::MAX_BOARD_CELLS;
+
+/// How many live cells each square of a window holds, in one generation or added over many.
+///
+/// A count takes 1, 2, 4 or 8 bytes: the fewest that hold a square that is full in every frame. So
+/// the type does not depend on the cells.
+///
+/// ```
+/// use lifeplane::{Pattern, Rect, Universe};
+///
+/// let glider = Universe::new(&Pattern::named("glider")?)?;
+/// let counts = glider.counts(Rect::new((0, 0), 4, 4)?, 2)?;
+/// assert_eq!((counts.width(), counts.get(0, 1)), (2, 2));
+/// assert_eq!((counts.bytes_per_count(), counts.as_bytes()), (1, &[1, 1, 2, 1][..]));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Counts {
+    width: usize,
+    height: usize,
+    bytes_per_count: usize,
+    /// Row after row, little-endian.
+    bytes: Vec<u8>,
+}
+
+impl Counts {
+    /// Fails if `zoom` is 0, or if the counts for `frames` frames of `window` would take more than
+    /// 1 GiB. A window can so be refused before a long run, and not after it.
+    pub fn check_size(window: Rect, zoom: u64, frames: u64) -> Result<()> {
+        let (width, height) = zoomed_size(window, zoom)?;
+        let bytes = bytes_per_count(window, zoom, frames) as u64;
+        let area = width.max(1).saturating_mul(height.max(1));
+        if area.saturating_mul(bytes) <= MAX_BOARD_CELLS {
+            return Ok(());
+        }
+        let message = format!(
+            "an array of {width} by {height} counts of {} bits is over the limit of 1 GiB: \
+             choose a larger zoom or a smaller window",
+            8 * bytes
+        );
+        Err(Error::new(ErrorKind::TooLarge, message))
+    }
+
+    /// Room for the sum of `frames` frames.
+    pub(crate) fn zeros(window: Rect, zoom: u64, frames: u64) -> Result<Self> {
+        Self::check_size(window, zoom, frames)?;
+        let (width, height) = zoomed_size(window, zoom)?;
+        let (width, height) = (width as usize, height as usize);
+        let bytes_per_count = bytes_per_count(window, zoom, frames);
+        let length = width * height * bytes_per_count;
+        let mut bytes = reserved(length)?;
+        bytes.resize(length, 0);
+        Ok(Self {
+            width,
+            height,
+            bytes_per_count,
+            bytes,
+        })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The count in column `x` and row `y`. Outside the array it is 0.
+    pub fn get(&self, x: usize, y: usize) -> u64 {
+        if x >= self.width || y >= self.height {
+            return 0;
+        }
+        let bytes = &self.bytes[self.offset(x, y)..][..self.bytes_per_count];
+        bytes
+            .iter()
+            .rfold(0, |count, &byte| count << 8 | u64::from(byte))
+    }
+
+    /// 1, 2, 4 or 8.
+    pub fn bytes_per_count(&self) -> usize {
+        self.bytes_per_count
+    }
+
+    /// All counts, row after row, as little-endian unsigned integers.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Adds to a count, and tells whether the sum fits.
+    #[inline]
+    pub(crate) fn add(&mut self, x: usize, y: usize, count: u128) -> bool {
+        let (offset, mut carry) = (self.offset(x, y), count);
+        for byte in &mut self.bytes[offset..][..self.bytes_per_count] {
+            carry += u128::from(*byte);
+            *byte = carry as u8;
+            carry >>= 8;
+            if carry == 0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn offset(&self, x: usize, y: usize) -> usize {
+        (y * self.width + x) * self.bytes_per_count
+    }
+}
+
+impl fmt::Debug for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Counts of {} rows, {} columns", self.height, self.width)?;
+        for y in 0..self.height {
+            (0..self.width).try_for_each(|x| write!(f, " {}", self.get(x, y)))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+fn bytes_per_count(window: Rect, zoom: u64, frames: u64) -> usize {
+    let square = zoom
+        .min(window.width())
+        .saturating_mul(zoom.min(window.height()));
+    let most = square.saturating_mul(frames).max(1);
+    (most.ilog2() as usize / 8 + 1).next_power_of_two()
+}
+
+/// How many `zoom` by `zoom` squares cover `window`, across and down. Fails if `zoom` is 0.
+pub(crate) fn zoomed_size(window: Rect, zoom: u64) -> Result<(u64, u64)> {
+    match zoom {
+        0 => Err(Error::invalid("the zoom must be at least 1")),
+        _ => Ok((
+            window.width().div_ceil(zoom),
+            window.height().div_ceil(zoom),
+        )),
+    }
+}
+
+/// An empty vector with room for `length` bytes, or an error if the system has none.
+pub(crate) fn reserved(length: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length).map_err(|_| {
+        let message = format!(
+            "the system has no room for a frame of {} MiB: choose a smaller window",
+            length >> 20
+        );
+        Error::new(ErrorKind::TooLarge, message)
+    })?;
+    Ok(bytes)
+}
