@@ -4,7 +4,9 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::{Picture, palette};
+use crate::counts::reserved;
 use crate::error::Result;
+use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
 
 /// How long each frame shows, in hundredths of a second.
@@ -43,8 +45,16 @@ impl<W: Write> Animation<W> {
 
     /// Writes the universe's present generation as the next frame.
     pub fn push(&mut self, universe: &Universe) -> Result<()> {
-        let mut pixels: Vec<u8> = Vec::new();
-        self.picture.draw(universe, |row| pixels.write_all(row))?;
+        self.push_at(universe, self.picture.window.top_left())
+    }
+
+    /// Like [`push`](Self::push), with the window moved to `top_left` for this frame. Fails if it
+    /// then reaches off the plane.
+    pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
+        let mut picture = self.picture;
+        picture.window = Rect::new(top_left, picture.window.width(), picture.window.height())?;
+        let mut pixels: Vec<u8> = reserved(picture.width() as usize * picture.height() as usize)?;
+        picture.draw(universe, &mut pixels)?;
         let frame = gif::Frame {
             width: self.picture.width() as u16,
             height: self.picture.height() as u16,

@@ -6,6 +6,7 @@ pub use animation::Animation;
 
 use std::io::{self, Write};
 
+use crate::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_PICTURE_SIDE;
@@ -19,8 +20,8 @@ const LARGEST_FITTED_SCALE: u64 = 24;
 /// Cells at least this large are drawn with a line between them.
 const SMALLEST_LINED_SCALE: usize = 6;
 
-/// A zoomed-out pixel is shaded by how many of up to 4×4 samples in it hold a live cell.
-const MOST_SAMPLES: u64 = 4;
+/// A picture is counted in bands of about this many squares, so that a vast one takes little memory.
+const BAND_SQUARES: usize = 1 << 22;
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 14;
@@ -42,7 +43,16 @@ fn palette() -> Vec<u8> {
     (DEAD..=ALIVE).flat_map(shade).chain(line).collect()
 }
 
-/// A window of the plane, and the scale at which it becomes an image.
+/// The shade for a share from 0 to 1. The root spreads out the low densities that Life mostly has.
+fn shade(share: f32) -> u8 {
+    if share == 0.0 {
+        return DEAD;
+    }
+    ((share.sqrt() * f32::from(ALIVE)) as u8 + 1).min(ALIVE)
+}
+
+/// A window of the plane, and the scale at which it becomes an image. Zoomed out, a square of cells
+/// is shaded by the share of them that live, and shows if any does.
 ///
 /// ```
 /// use lifeplane::{Pattern, Picture, Rect, Universe};
@@ -58,49 +68,62 @@ fn palette() -> Vec<u8> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Picture {
     window: Rect,
-    /// The pixels along a cell's side.
-    scale: u64,
-    /// The samples along a pixel's side, and the cells along a sample's.
-    samples: u64,
+    /// The cells along the side of a square, which has one colour.
     zoom: u64,
+    /// The pixels along the side of a square.
+    scale: u64,
 }
 
 impl Picture {
     /// Enlarges a small window and zooms out of a large one, to at most 1,600 pixels a side.
     pub fn fit(window: Rect) -> Self {
         let side = window.width().max(window.height()).max(1);
-        let cells_per_pixel = side.div_ceil(LARGEST_FITTED_SIDE);
-        let samples = cells_per_pixel.min(MOST_SAMPLES);
         Self {
             window,
-            scale: (USUAL_SIDE / side).clamp(1, LARGEST_FITTED_SCALE),
-            samples,
-            zoom: cells_per_pixel.div_ceil(samples),
+            // Squares of such a size meet all quadtree nodes alike, which is quickest to count.
+            zoom: side.div_ceil(LARGEST_FITTED_SIDE).next_power_of_two(),
+            scale: fitting_scale(side),
         }
     }
 
     /// Draws each cell `scale` pixels wide. Fails if that is 0, or a side would be over 32,768
     /// pixels.
     pub fn with_scale(window: Rect, scale: u32) -> Result<Self> {
-        let (width, height, scale) = (window.width(), window.height(), u64::from(scale));
+        Self::zoomed(window, 1, Some(scale))
+    }
+
+    /// Draws each `zoom` by `zoom` square of cells `scale` pixels wide, or with `None` as wide as
+    /// fits. Fails if either is 0, or a side would be over 32,768 pixels.
+    pub fn zoomed(window: Rect, zoom: u64, scale: Option<u32>) -> Result<Self> {
+        let (width, height) = zoomed_size(window, zoom)?;
+        let side = width.max(height).max(1);
+        let scale = scale.map_or(fitting_scale(side), u64::from);
         if scale == 0 {
             return Err(Error::invalid(
                 "the scale must be at least 1 pixel for each cell",
             ));
         }
-        if width.max(height).max(1).saturating_mul(scale) > MAX_PICTURE_SIDE {
+        if side.saturating_mul(scale) > MAX_PICTURE_SIDE {
+            let (squares, advice) = match zoom {
+                1 => ("cells", "no scale to zoom out"),
+                _ => ("squares", "a larger zoom"),
+            };
             let message = format!(
-                "{width} by {height} cells at scale {scale} are over the limit of {MAX_PICTURE_SIDE} pixels a side: \
-                 use a smaller scale or window, or no scale to zoom out"
+                "{width} by {height} {squares} at scale {scale} are over the limit of {MAX_PICTURE_SIDE} pixels a side: \
+                 use a smaller scale or window, or {advice}"
             );
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         Ok(Self {
             window,
+            zoom,
             scale,
-            samples: 1,
-            zoom: 1,
         })
+    }
+
+    /// The side of the squares of cells that get one colour each.
+    pub fn zoom(&self) -> u64 {
+        self.zoom
     }
 
     /// The image's width in pixels.
@@ -114,45 +137,113 @@ impl Picture {
     }
 
     fn pixels_for(&self, cells: u64) -> u32 {
-        (cells.div_ceil(self.samples * self.zoom).max(1) * self.scale) as u32
+        (self.squares_for(cells) as u64 * self.scale) as u32
+    }
+
+    fn squares_for(&self, cells: u64) -> usize {
+        cells.div_ceil(self.zoom).max(1) as usize
     }
 
     /// Writes the universe's present generation as a PNG.
     pub fn write_png(&self, universe: &Universe, out: impl Write) -> Result<()> {
+        self.encode_png(out, |pixels| self.draw(universe, pixels))
+    }
+
+    /// Writes `counts` as a PNG in which the largest is brightest. Fails unless they have the size
+    /// of this picture's window at its [`zoom`](Self::zoom).
+    pub fn write_heat_map(&self, counts: &Counts, out: impl Write) -> Result<()> {
+        if (counts.width() as u64, counts.height() as u64) != zoomed_size(self.window, self.zoom)? {
+            return Err(Error::invalid(
+                "the counts are of another window or zoom than the picture",
+            ));
+        }
+        let columns = self.squares_for(self.window.width());
+        let rows = 0..self.squares_for(self.window.height());
+        let row = |y: usize| (0..columns).map(move |x| counts.get(x, y));
+        let largest = rows.clone().flat_map(row).max().unwrap_or(0).max(1) as f32;
+        self.encode_png(out, |pixels| {
+            rows.into_iter()
+                .try_for_each(|y| self.draw_row(row(y).map(|count| count as f32 / largest), pixels))
+        })
+    }
+
+    fn encode_png(
+        &self,
+        out: impl Write,
+        draw: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let mut encoder = png::Encoder::new(out, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(io::Error::other)?;
         let mut stream = writer.stream_writer().map_err(io::Error::other)?;
-        self.draw(universe, |row| stream.write_all(row))?;
+        draw(&mut stream)?;
         stream.finish().map_err(io::Error::other)?;
         Ok(writer.finish().map_err(io::Error::other)?)
     }
 
-    /// Gives each row of pixels to `take`, as indices into the palette.
-    fn draw(
-        &self,
-        universe: &Universe,
-        mut take: impl FnMut(&[u8]) -> io::Result<()>,
-    ) -> Result<()> {
-        let board = universe.snapshot_zoomed(self.window, self.zoom)?;
-        let (scale, samples) = (self.scale as usize, self.samples as usize);
-        let is_lined = scale >= SMALLEST_LINED_SCALE;
-        let (mut row, line): (Vec<u8>, Vec<u8>) = (Vec::new(), vec![LINE; self.width() as usize]);
-        for y in 0..self.height() as usize / scale {
-            row.clear();
-            for x in 0..line.len() / scale {
-                let is_alive =
-                    |n: &usize| board.get(x * samples + n % samples, y * samples + n / samples);
-                let alive = (0..samples * samples).filter(is_alive).count();
-                let shade = (alive * usize::from(ALIVE)).div_ceil(samples * samples) as u8;
-                row.extend(std::iter::repeat_n(shade, scale - usize::from(is_lined)));
-                row.extend(is_lined.then_some(LINE));
+    /// Writes all pixels, row after row, as indices into the palette.
+    fn draw(&self, universe: &Universe, pixels: &mut dyn Write) -> io::Result<()> {
+        let (window, zoom) = (self.window, self.zoom);
+        let columns = self.squares_for(window.width());
+        let rows = self.squares_for(window.height());
+        // The last square of a row or a column may be cut short.
+        let side = |cells: u64, n: usize| (cells - n as u64 * zoom).clamp(1, zoom) as f32;
+        let widths: Vec<f32> = (0..columns).map(|x| side(window.width(), x)).collect();
+        let row_top = |y: usize| {
+            let above = (y as u64).saturating_mul(zoom).min(window.height());
+            window.top.saturating_add_unsigned(above)
+        };
+        let band_rows = BAND_SQUARES / columns;
+        for first in (0..rows).step_by(band_rows) {
+            let end = rows.min(first + band_rows);
+            let band = Rect {
+                top: row_top(first),
+                bottom: row_top(end),
+                ..window
+            };
+            // A shade needs few digits, but a count may need 126 bits.
+            let mut counts: Vec<f64> = vec![0.0; (end - first) * columns];
+            universe.count(band, zoom, &mut |x, y, count| {
+                counts[y * columns + x] +=
+                    u32::try_from(count).map_or_else(|_| count as f64, f64::from);
+            });
+            for (counts, y) in counts.chunks(columns).zip(first..) {
+                let height = side(window.height(), y);
+                let densities = counts
+                    .iter()
+                    .zip(&widths)
+                    .map(|(&count, width)| count as f32 / (width * height));
+                self.draw_row(densities, pixels)?;
             }
-            (1..=scale)
-                .try_for_each(|n| take(if is_lined && n == scale { &line } else { &row }))?;
         }
         Ok(())
     }
+
+    /// Writes the pixels for one row of squares, given how full each is.
+    fn draw_row(
+        &self,
+        shares: impl Iterator<Item = f32>,
+        pixels: &mut dyn Write,
+    ) -> io::Result<()> {
+        let scale = self.scale as usize;
+        let is_lined = scale >= SMALLEST_LINED_SCALE;
+        let inside = scale - usize::from(is_lined);
+        let mut row = vec![LINE; self.width() as usize];
+        for (square, share) in row.chunks_mut(scale).zip(shares) {
+            square[..inside].fill(shade(share));
+        }
+        (0..inside).try_for_each(|_| pixels.write_all(&row))?;
+        if is_lined {
+            row.fill(LINE);
+            pixels.write_all(&row)?;
+        }
+        Ok(())
+    }
+}
+
+/// The pixels for each square, if there are `side` of them across.
+fn fitting_scale(side: u64) -> u64 {
+    (USUAL_SIDE / side).clamp(1, LARGEST_FITTED_SCALE)
 }
