@@ -4,6 +4,7 @@
 //! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
 //! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
 //!   boards, or zoomed out as [`Counts`].
+//! - A [`Film`] takes a frame every few generations of a run.
 //!
 //! ```
 //! use lifeplane::{Pattern, Rect, Universe};
@@ -42,6 +43,7 @@ mod format;
 mod universe;
 
 mod analysis;
+mod film;
 #[cfg(feature = "pictures")]
 mod render;
 
@@ -52,6 +54,7 @@ pub use analysis::{Analysis, Kind, Object, Trend};
 pub use board::{Board, game_of_life};
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
+pub use film::Film;
 pub use format::{Document, Format, OutputFile, Series};
 pub use geometry::{Point, Rect};
 pub use pattern::Pattern;

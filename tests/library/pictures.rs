@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use lifeplane::{Animation, Engine, Pattern, Picture, Rect, Universe};
+use fastrand::Rng;
+use lifeplane::{Animation, Engine, Film, Pattern, Picture, Rect, Universe};
 
 use crate::support::*;
 
@@ -10,6 +11,12 @@ use crate::support::*;
 fn png(picture: Picture, universe: &Universe) -> (usize, Vec<bool>) {
     let mut bytes = Vec::new();
     picture.write_png(universe, &mut bytes).unwrap();
+    let (width, greens) = decode(picture, bytes);
+    (width, greens.iter().map(|&green| green > 100).collect())
+}
+
+/// The width, and the green of each pixel.
+fn decode(picture: Picture, bytes: Vec<u8>) -> (usize, Vec<u8>) {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().unwrap();
@@ -21,7 +28,7 @@ fn png(picture: Picture, universe: &Universe) -> (usize, Vec<bool>) {
     );
     (
         info.width as usize,
-        pixels.chunks(3).map(|rgb| rgb[1] > 100).collect(),
+        pixels.chunks(3).map(|rgb| rgb[1]).collect(),
     )
 }
 
@@ -77,4 +84,69 @@ fn a_gif_has_each_frame() {
         Vec::from_iter(decoder.into_iter().map(|frame| lit(frame.unwrap()))),
         ["...OOO...", ".O..O..O.", "...OOO..."]
     );
+}
+
+#[test]
+fn zoomed_out_the_denser_is_the_brighter() {
+    // Squares of 64 by 64: empty, with a lone cell, and then ever fuller. The last is cut short.
+    let mut rng = Rng::with_seed(3);
+    let mut live = Cells::from([(70, 9)]);
+    for (square, percent) in (2..).zip([2, 10, 50, 95, 95]) {
+        let all = (0..64 * 64).map(|n| (64 * square + n % 64, n / 64));
+        live.extend(all.filter(|_| rng.u8(..100) < percent));
+    }
+    let picture =
+        Picture::zoomed(Rect::new((0, 0), 6 * 64 + 20, 64).unwrap(), 64, Some(1)).unwrap();
+    let mut bytes = Vec::new();
+    let universe = Universe::new(&pattern(&live, "Life")).unwrap();
+    picture.write_png(&universe, &mut bytes).unwrap();
+    let (_, greens) = decode(picture, bytes);
+    assert!(greens[..6].is_sorted_by(|a, b| a < b), "{greens:?}");
+    assert!(
+        greens[1] > greens[0] + 60 && greens[5] > greens[2] + 60,
+        "{greens:?}"
+    );
+    assert_eq!(greens[5], greens[6]);
+}
+
+#[test]
+fn a_field_too_full_for_64_bits_has_one_shade() {
+    let field: Pattern = field_of_blinkers(60).parse().unwrap();
+    let picture = Picture::zoomed(
+        Rect::new((5, 5), 1 << 58, 1 << 58).unwrap(),
+        1 << 55,
+        Some(1),
+    )
+    .unwrap();
+    let (_, bright) = png(picture, &Universe::new(&field).unwrap());
+    assert_eq!(bright, [true; 64]);
+}
+
+#[test]
+fn a_tall_picture_has_no_seams() {
+    let diagonal: Cells = (0..2100).map(|n| (n, n)).collect();
+    let picture = Picture::with_scale(bounds(&diagonal).unwrap(), 1).unwrap();
+    let (width, bright) = png(
+        picture,
+        &Universe::new(&pattern(&diagonal, "Life")).unwrap(),
+    );
+    assert!((0..bright.len()).all(|n| bright[n] == (n % width == n / width)));
+}
+
+#[test]
+fn a_heat_map_is_brightest_where_cells_live_longest() {
+    let mut blinker = Universe::new(&Pattern::named("blinker").unwrap()).unwrap();
+    let sum = Film::new(2, 1)
+        .unwrap()
+        .sum(&mut blinker, 1, Universe::advance)
+        .unwrap();
+    let picture = |side| Picture::with_scale(Rect::new((0, -1), side, side).unwrap(), 1).unwrap();
+    let mut bytes = Vec::new();
+    picture(3).write_heat_map(&sum, &mut bytes).unwrap();
+    let (_, greens) = decode(picture(3), bytes);
+    assert!(
+        [0, 1, 3, 4].map(|n| greens[n]).is_sorted_by(|a, b| a < b),
+        "{greens:?}"
+    );
+    assert!(picture(4).write_heat_map(&sum, Vec::new()).is_err());
 }

@@ -1,0 +1,160 @@
+//! The frames of a run: when they are taken, through which window, and their sum.
+
+use crate::counts::Counts;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect, off_the_plane};
+use crate::universe::Universe;
+
+/// A plan to take a frame after 0, K, 2K, … generations of a run, and always after the last.
+///
+/// The methods that run a universe are given the function that advances it:
+/// [`Universe::advance`], or a closure around [`Universe::advance_with`] that shows progress or
+/// stops the run. After an error the universe is at the generation that it reached.
+///
+/// ```
+/// use lifeplane::{Film, Pattern, Rect, Universe};
+///
+/// let mut universe = Universe::new(&Pattern::named("glider")?)?;
+/// let film = Film::new(4_000, 400)?.with_window(Rect::new((0, 0), 3, 3)?).following(&universe);
+/// let sum = film.sum(&mut universe, 1, Universe::advance)?;
+/// assert_eq!(sum.as_bytes(), [0, 11, 0, 0, 0, 11, 11, 11, 11]);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Film {
+    generations: u64,
+    every: u64,
+    /// Where the window is in the first frame.
+    window: Option<Rect>,
+    /// The bounding box in the first frame, if the window follows it.
+    followed: Option<Rect>,
+}
+
+impl Film {
+    /// A run of `generations`, with a frame `every` so many. Fails if that is 0.
+    pub fn new(generations: u64, every: u64) -> Result<Self> {
+        if every == 0 {
+            return Err(Error::invalid("frames must be at least 1 generation apart"));
+        }
+        Ok(Self {
+            generations,
+            every,
+            window: None,
+            followed: None,
+        })
+    }
+
+    /// The same film through this window.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self {
+            window: Some(window),
+            ..self
+        }
+    }
+
+    /// The same film with a window that moves as far as the middle of the bounding box has moved
+    /// since `start`, rounded down. While nothing lives, the window is where it began.
+    #[must_use]
+    pub fn following(self, start: &Universe) -> Self {
+        Self {
+            followed: start.bounds(),
+            ..self
+        }
+    }
+
+    /// The number of frames.
+    pub fn frames(&self) -> u64 {
+        self.generations.div_ceil(self.every).saturating_add(1)
+    }
+
+    /// The window for a frame of `universe`, if the film has one. Fails if it has followed the
+    /// cells off the plane.
+    pub fn window_on(&self, universe: &Universe) -> Result<Option<Rect>> {
+        let Some((window, first)) = self.window.zip(self.followed) else {
+            return Ok(self.window);
+        };
+        let (dx, dy) = travel(first, universe.bounds().unwrap_or(first));
+        moved(window, dx, dy).map(Some)
+    }
+
+    /// The same film with a window. If it has none, a first run finds the smallest that holds every
+    /// frame, or one cell if nothing ever lives, and then puts the universe back. `check` sees the
+    /// window whenever it has grown, and can so end a run whose frames would be too large.
+    pub fn fitted<E: From<Error>>(
+        self,
+        universe: &mut Universe,
+        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        mut check: impl FnMut(Rect) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        if self.window.is_some() {
+            return Ok(self);
+        }
+        let (start, mut window): (Universe, Option<Rect>) = (universe.clone(), None);
+        self.play(universe, advance, |state, _| {
+            let Some(bounds) = state.bounds() else {
+                return Ok(());
+            };
+            let (dx, dy) = travel(self.followed.unwrap_or(bounds), bounds);
+            let needed = moved(bounds, -dx, -dy)?;
+            match window {
+                Some(window) if window.encloses(needed) => Ok(()),
+                _ => check(*window.insert(needed.union(window.unwrap_or(needed)))),
+            }
+        })?;
+        *universe = start;
+        Ok(self.with_window(window.unwrap_or(Rect::of_cell(Point::default()))))
+    }
+
+    /// Runs the universe, and hands each frame to `take` with its [window](Self::window_on).
+    pub fn play<E: From<Error>>(
+        &self,
+        universe: &mut Universe,
+        mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        mut take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut left = self.generations;
+        loop {
+            take(universe, self.window_on(universe)?)?;
+            if left == 0 {
+                return Ok(());
+            }
+            let stride = self.every.min(left);
+            advance(universe, stride)?;
+            left -= stride;
+        }
+    }
+
+    /// Runs the universe, and adds up the [counts](Universe::counts) of all frames: a heat map. A
+    /// film without a window is [`fitted`](Self::fitted) first.
+    pub fn sum<E: From<Error>>(
+        &self,
+        universe: &mut Universe,
+        zoom: u64,
+        mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+    ) -> Result<Counts, E> {
+        let check = |window| Ok(Counts::check_size(window, zoom, self.frames())?);
+        let film = self.fitted(universe, &mut advance, check)?;
+        let first = film.window.unwrap_or(Rect::of_cell(Point::default()));
+        let mut sum = Counts::zeros(first, zoom, self.frames())?;
+        film.play(universe, advance, |state, window| {
+            Ok(state.add_counts(window.unwrap_or(first), zoom, &mut sum)?)
+        })?;
+        Ok(sum)
+    }
+}
+
+/// How far the middle of `to` lies right of and below that of `from`, rounded down.
+fn travel(from: Rect, to: Rect) -> (i128, i128) {
+    let by = |from: i64, to: i64| i128::from(to) - i128::from(from);
+    (
+        (by(from.left, to.left) + by(from.right, to.right)).div_euclid(2),
+        (by(from.top, to.top) + by(from.bottom, to.bottom)).div_euclid(2),
+    )
+}
+
+fn moved(rect: Rect, dx: i128, dy: i128) -> Result<Rect> {
+    let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(i128::from);
+    Rect::from_edges(left + dx, top + dy, right + dx, bottom + dy)
+        .ok_or_else(|| off_the_plane("the window that follows the pattern"))
+}
