@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use lifeplane::{
-    Animation, Board, Document, ErrorKind, Format, Picture, Point, Rect, Rule, Series, Universe,
+    Animation, Board, Counts, Document, ErrorKind, Format, Picture, Point, Rect, Rule, Series,
+    Universe,
 };
 use serde_json::json;
 
@@ -27,21 +28,25 @@ pub struct Plan {
 
 impl Plan {
     /// Fails if the window is too large for the form, which is known before any state is.
-    pub fn check(&self) -> Outcome {
-        match (self.to, self.window) {
-            (To::Json | To::Csv | To::Npy, Some(window)) => {
+    pub fn check(&self, zoom: Option<u64>) -> Outcome {
+        match (self.to, self.window, zoom) {
+            (To::Json | To::Csv | To::Npy, Some(window), None) => {
                 Board::check_size(window.width(), window.height())?
             }
-            (To::Png | To::Gif, Some(window)) => _ = self.picture(window)?,
+            (To::Json | To::Csv | To::Npy, Some(window), Some(zoom)) => {
+                Counts::check_size(window, zoom, 1)?
+            }
+            (To::Png | To::Gif, Some(window), _) => _ = self.picture(window, zoom)?,
             _ => {}
         }
         Ok(())
     }
 
-    fn picture(&self, window: Rect) -> Outcome<Picture> {
-        Ok(self.scale.map_or(Ok(Picture::fit(window)), |scale| {
-            Picture::with_scale(window, scale)
-        })?)
+    pub fn picture(&self, window: Rect, zoom: Option<u64>) -> Outcome<Picture> {
+        Ok(match (zoom, self.scale) {
+            (None, None) => Picture::fit(window),
+            _ => Picture::zoomed(window, zoom.unwrap_or(1), self.scale)?,
+        })
     }
 }
 
@@ -52,12 +57,14 @@ pub fn one_cell() -> Outcome<Rect> {
 
 enum Sink {
     Direct(Output),
-    Arrays(Series<Output>, Rect, Board),
+    Arrays(Series<Output>, Board),
     Animation(Animation<Output>),
 }
 
 pub struct Frames {
     plan: Plan,
+    /// With a zoom, arrays hold counts.
+    zoom: Option<u64>,
     sink: Sink,
     written: u64,
 }
@@ -65,9 +72,11 @@ pub struct Frames {
 impl Frames {
     /// Writes a single state, and finishes the output.
     pub fn write_one(plan: Plan, universe: &Universe, out: Output) -> Outcome {
+        // The library's formats find the bounding box themselves.
+        let is_picture = matches!(plan.to, To::Png | To::Gif);
         let window = plan
             .window
-            .or_else(|| universe.bounds().filter(|_| plan.to.needs_window()));
+            .or_else(|| is_picture.then(|| universe.bounds())?);
         let mut frames = Self::new(
             Plan {
                 window,
@@ -82,12 +91,18 @@ impl Frames {
 
     /// The plan has its window, if its form needs one and anything lives.
     pub fn new(plan: Plan, out: Output) -> Outcome<Self> {
-        plan.check()?;
+        Self::zoomed(plan, None, out)
+    }
+
+    pub fn zoomed(plan: Plan, zoom: Option<u64>, out: Output) -> Outcome<Self> {
+        plan.check(zoom)?;
         let window = plan.window.map_or_else(one_cell, Ok)?;
         let frames = plan.series.unwrap_or(1);
-        let cells = u128::from(frames) * u128::from(window.width().saturating_mul(window.height()));
+        let [width, height] =
+            [window.width(), window.height()].map(|side| side.div_ceil(zoom.unwrap_or(1)));
+        let cells = u128::from(frames) * u128::from(width.saturating_mul(height));
         if frames > 1 && matches!(plan.to, To::Json | To::Npy) && cells > VAST_SERIES {
-            let (width, height, cells) = (window.width(), window.height(), grouped(cells));
+            let cells = grouped(cells);
             tell(
                 "note",
                 format_args!(
@@ -98,27 +113,43 @@ impl Frames {
             tell("note", "the animation has one frame: add -g N");
         }
         let sink = match (plan.to, plan.to.format().zip(plan.series)) {
-            (To::Gif, _) => Sink::Animation(Animation::new(out, plan.picture(window)?)?),
+            (To::Gif, _) => Sink::Animation(Animation::new(out, plan.picture(window, zoom)?)?),
             (_, Some((format, frames))) => {
-                Sink::Arrays(Series::new(out, format, frames)?, window, Board::default())
+                Sink::Arrays(Series::new(out, format, frames)?, Board::default())
             }
             _ => Sink::Direct(out),
         };
         Ok(Self {
             plan,
+            zoom,
             sink,
             written: 0,
         })
     }
 
     pub fn push(&mut self, universe: &Universe) -> Outcome {
-        match &mut self.sink {
-            Sink::Direct(out) => write_state(&self.plan, universe, self.written == 0, out)?,
-            Sink::Arrays(series, window, board) => {
-                universe.snapshot_into(*window, 1, board)?;
+        self.push_through(universe, self.plan.window)
+    }
+
+    /// `window` is the plan's, perhaps moved.
+    pub fn push_through(&mut self, universe: &Universe, window: Option<Rect>) -> Outcome {
+        let shown = window.map_or_else(one_cell, Ok)?;
+        match (&mut self.sink, self.zoom) {
+            (Sink::Direct(out), zoom) => {
+                let plan = Plan {
+                    window,
+                    ..self.plan
+                };
+                write_state(&plan, zoom, universe, self.written == 0, out)?;
+            }
+            (Sink::Arrays(series, board), None) => {
+                universe.snapshot_into(shown, 1, board)?;
                 series.push(board)?;
             }
-            Sink::Animation(animation) => animation.push(universe)?,
+            (Sink::Arrays(series, _), Some(zoom)) => {
+                series.push_counts(&universe.counts(shown, zoom)?)?
+            }
+            (Sink::Animation(animation), _) => animation.push_at(universe, shown.top_left())?,
         }
         self.written += 1;
         Ok(())
@@ -133,14 +164,21 @@ impl Frames {
     }
 }
 
-fn write_state(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Output) -> Outcome {
-    match (plan.to, plan.to.format()) {
-        (_, Some(format)) => {
-            let pattern = universe.to_pattern();
-            let document = plan.window.map_or_else(
-                || pattern.clone().into(),
-                |window| Document::new(&pattern, window),
-            );
+fn write_state(
+    plan: &Plan,
+    zoom: Option<u64>,
+    universe: &Universe,
+    is_first: bool,
+    out: &mut Output,
+) -> Outcome {
+    let shown = plan.window.map_or_else(one_cell, Ok)?;
+    match (plan.to, plan.to.format(), zoom) {
+        (_, Some(format), Some(zoom)) => universe.counts(shown, zoom)?.write(format, &mut *out)?,
+        (_, Some(format), None) => {
+            let document = match plan.window {
+                Some(window) => Document::new(&universe.to_pattern_in(window), window),
+                None => universe.to_pattern().into(),
+            };
             document.write(format, &mut *out)?;
             if format == Format::Cells && universe.rule() != Rule::default() {
                 tell(
@@ -152,15 +190,13 @@ fn write_state(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Outpu
                 );
             }
         }
-        (To::Png, _) => plan
-            .picture(plan.window.map_or_else(one_cell, Ok)?)?
-            .write_png(universe, &mut *out)?,
-        (To::Stats | To::StatsJson, _) => write_stats(plan, universe, is_first, out)?,
-        (To::Summary, _) => {
+        (To::Png, ..) => plan.picture(shown, zoom)?.write_png(universe, &mut *out)?,
+        (To::Stats | To::StatsJson, ..) => write_stats(plan, universe, is_first, out)?,
+        (To::Summary, ..) => {
             out.write_all(if is_first { b"" } else { b"\n" })?;
             summary::write(universe, plan.window, out)?;
         }
-        (to, None) => {
+        (to, None, _) => {
             return Err(Failure::new(
                 ErrorKind::Unsupported,
                 format!("{} is written frame by frame", to.name()),
@@ -171,11 +207,8 @@ fn write_state(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Outpu
 }
 
 fn write_stats(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Output) -> Outcome {
-    let (population, bounds) = match plan
-        .window
-        .map(|window| universe.to_pattern().cropped(window))
-    {
-        Some(part) => (part.population(), part.bounds()),
+    let (population, bounds) = match plan.window {
+        Some(window) => (universe.population_in(window), universe.bounds_in(window)),
         None => (universe.population(), universe.bounds()),
     };
     let (generation, corner) = (universe.generation(), bounds.map(Rect::top_left));

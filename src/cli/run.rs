@@ -4,10 +4,10 @@ use std::fmt::Write as _;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifeplane::{Engine, ErrorKind, Point, Rect, Universe};
+use lifeplane::{Counts, Engine, ErrorKind, Film, Point, Rect, Universe};
 
 use super::failure::{Failure, Outcome};
-use super::frames::{Frames, Plan};
+use super::frames::{Frames, Plan, one_cell};
 use super::input::{self, PATTERN_HELP, RULE_HELP};
 use super::output::{Destination, Output, To};
 use super::progress::{self, Pacer};
@@ -22,6 +22,7 @@ Examples:
   lifeplane run glider -g 1e6 --window 250000,250000,3,3 --to json
   lifeplane run acorn -g 5000 --every 10 --to stats -o curve.csv
   lifeplane run pulsar -g 2 -o pulsar.gif
+  lifeplane run r-pentomino -g 1103 --every 1 --sum -o heat.png
   lifeplane run forum-post.rle -g 2^30 -o later.mc.gz";
 
 /// Run a pattern on the infinite plane, and write what it becomes
@@ -39,6 +40,15 @@ pub struct Run {
     /// Write a frame after 0, K, 2K, ... generations, and the last
     #[arg(long, value_name = "K", value_parser = numbers::positive_count)]
     every: Option<u64>,
+    /// Move the window along with the middle of the bounding box
+    #[arg(long)]
+    follow: bool,
+    /// Count the live cells in each Z×Z square. Pictures shade the counts
+    #[arg(long, value_name = "Z", value_parser = numbers::positive_count)]
+    zoom: Option<u64>,
+    /// Add the frames of --every into one array or picture: a heat map
+    #[arg(long, requires = "every")]
+    sum: bool,
     /// Put the pattern's top-left here
     #[arg(long, value_name = "X,Y", value_parser = numbers::point, allow_hyphen_values = true)]
     at: Option<Point>,
@@ -46,7 +56,7 @@ pub struct Run {
     rule: Option<String>,
     #[command(flatten)]
     destination: Destination,
-    /// Pixels for each cell in png and gif [default: what fits]
+    /// Pixels for each cell, or each square of --zoom, in png and gif [default: what fits]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
     /// How to run. All give the same cells
@@ -64,15 +74,19 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Outcome {
         let to = self.destination.form(To::Summary)?;
+        self.check_options(to)?;
         let every = self.stride(to)?;
-        let frames = |every: u64| self.generations.div_ceil(every).saturating_add(1);
+        let mut film = Film::new(self.generations, every.unwrap_or(u64::MAX))?;
         let plan = Plan {
             to,
             window: self.window,
             scale: self.scale,
-            series: every.map(frames),
+            series: every.map(|_| film.frames()),
         };
-        plan.check().map_err(with_hint)?;
+        if let Some(window) = self.window {
+            self.check_size(plan, window).map_err(with_hint)?;
+            film = film.with_window(window);
+        }
         let out = self.destination.open()?;
         let mut universe = self.start()?;
         let start = universe.generation();
@@ -83,16 +97,16 @@ impl Run {
             )
         })?;
 
+        if self.follow {
+            film = film.following(&universe);
+        }
+
         if self.destination.path().is_some() {
             progress::defer_interrupts();
         }
         let outcome = match every {
-            Some(every) => self.write_series(&mut universe, every, plan, out),
-            None => {
-                let ran = Pacer::new(&universe, self.generations, false)
-                    .advance(&mut universe, self.generations);
-                ran.and_then(|()| Frames::write_one(plan, &universe, out))
-            }
+            Some(_) => self.write_series(&mut universe, film, plan, out),
+            None => self.write_last(&mut universe, film, plan, out),
         };
         outcome.map_err(with_hint).map_err(|mut failure| {
             if progress::is_interrupted() {
@@ -106,7 +120,8 @@ impl Run {
                 || failure.kind == Some(ErrorKind::OutOfMemory);
             match self.destination.path() {
                 Some(path) if has_work && failure.kind != Some(ErrorKind::Io) => {
-                    let options = self.options_to_repeat(to, &failure);
+                    let window = film.window_on(&universe).unwrap_or(self.window);
+                    let options = self.options_to_repeat(to, window, &failure);
                     rescue::save_state(failure, &universe, target, path, &options)
                 }
                 _ => failure,
@@ -114,15 +129,51 @@ impl Run {
         })
     }
 
+    /// Refuses options that would have no effect on the form.
+    fn check_options(&self, to: To) -> Outcome {
+        let is_series = self.every.is_some() || to == To::Gif;
+        let has_window_to_move = self.window.is_some() || (is_series && to.needs_window());
+        let fault = if self.scale.is_some() && !matches!(to, To::Png | To::Gif) {
+            "--scale is for png and gif, not for"
+        } else if self.zoom.is_some() && !to.needs_window() {
+            "--zoom is for json, csv, npy, png and gif, not for"
+        } else if self.sum && !matches!(to, To::Json | To::Csv | To::Npy | To::Png) {
+            "--sum makes one array, so it is for json, csv, npy and png, not for"
+        } else if self.follow && !has_window_to_move {
+            match to.needs_window() {
+                true => "--follow moves a window, so it needs --window or --every with",
+                false => "--follow moves a window, so it needs --window with",
+            }
+        } else {
+            return Ok(());
+        };
+        Err(Failure::usage(format!("{fault} {}", to.name())))
+    }
+
+    /// Fails if frames of this window would be too large to write.
+    fn check_size(&self, mut plan: Plan, window: Rect) -> Outcome {
+        if let (true, Some(frames)) = (self.sum, plan.series) {
+            return Ok(Counts::check_size(
+                window,
+                self.zoom_of_sum(plan, window)?,
+                frames,
+            )?);
+        }
+        plan.window = Some(window);
+        plan.check(self.zoom)
+    }
+
+    fn zoom_of_sum(&self, plan: Plan, window: Rect) -> Outcome<u64> {
+        Ok(match plan.to {
+            To::Png => plan.picture(window, self.zoom)?.zoom(),
+            _ => self.zoom.unwrap_or(1),
+        })
+    }
+
     /// The generations between frames, if there is to be a series.
     fn stride(&self, to: To) -> Outcome<Option<u64>> {
-        if self.scale.is_some() && !matches!(to, To::Png | To::Gif) {
-            return Err(Failure::usage(format!(
-                "--scale is for png and gif, not for {}",
-                to.name()
-            )));
-        }
         match (self.every, to) {
+            (every, _) if self.sum => Ok(every),
             (None, To::Gif) => Ok(Some(self.generations.div_ceil(USUAL_GIF_FRAMES).max(1))),
             (every @ None, _)
             | (every, To::Summary | To::Stats | To::StatsJson | To::Json | To::Npy | To::Gif) => {
@@ -154,61 +205,71 @@ impl Run {
         Ok(universe)
     }
 
-    fn write_series(
+    fn write_last(
         &self,
         universe: &mut Universe,
-        every: u64,
+        film: Film,
         mut plan: Plan,
         out: Output,
     ) -> Outcome {
-        if plan.window.is_none() && plan.to.needs_window() {
-            // One box must hold every frame, and only a first run can tell its size.
-            let start = universe.clone();
-            self.each_frame(universe, every, |state| {
-                plan.window = plan
-                    .window
-                    .into_iter()
-                    .chain(state.bounds())
-                    .reduce(Rect::union);
-                plan.check()
-            })?;
-            *universe = start;
+        Pacer::new(universe, self.generations, false).advance(universe, self.generations)?;
+        plan.window = film.window_on(universe)?;
+        if self.zoom.is_none() {
+            return Frames::write_one(plan, universe, out);
         }
-        let mut frames = Frames::new(plan, out)?;
-        self.each_frame(universe, every, |state| frames.push(state))?;
+        plan.window = plan.window.or_else(|| universe.bounds());
+        let mut frames = Frames::zoomed(plan, self.zoom, out)?;
+        frames.push(universe)?;
         frames.finish()
     }
 
-    fn each_frame(
+    fn write_series(
         &self,
         universe: &mut Universe,
-        every: u64,
-        mut take: impl FnMut(&Universe) -> Outcome,
+        mut film: Film,
+        mut plan: Plan,
+        mut out: Output,
     ) -> Outcome {
-        let mut pacer = Pacer::new(
-            universe,
-            self.generations,
-            self.destination.path().is_none(),
-        );
-        let mut left = self.generations;
-        take(universe)?;
-        while left > 0 {
-            pacer.advance(universe, every.min(left))?;
-            left = left.saturating_sub(every);
-            take(universe)?;
+        if plan.to.needs_window() {
+            let check = |window| self.check_size(plan, window);
+            film = film.fitted(universe, self.paced(universe), check)?;
+            plan.window = film.window_on(universe)?;
         }
-        Ok(())
+        let advance = self.paced(universe);
+        if !self.sum {
+            let mut frames = Frames::zoomed(plan, self.zoom, out)?;
+            film.play(universe, advance, |state, window| {
+                frames.push_through(state, window)
+            })?;
+            return frames.finish();
+        }
+        let window = plan.window.map_or_else(one_cell, Ok)?;
+        let sum = film.sum(universe, self.zoom_of_sum(plan, window)?, advance)?;
+        match plan.to.format() {
+            Some(format) => sum.write(format, &mut out)?,
+            None => plan
+                .picture(window, self.zoom)?
+                .write_heat_map(&sum, &mut out)?,
+        }
+        out.finish()
     }
 
-    /// The options that a saved state does not carry.
-    fn options_to_repeat(&self, to: To, failure: &Failure) -> String {
+    /// Advances through one run from the state `start`, with a progress bar and an ear for Ctrl-C.
+    fn paced(&self, start: &Universe) -> impl FnMut(&mut Universe, u64) -> Outcome + use<> {
+        let prints = self.destination.path().is_none() && !self.sum;
+        let mut pacer = Pacer::new(start, self.generations, prints);
+        move |universe, generations| pacer.advance(universe, generations)
+    }
+
+    /// The options that a saved state does not carry. `window` is where it stands by then.
+    fn options_to_repeat(&self, to: To, window: Option<Rect>, failure: &Failure) -> String {
         let memory = match failure.kind {
             Some(ErrorKind::OutOfMemory) => {
                 Some(self.memory.map_or(8 << 30, |bytes| bytes.saturating_mul(2)))
             }
             _ => self.memory,
         };
-        let window = |rect: Rect| {
+        let spelt = |rect: Rect| {
             format!(
                 "{},{},{},{}",
                 rect.top_left().x(),
@@ -218,8 +279,9 @@ impl Run {
             )
         };
         let options = [
-            ("window", self.window.map(window)),
+            ("window", window.map(spelt)),
             ("every", self.every.map(|every| every.to_string())),
+            ("zoom", self.zoom.map(|zoom| zoom.to_string())),
             ("scale", self.scale.map(|scale| scale.to_string())),
             (
                 "engine",
@@ -232,12 +294,14 @@ impl Run {
                 (self.destination.path().and_then(To::of_path) != Some(to)).then(|| to.name()),
             ),
         ];
-        options
-            .into_iter()
-            .fold(String::new(), |mut text, (name, value)| {
-                value.inspect(|value| _ = write!(text, " --{name} {value}"));
-                text
-            })
+        let mut text = String::new();
+        for (name, value) in options {
+            value.inspect(|value| _ = write!(text, " --{name} {value}"));
+        }
+        for (flag, is_set) in [(" --follow", self.follow), (" --sum", self.sum)] {
+            text += if is_set { flag } else { "" };
+        }
+        text
     }
 }
 

@@ -52,6 +52,55 @@ fn a_series_ends_with_the_last_generation_and_shares_one_box() {
 }
 
 #[test]
+fn windows_follow_zoom_and_sum() {
+    let cases = [
+        ("glider --zoom 2 --to csv", "1,1\n2,1\n"),
+        (
+            "glider -g 4 --every 4 --zoom 2 --to json",
+            "[[1,1],[2,1]]\n[[0,1],[1,3]]\n",
+        ),
+        (
+            "blinker -g 2 --every 1 --sum --to csv",
+            "0,1,0\n2,3,2\n0,1,0\n",
+        ),
+        (
+            "glider -g 4e9 --follow --window 0,1,3,2 --to json",
+            "[[0,0,1],[1,1,1]]\n",
+        ),
+        (
+            "glider -g 4e9 --every 4e8 --follow --sum --zoom 2 --to json",
+            "[[11,11],[22,11]]\n",
+        ),
+        ("diehard -g 130 --zoom 9 --to json", "[[0]]\n"),
+    ];
+    for (arguments, expected) in cases {
+        assert_eq!(
+            output(&format!("run {arguments}"), ""),
+            expected,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_followed_ship_stands_still_in_an_animation() {
+    let folder = tempfile::tempdir().unwrap();
+    let gif = |arguments: &str| {
+        lifeplane_in(
+            folder.path(),
+            &format!("run {arguments} -g 8 --every 4 -o a.gif"),
+            "",
+        );
+        std::fs::read(folder.path().join("a.gif")).unwrap()
+    };
+    // Under this rule nothing changes.
+    assert_eq!(
+        gif("glider --follow --zoom 2"),
+        gif("glider --rule B/S012345678 --zoom 2")
+    );
+}
+
+#[test]
 fn a_saved_run_goes_on_also_in_its_own_file() {
     let folder = tempfile::tempdir().unwrap();
     for file in ["a.rle", "a.mc", "a.RLE.gz"] {
@@ -94,6 +143,17 @@ fn wrong_usage_is_2_and_failure_is_1() {
         ("run glider -g -1", 2, "whole number"),
         ("run glider --every 2 --to rle", 2, "one state"),
         ("run glider --scale 2", 2, "png and gif"),
+        ("run glider --zoom 2 --to rle", 2, "--zoom is for"),
+        ("run glider --zoom 0 --to json", 2, "--zoom"),
+        ("run glider --sum --to json", 2, "--every"),
+        ("run glider --every 1 --sum -o a.gif", 2, "one array"),
+        ("run glider --follow --to json", 2, "--window or --every"),
+        ("run glider --every 1 --follow --to stats", 2, "--window"),
+        (
+            "run glider --zoom 16 --window 0,0,4e5,4e5 --to csv",
+            1,
+            "1 GiB",
+        ),
         ("run glider -o out.xyz", 2, "--to"),
         ("run gilder", 1, "did you mean `glider`"),
         ("run missing.rle", 1, "missing.rle"),

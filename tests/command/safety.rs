@@ -70,6 +70,22 @@ fn a_series_that_fails_in_its_first_run_saves_the_state_reached() {
 }
 
 #[test]
+fn the_command_to_go_on_repeats_the_view_where_it_stands() {
+    let done = lifeplane(
+        "run rabbits -g 9000 --every 1 --window 0,0,9,9 --follow --zoom 3 --sum --engine tiles --memory 100K -o a.npy",
+        "",
+    );
+    let command = offered(&done.err);
+    assert!(
+        ["--window", ",9,9 --every 1 --zoom 3", "--follow --sum"]
+            .iter()
+            .all(|part| command.contains(part))
+            && !command.contains("0,0,9,9"),
+        "{done:?}"
+    );
+}
+
+#[test]
 fn text_from_files_and_arguments_never_steers_the_terminal() {
     let done = [
         lifeplane("run - --to rle", "#N \x1b[2Ja\u{9b}b\nx = 1, y = 1\no!"),
