@@ -1,11 +1,11 @@
-//! A growable array for the engines' large tables, straight from the operating system.
+//! A growable array for the engines' tables, straight from the operating system once it is large.
 //!
-//! Unlike a `Vec` of aligned values it grows without copying, so growth never doubles the peak
-//! memory, and it asks for huge pages, which spare most page faults and TLB misses.
+//! Unlike a `Vec` of aligned values it then grows without copying, so growth never doubles the peak
+//! memory, and it asks for huge pages, which spare most page faults and TLB misses. A small one lies
+//! on the heap, because a system call takes longer than a small job.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, handle_alloc_error};
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
@@ -14,40 +14,76 @@ use memmap2::MmapMut;
 const PAGE: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 
+/// The most bytes that lie on the heap.
+const SMALL: usize = 1 << 16;
+
 pub(super) struct Slab<T> {
-    /// At least `len` values long.
-    map: MmapMut,
+    room: Room<T>,
+    /// Where `room` starts and how many values fit, so that no access need ask which kind it is.
+    start: *mut T,
+    capacity: usize,
+    /// At most `capacity`. So many values at `start` are initialised.
     len: usize,
-    values: PhantomData<T>,
 }
+
+enum Room<T> {
+    /// Used for its capacity only.
+    Heap(Vec<T>),
+    Mapped(MmapMut),
+}
+
+// SAFETY: `start` points into `room`, which the slab owns as a `Vec` owns its buffer.
+unsafe impl<T: Send> Send for Slab<T> {}
+// SAFETY: as above, and `&Slab` gives only `&T`.
+unsafe impl<T: Sync> Sync for Slab<T> {}
 
 impl<T: Pod> Slab<T> {
     pub(super) fn zeroed(len: usize) -> Self {
+        let mut slab = Self::with_room(Self::room_for(len));
+        match slab.room {
+            Room::Heap(_) => (0..len).for_each(|_| slab.push(T::zeroed())),
+            // The system hands out zeroed pages.
+            Room::Mapped(_) => slab.len = len,
+        }
+        slab
+    }
+
+    fn with_room(bytes: usize) -> Self {
         const { assert!(align_of::<T>() <= PAGE) };
-        let bytes = Self::room_for(len);
-        let map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());
-        ask_for_huge_pages(&map);
+        let capacity = bytes / size_of::<T>();
+        let mut room = if bytes <= SMALL {
+            Room::Heap(Vec::with_capacity(capacity))
+        } else {
+            let map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());
+            ask_for_huge_pages(&map);
+            Room::Mapped(map)
+        };
+        let start = match &mut room {
+            Room::Heap(values) => values.as_mut_ptr(),
+            Room::Mapped(map) => map.as_mut_ptr().cast(),
+        };
         Self {
-            map,
-            len,
-            values: PhantomData,
+            room,
+            start,
+            capacity,
+            len: 0,
         }
     }
 
     #[inline]
     pub(super) fn push(&mut self, value: T) {
-        let len = self.len;
-        if (len + 1) * size_of::<T>() > self.map.len() {
-            self.fit(len + 1);
+        if self.len == self.capacity {
+            self.resize_room(Self::room_for(self.len + 1));
         }
+        // SAFETY: `len` is now below `capacity`.
+        unsafe { self.start.add(self.len).write(value) };
         self.len += 1;
-        self[len] = value;
     }
 
     /// Shortens the slab, and gives the spare memory back.
     pub(super) fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
-        self.resize_map(self.bytes().next_multiple_of(PAGE).max(PAGE));
+        self.resize_room(self.bytes().next_multiple_of(PAGE).max(PAGE));
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -61,28 +97,29 @@ impl<T: Pod> Slab<T> {
         bytes.unwrap_or_else(|| out_of_memory()).max(PAGE)
     }
 
+    /// `bytes` is enough for the values.
     #[cold]
-    fn fit(&mut self, len: usize) {
-        self.resize_map(Self::room_for(len));
+    fn resize_room(&mut self, bytes: usize) {
+        #[cfg(target_os = "linux")]
+        if let Room::Mapped(map) = &mut self.room {
+            // SAFETY: the map is anonymous, so all of the new length is valid memory, and
+            // `&mut self` shows that nothing borrows the old address.
+            let moved = unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) };
+            moved.unwrap_or_else(|_| out_of_memory());
+            ask_for_huge_pages(map);
+            (self.start, self.capacity) = (map.as_mut_ptr().cast(), bytes / size_of::<T>());
+            return;
+        }
+        *self = self.copied_into(bytes);
     }
 
-    #[cfg(target_os = "linux")]
-    fn resize_map(&mut self, bytes: usize) {
-        // SAFETY: the map is anonymous, so all of the new length is valid memory, and `&mut self`
-        // shows that nothing borrows the old address.
-        let moved = unsafe {
-            self.map
-                .remap(bytes, memmap2::RemapOptions::new().may_move(true))
-        };
-        moved.unwrap_or_else(|_| out_of_memory());
-        ask_for_huge_pages(&self.map);
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn resize_map(&mut self, bytes: usize) {
-        let mut map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());
-        map[..self.bytes()].copy_from_slice(&self.map[..self.bytes()]);
-        self.map = map;
+    fn copied_into(&self, bytes: usize) -> Self {
+        let mut copy = Self::with_room(bytes);
+        assert!(self.len <= copy.capacity);
+        // SAFETY: the new room is apart from the old one, and has space for the values.
+        unsafe { copy.start.copy_from_nonoverlapping(self.start, self.len) };
+        copy.len = self.len;
+        copy
     }
 }
 
@@ -104,9 +141,8 @@ impl<T: Pod> Deref for Slab<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map starts on a page, so it is aligned for `T`; it holds `len` values, and
-        // any bytes are a valid `Pod`.
-        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len) }
+        // SAFETY: a `Vec<T>` and a page are both aligned for `T`, and `len` values are initialised.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }
 
@@ -114,14 +150,35 @@ impl<T: Pod> DerefMut for Slab<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `&mut self` makes the borrow unique.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
     }
 }
 
 impl<T: Pod> Clone for Slab<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self::zeroed(self.len);
-        copy.copy_from_slice(self);
-        copy
+        self.copied_into(Self::room_for(self.len))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slab_holds_what_a_vec_does_on_the_heap_and_off_it() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for len in [0, 1, SMALL / 12, SMALL / 12 + 1, SMALL] {
+            let (mut slab, mut vec) = (Slab::zeroed(len), vec![[0u32; 3]; len]);
+            for _ in 0..12 {
+                for value in 0..rng.u32(..4000) {
+                    slab.push([value; 3]);
+                    vec.push([value; 3]);
+                }
+                let kept = rng.usize(..=2 * vec.len());
+                slab.truncate(kept);
+                vec.truncate(kept);
+                assert!(*slab == *vec && *slab.clone() == *vec);
+            }
+        }
     }
 }
