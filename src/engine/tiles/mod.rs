@@ -8,7 +8,7 @@
 //!
 //! So a sweep overwrites the state of two sweeps ago, and a tile that comes out the same tells its
 //! readers nothing new. Only a change wakes them. That puts all ash whose period divides 8 to
-//! sleep, and period 2 also when the caller steps one generation at a time.
+//! sleep, and period 2 also when the caller steps a few generations at a time: see `stride`.
 //!
 //! Tiles lie in an arena and know their neighbours' ids, so the hash map is touched only to make or
 //! free a tile. Id 0 is the *void*: always empty, and the neighbour wherever there is none.
@@ -16,6 +16,7 @@
 mod border;
 mod cells;
 mod roster;
+mod stride;
 mod sweep;
 
 use bytemuck::Zeroable;
@@ -29,6 +30,7 @@ use crate::quadtree::CENTRE_ROW;
 use crate::rule::Rule;
 use crate::rule::grid::Grid;
 use roster::Roster;
+use stride::{Backlog, Plan};
 use sweep::Outbox;
 
 type TileId = u32;
@@ -37,6 +39,12 @@ const VOID: TileId = 0;
 
 /// The memory of one tile, with its share of the tables.
 pub(crate) const BYTES_PER_TILE: usize = 2 * size_of::<Tile>() + 128;
+
+/// So many empty tiles are not worth a search.
+const SPARE_TILES: usize = 32;
+
+/// The tables start with room for the tiles of a small pattern.
+const FIRST_TILES: usize = 14;
 
 /// What a tile has once for each phase.
 #[derive(Clone)]
@@ -48,6 +56,15 @@ struct Phase {
     awake: Roster,
     /// The stride of the last such sweep. What the other tiles hold is good for that stride only.
     stride: Option<Stride>,
+    /// For the other strides of late.
+    backlogs: Vec<Backlog>,
+}
+
+impl Phase {
+    /// Whether a sweep from this phase, of any stride that it knows, would visit the tile.
+    fn is_due(&self, id: TileId) -> bool {
+        self.awake.contains(id) || self.backlogs.iter().any(|b| b.tiles.contains(id))
+    }
 }
 
 #[derive(Clone)]
@@ -61,6 +78,7 @@ pub(crate) struct Tiles {
     phases: [Phase; 2],
     /// The phase that holds the present.
     phase: usize,
+    plan: Plan,
     /// Whether a tile has come so near the plane's limit that each generation needs a check.
     near_limit: bool,
     /// How many tiles there may be before the empty ones are freed.
@@ -74,20 +92,22 @@ impl Tiles {
     pub(crate) fn new(rule: &Rule) -> Self {
         let phase = || Phase {
             tiles: Slab::zeroed(1),
-            neighbours: vec![[VOID; 4]],
+            neighbours: starting_with([VOID; 4]),
             awake: Roster::new(),
             stride: None,
+            backlogs: Vec::new(),
         };
         Self {
             kernel: Kernel::new(rule),
             grid: rule.grid,
-            ids: HashMap::default(),
-            places: vec![Point::default()],
+            ids: HashMap::with_capacity_and_hasher(FIRST_TILES, Default::default()),
+            places: starting_with(Point::default()),
             free: Vec::new(),
             phases: [phase(), phase()],
             phase: 0,
+            plan: Plan::default(),
             near_limit: false,
-            tidy_at: 0,
+            tidy_at: SPARE_TILES,
             visited: Vec::new(),
             outboxes: Vec::new(),
         }
@@ -143,6 +163,9 @@ impl Tiles {
             phase.tiles.push(Tile::zeroed());
             phase.neighbours.push([VOID; 4]);
             phase.awake.grow(self.places.len());
+            for backlog in &mut phase.backlogs {
+                backlog.tiles.grow(self.places.len());
+            }
         }
         Ok(id)
     }
@@ -177,7 +200,7 @@ impl Tiles {
                     .iter()
                     .any(|row| row.iter().fold(0, |all, band| all | band) != 0)
             };
-            if phases.iter().any(|phase| phase.awake.contains(id)) || phases.iter().any(is_alive) {
+            if phases.iter().any(|phase| phase.is_due(id)) || phases.iter().any(is_alive) {
                 return true;
             }
             for phase in 0..2 {
@@ -189,8 +212,15 @@ impl Tiles {
             free.push(id);
             false
         });
-        self.tidy_at = self.ids.len() * 3 / 2 + 32;
+        self.tidy_at = self.ids.len() * 3 / 2 + SPARE_TILES;
     }
+}
+
+/// A table by tile id, with the entry of the void.
+fn starting_with<T>(void: T) -> Vec<T> {
+    let mut table = Vec::with_capacity(FIRST_TILES);
+    table.push(void);
+    table
 }
 
 /// The place of the tile on `side`, in the kernel's order of sources, for a sweep from `phase`.

@@ -59,6 +59,19 @@ impl Roster {
         self.summary.iter().all(|&groups| groups == [0; 8])
     }
 
+    /// Inserts the ids of `other`, which has as much room.
+    pub(super) fn add_all(&mut self, other: &Self) {
+        for (index, &groups) in other.summary.iter().enumerate() {
+            for bit in set_bits(u64::from_le_bytes(groups)) {
+                let group = 8 * index + bit as usize / 8;
+                self.summary.as_flattened_mut()[group] = 1;
+                for word in group * GROUP..(group + 1) * GROUP {
+                    self.words[word] |= other.words[word];
+                }
+            }
+        }
+    }
+
     /// Moves all ids into `other`, which has as much room.
     pub(super) fn pour_into(&mut self, other: &mut Self) {
         self.drain_words(|index, word| {

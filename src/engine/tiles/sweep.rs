@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::roster::Roster;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
+use crate::engine::kernel::{Clip, Kernel, Stride, Tile, Visits};
 use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -54,11 +54,7 @@ impl Tiles {
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
         let mut visits: usize = 0;
         while run.remaining() > 0 {
-            let longest = match self.near_limit || self.grid.is_some_and(|grid| grid.is_twisted()) {
-                true => 1,
-                false => TILE_RIM as u64,
-            };
-            let generations = run.remaining().min(longest);
+            let generations = self.next_stride(run);
             let stride = |generation: u64| Stride {
                 generations: generations as u8,
                 from_odd: self.kernel.is_odd(generation),
@@ -100,7 +96,7 @@ impl Tiles {
         let outcome = self.try_sweep(stride, &images, memory, threads);
         if outcome.is_err() {
             self.phase = before;
-            self.phases.iter_mut().for_each(|phase| phase.stride = None);
+            self.forget_strides();
             self.erase(&images);
             self.tidy();
             // Tiles that were left behind empty may have been all that was in the way.
@@ -121,9 +117,7 @@ impl Tiles {
         images
             .iter()
             .try_for_each(|&cell| self.set(cell, true, memory))?;
-        if self.phases[self.phase].stride.replace(stride) != Some(stride) {
-            self.wake_all(memory)?;
-        }
+        self.wake_for(stride, memory)?;
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);
 
@@ -145,23 +139,6 @@ impl Tiles {
             true => Err(Stop::OffPlane),
             false => Ok(()),
         }
-    }
-
-    fn wake_all(&mut self, memory: usize) -> Result<(), Stop> {
-        for id in 1..self.places.len() as TileId {
-            let phase = &mut self.phases[self.phase];
-            let is_free = phase.neighbours[id as usize][0] == VOID;
-            if is_free {
-                continue;
-            }
-            phase.awake.insert(id);
-            // Readers that exist wake in their own turn.
-            if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
-                let cells = self.phases[self.phase].tiles[id as usize];
-                self.wake_readers(id, &cells, memory)?;
-            }
-        }
-        Ok(())
     }
 
     fn visit_awake(&mut self, stride: Stride, shares: usize) {

@@ -1,0 +1,136 @@
+//! How a run is cut into sweeps, and how tiles stay asleep when the sweeps differ in length.
+//!
+//! A sleeping tile holds what its last visit would give again, so it is good for that stride only.
+//! A caller who advances by 10 again and again needs strides of 2 and 4 in turn. So each phase keeps
+//! a *backlog* for the strides that it used lately: the tiles that have stirred since. Going back to
+//! a stride wakes only those.
+//!
+//! Blinkers sleep only while any two strides in a row add up to an even number, for otherwise they
+//! come back to a phase turned. So a short run of odd length takes odd strides throughout.
+
+use super::roster::Roster;
+use super::{TileId, Tiles, VOID};
+use crate::engine::kernel::{Stride, TILE_RIM};
+use crate::engine::run::{Run, Stop};
+
+const LONGEST: u64 = TILE_RIM as u64;
+
+/// A backlog is dropped after this many visits for each tile. Waking all is cheap beside those.
+const BACKLOG_LIFETIME: usize = 8;
+
+/// Odd strides add a sweep in every 12 generations, and spare two sweeps of all tiles.
+const ODD_STRIDES_PAY: u64 = 12 * 2;
+
+/// However quiet a pattern is, one tile in this many is expected to stir.
+const QUIETEST: usize = 64;
+
+/// The tiles that a sweep of `stride` must visit, besides those that are awake.
+#[derive(Clone)]
+pub(super) struct Backlog {
+    stride: Stride,
+    pub(super) tiles: Roster,
+    /// The visits since the last such sweep.
+    age: usize,
+}
+
+/// How the generations up to `target` are cut into sweeps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plan {
+    target: u64,
+    odd_strides: bool,
+}
+
+impl Tiles {
+    /// The generations of the next sweep.
+    pub(super) fn next_stride(&mut self, run: &Run) -> u64 {
+        let remaining = run.remaining();
+        if self.plan.target != run.target {
+            self.plan = Plan {
+                target: run.target,
+                odd_strides: remaining % 2 == 1 && self.is_short(remaining),
+            };
+        }
+        if self.near_limit || self.grid.is_some_and(|grid| grid.is_twisted()) {
+            1
+        } else if self.plan.odd_strides {
+            if remaining >= 3 { 3 } else { 1 }
+        } else {
+            // The short sweep goes first, so that the last one shows the usual activity.
+            (remaining - 1) % LONGEST + 1
+        }
+    }
+
+    /// Whether odd strides for so many generations cost less than turning every blinker.
+    fn is_short(&self, generations: u64) -> bool {
+        let busy = match self.phases[self.phase].stride {
+            Some(_) => self.activity().max(self.len() / QUIETEST + 1),
+            None => self.len(),
+        };
+        generations.saturating_mul(busy as u64) < ODD_STRIDES_PAY * self.len() as u64
+    }
+
+    /// Wakes what a sweep of `stride` must visit, and notes what other strides miss by it.
+    pub(super) fn wake_for(&mut self, stride: Stride, memory: usize) -> Result<(), Stop> {
+        let (visits, lifetime) = (self.activity(), BACKLOG_LIFETIME * self.len());
+        let (present, other) = match &mut self.phases {
+            [present, other] if self.phase == 0 => (present, other),
+            [other, present] => (present, other),
+        };
+        // An awake tile reads a change. It may also be one that the last sweep changed, so the
+        // other phase needs to know too.
+        for backlogs in [&mut present.backlogs, &mut other.backlogs] {
+            backlogs.retain_mut(|backlog| {
+                backlog.tiles.add_all(&present.awake);
+                backlog.age += visits;
+                backlog.age <= lifetime
+            });
+        }
+
+        let last = match present.stride.replace(stride) {
+            Some(last) if last == stride => return Ok(()),
+            Some(last) => last,
+            None => return self.wake_all(memory),
+        };
+        match present.backlogs.iter_mut().find(|b| b.stride == stride) {
+            // The backlog includes the awake tiles, which are all that the last stride misses.
+            Some(backlog) => {
+                std::mem::swap(&mut backlog.tiles, &mut present.awake);
+                (backlog.stride, backlog.age) = (last, 0);
+                Ok(())
+            }
+            None => {
+                present.backlogs.push(Backlog {
+                    stride: last,
+                    tiles: present.awake.clone(),
+                    age: 0,
+                });
+                self.wake_all(memory)
+            }
+        }
+    }
+
+    /// Makes the next sweep from each phase visit every tile.
+    pub(super) fn forget_strides(&mut self) {
+        for phase in &mut self.phases {
+            phase.stride = None;
+            phase.backlogs.clear();
+        }
+    }
+
+    fn wake_all(&mut self, memory: usize) -> Result<(), Stop> {
+        for id in 1..self.places.len() as TileId {
+            let phase = &mut self.phases[self.phase];
+            let is_free = phase.neighbours[id as usize][0] == VOID;
+            if is_free {
+                continue;
+            }
+            phase.awake.insert(id);
+            // Readers that exist wake in their own turn.
+            if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
+                let cells = self.phases[self.phase].tiles[id as usize];
+                self.wake_readers(id, &cells, memory)?;
+            }
+        }
+        Ok(())
+    }
+}
