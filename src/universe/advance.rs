@@ -131,11 +131,16 @@ impl Universe {
         if from == Some(engine) {
             return Ok(());
         }
-        // The old engine goes before the new one comes, so that both are never in memory.
-        let tree = self.cells.to_tree();
-        self.store(Arc::clone(&tree));
-        let memory = self.room(engine);
-        self.cells = Cells::load(&tree, engine, &self.rule, memory, &mut self.memories)?;
+        self.cells = match self.cells.copied_to(engine, &self.rule, self.room(engine)) {
+            Some(copy) => copy,
+            None => {
+                // The old engine goes before the new one comes, so that both are never in memory.
+                let tree = self.cells.to_tree();
+                self.store(Arc::clone(&tree));
+                let memory = self.room(engine);
+                Cells::load(&tree, engine, &self.rule, memory, &mut self.memories)?
+            }
+        };
         self.pilot.moved(from, engine, started.elapsed());
         Ok(())
     }

@@ -11,6 +11,12 @@ use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
+/// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
+pub(super) const FEW_CELLS: usize = 1 << 16;
+
+/// The tiles that a square of so many cells can touch.
+const FEW_TILES: usize = 36;
+
 #[derive(Clone)]
 pub(super) enum Cells {
     /// In no engine yet, or between two.
@@ -59,6 +65,34 @@ impl Cells {
         }
     }
 
+    /// Puts `spans` straight into `tiles`, or for any other `engine` into the hash set.
+    pub(super) fn from_spans(
+        spans: impl Iterator<Item = Span>,
+        engine: Engine,
+        rule: &Rule,
+        memory: usize,
+    ) -> Result<Self, Stop> {
+        let mut cells = match engine {
+            Engine::Tiles => Self::Tiles(Box::new(Tiles::new(rule))),
+            _ => Self::default(),
+        };
+        cells.add(spans, memory)?;
+        Ok(cells)
+    }
+
+    /// A copy in `engine` that was made with no quadtree, if the cells are few and there is room.
+    pub(super) fn copied_to(&self, engine: Engine, rule: &Rule, memory: usize) -> Option<Self> {
+        let are_few = match self {
+            Self::Sparse(sparse) => sparse.live.len() <= FEW_CELLS,
+            Self::Tiles(tiles) => tiles.len() <= FEW_TILES,
+            Self::Stored(_) | Self::HashLife(_) => false,
+        };
+        if !are_few || engine == Engine::HashLife {
+            return None;
+        }
+        Self::from_spans(self.view().spans(Rect::PLANE), engine, rule, memory).ok()
+    }
+
     pub(super) fn engine(&self) -> Option<Engine> {
         match self {
             Self::Stored(_) => None,
@@ -84,6 +118,20 @@ impl Cells {
             Self::Tiles(tiles) => tiles.to_tree(),
             Self::HashLife(life) => life.to_tree(),
         })
+    }
+
+    /// Brings the cells of `spans` to life. If there is no room, only some of them are.
+    pub(super) fn add(
+        &mut self,
+        spans: impl Iterator<Item = Span>,
+        memory: usize,
+    ) -> Result<(), Stop> {
+        match self {
+            Self::Tiles(tiles) => tiles.add(spans, memory),
+            _ => spans
+                .flat_map(Span::cells)
+                .try_for_each(|cell| self.set(cell, true, memory)),
+        }
     }
 
     /// Stored cells have no room to change in.

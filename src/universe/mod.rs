@@ -2,6 +2,7 @@
 
 mod advance;
 mod cells;
+mod edit;
 mod memory;
 mod options;
 mod pilot;
@@ -16,7 +17,6 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::hashlife::HashLife;
-use crate::engine::sparse::Sparse;
 use crate::engine::{Stop, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
@@ -24,12 +24,9 @@ use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::rule::table::Table;
-use cells::Cells;
+use cells::{Cells, FEW_CELLS};
 use memory::budget;
 use pilot::Pilot;
-
-/// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
-const FEW_CELLS: usize = 1 << 16;
 
 /// Cells on the infinite plane, and their passage through time.
 ///
@@ -105,9 +102,14 @@ impl Universe {
             ..span
         });
         let cells = if board.as_bytes().len() <= FEW_CELLS {
-            let mut sparse = Sparse::default();
-            sparse.live.extend(spans.flat_map(Span::cells));
-            Cells::Sparse(sparse)
+            let mut live = board.as_bytes().iter().filter(|&&cell| cell == 1);
+            // With more live cells than a small job has, even one step is quicker on tiles.
+            let engine = match live.nth(policy::SMALL_JOB as usize) {
+                Some(_) => Engine::Tiles,
+                None => Engine::Sparse,
+            };
+            Cells::from_spans(spans, engine, &Rule::default(), usize::MAX)
+                .map_err(|stop| Self::default().explain(stop))?
         } else {
             Cells::Stored(Arc::new(Tree::from_spans(spans)))
         };
@@ -141,7 +143,10 @@ impl Universe {
         self.wanted.check_runs(&rule)?;
         rule.check_holds(self.bounds())?;
         if !matches!(self.cells, Cells::Sparse(_)) {
-            self.cells = Cells::Stored(self.cells.to_tree());
+            let copy = self
+                .cells
+                .copied_to(Engine::Tiles, &rule, self.room(Engine::Tiles));
+            self.cells = copy.unwrap_or_else(|| Cells::Stored(self.cells.to_tree()));
         }
         (self.rule, self.tables) = (rule, rule.tables());
         (self.pilot, self.memories) = (Pilot::default(), None);
@@ -185,46 +190,6 @@ impl Universe {
     /// Counts the present cells as another generation.
     pub fn set_generation(&mut self, generation: u64) {
         self.generation = generation;
-    }
-
-    /// Makes a cell alive or dead. Fails if it lies off the plane or outside the grid.
-    pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
-        let cell = cell.into();
-        self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
-        let set = |universe: &mut Self, engine: Engine| {
-            let memory = universe.room(engine);
-            universe.cells.set(cell, alive, memory)
-        };
-        set(self, self.engine()).or_else(|_| {
-            self.pilot.start();
-            self.with_engine(0, set).map_err(|stop| self.explain(stop))
-        })
-    }
-
-    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`. Fails, and adds none,
-    /// if one would lie off the plane or outside the grid. After [`ErrorKind::TooLarge`], for a
-    /// union of too many quadtree nodes, some may have been added.
-    pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
-        let origin = origin.into();
-        let moved = pattern.translated(origin.x, origin.y)?;
-        self.rule.check_holds(moved.bounds())?;
-        let (few, memory) = (
-            moved.population() <= FEW_CELLS as u128,
-            self.room(self.engine()),
-        );
-        if !(few
-            && moved
-                .cells()
-                .all(|cell| self.cells.set(cell, true, memory).is_ok()))
-        {
-            self.store(Arc::new(self.cells.to_tree().united(&moved.tree)?));
-        }
-        Ok(())
-    }
-
-    /// Kills every cell. The rule and the generation stay.
-    pub fn clear(&mut self) {
-        (self.cells, self.pilot) = Default::default();
     }
 
     /// Runs this many generations. Fails if a cell would leave the plane, if the generation would

@@ -16,8 +16,10 @@ const HOPELESS: f64 = 7.0;
 /// Fewer generations are never worth a move, however slow a step seemed. A game loop stays put.
 const SHORTEST_BET: f64 = 64.0;
 
-/// A job of up to this many cells times generations is over before `tiles` would pay.
-const SMALL_JOB: f64 = 40_000.0;
+/// `sparse` runs this many cells times generations in the time that `tiles` needs to start, and
+/// this many in the time that it needs to make each tile.
+pub(super) const SMALL_JOB: f64 = 8.0;
+const SMALL_JOB_PER_TILE: f64 = 4.0;
 
 /// Cells with fewer than this many to a tile are scattered.
 const CELLS_PER_TILE: f64 = 1.0;
@@ -84,7 +86,8 @@ impl Situation {
     }
 
     fn is_small(&self) -> bool {
-        self.sparse_work + self.size.cells * self.remaining.max(1.0) <= SMALL_JOB
+        let work = self.sparse_work + self.size.cells * self.remaining.max(1.0);
+        work <= SMALL_JOB.max(SMALL_JOB_PER_TILE * self.size.tiles)
     }
 
     /// The better of `sparse` and `tiles`, if either fits.
@@ -165,7 +168,8 @@ mod tests {
 
     #[test]
     fn the_start_follows_the_size_of_the_job() {
-        assert_eq!(choose(&fresh(36.0, 2.0, 300.0)), Some(Sparse));
+        assert_eq!(choose(&fresh(5.0, 2.0, 1.0)), Some(Sparse));
+        assert_eq!(choose(&fresh(36.0, 2.0, 300.0)), Some(Tiles));
         assert_eq!(choose(&fresh(1e5, 2e5, 300.0)), Some(Sparse));
         assert_eq!(choose(&fresh(1e6, 1e3, 1.0)), Some(Tiles));
         let circuit = Size {
@@ -188,7 +192,7 @@ mod tests {
             choose(&Situation {
                 current: Some(Sparse),
                 sparse_work: 1e5,
-                ..fresh(50.0, 2.0, 1.0)
+                ..fresh(5.0, 2.0, 1.0)
             }),
             Some(Tiles)
         );

@@ -151,6 +151,124 @@ fn an_edit_wakes_ash_that_sleeps() {
 }
 
 #[test]
+fn tiles_sleep_and_wake_exactly_under_any_rhythm_of_strides() {
+    let mut rng = Rng::with_seed(10);
+    let rules = [
+        "Life",
+        "Life",
+        "B3/S23:T700,650",
+        "B3/S23:P640,700",
+        "B03/S23",
+    ];
+    let objects = [
+        "block",
+        "blinker",
+        "toad",
+        "pulsar",
+        "pentadecathlon",
+        "glider",
+    ];
+    let objects = objects.map(|name| Pattern::named(name).unwrap());
+    for (round, rule) in rules.iter().cycle().take(15).enumerate() {
+        let start = pattern(&Cells::new(), rule);
+        let mut both = [Engine::Sparse, Engine::Tiles].map(|engine| universe(&start, engine));
+        let rhythm: Vec<u64> = (0..rng.usize(1..4)).map(|_| rng.u64(1..14)).collect();
+        let calls = if rule.starts_with("B0") { 12 } else { 90 };
+        for (call, &generations) in rhythm.iter().cycle().take(calls).enumerate() {
+            // Mostly quiet objects at first, and now and then one more, or a wound.
+            let count = if call == 0 { 40 } else { rng.usize(..8) / 7 };
+            for _ in 0..count {
+                let object = &objects[rng.usize(..6).min(rng.usize(..6))];
+                let place = (rng.i64(-300..300), rng.i64(-300..300));
+                both.iter_mut()
+                    .for_each(|universe| universe.place(object, place).unwrap());
+            }
+            let victim = rng
+                .choice(cells(both[0].cells()))
+                .filter(|_| rng.u8(..8) == 0);
+            for universe in &mut both {
+                victim.inspect(|&cell| universe.set(cell, false).unwrap());
+                universe.advance(generations).unwrap();
+            }
+            assert!(
+                cells(both[0].cells()) == cells(both[1].cells()),
+                "round {round}, call {call} of {rhythm:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_board_of_any_size_runs_the_same_on_every_engine() {
+    let mut rng = Rng::with_seed(11);
+    for (width, height) in [
+        (3, 4),
+        (8, 8),
+        (55, 3),
+        (57, 58),
+        (64, 9),
+        (130, 70),
+        (300, 220),
+    ] {
+        let (left, top) = anywhere(&mut rng);
+        let start = soup(&mut rng, (left, top), width, height);
+        let row = |y| Vec::from_iter((0..width).map(|x| start.contains(&(left + x, top + y))));
+        let board = Board::from_rows(&Vec::from_iter((0..height).map(row))).unwrap();
+        for generations in [1, 7] {
+            let expected = naive(&start, &[3], &[2, 3], generations);
+            for engine in ENGINES {
+                let mut universe = Universe::from_board(&board, (left, top)).unwrap();
+                universe.set_engine(engine).unwrap();
+                universe.advance(generations as u64).unwrap();
+                assert!(
+                    cells(universe.cells()) == expected,
+                    "{width} wide on {engine}"
+                );
+                assert!(engine == Engine::Auto || universe.engine() == engine);
+            }
+        }
+    }
+}
+
+#[test]
+fn placing_gives_the_union_whatever_holds_the_cells() {
+    let mut rng = Rng::with_seed(12);
+    for (engine, generations) in ENGINES.into_iter().flat_map(|e| [(e, 0), (e, 9)]) {
+        let (x, y) = anywhere(&mut rng);
+        let start = pattern(&soup(&mut rng, (x, y), 90, 90), "Life");
+        let mut universe = run(&start, engine, generations);
+        let mut expected = cells(universe.cells());
+        for side in [3, 70, 0, 20, 430, 5] {
+            let piece = soup(&mut rng, (-9, -9), side, side);
+            let (dx, dy) = (x + rng.i64(-99..99), y + rng.i64(-99..99));
+            universe.place(&pattern(&piece, "Life"), (dx, dy)).unwrap();
+            expected.extend(piece.iter().map(|(x, y)| (x + dx, y + dy)));
+        }
+        let error = universe.place(&start, (i64::MAX, i64::MIN)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfRange);
+        assert!(cells(universe.cells()) == expected, "{engine}");
+        universe.advance(3).unwrap();
+        assert!(
+            cells(universe.cells()) == naive(&expected, &[3], &[2, 3], 3),
+            "{engine}"
+        );
+    }
+}
+
+#[test]
+fn a_vast_pattern_is_placed_and_placed_on_without_being_listed() {
+    let field: Pattern = field_of_blinkers(28).parse().unwrap();
+    let block = Pattern::named("block").unwrap();
+    for engine in ENGINES {
+        let mut universe = universe(&block, engine);
+        universe.set_memory_limit(2 << 20);
+        universe.place(&field, (1 << 30, 0)).unwrap();
+        universe.place(&block, (-50, 0)).unwrap();
+        assert_eq!(universe.population(), (3 << 50) + 8, "{engine}");
+    }
+}
+
+#[test]
 fn advancing_a_then_b_is_advancing_their_sum() {
     let mut rng = Rng::with_seed(4);
     for (engine, longest) in [
@@ -422,16 +540,10 @@ fn a_vast_macrocell_file_loads_runs_and_saves_in_little_memory() {
 }
 
 #[test]
-fn auto_keeps_small_jobs_on_sparse_and_game_loops_on_tiles() {
-    assert_eq!(
-        run(
-            &Pattern::named("gosper-glider-gun").unwrap(),
-            Engine::Auto,
-            300
-        )
-        .engine(),
-        Engine::Sparse
-    );
+fn auto_keeps_tiny_jobs_on_sparse_and_game_loops_on_tiles() {
+    let glider = Pattern::named("glider").unwrap();
+    assert_eq!(run(&glider, Engine::Auto, 1).engine(), Engine::Sparse);
+    assert_eq!(run(&glider, Engine::Auto, 60).engine(), Engine::Tiles);
     let mut rng = Rng::with_seed(9);
     let mut universe = universe(
         &pattern(&soup(&mut rng, (0, 0), 400, 400), "Life"),

@@ -1,0 +1,76 @@
+//! Changing cells by hand.
+
+use std::sync::Arc;
+
+use super::Universe;
+use super::cells::{Cells, FEW_CELLS};
+use crate::engine::Stop;
+use crate::error::Result;
+use crate::geometry::{Point, Rect, Span, off_the_plane};
+use crate::pattern::Pattern;
+use crate::quadtree::Quadtree;
+
+/// A tree with more cells than this for each node is mostly repeats, and is not worth listing.
+const CELLS_PER_NODE: u128 = 64;
+
+impl Universe {
+    /// Makes a cell alive or dead. Fails if it lies off the plane or outside the grid.
+    pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
+        let cell = cell.into();
+        self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
+        self.edit(|cells, memory| cells.set(cell, alive, memory))
+            .map_err(|stop| self.explain(stop))
+    }
+
+    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`. Fails, and adds none,
+    /// if one would lie off the plane or outside the grid. After
+    /// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), for a union of too many quadtree nodes,
+    /// some may have been added.
+    pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
+        let (Point { x: dx, y: dy }, tree) = (origin.into(), &*pattern.tree);
+        let Some(bounds) = tree.bounds() else {
+            return Ok(());
+        };
+        let moved = bounds
+            .translated(dx, dy)
+            .map_err(|_| off_the_plane("the pattern"))?;
+        self.rule.check_holds(Some(moved))?;
+
+        let spans = || {
+            let shift = |span: Span| Span {
+                x: span.x + dx,
+                y: span.y + dy,
+                ..span
+            };
+            tree.spans(bounds).map(shift)
+        };
+        let worth_listing = (CELLS_PER_NODE * tree.len() as u128).max(FEW_CELLS as u128);
+        if tree.population() > worth_listing
+            || self
+                .edit(|cells, memory| cells.add(spans(), memory))
+                .is_err()
+        {
+            let moved = tree.translated(dx.into(), dy.into())?;
+            self.store(Arc::new(self.cells.to_tree().united(&moved)?));
+        }
+        Ok(())
+    }
+
+    /// Kills every cell. The rule and the generation stay.
+    pub fn clear(&mut self) {
+        (self.cells, self.pilot) = Default::default();
+    }
+
+    /// Makes a change that may be repeated, where the cells are. If they are stored or have no room
+    /// there, they move to an engine, and stay in it for the edits that follow.
+    fn edit(&mut self, change: impl Fn(&mut Cells, usize) -> Result<(), Stop>) -> Result<(), Stop> {
+        let memory = self.room(self.engine());
+        change(&mut self.cells, memory).or_else(|_| {
+            self.pilot.start();
+            self.with_engine(0, |universe, engine| {
+                let memory = universe.room(engine);
+                change(&mut universe.cells, memory)
+            })
+        })
+    }
+}
