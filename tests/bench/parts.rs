@@ -1,4 +1,7 @@
-//! The kernels, the parser, the game loop and `sparse`, each alone: `cargo bench --bench parts`.
+//! The kernels, the parser, the game loop, `sparse` and the costs around a run, each alone:
+//! `cargo bench --bench parts`.
+
+mod overheads;
 
 use std::collections::{HashMap, HashSet};
 use std::hint::black_box;
@@ -182,6 +185,6 @@ fn scaling(criterion: &mut Criterion) {
 criterion_group! {
     name = parts;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(300)).measurement_time(std::time::Duration::from_secs(2));
-    targets = kernels, threads, parser, game_loop, sparse, scaling
+    targets = kernels, threads, parser, game_loop, sparse, scaling, overheads::small_jobs, overheads::strides, overheads::placing
 }
 criterion_main!(parts);
