@@ -198,6 +198,11 @@ impl Rect {
         if self.is_empty() {
             return other;
         }
+        self.hull(other)
+    }
+
+    /// The smallest rectangle that reaches the edges of both, even of an empty one.
+    pub(crate) fn hull(self, other: Self) -> Self {
         Self {
             left: self.left.min(other.left),
             top: self.top.min(other.top),

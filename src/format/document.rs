@@ -117,7 +117,7 @@ impl Document {
             frame: stated
                 .into_iter()
                 .chain(pattern.bounds())
-                .reduce(Rect::union),
+                .reduce(Rect::hull),
             pattern,
         })
     }
@@ -155,7 +155,7 @@ impl Document {
             }
             Format::Cells => {
                 // A picture of no cells at all could not be told from an empty file.
-                let frame = frame.union(Rect::of_cell(frame.top_left()));
+                let frame = frame.hull(Rect::of_cell(frame.top_left()));
                 self.write_checked(format, &mut out, |out| {
                     plaintext::write(pattern, frame, out)
                 })?;

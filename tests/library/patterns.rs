@@ -247,3 +247,16 @@ fn every_pattern_prints_and_unequal_ones_look_different() {
     let off_its_grid = glider.with_rule("B3/S23:T2,2".parse().unwrap());
     assert!(off_its_grid.to_string().ends_with("bo$2bo$3o!\n"));
 }
+
+#[test]
+fn an_empty_frame_keeps_its_corner_and_its_other_side() -> Result<()> {
+    use lifeplane::{Document, Format};
+
+    let document = Document::read("x = 0, y = 0\n$2b3o!".as_bytes(), None)?;
+    assert_eq!(document.frame(), Some(Rect::new((0, 0), 5, 2)?));
+    let no_rows = Document::new(&Pattern::default(), Rect::new((0, 0), 5, 0)?);
+    let mut picture = Vec::new();
+    no_rows.write(Format::Cells, &mut picture)?;
+    assert_eq!(picture, b".....\n");
+    Ok(())
+}
