@@ -170,7 +170,7 @@ impl Pattern {
     /// Only the cells inside `window`, at the same places.
     #[must_use]
     pub fn cropped(&self, window: Rect) -> Self {
-        self.with_tree(self.tree.cropped(window))
+        self.with_tree(self.tree.tree_in(window))
     }
 
     /// The cells that live in either pattern, with the rule, generation and notes of this one.

@@ -1,9 +1,8 @@
-//! New trees from old: moved, mirrored, cropped and combined.
+//! New trees from old: moved, mirrored and combined.
 
-use super::walk::{Clipped, Square};
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
 use crate::error::Result;
-use crate::geometry::{Rect, off_the_plane};
+use crate::geometry::off_the_plane;
 use crate::hash::HashMap;
 
 /// A reflection in a line through the root's centre.
@@ -62,15 +61,6 @@ impl Tree {
             &mut HashMap::default(),
         )?;
         work.builder.finish_on_plane(level, root)
-    }
-
-    /// The cells inside `window`.
-    pub(crate) fn cropped(&self, window: Rect) -> Self {
-        let mut work = Work::new();
-        let root = self.root_square();
-        work.import(self, root.level);
-        let id = work.crop(self, root, window, &mut HashMap::default());
-        work.builder.finish(root.level, id)
     }
 
     /// The cells of both trees.
@@ -172,39 +162,6 @@ impl Work {
         let id = self.builder.node(level, quarters);
         known.insert((level, nodes), id);
         Ok(id)
-    }
-
-    fn crop(
-        &mut self,
-        tree: &Tree,
-        square: Square,
-        window: Rect,
-        known: &mut HashMap<Clipped, Id>,
-    ) -> Id {
-        if !square.shows_in(window) {
-            return EMPTY;
-        }
-        let key = square.clipped_to(window);
-        if key.2 == [0; 4] {
-            return square.id;
-        }
-        if let Some(&id) = known.get(&key) {
-            return id;
-        }
-        let id = if square.level == LEAF_LEVEL {
-            let cells = tree.leaf_spans(square, window).fold(0, |cells, span| {
-                let (x, y) = (span.x - square.left as i64, span.y - square.top as i64);
-                cells | span.bits << (8 * y + x)
-            });
-            self.builder.leaf(cells)
-        } else {
-            let quarters = tree
-                .split(square)
-                .map(|part| self.crop(tree, part, window, known));
-            self.builder.node(square.level, quarters)
-        };
-        known.insert(key, id);
-        id
     }
 
     fn combine(
