@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_BOARD_CELLS;
@@ -53,9 +54,7 @@ impl Counts {
         let (width, height) = zoomed_size(window, zoom)?;
         let (width, height) = (width as usize, height as usize);
         let bytes_per_count = bytes_per_count(window, zoom, frames);
-        let length = width * height * bytes_per_count;
-        let mut bytes = reserved(length)?;
-        bytes.resize(length, 0);
+        let bytes = zeroed(width * height * bytes_per_count)?;
         Ok(Self {
             width,
             height,
@@ -143,17 +142,4 @@ pub(crate) fn zoomed_size(window: Rect, zoom: u64) -> Result<(u64, u64)> {
             window.height().div_ceil(zoom),
         )),
     }
-}
-
-/// An empty vector with room for `length` bytes, or an error if the system has none.
-pub(crate) fn reserved(length: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).map_err(|_| {
-        let message = format!(
-            "the system has no room for a frame of {} MiB: choose a smaller window",
-            length >> 20
-        );
-        Error::new(ErrorKind::TooLarge, message)
-    })?;
-    Ok(bytes)
 }

@@ -1,6 +1,7 @@
 //! Conway's Game of Life on the infinite plane.
 //!
-//! - [`game_of_life`] and [`Board`] step a bounded m×n array.
+//! - [`game_of_life`] and [`Board`] step a bounded m×n array, and a [`Stepper`] steps a whole
+//!   [`Stack`] of them.
 //! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
 //! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
 //!   boards, or zoomed out as [`Counts`].
@@ -27,6 +28,7 @@ mod text;
 
 mod error;
 
+mod allocate;
 mod geometry;
 
 mod rule;
@@ -51,7 +53,7 @@ mod render;
 mod serde;
 
 pub use analysis::{Analysis, Kind, Object, Trend};
-pub use board::{Board, game_of_life};
+pub use board::{Board, Edges, Stack, game_of_life};
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use film::Film;

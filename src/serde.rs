@@ -116,23 +116,7 @@ impl<'a> BoardForm<'a> {
     }
 
     fn build(self) -> Result<Board> {
-        let Self {
-            width,
-            height,
-            cells,
-        } = self;
-        Board::check_size(width as u64, height as u64)?;
-        if cells.len() != width * height {
-            let message = format!(
-                "{} cells do not make a board of {width} by {height}",
-                cells.len()
-            );
-            return Err(Error::invalid(message));
-        }
-        if cells.is_empty() {
-            return Ok(Board::from_cells(width, height, Vec::new()));
-        }
-        Board::from_rows(&cells.chunks(width).collect::<Vec<_>>())
+        Board::from_bytes(self.width, self.height, self.cells)
     }
 }
 

@@ -23,26 +23,43 @@ const BORN: i32 = -2;
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
 pub fn game_of_life<Row: AsRef<[i32]> + AsMut<[i32]>>(rows: &mut [Row]) -> Result<()> {
-    let (width, height) = (check_rows(rows)?, rows.len());
+    check_rows(rows)?;
 
     // Mark the cells that change, in a way that still shows their neighbours the old state.
-    for y in 0..height {
-        for x in 0..width {
-            let was_alive = |x: usize, y: usize| matches!(rows[y].as_ref()[x], ALIVE | DYING);
-            match (was_alive(x, y), lives_on(x, y, width, height, was_alive)) {
-                (true, false) => rows[y].as_mut()[x] = DYING,
-                (false, true) => rows[y].as_mut()[x] = BORN,
-                _ => {}
-            }
-        }
+    for y in 0..rows.len() {
+        let (earlier, later) = rows.split_at_mut(y);
+        let (row, later) = later.split_at_mut(1);
+        let above = earlier.last().map_or(&[][..], Row::as_ref);
+        let below = later.first().map_or(&[][..], Row::as_ref);
+        mark_row(above, row[0].as_mut(), below);
     }
 
-    for cell in rows.iter_mut().flat_map(|row| row.as_mut()) {
-        *cell = if matches!(*cell, ALIVE | BORN) {
-            ALIVE
-        } else {
-            DEAD
-        };
+    for row in rows {
+        for cell in row.as_mut() {
+            *cell = i32::from(matches!(*cell, ALIVE | BORN));
+        }
     }
     Ok(())
+}
+
+/// Slides the 3×3 block along `row`, so that each of its columns is counted only once.
+fn mark_row(above: &[i32], row: &mut [i32], below: &[i32]) {
+    let column = |row: &[i32], x: usize| old(above, x) + old(row, x) + old(below, x);
+    let (mut left, mut middle) = (0, column(row, 0));
+    for x in 0..row.len() {
+        let (cell, right) = (old(row, x), column(row, x + 1));
+        let neighbours = left + middle + right - cell;
+        row[x] = mark(cell == 1, lives_on(cell, neighbours));
+        (left, middle) = (middle, right);
+    }
+}
+
+/// The state that a cell had before it was marked. Outside the board it is 0.
+fn old(row: &[i32], x: usize) -> u8 {
+    u8::from(matches!(row.get(x), Some(&(ALIVE | DYING))))
+}
+
+/// What a cell holds between the two passes.
+pub(crate) fn mark(was_alive: bool, will_live: bool) -> i32 {
+    [[DEAD, BORN], [DYING, ALIVE]][usize::from(was_alive)][usize::from(will_live)]
 }

@@ -1,11 +1,19 @@
-//! The bounded m×n problem.
+//! Bounded m×n arrays, one or many, and the original problem.
 
+pub(crate) mod bits;
+mod edges;
 mod in_place;
+pub(crate) mod stack;
 
+pub use edges::Edges;
 pub use in_place::game_of_life;
+pub(crate) use in_place::mark;
+pub use stack::Stack;
 
 use std::fmt;
+use std::ops::Index;
 
+use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Span};
 use crate::limits::MAX_BOARD_CELLS;
@@ -28,6 +36,46 @@ pub struct Board {
 }
 
 impl Board {
+    /// A board of dead cells. Fails if it has more than 2^30.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        Self::check_size(width as u64, height as u64)?;
+        Ok(Self::from_cells(width, height, zeroed(width * height)?))
+    }
+
+    /// Takes `height` rows of `width` values, each 0 or 1, top row first.
+    pub fn from_bytes(width: usize, height: usize, cells: impl Into<Vec<u8>>) -> Result<Self> {
+        let cells: Vec<u8> = cells.into();
+        Self::check_size(width as u64, height as u64)?;
+        if cells.len() != width * height {
+            let message = format!("{} values are not {height} rows of {width}", cells.len());
+            return Err(Error::invalid(message));
+        }
+        match find_stray(&cells) {
+            Some(at) => Err(fault_at(
+                at / width + 1,
+                at % width + 1,
+                &not_a_cell(cells[at]),
+            )),
+            None => Ok(Self::from_cells(width, height, cells)),
+        }
+    }
+
+    /// A board whose cells are each alive with probability `density`, from 0 to 1. The same
+    /// arguments give the same board on every machine and in every release.
+    pub fn random(width: usize, height: usize, density: f64, seed: u64) -> Result<Self> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(Error::invalid(format!(
+                "a density is from 0 to 1, not {density}"
+            )));
+        }
+        let mut board = Self::new(width, height)?;
+        for (cell, number) in board.cells.iter_mut().zip(split_mix(seed)) {
+            let fraction = (number >> 11) as f64 / (1u64 << 53) as f64;
+            *cell = u8::from(fraction < density);
+        }
+        Ok(board)
+    }
+
     /// Copies rows of 0 and 1, or of `bool`, top row first. Ragged rows or any other value give an
     /// error with the row and column.
     pub fn from_rows<Row: AsRef<[Cell]>, Cell: Copy + Into<i128>>(rows: &[Row]) -> Result<Self> {
@@ -76,6 +124,22 @@ impl Board {
         x < self.width && y < self.height && self.cells[y * self.width + x] == 1
     }
 
+    /// Makes the cell in column `x` and row `y` alive or dead. Fails if it lies outside the board.
+    pub fn set(&mut self, x: usize, y: usize, alive: bool) -> Result<()> {
+        let (width, height) = (self.width, self.height);
+        if x >= width || y >= height {
+            let message = format!("the cell at {x},{y} lies outside the {width} by {height} board");
+            return Err(Error::new(ErrorKind::OutOfRange, message));
+        }
+        self.cells[y * width + x] = alive.into();
+        Ok(())
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> usize {
+        self.cells.iter().map(|&cell| usize::from(cell)).sum()
+    }
+
     /// All cells as 0 or 1, row after row.
     pub fn as_bytes(&self) -> &[u8] {
         &self.cells
@@ -96,26 +160,35 @@ impl Board {
     #[must_use]
     pub fn next_generation(&self) -> Self {
         let (width, height) = (self.width, self.height);
-        let cells = (0..height)
-            .flat_map(|y| (0..width).map(move |x| (x, y)))
-            .map(|(x, y)| u8::from(lives_on(x, y, width, height, |x, y| self.get(x, y))))
-            .collect();
+        let mut cells: Vec<u8> = vec![0; width * height];
+        // The live cells in each column of three rows, with a dead column on either side.
+        let mut columns: Vec<u8> = vec![0; width + 2];
+        let dead: Vec<u8> = vec![0; width];
+        let row = |y: usize| match y < height {
+            true => &self.cells[y * width..][..width],
+            false => &dead[..width],
+        };
+        for y in 0..height {
+            let (above, own, below) = (row(y.wrapping_sub(1)), row(y), row(y + 1));
+            let next = &mut cells[y * width..][..width];
+            for x in 0..width {
+                columns[x + 1] = above[x] + own[x] + below[x];
+            }
+            for (x, three) in columns.windows(3).enumerate().take(width) {
+                next[x] = lives_on(own[x], three[0] + three[1] + three[2] - own[x]).into();
+            }
+        }
         Self::from_cells(width, height, cells)
     }
 
     /// The live cells in reading order, with the board's top-left at 0,0.
     pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
-        let pack = |cells: &[u8]| {
-            cells
-                .iter()
-                .rfold(0, |bits, &cell| bits << 1 | u64::from(cell))
-        };
         let spans = self.rows().zip(0..).flat_map(move |(row, y)| {
             let chunks = row.chunks(64).zip((0..).step_by(64));
             chunks.map(move |(cells, x)| Span {
                 x,
                 y,
-                bits: pack(cells),
+                bits: bits::pack(cells),
             })
         });
         spans.filter(|span| span.bits != 0)
@@ -124,31 +197,22 @@ impl Board {
     /// Makes this a dead board of the given size, reusing its memory.
     pub(crate) fn reset(&mut self, width: u64, height: u64) -> Result<()> {
         Self::check_size(width, height)?;
-        (self.width, self.height) = (width as usize, height as usize);
-        self.cells.clear();
-        self.cells.resize(self.width * self.height, 0);
+        let (width, height) = (width as usize, height as usize);
+        if width * height > self.cells.capacity() {
+            *self = Self::new(width, height)?;
+        } else {
+            (self.width, self.height) = (width, height);
+            self.cells.clear();
+            self.cells.resize(width * height, 0);
+        }
         Ok(())
     }
 
-    /// Shows `spans`, which lie inside `window`, with a `zoom` by `zoom` square of it in each cell.
-    pub(crate) fn paint_spans(
-        &mut self,
-        spans: impl Iterator<Item = Span>,
-        window: Rect,
-        zoom: u64,
-    ) {
+    /// Shows `spans`, which lie inside `window`.
+    pub(crate) fn paint_spans(&mut self, spans: impl Iterator<Item = Span>, window: Rect) {
         spans.for_each(|span| {
             let (x, y) = (span.x.abs_diff(window.left), span.y.abs_diff(window.top));
-            if zoom == 1 {
-                return self.paint(x as usize, y as usize, span.bits);
-            }
-            let (row, mut bits) = ((y / zoom) as usize, span.bits);
-            while bits != 0 {
-                let column = (x + u64::from(bits.trailing_zeros())) / zoom;
-                self.paint(column as usize, row, 1);
-                let done = (column + 1).saturating_mul(zoom) - x;
-                bits &= u64::MAX.unbounded_shl(done.min(64) as u32);
-            }
+            self.paint(x as usize, y as usize, span.bits);
         });
     }
 
@@ -157,9 +221,7 @@ impl Board {
     pub(crate) fn paint(&mut self, x: usize, y: usize, mut bits: u64) {
         let mut at = y * self.width + x;
         while bits != 0 {
-            // The multiplication copies the byte eight times; each copy then keeps its own bit.
-            let picked = ((bits & 0xff) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-            let eight = ((picked + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101;
+            let eight = bits::spread(bits as u8);
             let rest = &mut self.cells[at..];
             match rest.first_chunk_mut::<8>() {
                 Some(cells) => *cells = (u64::from_le_bytes(*cells) | eight).to_le_bytes(),
@@ -167,6 +229,15 @@ impl Board {
             }
             (at, bits) = (at + 8, bits >> 8);
         }
+    }
+}
+
+/// `board[(x, y)]` is [`get`](Board::get), so outside the board it is `false`.
+impl Index<(usize, usize)> for Board {
+    type Output = bool;
+
+    fn index(&self, (x, y): (usize, usize)) -> &bool {
+        if self.get(x, y) { &true } else { &false }
     }
 }
 
@@ -192,42 +263,52 @@ impl fmt::Debug for Board {
     }
 }
 
-/// Conway's rule for one cell of a `width` by `height` board.
-fn lives_on(
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-    is_alive: impl Fn(usize, usize) -> bool,
-) -> bool {
-    let around = |at: usize, side: usize| at.saturating_sub(1)..side.min(at + 2);
-    let neighbours = around(y, height)
-        .flat_map(|j| around(x, width).map(move |i| (i, j)))
-        .filter(|&(i, j)| (i, j) != (x, y) && is_alive(i, j))
-        .count();
-    neighbours == 3 || (neighbours == 2 && is_alive(x, y))
+/// Conway's rule for a cell that is 0 or 1.
+#[inline]
+fn lives_on(cell: u8, neighbours: u8) -> bool {
+    (neighbours == 3) | (neighbours == 2) & (cell == 1)
+}
+
+/// The numbers of the generator SplitMix64.
+fn split_mix(seed: u64) -> impl Iterator<Item = u64> {
+    (1u64..).map(move |count| {
+        let state = seed.wrapping_add(count.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
+    })
 }
 
 /// Returns the width, if the rows are equally long and hold only 0 and 1.
 fn check_rows<Row: AsRef<[Cell]>, Cell: Copy + Into<i128>>(rows: &[Row]) -> Result<usize> {
     let width = rows.first().map_or(0, |row| row.as_ref().len());
     for (values, row) in rows.iter().map(Row::as_ref).zip(1..) {
-        let fault = |column: usize, cause: String| {
-            let message = format!("row {row}, column {column}: {cause}");
-            Err(Error::new(ErrorKind::InvalidInput, message).at(row, column))
-        };
-        if values.len() != width {
-            let cause = format!(
-                "this row has {} values, but the first has {width}",
-                values.len()
-            );
-            return fault(values.len().min(width) + 1, cause);
+        let count = values.len();
+        if count != width {
+            let cause = format!("this row has {count} values, but the first has {width}");
+            return Err(fault_at(row, count.min(width) + 1, &cause));
         }
-        for (value, column) in values.iter().map(|&value| value.into()).zip(1..) {
-            if !matches!(value, 0 | 1) {
-                return fault(column, format!("{value} is not a cell: only 0 and 1 are"));
-            }
+        if let Some(at) = find_stray(values) {
+            return Err(fault_at(row, at + 1, &not_a_cell(values[at].into())));
         }
     }
     Ok(width)
+}
+
+/// The first value that is neither 0 nor 1.
+fn find_stray<Cell: Copy + Into<i128>>(values: &[Cell]) -> Option<usize> {
+    let is_stray = |&value: &Cell| !matches!(value.into(), 0 | 1);
+    // A pass that never stops early is done with vectors.
+    let has_stray = values
+        .iter()
+        .fold(false, |found, value| found | is_stray(value));
+    has_stray.then(|| values.iter().position(is_stray))?
+}
+
+fn not_a_cell(value: impl fmt::Display) -> String {
+    format!("{value} is not a cell: only 0 and 1 are")
+}
+
+fn fault_at(row: usize, column: usize, cause: &str) -> Error {
+    Error::invalid(format!("row {row}, column {column}: {cause}")).at(row, column)
 }

@@ -35,7 +35,7 @@ pub(crate) trait View {
 
     /// Brings to life the live cells of `window` in `board`, which has its size.
     fn draw(&self, window: Rect, board: &mut Board) {
-        board.paint_spans(self.spans(window), window, 1);
+        board.paint_spans(self.spans(window), window);
     }
 
     /// Counts the live cells in each `zoom` by `zoom` square of `window`.
@@ -85,7 +85,7 @@ impl<T: Quadtree> View for T {
     }
 
     fn draw(&self, window: Rect, board: &mut Board) {
-        board.paint_spans(Quadtree::spans(self, window), window, 1);
+        board.paint_spans(Quadtree::spans(self, window), window);
     }
 
     fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {

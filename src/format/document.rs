@@ -136,7 +136,7 @@ impl Document {
     pub fn to_board(&self) -> Result<Board> {
         let (frame, mut board) = (self.frame_or_cell(), Board::default());
         board.reset(frame.width(), frame.height())?;
-        board.paint_spans(self.pattern.tree.spans(frame), frame, 1);
+        board.paint_spans(self.pattern.tree.spans(frame), frame);
         Ok(board)
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::{Picture, palette};
-use crate::counts::reserved;
+use crate::allocate::reserve;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
@@ -53,7 +53,8 @@ impl<W: Write> Animation<W> {
     pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
         let mut picture = self.picture;
         picture.window = Rect::new(top_left, picture.window.width(), picture.window.height())?;
-        let mut pixels: Vec<u8> = reserved(picture.width() as usize * picture.height() as usize)?;
+        let mut pixels: Vec<u8> = Vec::new();
+        reserve(&mut pixels, picture.width() as usize * picture.height() as usize)?;
         picture.draw(universe, &mut pixels)?;
         let frame = gif::Frame {
             width: self.picture.width() as u16,

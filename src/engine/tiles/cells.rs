@@ -200,6 +200,6 @@ impl View for Tiles {
     }
 
     fn draw(&self, window: Rect, board: &mut Board) {
-        board.paint_spans(Tiles::spans(self, window), window, 1);
+        board.paint_spans(Tiles::spans(self, window), window);
     }
 }

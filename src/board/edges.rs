@@ -1,0 +1,46 @@
+//! What lies beyond a board's border.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::text::quoted;
+
+/// What lies beyond a board's border.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Cells that are always dead, as in the original problem.
+    #[default]
+    Dead,
+    /// The other side of the board, as on a torus.
+    Wrap,
+    /// The rest of the plane, of which the board is a window. It starts dead.
+    Infinite,
+}
+
+impl fmt::Display for Edges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Dead => "dead",
+            Self::Wrap => "wrap",
+            Self::Infinite => "infinite",
+        })
+    }
+}
+
+impl FromStr for Edges {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "dead" => Ok(Self::Dead),
+            "wrap" | "torus" | "toroidal" | "periodic" => Ok(Self::Wrap),
+            "infinite" => Ok(Self::Infinite),
+            _ => Err(Error::invalid(format!(
+                "{} is no kind of edge: use dead, wrap or infinite",
+                quoted(text)
+            ))),
+        }
+    }
+}
