@@ -2,12 +2,14 @@
 
 use super::lanes::Lanes;
 use super::life;
-use super::rows::{Rows, above, add, below, eight, row_sums};
+use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
 use crate::rule::table::{Neighbourhood, Table};
 
 /// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,
 /// in all 64 bits.
-type Fates = [[u64; 2]; 10];
+pub(super) type Fates = [[u64; 2]; 10];
+
+const EACH_BYTE: u64 = u64::MAX / 0xff;
 
 /// The general form of a table, or one of two faster ones where it allows.
 #[derive(Clone)]
@@ -60,15 +62,27 @@ impl Circuit {
 #[inline(always)]
 fn step_counts<V: Lanes>(rows: &Rows<V>, fates: &Fates) -> Rows<V> {
     let [ones, twos] = row_sums(rows);
-    eight!(i => {
-        let [one, two_a] = add(above(&ones, i), ones[i], below(&ones, i));
-        let [two_b, four_a] = add(above(&twos, i), twos[i], below(&twos, i));
-        let (two, four_b) = (two_a ^ two_b, two_a & two_b);
-        let below_four = V::select(two, fate(rows[i], one, &fates[2..]), fate(rows[i], one, fates));
-        let from_four = V::select(two, fate(rows[i], one, &fates[6..]), fate(rows[i], one, &fates[4..]));
-        let below_eight = V::select(four_a ^ four_b, from_four, below_four);
-        V::select(four_a & four_b, fate(rows[i], one, &fates[8..]), below_eight)
-    })
+    eight!(i => next_by_counts(
+        rows[i],
+        [[above(&ones, i), above(&twos, i)], [ones[i], twos[i]], [below(&ones, i), below(&twos, i)]],
+        fates,
+    ))
+}
+
+/// The next state of `cell`, from the sums of the three rows of its block.
+#[inline(always)]
+pub(super) fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], fates: &Fates) -> V {
+    let [one, two_a] = add(a[0], b[0], c[0]);
+    let [two_b, four_a] = add(a[1], b[1], c[1]);
+    let (two, four_b) = (two_a ^ two_b, two_a & two_b);
+    let below_four = V::select(two, fate(cell, one, &fates[2..]), fate(cell, one, fates));
+    let from_four = V::select(
+        two,
+        fate(cell, one, &fates[6..]),
+        fate(cell, one, &fates[4..]),
+    );
+    let below_eight = V::select(four_a ^ four_b, from_four, below_four);
+    V::select(four_a & four_b, fate(cell, one, &fates[8..]), below_eight)
 }
 
 /// The next state by the first of `fates`, or by the second where the total is odd.
@@ -85,7 +99,6 @@ fn fate<V: Lanes>(cell: V, odd: V, fates: &[[u64; 2]]) -> V {
 /// Looks up one cell of each byte at a time.
 #[inline(always)]
 fn step_table<V: Lanes>(rows: &Rows<V>, table: &[u8; 64]) -> Rows<V> {
-    const EACH_BYTE: u64 = u64::MAX / 0xff;
     let mut next = [V::splat(0); 8];
     for bit in 0..u8::BITS {
         let (left, right) = (u32::from(bit == 0), bit.saturating_sub(1));
@@ -96,4 +109,25 @@ fn step_table<V: Lanes>(rows: &Rows<V>, table: &[u8; 64]) -> Rows<V> {
         });
     }
     next
+}
+
+/// The same for the middle one of three rows, whose neighbours need not be the bits beside them.
+#[inline(always)]
+pub(super) fn next_by_table<V: Lanes>(
+    [above, own, below]: &[Triples<V>; 3],
+    table: &[u8; 64],
+) -> V {
+    let mut next = V::splat(0);
+    for bit in 0..u8::BITS {
+        let index = triple(above, bit) | triple(below, bit).shl(3);
+        next = next | (V::look_up(table, index, triple(own, bit)) & V::splat(EACH_BYTE << bit));
+    }
+    next
+}
+
+/// For cell `bit` of each byte, its west neighbour, itself and its east one as the lowest bits.
+#[inline(always)]
+fn triple<V: Lanes>(row: &Triples<V>, bit: u32) -> V {
+    let ([west, cell, east], low) = (row.cells, V::splat(EACH_BYTE));
+    (west.shr(bit) & low) | (cell.shr(bit) & low).shl(1) | (east.shr(bit) & low).shl(2)
 }

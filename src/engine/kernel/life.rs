@@ -1,7 +1,7 @@
 //! B3/S23 in as few gates as we know.
 
 use super::lanes::{Lanes, Transform};
-use super::rows::{Rows, above, add, below, eight, row_sums};
+use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
 
 /// Like [`advance`] for up to 4 generations. Where a block takes two registers a row, one with few
 /// live bands, such as a lone glider's, is folded in half and stepped in half the time.
@@ -71,7 +71,26 @@ pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
             in_ternary_gates(rows[i], [ones[upper] ^ ones[lower], two, four], third)
         })
     } else {
-        eight!(i => in_binary_gates(rows[i], &ones, &twos, i))
+        eight!(i => in_binary_gates(
+            [above(&ones, i), above(&twos, i)],
+            [rows[i].shl(1), rows[i], rows[i].shr(1)],
+            [below(&ones, i), below(&twos, i)],
+        ))
+    }
+}
+
+/// The next state of the middle one of three rows.
+#[inline(always)]
+pub(super) fn next<V: Lanes>([above, own, below]: &[Triples<V>; 3]) -> V {
+    if const { V::HAS_TERNARY } {
+        let [two, four] = add(above.sum[0] & own.sum[0], above.sum[1], own.sum[1]);
+        in_ternary_gates(
+            own.cells[1],
+            [above.sum[0] ^ own.sum[0], two, four],
+            below.sum,
+        )
+    } else {
+        in_binary_gates(above.sum, own.cells, below.sum)
     }
 }
 
@@ -93,9 +112,8 @@ fn in_ternary_gates<V: Lanes>(
 
 /// A cell lives if its neighbours hold exactly one pair, and one more is left over or it is alive.
 #[inline(always)]
-fn in_binary_gates<V: Lanes>(cell: V, ones: &Rows<V>, twos: &Rows<V>, i: usize) -> V {
-    let (left, right) = (cell.shl(1), cell.shr(1));
-    let [one, a] = add(above(ones, i), below(ones, i), left ^ right);
-    let (b, c, d) = (left & right, above(twos, i), below(twos, i));
+fn in_binary_gates<V: Lanes>(above: [V; 2], [left, cell, right]: [V; 3], below: [V; 2]) -> V {
+    let [one, a] = add(above[0], below[0], left ^ right);
+    let (b, c, d) = (left & right, above[1], below[1]);
     (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (one | cell)
 }

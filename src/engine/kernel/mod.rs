@@ -1,4 +1,4 @@
-//! The SIMD kernel under `tiles` and `hashlife`.
+//! The SIMD kernel under `tiles`, `hashlife` and the sheets of boards.
 //!
 //! It steps a 64×64 block, one `u64` a row with column `x` in bit `x`, for several generations
 //! without leaving the registers. The block knows nothing beyond its rim, so each generation spoils
@@ -11,6 +11,7 @@
 //! The algorithm is written once over `lanes`, which picks AVX-512, AVX2, NEON or plain integers at
 //! run time.
 
+mod band;
 mod circuit;
 mod lanes;
 mod leaf;
@@ -18,11 +19,13 @@ mod life;
 mod rows;
 mod tile;
 
+pub(super) use band::{Band, Borders, VECTOR};
 pub(super) use lanes::prefetch;
 pub(super) use leaf::Leaf;
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;
+use crate::rule::table::Table;
 use circuit::Circuit;
 use lanes::{Backend, Job, Lanes};
 use rows::{Rows, eight};
@@ -52,12 +55,28 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub(super) fn new(rule: &Rule) -> Self {
-        let tables = rule.tables();
+        Self {
+            alternates: rule.alternates(),
+            ..Self::of_tables(&rule.tables())
+        }
+    }
+
+    /// With one table for stepping from even generations, and one for odd ones.
+    pub(super) fn of_tables(tables: &[Table; 2]) -> Self {
         Self {
             backend: Backend::chosen(),
             circuits: tables.each_ref().map(Circuit::new),
-            alternates: rule.alternates(),
+            alternates: tables[0] != tables[1],
         }
+    }
+
+    /// The same kernel on each instruction set that this processor has.
+    #[cfg(test)]
+    pub(super) fn on_each_backend(&self) -> impl Iterator<Item = Self> {
+        Backend::available().map(|backend| Self {
+            backend,
+            ..self.clone()
+        })
     }
 
     /// Whether stepping from `generation` differs from stepping from an even one.

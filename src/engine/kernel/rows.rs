@@ -56,3 +56,22 @@ pub(super) fn row_sums<V: Lanes>(rows: &Rows<V>) -> [Rows<V>; 2] {
     let sums = eight!(i => add(rows[i].shl(1), rows[i].shr(1), rows[i]));
     [eight!(i => sums[i][0]), eight!(i => sums[i][1])]
 }
+
+/// A stretch of one row, as the rows around it see it.
+#[derive(Clone, Copy)]
+pub(super) struct Triples<V> {
+    /// Each cell's west neighbour, the cell, and its east neighbour.
+    pub(super) cells: [V; 3],
+    /// How many of the three live: `[ones, twos]`.
+    pub(super) sum: [V; 2],
+}
+
+impl<V: Lanes> Triples<V> {
+    #[inline(always)]
+    pub(super) fn new(west: V, cell: V, east: V) -> Self {
+        Self {
+            cells: [west, cell, east],
+            sum: add(west, east, cell),
+        }
+    }
+}

@@ -24,12 +24,12 @@ impl Lanes for u64 {
 
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
-        self << bits
+        self.unbounded_shl(bits)
     }
 
     #[inline(always)]
     fn shr(self, bits: u32) -> Self {
-        self >> bits
+        self.unbounded_shr(bits)
     }
 
     #[inline(always)]
