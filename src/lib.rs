@@ -22,6 +22,7 @@
 //! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
 
 // Each group imports only from those above it.
+mod cycle;
 mod hash;
 mod limits;
 mod text;

@@ -1,13 +1,16 @@
 //! The engines: one idea at three scales. Store only what is alive, and find it by hashing.
 
 pub(crate) mod hashlife;
+pub(crate) mod sheet;
 pub(crate) mod sparse;
 pub(crate) mod tiles;
 
+mod crew;
 mod kernel;
 mod run;
 mod slab;
 mod view;
 
+pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};
 pub(crate) use view::View;

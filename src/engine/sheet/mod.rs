@@ -1,0 +1,244 @@
+//! Sheets: whole boards, stepped with every cell in its place and nothing hashed.
+//!
+//! A small board would fill a fraction of a vector, so many lie side by side. Each row of the sheet
+//! is one string of bits: that row of the first board, of the second, and so on, with no gap and
+//! no regard for where words end.
+//!
+//! ```text
+//!          board 0   board 1   board 2
+//!         a b c d e f g h i j k l m n o . . .     one row, of whole vectors
+//! firsts  1 . . . . 1 . . . . 1 . . . . . . .
+//! lasts   . . . . 1 . . . . 1 . . . . 1 . . .
+//! ```
+//!
+//! Shifting the row by a bit puts each cell's neighbour in its place, but for the cells that two
+//! masks pick out. West of `f` is not `e`: it is a dead cell, or if the boards wrap it is `j`, which
+//! a shift by the board's width brings. A spare row above and below does the same for the top and
+//! the bottom. One large board is just a sheet of one.
+//!
+//! For infinite edges each board gets a dead margin, so wide that the wall around it cannot be
+//! felt inside before the run is over.
+
+use bytemuck::{Pod, Zeroable};
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::Threads;
+use super::kernel::{Band, Borders, Kernel, VECTOR};
+use crate::allocate::zeroed;
+use crate::board::bits;
+use crate::cycle::CycleFinder;
+use crate::error::Result;
+use crate::rule::table::Table;
+
+/// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
+const BAND_ROWS: usize = 64;
+
+/// A sheet of more words is worth sharing among threads in each generation.
+const SHARED_WORDS: usize = 1 << 17;
+
+/// The words stepped between two reports: about a millisecond's work.
+const WORDS_PER_REPORT: usize = 1 << 21;
+
+/// A shorter run is over before looking for a cycle would pay.
+const LONG_RUN: u64 = 256;
+
+/// How boards lie on a sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// The dead cells on each side of each board.
+    pub(crate) margin: usize,
+    pub(crate) wraps: bool,
+    /// How many boards lie side by side.
+    pub(crate) boards: usize,
+}
+
+impl Layout {
+    /// The columns of one board, with its margins.
+    pub(crate) fn columns(&self) -> usize {
+        self.width + 2 * self.margin
+    }
+
+    fn rows(&self) -> usize {
+        self.height + 2 * self.margin
+    }
+
+    /// The words in a row.
+    fn pitch(&self) -> usize {
+        (self.boards * self.columns())
+            .div_ceil(64)
+            .next_multiple_of(VECTOR)
+    }
+
+    /// The words that a generation steps.
+    pub(crate) fn words(&self) -> usize {
+        self.rows().saturating_mul(self.pitch())
+    }
+
+    /// Where the first row starts. Before it, and after the last, lie a spare row and the words
+    /// that shifts reach into.
+    fn top(&self) -> usize {
+        2 * self.pitch() + VECTOR
+    }
+
+    /// The bit at which row `y` of a board starts.
+    fn place(&self, board: usize, y: usize) -> usize {
+        64 * (self.top() + (self.margin + y) * self.pitch()) + board * self.columns() + self.margin
+    }
+}
+
+/// Loads that cross no cache line are twice as fast.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Vector([u64; VECTOR]);
+
+pub(crate) struct Sheet {
+    kernel: Kernel,
+    layout: Layout,
+    borders: Borders,
+    now: Vec<Vector>,
+    next: Vec<Vector>,
+    generation: u64,
+}
+
+impl Sheet {
+    /// `tables` step from even and from odd generations, and may have B0. No side of `layout` is 0.
+    pub(crate) fn new(layout: Layout, tables: &[Table; 2]) -> Result<Self> {
+        let (columns, pitch) = (layout.columns(), layout.pitch());
+        let mut borders = Borders {
+            firsts: zeroed(pitch)?,
+            lasts: zeroed(pitch)?,
+            used: zeroed(pitch)?,
+            across: layout.wraps.then_some(columns - 1),
+        };
+        for board in 0..layout.boards {
+            bits::add(&mut borders.firsts, board * columns, 1);
+            bits::add(&mut borders.lasts, (board + 1) * columns - 1, 1);
+        }
+        let used = layout.boards * columns;
+        borders.used[..used / 64].fill(u64::MAX);
+        if let Some(last) = borders.used.get_mut(used / 64) {
+            *last = (1 << (used % 64)) - 1;
+        }
+        let vectors = (layout.words() + 2 * layout.top()) / VECTOR;
+        Ok(Self {
+            kernel: Kernel::of_tables(tables),
+            layout,
+            borders,
+            now: zeroed(vectors)?,
+            next: zeroed(vectors)?,
+            generation: 0,
+        })
+    }
+
+    /// Replaces the cells with those of `boards`, each packed as in a stack.
+    pub(crate) fn load<'a>(&mut self, boards: impl Iterator<Item = &'a [u64]>, from_odd: bool) {
+        let (layout, words) = (self.layout, bytemuck::cast_slice_mut(&mut self.now));
+        words.fill(0);
+        for (index, board) in boards.enumerate() {
+            let (first, step) = (layout.place(index, 0), 64 * layout.pitch());
+            for y in 0..layout.height {
+                bits::copy(
+                    board,
+                    y * layout.width,
+                    layout.width,
+                    words,
+                    first + y * step,
+                );
+            }
+        }
+        self.generation = from_odd.into();
+    }
+
+    /// Fills dead `boards`, each packed as in a stack.
+    pub(crate) fn store<'a>(&self, boards: impl Iterator<Item = &'a mut [u64]>) {
+        let (layout, words) = (self.layout, bytemuck::cast_slice(&self.now));
+        for (index, board) in boards.enumerate() {
+            let (first, step) = (layout.place(index, 0), 64 * layout.pitch());
+            for y in 0..layout.height {
+                bits::copy(
+                    words,
+                    first + y * step,
+                    layout.width,
+                    board,
+                    y * layout.width,
+                );
+            }
+        }
+    }
+
+    /// Runs `generations`, and skips the whole rounds of a cycle. `report` is told now and then how
+    /// many more are done, and may stop the run.
+    pub(crate) fn advance(
+        &mut self,
+        generations: u64,
+        threads: &Threads,
+        report: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        let pool = (self.layout.words() >= SHARED_WORDS)
+            .then(|| threads.pool())
+            .flatten();
+        let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
+        let mut finder: CycleFinder<Vec<u64>> = CycleFinder::new();
+        let (mut done, mut reported): (u64, u64) = (0, 0);
+        while done < generations {
+            self.step(pool);
+            done += 1;
+            // Under some rules odd generations step differently, so they are not compared.
+            if done % 2 == 0
+                && generations - done > LONG_RUN
+                && let Some(period) =
+                    finder.look(done, |old| old == self.cells(), || self.cells().to_vec())
+            {
+                done = generations - (generations - done) % period;
+                finder = CycleFinder::new();
+            }
+            if done - reported >= steps_per_report {
+                report(done - std::mem::replace(&mut reported, done))?;
+            }
+        }
+        report(done - reported)
+    }
+
+    fn cells(&self) -> &[u64] {
+        &bytemuck::cast_slice(&self.now)[self.layout.top()..][..self.layout.words()]
+    }
+
+    fn step(&mut self, pool: Option<&ThreadPool>) {
+        let (pitch, top) = (self.layout.pitch(), self.layout.top());
+        let bottom = top + self.layout.words();
+        let from: &mut [u64] = bytemuck::cast_slice_mut(&mut self.now);
+        if self.layout.wraps {
+            from.copy_within(bottom - pitch..bottom, top - pitch);
+            from.copy_within(top..top + pitch, bottom);
+        }
+        let step_band = |(index, to): (usize, &mut [u64])| {
+            let band = Band {
+                borders: &self.borders,
+                from,
+                start: top - pitch + index * BAND_ROWS * pitch,
+                to,
+            };
+            self.kernel.step_band(band, self.generation % 2 == 1);
+        };
+        let to: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.next)[top..bottom];
+        match pool {
+            Some(pool) => pool.install(|| {
+                to.par_chunks_mut(BAND_ROWS * pitch)
+                    .enumerate()
+                    .for_each(step_band)
+            }),
+            None => to
+                .chunks_mut(BAND_ROWS * pitch)
+                .enumerate()
+                .for_each(step_band),
+        }
+        std::mem::swap(&mut self.now, &mut self.next);
+        self.generation += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,103 @@
+//! Every back end that this processor has, with each edge and kind of circuit, against a naive step.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::board::{Board, Stack};
+use crate::rule::Rule;
+use crate::rule::table::bit_at;
+
+fn naive_step(board: &Board, table: &Table, wraps: bool) -> Board {
+    let (width, height) = (board.width() as i64, board.height() as i64);
+    let get = |x: i64, y: i64| match wraps {
+        true => board.get(x.rem_euclid(width) as usize, y.rem_euclid(height) as usize),
+        false => x >= 0 && y >= 0 && board.get(x as usize, y as usize),
+    };
+    let lives = |n: i64| {
+        let around = (0..9).map(|k| (k % 3 - 1, k / 3 - 1));
+        let live = around.filter(|(dx, dy)| get(n % width + dx, n / width + dy));
+        u8::from(table.lives(live.map(|(dx, dy)| bit_at(dx, dy)).sum()))
+    };
+    let cells = (0..width * height).map(lives).collect();
+    Board::from_cells(board.width(), board.height(), cells)
+}
+
+/// The part of `board` that lies `shift` from its corner, and is dead beyond it.
+fn window(board: &Board, shift: isize, width: usize, height: usize) -> Board {
+    let get =
+        |x: usize, y: usize| board.get(x.wrapping_add_signed(shift), y.wrapping_add_signed(shift));
+    let cells = (0..width * height).map(|n| u8::from(get(n % width, n / width)));
+    Board::from_cells(width, height, cells.collect())
+}
+
+fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
+    const GENERATIONS: usize = 3;
+    let Layout {
+        width,
+        height,
+        margin,
+        wraps,
+        ..
+    } = layout;
+    let boards: Vec<Board> = (0..layout.boards)
+        .map(|_| Board::random(width, height, 0.4, rng.u64(..)).unwrap())
+        .collect();
+    let later = |board: &Board| {
+        let wide = window(board, -(margin as isize), layout.columns(), layout.rows());
+        let wide =
+            (1..=GENERATIONS).fold(wide, |board, n| naive_step(&board, &tables[n % 2], wraps));
+        window(&wide, margin as isize, width, height)
+    };
+    let expected = Stack::from_boards(&boards.iter().map(later).collect::<Vec<_>>()).unwrap();
+    let stack = Stack::from_boards(&boards).unwrap();
+    let mut sheet = Sheet::new(layout, tables).unwrap();
+    for kernel in Kernel::of_tables(tables).on_each_backend() {
+        sheet.kernel = kernel;
+        sheet.load(stack.words().chunks(stack.words_per_board()), true);
+        sheet
+            .advance(GENERATIONS as u64, &Threads::new(1), &mut |_| Ok(()))
+            .unwrap();
+        let mut got = Stack::dead(stack.shape()).unwrap();
+        sheet.store(got.words_mut().chunks_mut(stack.words_per_board()));
+        assert_eq!(got, expected, "{layout:?}");
+    }
+}
+
+#[test]
+fn sheets_step_as_the_naive_version_on_both_sides_of_each_boundary() {
+    let mut rng = Rng::with_seed(1);
+    let table = |rule: &str| rule.parse::<Rule>().unwrap().table;
+    let kinds = [
+        [table("Life"); 2],
+        [table("B036/S1258"); 2],
+        [table("B2-a/S12"), table("B2/S34H")],
+        [Table::from_fn(|_| rng.bool()); 2],
+    ];
+    // A lane is a word, a register is 2, 4 or 8 of them, and a band is 64 rows.
+    let boundaries = [2, 64, 128, 256, 512, 1024];
+    let around = |n: usize| n - 1..=n + 1;
+    let mut sizes: Vec<[usize; 3]> = Vec::new();
+    for n in boundaries.into_iter().flat_map(around) {
+        sizes.extend([
+            [n, rng.usize(1..5), 1],
+            [n, 3, 3],
+            [1, 2, n],
+            [5, 3, n.div_ceil(5)],
+        ]);
+    }
+    sizes.extend([64, 128].into_iter().flat_map(around).map(|n| [9, n, 2]));
+    for [width, height, boards] in sizes {
+        for (wraps, margin) in [(false, 0), (true, 0), (false, 1)] {
+            let layout = Layout {
+                width,
+                height,
+                margin,
+                wraps,
+                boards,
+            };
+            kinds
+                .iter()
+                .for_each(|tables| check(layout, tables, &mut rng));
+        }
+    }
+}
