@@ -133,6 +133,11 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
+        // One of ours may have had to pass through a reader or a writer.
+        let cause = match cause.downcast::<Self>() {
+            Ok(error) => return error,
+            Err(cause) => cause,
+        };
         let mut error = Self::new(ErrorKind::Io, cause.to_string());
         error.0.io_kind = Some(cause.kind());
         error

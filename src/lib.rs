@@ -58,7 +58,7 @@ pub use board::{Board, Edges, Stack, game_of_life};
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use film::Film;
-pub use format::{Document, Format, OutputFile, Series};
+pub use format::{Document, Format, Input, OutputFile, Series};
 pub use geometry::{Point, Rect};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]

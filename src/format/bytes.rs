@@ -1,14 +1,23 @@
 //! From bytes to text, once for all parsers: gzip, encodings and line ends.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
 
+use crate::allocate::reserve;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::text::plain;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// Browsers sometimes pack a download a second time.
+const GZIP_LAYERS: usize = 2;
+
+/// The bytes that are read ahead, and how many are unpacked from those.
+const HEAD_BYTES: u64 = 1 << 14;
+const START_BYTES: u64 = 1 << 10;
 
 /// More than this is measured before it is unpacked, so that refusing it takes no memory.
 const TRUSTED_BYTES: u64 = 1 << 24;
@@ -22,38 +31,109 @@ pub(super) fn check_length(bytes: u64) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message))
 }
 
-/// All of `reader`, unpacked if it is gzip. `expected` is a guess at its length.
-pub(super) fn read(reader: impl Read, expected: u64) -> Result<Vec<u8>> {
-    check_length(expected)?;
-    let mut bytes: Vec<u8> = Vec::with_capacity(expected as usize);
-    check_length(reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
-    // Browsers sometimes pack a download a second time.
-    for _ in 0..2 {
-        if bytes.starts_with(&GZIP_MAGIC) {
-            bytes = unpack(&bytes)?;
+/// Input, with its start at hand to tell what it is before the rest is read.
+pub(super) struct Stream<'a> {
+    head: Vec<u8>,
+    rest: Box<dyn Read + 'a>,
+    /// A guess at the whole length.
+    expected: u64,
+}
+
+impl<'a> Stream<'a> {
+    pub(super) fn new(mut reader: impl Read + 'a, expected: u64) -> Result<Self> {
+        let mut head: Vec<u8> = Vec::new();
+        reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        // A terminal would wait for more after its end.
+        let rest: Box<dyn Read> = match (head.len() as u64) < HEAD_BYTES {
+            true => Box::new(io::empty()),
+            false => Box::new(reader),
+        };
+        Ok(Self {
+            head,
+            rest,
+            expected,
+        })
+    }
+
+    /// The first few bytes, unpacked. Damage shows only when all is read.
+    pub(super) fn start(&self) -> Vec<u8> {
+        let mut start: Vec<u8> = Vec::new();
+        let _ = unpacking(Box::new(&self.head[..]), &self.head)
+            .take(START_BYTES)
+            .read_to_end(&mut start);
+        start
+    }
+
+    /// The bytes as they come, unpacked, with no limit on their number.
+    pub(super) fn into_reader(self) -> Box<dyn Read + 'a> {
+        let whole = io::Cursor::new(self.head.clone()).chain(self.rest);
+        unpacking(Box::new(whole), &self.head)
+    }
+
+    /// All bytes, unpacked.
+    pub(super) fn into_bytes(self) -> Result<Vec<u8>> {
+        let Self {
+            head: mut bytes,
+            rest,
+            expected,
+        } = self;
+        check_length(expected)?;
+        reserve(&mut bytes, expected as usize)?;
+        rest.take(MAX_INPUT_BYTES).read_to_end(&mut bytes)?;
+        check_length(bytes.len() as u64)?;
+        for _ in 0..GZIP_LAYERS {
+            if bytes.starts_with(&GZIP_MAGIC) {
+                bytes = unpack(&bytes)?;
+            }
+        }
+        Ok(bytes)
+    }
+}
+
+/// `reader` without the layers of gzip that its first bytes, `head`, show.
+fn unpacking<'a>(mut reader: Box<dyn Read + 'a>, head: &[u8]) -> Box<dyn Read + 'a> {
+    let mut head = Cow::Borrowed(head);
+    for _ in 0..GZIP_LAYERS {
+        if head.starts_with(&GZIP_MAGIC) {
+            let mut inner: Vec<u8> = Vec::new();
+            let _ = MultiGzDecoder::new(&head[..])
+                .take(START_BYTES)
+                .read_to_end(&mut inner);
+            (reader, head) = (
+                Box::new(Unpacker(MultiGzDecoder::new(reader))),
+                inner.into(),
+            );
         }
     }
-    Ok(bytes)
+    reader
+}
+
+/// Unpacks gzip, and says what is wrong with it in our words.
+struct Unpacker<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Unpacker<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other(Error::invalid(
+                "the gzip stream ends early: the file is truncated",
+            )),
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => io::Error::other(
+                Error::invalid(format!("the gzip stream is damaged: {error}")),
+            ),
+            _ => error,
+        })
+    }
 }
 
 fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
-    let broken = |error: io::Error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => {
-            Error::invalid("the gzip stream ends early: the file is truncated")
-        }
-        _ => Error::invalid(format!("the gzip stream is damaged: {error}")),
-    };
-    let stream = |limit: u64| MultiGzDecoder::new(packed).take(limit + 1);
+    let stream = |limit: u64| Unpacker(MultiGzDecoder::new(packed)).take(limit + 1);
     let mut bytes: Vec<u8> = Vec::new();
-    if stream(TRUSTED_BYTES)
-        .read_to_end(&mut bytes)
-        .map_err(broken)? as u64
-        > TRUSTED_BYTES
-    {
-        let length = io::copy(&mut stream(MAX_INPUT_BYTES), &mut io::sink()).map_err(broken)?;
+    if stream(TRUSTED_BYTES).read_to_end(&mut bytes)? as u64 > TRUSTED_BYTES {
+        let length = io::copy(&mut stream(MAX_INPUT_BYTES), &mut io::sink())?;
         check_length(length)?;
-        bytes = Vec::with_capacity(length as usize);
-        stream(length).read_to_end(&mut bytes).map_err(broken)?;
+        bytes = Vec::new();
+        reserve(&mut bytes, length as usize)?;
+        stream(length).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }

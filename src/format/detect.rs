@@ -1,9 +1,13 @@
 //! Tells the format from the content, and hands the text to its parser.
 
+use std::io::Read;
+
+use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
 use super::source::{Draft, Source, is_prose, split_tag};
 use super::{apgcode, array, bytes, life, macrocell, npy, plaintext, rle};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
 
 /// Files that people may take for a pattern, by their first bytes.
@@ -24,10 +28,32 @@ const OTHER_FILES: [(&[u8], &str); 5] = [
     (b"#MCell", "an MCell file: save it as RLE"),
 ];
 
-pub(super) fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
-    if bytes.starts_with(npy::MAGIC) {
-        return Ok(Draft::of_board(&npy::parse(&bytes)?));
+/// Arrays may be far longer than other input, so they are packed as they come.
+pub(super) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
+    let start = stream.start();
+    if start.starts_with(npy::MAGIC) {
+        return npy::read(&mut stream.into_reader()).map(Draft::of_stack);
+    } else if !array::tidy::starts(&start) {
+        return parse(stream.into_bytes()?, rule);
     }
+    let (mut rest, mut text): (_, Vec<u8>) = (stream.into_reader(), Vec::new());
+    rest.by_ref()
+        .take(MAX_INPUT_BYTES + 1)
+        .read_to_end(&mut text)?;
+    match bytes::check_length(text.len() as u64) {
+        Err(too_long) => array::tidy::read(&mut text.chain(rest))?
+            .ok_or(too_long)
+            .map(Draft::of_stack),
+        // JSON has no titles or headers to tell from cells, so there the quick way can go first.
+        Ok(()) if text.starts_with(b"[") => match array::tidy::read(&mut &text[..])? {
+            Some(stack) => Ok(Draft::of_stack(stack)),
+            None => parse(text, rule),
+        },
+        Ok(()) => parse(text, rule),
+    }
+}
+
+fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     if let Some((_, what)) = OTHER_FILES
         .iter()
         .find(|(magic, _)| bytes.starts_with(magic))
@@ -106,7 +132,7 @@ fn parse_headerless(source: &Source) -> Result<Draft> {
         ));
     }
     match array::parse(source)? {
-        Some(board) => Ok(Draft::of_board(&board)),
+        Some(draft) => Ok(draft),
         None => Err(source.fault(
             source.text.trim_start(),
             "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, \

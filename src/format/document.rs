@@ -1,14 +1,10 @@
 //! A pattern as a file holds it: the way into and out of every format.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::source::{Draft, too_many_cells};
-use super::{
-    Format, OutputFile, apgcode, array, builtin, bytes, detect, life, macrocell, npy, plaintext,
-    rle,
-};
+use super::{Format, Input, OutputFile, array, life, macrocell, npy, plaintext, rle};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -68,37 +64,28 @@ impl Document {
     ///
     /// Input that states no position has its top-left at 0,0, or is centred on a bounded grid.
     pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
-        Self::parse(bytes::read(input, 0)?, rule)
+        Input::read(input, rule)?.into_document()
     }
 
     /// Like [`read`](Self::read), from a file, whose name is then part of any error.
     pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
-        let load = |path: &Path| {
-            let file = File::open(path)?;
-            Self::parse(bytes::read(&file, file.metadata()?.len())?, rule)
-        };
-        load(path.as_ref()).map_err(|error| error.about(path.as_ref().display()))
+        Input::load(path, rule)?.into_document()
     }
 
     /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
     /// suggestion.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
-        let text = if apgcode::is_one(name) {
-            name
-        } else {
-            builtin::find(name)?
-        };
-        Self::read(text.as_bytes(), rule)
+        Input::named(name, rule)?.into_document()
     }
 
-    fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Self> {
+    /// `draft` has its cells in its pattern.
+    pub(super) fn of_draft(draft: Draft) -> Result<Self> {
         let Draft {
             mut pattern,
             size,
             position,
             ..
-        } = detect::parse(bytes, rule)?;
-        pattern.rule = rule.unwrap_or(pattern.rule);
+        } = draft;
         let mut corner = position.unwrap_or_default();
         if let (None, Some(grid)) = (position, pattern.rule.grid) {
             let extent = pattern

@@ -26,6 +26,9 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         .filter(|line| !line.is_empty())
     {
         match split_tag(line) {
+            _ if is_signature(line) && begun && !cells.is_empty() => {
+                return Err(source.fault(line, "a second pattern starts here: give one"));
+            }
             _ if is_signature(line) => begun = true,
             Some(("N" | "n", "")) => draft.pattern.rule = Rule::default(),
             Some(("R" | "r", rule)) => draft.read_rule(rule, source)?,

@@ -1,7 +1,7 @@
 //! Reading and writing patterns and boards, a file for each format.
 //!
 //! Input goes through `bytes` (gzip, encodings), `markup` (forum wrapping) and `detect`, which picks
-//! the parser. `document` is the way in and out.
+//! the parser. `input` is the way in, and `document` and `stack` are the ways out.
 
 pub(crate) mod apgcode;
 mod array;
@@ -9,6 +9,7 @@ mod builtin;
 mod bytes;
 mod detect;
 mod document;
+mod input;
 mod life;
 mod macrocell;
 mod markup;
@@ -20,8 +21,10 @@ mod rle;
 mod series;
 mod shortcuts;
 mod source;
+mod stack;
 
 pub use document::Document;
+pub use input::Input;
 pub use output_file::OutputFile;
 pub use series::Series;
 

@@ -6,7 +6,7 @@ use nom::character::complete::{i64 as integer, one_of, space0};
 use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
 
-use crate::board::Board;
+use crate::board::Stack;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::limits::MAX_LISTED_CELLS;
@@ -94,14 +94,16 @@ pub(super) struct Draft {
     pub(super) size: Option<(u64, u64)>,
     /// `None` if the file states no position, and its cells start at 0,0.
     pub(super) position: Option<Point>,
+    /// The cells, if they came as arrays. The pattern then has none.
+    pub(super) stack: Option<Stack>,
+    /// What the reader should know about the input, though it could be read.
+    pub(super) remarks: Vec<String>,
 }
 
 impl Draft {
-    pub(super) fn of_board(board: &Board) -> Self {
-        let size = Some((board.width() as u64, board.height() as u64));
+    pub(super) fn of_stack(stack: Stack) -> Self {
         Self {
-            pattern: Pattern::from_board(board),
-            size,
+            stack: Some(stack),
             ..Self::default()
         }
     }

@@ -8,8 +8,8 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::{Rows, a_series};
-use crate::board::Board;
+use super::Rows;
+use crate::board::{Board, Stack};
 use crate::error::Result;
 use crate::format::source::Source;
 
@@ -82,7 +82,76 @@ fn is_bare_list(inside: &str, closing: char) -> bool {
     closing == ']' && (inside.is_empty() || inside.starts_with([']', '0', '1']))
 }
 
-pub(super) fn parse(start: &str, source: &Source) -> Result<Board> {
+/// Reads a board, boards in further brackets, or one such array after another. Returns the text
+/// that follows too.
+pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Stack, &'a str)> {
+    let mut nest = Nest {
+        boards: Stack::default(),
+        counts: vec![None; depth(start).saturating_sub(2)],
+        source,
+    };
+    let (mut rest, mut arrays): (&str, usize) = (nest.read(start, 0)?, 1);
+    loop {
+        let next = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        if depth(next) < 2 {
+            break;
+        }
+        (rest, arrays) = (nest.read(next, 0)?, arrays + 1);
+    }
+    check_ending(rest, source)?;
+    let outermost = Some(arrays).filter(|&arrays| arrays > 1);
+    let counts: Vec<usize> = outermost
+        .into_iter()
+        .chain(nest.counts.into_iter().flatten())
+        .collect();
+    Ok((nest.boards.arranged(&counts), rest))
+}
+
+/// How many brackets open at the start of `text`, up to the most sides that an array may have.
+fn depth(mut text: &str) -> usize {
+    const DEEPEST: usize = 32;
+    let mut depth: usize = 0;
+    while let (Ok((inside, _)), true) = (open(text), depth < DEEPEST) {
+        (text, depth) = (skip(inside), depth + 1);
+    }
+    depth
+}
+
+/// The boards inside brackets that are deeper than a board's own two.
+struct Nest<'a> {
+    boards: Stack,
+    /// How many items each of those levels has, once one of its lists is read.
+    counts: Vec<Option<usize>>,
+    source: &'a Source<'a>,
+}
+
+impl Nest<'_> {
+    fn read<'a>(&mut self, text: &'a str, level: usize) -> Result<&'a str> {
+        let source = self.source;
+        if level == self.counts.len() {
+            let (board, rest) = board(text, source)?;
+            self.boards
+                .push(&board)
+                .map_err(|error| source.locate(error, text))?;
+            return Ok(rest);
+        }
+        let mut count: usize = 0;
+        let rest = list(text, "this bracket", source, |item| {
+            count += 1;
+            self.read(item, level + 1)
+        })?;
+        match *self.counts[level].get_or_insert(count) {
+            first if first == count => Ok(rest),
+            first => Err(source.fault(
+                text,
+                format!("this list has {count} items, but the first has {first}"),
+            )),
+        }
+    }
+}
+
+/// One board, and the text that follows it.
+pub(super) fn board<'a>(start: &'a str, source: &Source) -> Result<(Board, &'a str)> {
     let mut rows = Rows::new(source);
     let rest = list(start, "the outer bracket", source, |row| {
         if open(row).is_err() {
@@ -96,15 +165,13 @@ pub(super) fn parse(start: &str, source: &Source) -> Result<Board> {
         }
         let rest = list(row, "this row's bracket", source, |text| {
             match field(text) {
-                _ if open(text).is_ok() => Err(source.locate(a_series(), text)),
                 Ok((rest, value)) => rows.push(value).map(|()| rest),
                 Err(_) => Err(source.unexpected(text, "0, 1 or the row's closing bracket")),
             }
         })?;
         rows.end_row(row).map(|()| rest)
     })?;
-    check_ending(rest, source)?;
-    Ok(rows.finish())
+    Ok((rows.finish(), rest))
 }
 
 /// Reads a bracket, items with or without commas, and the closing bracket. Returns what follows.
@@ -138,7 +205,10 @@ fn check_ending(rest: &str, source: &Source) -> Result<()> {
         return Ok(());
     }
     if let Some(second) = find_start(rest).filter(|second| !second.starts_with("[]")) {
-        return Err(source.locate(a_series(), second));
+        return Err(source.fault(
+            second,
+            "a second array: give one board, or a series with a board on each line",
+        ));
     }
     let stray = skip(rest.trim_start_matches([',', ';', ')', ' ', '\t']));
     match stray.starts_with(|c: char| c.is_ascii_digit() || "[]{".contains(c)) {

@@ -1,7 +1,9 @@
 //! Boards as text: nested brackets in any language, and tables such as CSV.
 
 mod brackets;
+mod example;
 mod table;
+pub(super) mod tidy;
 mod write;
 
 use nom::branch::alt;
@@ -13,9 +15,9 @@ use nom::{IResult, Parser};
 pub(super) use table::is_row;
 pub(super) use write::*;
 
-use super::source::Source;
+use super::source::{Draft, Source};
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::text::quoted;
 
 pub(super) fn has_brackets(line: &str) -> bool {
@@ -23,15 +25,18 @@ pub(super) fn has_brackets(line: &str) -> bool {
 }
 
 /// `None` if the text is no array at all.
-pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
-    match brackets::find_start(source.text) {
-        Some(start) => brackets::parse(start, source).map(Some),
-        None => table::parse(source),
-    }
-}
-
-pub(super) fn a_series() -> Error {
-    Error::invalid("this is a series of arrays, not one board: give a single frame")
+pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
+    let Some(start) = brackets::find_start(source.text) else {
+        return Ok(table::parse(source)?.map(Draft::of_stack));
+    };
+    let (stack, rest) = brackets::parse(start, source)?;
+    let remarks = example::check_output(&stack, rest, source)
+        .into_iter()
+        .collect();
+    Ok(Some(Draft {
+        remarks,
+        ..Draft::of_stack(stack)
+    }))
 }
 
 /// The value of a field: a number or a truth value, perhaps quoted, perhaps with a decimal comma.

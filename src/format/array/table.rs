@@ -1,7 +1,7 @@
 //! A row a line: CSV with any usual separator, and rows of bare digits.
 
 use super::{Rows, number};
-use crate::board::Board;
+use crate::board::{Board, Stack};
 use crate::error::{Error, Result};
 use crate::format::source::{Source, is_prose};
 
@@ -113,7 +113,7 @@ fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
 }
 
 /// `None` if no line is a row of numbers.
-pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
+pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
     let lines = source
         .text
         .lines()
@@ -167,7 +167,15 @@ pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
         .position(|line| !is_heading(line, layout, count(first) - skipped))
         .unwrap_or(start);
     let mut rows = Rows::new(source);
+    // The rows that have an empty line above them.
+    let (mut gaps, mut previous): (Vec<usize>, Option<&str>) = (Vec::new(), None);
     for line in lines.skip(start) {
+        if previous
+            .replace(line)
+            .is_some_and(|previous| has_gap(previous, line, source.text))
+        {
+            gaps.push(rows.height);
+        }
         let mut fields = layout.fields(line);
         if let Some(stray) = fields
             .by_ref()
@@ -194,5 +202,27 @@ pub(super) fn parse(source: &Source) -> Result<Option<Board>> {
     {
         return Err(source.fault(gap, "this row is empty: write 0 for a dead cell"));
     }
-    Ok(Some(rows.finish()))
+    frames(&rows.finish(), &gaps).map(Some)
+}
+
+/// Whether an empty line lies between two lines of `text`.
+fn has_gap(upper: &str, lower: &str, text: &str) -> bool {
+    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+    let between = &text[offset(upper) + upper.len()..offset(lower)];
+    between.lines().skip(1).any(|line| line.trim().is_empty())
+}
+
+/// The frames of a series, if empty lines part the rows into equal blocks. Blocks of one row are
+/// only a board with its lines spaced out.
+fn frames(board: &Board, gaps: &[usize]) -> Result<Stack> {
+    let (count, height) = (gaps.len() + 1, gaps.first().copied().unwrap_or(0));
+    let is_even = gaps
+        .iter()
+        .chain([&board.height()])
+        .zip(1..)
+        .all(|(&row, n)| row == n * height);
+    match is_even && height > 1 {
+        true => Stack::from_bytes(&[count, height, board.width()], board.as_bytes()),
+        false => Ok(board.into()),
+    }
 }

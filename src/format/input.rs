@@ -1,0 +1,149 @@
+//! Whatever a file holds: one pattern, or a stack of boards.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::bytes::Stream;
+use super::source::Draft;
+use super::{Document, apgcode, builtin, detect};
+use crate::board::Stack;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+
+/// What a file holds, be it one pattern or a stack of boards, and any remarks on it.
+///
+/// [`Document`] reads the same, and is enough where one pattern is expected.
+///
+/// ```
+/// use lifeplane::Input;
+///
+/// let input = Input::read("[[1,1]]\n[[0,1]]\n[[0,0]]".as_bytes(), None)?;
+/// assert_eq!(input.stack().map(|stack| stack.shape()), Some(&[3, 1, 2][..]));
+/// assert_eq!(input.frame(-2)?.into_document()?.pattern().population(), 1);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+pub struct Input {
+    draft: Box<Draft>,
+    /// The file, for errors.
+    path: Option<String>,
+}
+
+impl Input {
+    /// Reads any format, gzipped or not. `rule` replaces the one in the input.
+    pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
+        Self::of_stream(Stream::new(input, 0)?, rule)
+    }
+
+    /// Like [`read`](Self::read), from a file, whose name is then part of any error.
+    pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
+        let load = |path: &Path| {
+            let file = File::open(path)?;
+            Self::of_stream(Stream::new(&file, file.metadata()?.len())?, rule)
+        };
+        let name = path.as_ref().display().to_string();
+        let input = load(path.as_ref()).map_err(|error| error.about(&name))?;
+        Ok(Self {
+            path: Some(name),
+            ..input
+        })
+    }
+
+    /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
+    /// suggestion.
+    pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
+        let text = if apgcode::is_one(name) {
+            name
+        } else {
+            builtin::find(name)?
+        };
+        Self::read(text.as_bytes(), rule)
+    }
+
+    fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
+        let mut draft = Box::new(detect::read(stream, rule)?);
+        draft.pattern.rule = rule.unwrap_or(draft.pattern.rule);
+        Ok(Self { draft, path: None })
+    }
+
+    /// What people should be told about the input, though it could be read.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.draft.remarks.iter().map(String::as_str)
+    }
+
+    /// The boards, if the input was arrays.
+    pub fn stack(&self) -> Option<&Stack> {
+        self.draft.stack.as_ref()
+    }
+
+    /// Only one board of a stack: counted from 0, or from the end if `index` is negative. Any other
+    /// input is a stack of one.
+    pub fn frame(mut self, index: i64) -> Result<Self> {
+        let count = self.stack().map_or(1, Stack::len) as i64;
+        if !(-count..count).contains(&index) {
+            return Err(self.fault(format!(
+                "there is no frame {index}: the input has {count}, counted from 0"
+            )));
+        }
+        if let Some(stack) = &mut self.draft.stack {
+            *stack = stack.lone(index.rem_euclid(count) as usize)?;
+        }
+        Ok(self)
+    }
+
+    /// The one pattern. Fails for a stack.
+    pub fn into_document(mut self) -> Result<Document> {
+        let mut draft = std::mem::take(&mut *self.draft);
+        if let Some(stack) = draft.stack.take() {
+            if !stack.is_lone() {
+                let sides: Vec<String> = stack.shape().iter().map(usize::to_string).collect();
+                return Err(self.fault(format!(
+                    "this is a series of arrays of shape ({}), not one board: pick a frame",
+                    sides.join(", ")
+                )));
+            }
+            let (width, height) = (stack.width() as u64, stack.height() as u64);
+            draft.size = Some((width, height));
+            draft = draft.with_tree(Tree::from_spans(
+                stack.spans(0, Rect::new((0, 0), width, height)?),
+            ));
+        }
+        Document::of_draft(draft).map_err(|error| self.name_in(error))
+    }
+
+    pub(crate) fn rule(&self) -> Rule {
+        self.draft.pattern.rule
+    }
+
+    /// The boards if the input was arrays and they are `wanted`, and otherwise the input again.
+    pub(crate) fn into_stack_if(
+        mut self,
+        wanted: impl FnOnce(&Stack) -> bool,
+    ) -> Result<Stack, Self> {
+        self.draft.stack.take_if(|stack| wanted(stack)).ok_or(self)
+    }
+
+    fn fault(&self, message: String) -> Error {
+        self.name_in(Error::invalid(message))
+    }
+
+    fn name_in(&self, error: Error) -> Error {
+        match &self.path {
+            Some(path) => error.about(path),
+            None => error,
+        }
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input")
+            .field("path", &self.path)
+            .field("shape", &self.stack().map(Stack::shape))
+            .field("remarks", &self.draft.remarks)
+            .finish_non_exhaustive()
+    }
+}

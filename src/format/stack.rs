@@ -1,0 +1,41 @@
+//! Writing a stack of boards.
+
+use std::io::{BufWriter, Write};
+
+use super::{Format, array, npy};
+use crate::board::{Board, Stack};
+use crate::error::{Error, Result};
+
+impl Stack {
+    /// Writes [`Format::Npy`] in the stack's shape, [`Format::Json`] with a board on each line, or
+    /// [`Format::Csv`] with an empty line between boards. Fails for any other format.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Npy => {
+                let shape: Vec<u64> = self.shape().iter().map(|&side| side as u64).collect();
+                npy::write_header(&shape, &mut out)?;
+                self.try_for_each_chunk(|cells| out.write_all(cells))?;
+            }
+            Format::Csv if self.height() == 1 && self.len() > 1 => {
+                let message =
+                    "as CSV, boards of one row would look like a single board: use json or npy";
+                return Err(Error::invalid(message));
+            }
+            Format::Json | Format::Csv => {
+                let mut board = Board::new(self.width(), self.height())?;
+                for index in 0..self.len() {
+                    self.copy_into(index, &mut board);
+                    if format == Format::Json {
+                        array::write_json(&board, &mut out)?;
+                    } else {
+                        out.write_all(if index == 0 { b"" } else { b"\n" })?;
+                        array::write_csv(&board, &mut out)?;
+                    }
+                }
+            }
+            _ => return Err(Error::invalid("a stack is written as npy, json or csv")),
+        }
+        Ok(out.flush()?)
+    }
+}
