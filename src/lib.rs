@@ -50,11 +50,14 @@ mod film;
 #[cfg(feature = "pictures")]
 mod render;
 
+mod bounded;
+
 #[cfg(feature = "serde")]
 mod serde;
 
 pub use analysis::{Analysis, Kind, Object, Trend};
 pub use board::{Board, Edges, Stack, game_of_life};
+pub use bounded::{Explanation, Stepper};
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use film::Film;

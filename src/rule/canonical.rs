@@ -39,24 +39,36 @@ fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<S
     Some(text)
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Rule {
+    /// The births and survivals with their suffix, and the cells of the block that they count.
+    fn spelling(&self) -> Option<(String, Neighbourhood)> {
         // Plain counts are shortest, and letters come last: every V rule could be spelt in them.
         let order = if self.table.counts().is_some() {
             [0, 1, 2]
         } else {
             [1, 2, 0]
         };
-        let spelt = order
+        order
             .map(|i| SHAPES[i])
             .into_iter()
             .find_map(|(suffix, shape, _)| {
-                Some(format!(
-                    "B{}/S{}{suffix}",
+                let (birth, survival) = (
                     spell(&self.table, 0, shape)?,
-                    spell(&self.table, CENTRE, shape)?
-                ))
-            });
+                    spell(&self.table, CENTRE, shape)?,
+                );
+                Some((format!("B{birth}/S{survival}{suffix}"), shape))
+            })
+    }
+
+    /// The cells of the block that are a cell and its neighbours.
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.spelling().map_or(FULL, |(_, shape)| shape)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spelt = self.spelling().map(|(text, _)| text);
         // Always the long form: programs disagree on the order of cells in the hexagonal one.
         let map = || {
             let byte = |i: Neighbourhood| {

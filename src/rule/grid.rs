@@ -32,6 +32,14 @@ pub(crate) enum Surface {
     Sphere,
 }
 
+impl Surface {
+    /// A torus with no shift.
+    pub(crate) const TORUS: Self = Self::Torus {
+        shift_x: 0,
+        shift_y: 0,
+    };
+}
+
 impl Grid {
     /// The cells that exist.
     pub(crate) fn area(&self) -> Rect {

@@ -171,6 +171,11 @@ impl Universe {
         self.threads = Threads::new(threads);
     }
 
+    /// Uses threads that others use too, and so starts none of its own.
+    pub(crate) fn share_threads(&mut self, threads: &Threads) {
+        self.threads = threads.clone();
+    }
+
     /// Sets how many bytes a run may use; they are taken only as needed. The default is 4 GiB, or
     /// on Linux half of the machine's or the container's memory if that is less.
     pub fn set_memory_limit(&mut self, bytes: u64) {

@@ -14,7 +14,7 @@ pub enum Engine {
     /// Watches the run, and moves between the others as it goes.
     #[default]
     Auto,
-    /// A hash set of cells: for small jobs and scattered cells.
+    /// A hash set of cells: the definition of a step, and quickest for a few scattered cells.
     Sparse,
     /// A hash map of bit tiles, stepped with SIMD on all cores: for chaos.
     Tiles,
@@ -63,9 +63,9 @@ impl FromStr for Engine {
 /// How far a run has come. See [`Universe::advance_with`](crate::Universe::advance_with).
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    pub(super) generation: u64,
-    pub(super) target: u64,
-    pub(super) engine: Engine,
+    pub(crate) generation: u64,
+    pub(crate) target: u64,
+    pub(crate) engine: Engine,
 }
 
 impl Progress {

@@ -66,6 +66,10 @@ impl Universe {
         }
     }
 
+    pub(crate) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
+        self.cells.view().spans(window)
+    }
+
     /// The cells inside `window`, as a board. Fails if it has more than 2^30 cells.
     pub fn snapshot(&self, window: Rect) -> Result<Board> {
         self.snapshot_zoomed(window, 1)

@@ -1,0 +1,93 @@
+//! When dead edges first make a difference. Until a cell is born outside the board, the plane and
+//! the bounded board are the same.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::Stepper;
+use crate::board::Edges;
+use crate::cycle::CycleFinder;
+use crate::error::Result;
+use crate::geometry::{Rect, Span};
+use crate::pattern::Pattern;
+use crate::quadtree::Tree;
+use crate::universe::{Progress, Universe};
+
+/// Most boards that reach their border do so within this many generations.
+const FIRST_LOOK: u64 = 4;
+
+type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+impl Stepper {
+    /// The first generation, within `generations` of the start, at which dead edges keep a cell
+    /// from being born. `None` also for other edges, and for a stack. `poll` is called often, and
+    /// may break to give up with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn first_suppressed_birth(
+        &self,
+        generations: u64,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<u64>> {
+        self.generation_after(generations)?;
+        if self.edges != Some(Edges::Dead) || !self.boards.is_lone() || generations == 0 {
+            return Ok(None);
+        } else if self.has_true_b0() {
+            return Ok(Some(self.start.generation + 1));
+        }
+        match self.first_birth_outside(generations.min(FIRST_LOOK), &mut poll)? {
+            None if generations > FIRST_LOOK => self.first_birth_outside(generations, &mut poll),
+            found => Ok(found),
+        }
+    }
+
+    /// Nothing travels faster than a cell a generation. So cells deep inside the board are left
+    /// out, and the run leaps by as many generations as the rest are from the border.
+    fn first_birth_outside(&self, generations: u64, poll: Poll) -> Result<Option<u64>> {
+        let board = Rect::new((0, 0), self.frame.width(), self.frame.height())?;
+        let is_near = |span: &Span| {
+            let cells = Rect {
+                left: span.x,
+                top: span.y,
+                right: span.x + 64,
+                bottom: span.y + 1,
+            };
+            clearance(cells, board).is_none_or(|cells| cells < generations)
+        };
+        let mut plane = Universe::new(&Pattern {
+            tree: Arc::new(Tree::from_spans(
+                self.boards.spans(0, board).filter(is_near),
+            )),
+            ..self.start.clone()
+        })?;
+        plane.share_threads(&self.threads);
+
+        let target = self.start.generation + generations;
+        let mut finder: CycleFinder<((Rect, u128, u64), Arc<Tree>)> = CycleFinder::new();
+        while let Some(bounds) = plane.bounds() {
+            let now = plane.generation();
+            let Some(clearance) = clearance(bounds, board) else {
+                return Ok(Some(now));
+            };
+            // A state that comes back will never reach the border.
+            let (outline, cells) = ((bounds, plane.population(), now % 2), || {
+                plane.to_pattern().tree
+            });
+            let is_same = |old: &(_, Arc<Tree>)| old.0 == outline && old.1 == cells();
+            if clearance >= target - now
+                || finder.look(now, is_same, || (outline, cells())).is_some()
+            {
+                break;
+            }
+            plane.advance_with(clearance + 1, |progress| {
+                poll(Progress { target, ..progress })
+            })?;
+        }
+        Ok(None)
+    }
+}
+
+/// The fewest cells between `inner` and a side of `outer`, or `None` if it reaches outside.
+fn clearance(inner: Rect, outer: Rect) -> Option<u64> {
+    let across = (inner.left - outer.left).min(outer.right - inner.right);
+    let down = (inner.top - outer.top).min(outer.bottom - inner.bottom);
+    across.min(down).try_into().ok()
+}

@@ -1,0 +1,135 @@
+//! A step cell by cell, for people who are learning it.
+
+use super::Stepper;
+use crate::board::{Board, Edges, mark};
+use crate::error::{Error, ErrorKind, Result};
+use crate::rule::table::{CENTRE, bit_at};
+
+/// The most cells, in all generations, that anyone would read about.
+const MOST_CELLS: u64 = 1 << 20;
+
+/// One generation of a board, with the reason for each cell. See [`Stepper::explain`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    before: Board,
+    after: Board,
+    /// Row after row.
+    neighbours: Vec<u8>,
+}
+
+impl Explanation {
+    /// The board before the step.
+    pub fn before(&self) -> &Board {
+        &self.before
+    }
+
+    /// The board after it.
+    pub fn after(&self) -> &Board {
+        &self.after
+    }
+
+    /// How many of the cell's neighbours were alive. Outside the board it is 0.
+    pub fn neighbours(&self, x: usize, y: usize) -> u8 {
+        let is_inside = x < self.before.width() && y < self.before.height();
+        if is_inside {
+            self.neighbours[y * self.before.width() + x]
+        } else {
+            0
+        }
+    }
+
+    /// What the cell holds between the two passes of [`game_of_life`](crate::game_of_life): -1 if it
+    /// dies, -2 if it is born, and otherwise its state.
+    pub fn mark(&self, x: usize, y: usize) -> i32 {
+        mark(self.before.get(x, y), self.after.get(x, y))
+    }
+}
+
+impl Stepper {
+    /// Each of the first `generations` steps of one board. Fails for a stack, on a twisted or
+    /// shifted grid, for a B0 rule without true cells, and for more than 2^20 cells in all.
+    ///
+    /// ```
+    /// use lifeplane::{Board, Edges, Rule, Stepper};
+    ///
+    /// let board = Board::from_rows(&[[1, 1], [1, 0]])?;
+    /// let steps = Stepper::new((&board).into(), Rule::default(), Edges::Dead).explain(1)?;
+    /// assert_eq!((steps[0].neighbours(1, 1), steps[0].mark(1, 1)), (3, -2));
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn explain(&self, generations: u64) -> Result<Vec<Explanation>> {
+        let edges = self.check_explainable(generations)?;
+        let (width, height) = (self.boards.width(), self.boards.height());
+        let rule = self.start.rule;
+
+        // Each frame has a ring around it, which holds what lies beyond the border.
+        let frames: Vec<Board> = if edges == Edges::Infinite {
+            let ringed = with_ring(&self.boards.try_board(0)?, Edges::Dead);
+            Stepper::new((&ringed).into(), rule, edges)
+                .film(generations, 1)?
+                .boards()
+                .collect()
+        } else {
+            self.film(generations, 1)?
+                .boards()
+                .map(|board| with_ring(&board, edges))
+                .collect()
+        };
+
+        let counted = rule.neighbourhood() & !CENTRE;
+        let count = |ringed: &Board, x: usize, y: usize| {
+            let counts = |i: usize, j: usize| counted & bit_at(i as i64 - 1, j as i64 - 1) != 0;
+            let around = (0..9).map(|n| (n % 3, n / 3));
+            around
+                .filter(|&(i, j)| counts(i, j) && ringed.get(x + i, y + j))
+                .count() as u8
+        };
+        let inside = |ringed: &Board| {
+            let cells = tabulate(width, height, |x, y| ringed.get(x + 1, y + 1).into());
+            Board::from_cells(width, height, cells)
+        };
+        let explain = |pair: &[Board]| Explanation {
+            before: inside(&pair[0]),
+            after: inside(&pair[1]),
+            neighbours: tabulate(width, height, |x, y| count(&pair[0], x, y)),
+        };
+        Ok(frames.windows(2).map(explain).collect())
+    }
+
+    fn check_explainable(&self, generations: u64) -> Result<Edges> {
+        let refuse = |message: &str| Err(Error::new(ErrorKind::Unsupported, message));
+        let cells = (self.boards.width() as u64 + 2) * (self.boards.height() as u64 + 2);
+        match self.plain_edges() {
+            _ if !self.boards.is_lone() => {
+                refuse("a step is explained for one board, not for a stack")
+            }
+            _ if self.start.rule.has_b0() && !self.true_cells => {
+                refuse("a B0 rule is explained only with true cells")
+            }
+            _ if cells.saturating_mul(generations.max(1)) > MOST_CELLS => Err(Error::new(
+                ErrorKind::TooLarge,
+                "more than 2^20 cells are too many to explain: use a smaller board or fewer generations",
+            )),
+            None => {
+                refuse("a step is explained with dead, wrapped or infinite edges, not on this grid")
+            }
+            Some(edges) => Ok(edges),
+        }
+    }
+}
+
+fn with_ring(board: &Board, edges: Edges) -> Board {
+    let (width, height) = (board.width(), board.height());
+    let inner = |at: usize, side: usize| match edges {
+        Edges::Wrap if side > 0 => (at + side - 1) % side,
+        _ => at.wrapping_sub(1),
+    };
+    let cell = |x: usize, y: usize| board.get(inner(x, width), inner(y, height)).into();
+    Board::from_cells(width + 2, height + 2, tabulate(width + 2, height + 2, cell))
+}
+
+fn tabulate(width: usize, height: usize, value: impl Fn(usize, usize) -> u8) -> Vec<u8> {
+    (0..width * height)
+        .map(|n| value(n % width, n / width))
+        .collect()
+}

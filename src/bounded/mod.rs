@@ -1,0 +1,242 @@
+//! The bounded problem in full: any rule, three kinds of edge, and one board or a million.
+//!
+//! There are two ways to the same cells. `projection` puts a board on the plane, runs it there and
+//! reads it back through a window. A [sheet](crate::engine::sheet) steps many boards as they lie.
+//! `plan` picks the cheaper, and `run` shares the boards among the threads.
+
+mod border;
+mod explanation;
+mod plan;
+mod projection;
+mod run;
+
+pub use explanation::Explanation;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::board::{Board, Edges, Stack, stack};
+use crate::engine::Threads;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{Document, Input};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Pattern;
+use crate::quadtree::{Quadtree, Tree};
+use crate::rule::Rule;
+use crate::universe::{Engine, Progress};
+
+impl Board {
+    /// The board `generations` later. `edges` take the place of any grid that the rule names, and
+    /// under a B0 rule too a 1 is a live cell.
+    ///
+    /// ```
+    /// use lifeplane::{Board, Edges, Rule};
+    ///
+    /// let glider: Board = ".O...\n..O..\nOOO..\n.....\n.....".parse()?;
+    /// assert_eq!(glider.advanced(20, Rule::default(), Edges::Wrap)?, glider);
+    /// assert_eq!(glider.advanced(20, Rule::default(), Edges::Dead)?.population(), 4);
+    /// assert_eq!(glider.advanced(20, Rule::default(), Edges::Infinite)?.population(), 0);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: u64, rule: Rule, edges: Edges) -> Result<Self> {
+        let later = Stepper::new(self.into(), rule, edges).after(generations)?;
+        later.try_board(0)
+    }
+}
+
+/// Boards with a rule and edges, ready to be stepped on all cores. Each run starts from the boards
+/// as they were given.
+///
+/// ```
+/// use lifeplane::{Board, Edges, Rule, Stack, Stepper};
+///
+/// let boards = (0..1000).map(|seed| Board::random(32, 32, 0.5, seed)).collect::<Result<Vec<_>, _>>()?;
+/// let stepper = Stepper::new(Stack::from_boards(&boards)?, Rule::default(), Edges::Dead);
+/// assert_eq!(stepper.after(1)?.get(7), Some(boards[7].next_generation()));
+/// assert_eq!(stepper.film(100, 25)?.shape(), [1000, 5, 32, 32]);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Stepper {
+    boards: Stack,
+    /// The rule, the first generation and the notes. It has no cells.
+    start: Pattern,
+    /// Where each board lies on the plane.
+    frame: Rect,
+    /// `None` where the rule's grid says what lies beyond.
+    edges: Option<Edges>,
+    true_cells: bool,
+    engine: Engine,
+    threads: Threads,
+}
+
+impl Stepper {
+    /// `edges` take the place of any grid that the rule names.
+    pub fn new(boards: Stack, rule: Rule, edges: Edges) -> Self {
+        Self {
+            frame: Rect {
+                left: 0,
+                top: 0,
+                right: boards.width() as i64,
+                bottom: boards.height() as i64,
+            },
+            boards,
+            start: Pattern::default().with_rule(rule.without_grid()),
+            edges: Some(edges),
+            true_cells: true,
+            engine: Engine::Auto,
+            threads: Threads::default(),
+        }
+    }
+
+    /// Takes arrays as they are, and of a pattern file its frame, rule, generation and notes.
+    ///
+    /// Without `edges` they are dead, unless the rule names a grid: that is then the board.
+    pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
+        let rule = input.rule();
+        let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
+        let stepper = match input.into_stack_if(|stack| rule.grid.is_none() || !stack.is_lone()) {
+            Ok(stack) => Self::new(stack, rule, edges.unwrap_or_default()),
+            Err(input) => Self::of_document(&input.into_document()?, edges.is_none())?,
+        };
+        match edges {
+            Some(_) => Ok(Self { edges, ..stepper }),
+            None => stepper.on_grid(rule),
+        }
+    }
+
+    fn of_document(document: &Document, fills_grid: bool) -> Result<Self> {
+        let pattern = document.pattern();
+        let mut frame = document.frame().unwrap_or(Rect::of_cell(Point::default()));
+        if let Some(grid) = pattern.rule.grid().filter(|_| fills_grid) {
+            pattern.rule.check_holds(pattern.bounds())?;
+            // Of a grid that is unbounded or vast, the frame is a window.
+            if Board::check_size(grid.width(), grid.height()).is_ok() {
+                frame = grid;
+            }
+        }
+        Board::check_size(frame.width(), frame.height())?;
+        let mut board = Stack::dead(&[frame.height() as usize, frame.width() as usize])?;
+        stack::paint(board.words_mut(), frame, pattern.tree.spans(frame));
+        Ok(Self {
+            start: Pattern {
+                tree: Arc::default(),
+                rule: pattern.rule.without_grid(),
+                ..pattern.clone()
+            },
+            frame,
+            ..Self::new(board, pattern.rule, Edges::Dead)
+        })
+    }
+
+    fn on_grid(mut self, rule: Rule) -> Result<Self> {
+        if let Some(grid) = rule.grid().filter(|_| !self.boards.is_lone()) {
+            let (width, height) = (self.frame.width(), self.frame.height());
+            if (width, height) != (grid.width(), grid.height()) {
+                return Err(Error::invalid(format!(
+                    "the boards are {width} by {height}, which is not the grid of {rule}: \
+                     name a grid of that size, or choose the edges"
+                )));
+            }
+            self.frame = grid;
+        }
+        (self.start.rule, self.edges) = (rule, None);
+        Ok(self)
+    }
+
+    /// The boards as they were given.
+    pub fn boards(&self) -> &Stack {
+        &self.boards
+    }
+
+    /// Projects each board onto the plane and runs it on this engine. The default,
+    /// [`Engine::Auto`], also steps boards as they lie.
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.engine = engine;
+    }
+
+    /// Sets the most threads that a run may use. 0, the default, means one for each core.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = Threads::new(threads);
+    }
+
+    /// Says what a 1 is under a B0 rule. By default it is a live cell. With `false` it is a cell
+    /// that differs from the background, as in pattern files and in a
+    /// [`Universe`](crate::Universe), and beyond dead edges lies that background.
+    pub fn set_true_cells(&mut self, true_cells: bool) {
+        self.true_cells = true_cells;
+    }
+
+    /// Whether, this many generations on, a 1 is a dead cell. It never is with true cells.
+    pub fn is_inverted_after(&self, generations: u64) -> bool {
+        let generation = self.start.generation.wrapping_add(generations);
+        !self.true_cells && has_live_background(&self.start.rule, generation)
+    }
+
+    /// The boards `generations` later, in the same shape.
+    pub fn after(&self, generations: u64) -> Result<Stack> {
+        self.run_with(generations, None, |_| ControlFlow::Continue(()))
+    }
+
+    /// Each board after 0, `every`, 2 × `every`, … generations, and after the last. The shape gains
+    /// a side for the frames, before the height.
+    pub fn film(&self, generations: u64, every: u64) -> Result<Stack> {
+        self.run_with(generations, Some(every), |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`film`](Self::film), or without `every` like [`after`](Self::after), and calls `poll`
+    /// every few milliseconds. If that breaks, the run stops with [`ErrorKind::Cancelled`]. The
+    /// generation that it is told is the boards' average, counted from 0.
+    pub fn run_with(
+        &self,
+        generations: u64,
+        every: Option<u64>,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Stack> {
+        self.generation_after(generations)?;
+        self.run(run::Schedule::new(generations, every)?, &mut poll)
+    }
+
+    /// Board `index` of a run's result as a pattern, `generations` after the start, with the rule,
+    /// the position and the notes of the input.
+    pub fn to_document(&self, result: &Stack, index: usize, generations: u64) -> Result<Document> {
+        let size = |stack: &Stack| (stack.width(), stack.height());
+        if index >= result.len() || size(result) != size(&self.boards) {
+            return Err(Error::invalid(format!("the run has no board {index}")));
+        }
+        let pattern = Pattern {
+            tree: Arc::new(Tree::from_spans(result.spans(index, self.frame))),
+            generation: self.generation_after(generations)?,
+            ..self.start.clone()
+        };
+        Ok(Document::new(&pattern, self.frame))
+    }
+
+    fn generation_after(&self, generations: u64) -> Result<u64> {
+        let too_far = || Error::new(ErrorKind::OutOfRange, "the generation would pass 2^64 - 1");
+        self.start
+            .generation
+            .checked_add(generations)
+            .ok_or_else(too_far)
+    }
+
+    /// Whether the cells are not those that the plane would store.
+    fn has_true_b0(&self) -> bool {
+        self.true_cells && self.start.rule.has_b0()
+    }
+}
+
+fn has_live_background(rule: &Rule, generation: u64) -> bool {
+    rule.has_b0() && (!rule.alternates() || generation % 2 == 1)
+}
+
+impl fmt::Debug for Stepper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stepper")
+            .field("shape", &self.boards.shape())
+            .field("rule", &self.start.rule)
+            .field("edges", &self.edges)
+            .finish_non_exhaustive()
+    }
+}

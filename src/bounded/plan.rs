@@ -1,0 +1,143 @@
+//! Whether boards step on sheets or on the plane. This decides how long a run takes, and never its
+//! cells.
+//!
+//! A sheet costs nothing to set up, and then pays for every cell in every generation. The plane is
+//! dear to get to, and then pays only for what is alive and still changing.
+
+use super::Stepper;
+use crate::board::Edges;
+use crate::engine::sheet::Layout;
+use crate::rule::grid::Surface;
+use crate::universe::Engine;
+
+/// Boards lie side by side until a row has about this many columns: enough to fill its vectors,
+/// and few enough for small boards to stay in the nearest cache.
+const SHEET_COLUMNS: usize = 4096;
+
+/// Once its one vector is full, a sheet takes at most this share of the boards, so that every
+/// thread gets some.
+const VECTOR_COLUMNS: usize = 512;
+const MOST_SHARES: usize = 16;
+
+/// The population is judged by this many boards.
+const SAMPLED_BOARDS: usize = 16;
+
+/// In a longer run each board gets a sheet of its own, and so ends as soon as it repeats. Together
+/// they would have to wait for a common multiple of their periods.
+const LONGEST_SHARED_RUN: u64 = 1 << 20;
+
+/// A sheet may have this many words even where it is mostly padding or margin.
+const SMALL_SHEET_WORDS: usize = 1 << 20;
+
+/// A soup stays busy for about this many generations, and has repeated after the second.
+const BUSY_GENERATIONS: f64 = 3000.0;
+const GENERATIONS_TO_REPEAT: f64 = 30_000.0;
+
+// Rough costs under Life, in nanoseconds. Other rules slow both ways alike.
+const PER_SHEET_WORD: f64 = 0.5;
+const PER_PROJECTION: f64 = 2000.0;
+const PER_PROJECTED_CELL: f64 = 5.0;
+const PER_TILE: f64 = 15.0;
+const PER_BORDER_TILE: f64 = 40.0;
+
+/// The side of a tile, and the fewest cells that keep one awake.
+const TILE_SIDE: f64 = 56.0;
+const CELLS_PER_TILE: f64 = 3.0;
+
+pub(super) struct Plan {
+    /// `None` for the plane.
+    pub(super) sheets: Option<Layout>,
+    /// How long the whole run may take on one thread.
+    pub(super) nanoseconds: f64,
+}
+
+impl Stepper {
+    pub(super) fn plan(&self, generations: u64) -> Plan {
+        let (count, on_plane) = (self.boards.len() as f64, self.cost_on_plane(generations));
+        let on_sheets = |layout: &Layout| {
+            let steps = (generations as f64).min(GENERATIONS_TO_REPEAT);
+            let loading = 2.0 * (layout.height * layout.width.div_ceil(64)) as f64;
+            PER_SHEET_WORD * steps * layout.words() as f64 / layout.boards as f64 + loading
+        };
+        // Under B0 most cells live, and a wall of dead ones is slow to keep up on the plane.
+        let must = self.has_true_b0() && self.plain_edges() == Some(Edges::Dead);
+        let sheets = self.layout(generations).filter(|layout| {
+            self.engine == Engine::Auto && (must || on_sheets(layout) <= on_plane)
+        });
+        Plan {
+            sheets,
+            nanoseconds: count * sheets.as_ref().map_or(on_plane, on_sheets),
+        }
+    }
+
+    /// The edges, or those that the rule's grid amounts to.
+    pub(super) fn plain_edges(&self) -> Option<Edges> {
+        let grid = self
+            .start
+            .rule
+            .grid
+            .filter(|grid| grid.area() == self.frame);
+        self.edges.or(match grid.map(|grid| grid.surface) {
+            Some(Surface::Plane) => Some(Edges::Dead),
+            Some(Surface::TORUS) => Some(Edges::Wrap),
+            _ => None,
+        })
+    }
+
+    /// `None` if no sheet has such edges, or one would take far more memory than its boards.
+    fn layout(&self, generations: u64) -> Option<Layout> {
+        let edges = self.plain_edges()?;
+        let margin = match edges {
+            // The wall is wrong at once, and that spreads a cell in each generation.
+            Edges::Infinite if self.has_true_b0() => generations,
+            // Here the cells must first get to the wall.
+            Edges::Infinite => generations / 2,
+            _ => 0,
+        };
+        let mut layout = Layout {
+            width: self.boards.width(),
+            height: self.boards.height(),
+            margin: u16::try_from(margin).ok()?.into(),
+            wraps: edges == Edges::Wrap,
+            boards: 1,
+        };
+        if generations <= LONGEST_SHARED_RUN {
+            let fair = self
+                .boards
+                .len()
+                .div_ceil(MOST_SHARES)
+                .max(VECTOR_COLUMNS / layout.columns());
+            layout.boards = (SHEET_COLUMNS / layout.columns())
+                .min(fair)
+                .clamp(1, self.boards.len());
+        }
+        let bytes_given = layout.boards * self.boards.area();
+        (layout.words() <= SMALL_SHEET_WORDS.max(bytes_given / 8)).then_some(layout)
+    }
+
+    /// For each board.
+    fn cost_on_plane(&self, generations: u64) -> f64 {
+        let sample = self
+            .boards
+            .words()
+            .chunks(self.boards.words_per_board())
+            .take(SAMPLED_BOARDS);
+        let count = sample.len() as f64;
+        let cells = sample
+            .flatten()
+            .map(|word| u64::from(word.count_ones()))
+            .sum::<u64>() as f64
+            / count;
+        let [across, down] =
+            [self.boards.width(), self.boards.height()].map(|side| side as f64 / TILE_SIDE + 1.0);
+        let awake = |tiles: f64| tiles.min(1.0 + cells / CELLS_PER_TILE);
+        let border = match self.edges {
+            Some(Edges::Infinite) => 0.0,
+            _ => PER_BORDER_TILE * awake(2.0 * (across + down)),
+        };
+        PER_PROJECTION
+            + PER_PROJECTED_CELL * cells
+            + PER_TILE * awake(across * down) * (generations as f64).min(BUSY_GENERATIONS)
+            + border * (generations as f64).min(GENERATIONS_TO_REPEAT)
+    }
+}

@@ -1,0 +1,167 @@
+//! A board on the plane: projected there, run by an engine, and read back through a window.
+//!
+//! Dead and wrapped edges become a grid around the origin. Under a B0 rule the plane stores the
+//! cells that differ from the background, so true cells take some care. After one generation the
+//! background is alive, and the cells that differ from it are those that the rule kills: a step
+//! under the *opposite* rule, which has no B0. From there the plane goes on as it always does.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::run::Report;
+use super::{Stepper, has_live_background};
+use crate::board::{Edges, Stack, stack};
+use crate::cycle::CycleFinder;
+use crate::engine::Threads;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+use crate::rule::grid::{Grid, Surface};
+use crate::rule::table::Table;
+use crate::universe::Universe;
+
+/// A board of up to this many cells is copied to bytes, which is a universe's quickest way in.
+const SMALL_BOARD: usize = 1 << 16;
+
+pub(super) struct Projection<'a> {
+    stepper: &'a Stepper,
+    threads: &'a Threads,
+    /// With the grid that the edges amount to.
+    rule: Rule,
+    window: Rect,
+    universe: Universe,
+}
+
+impl<'a> Projection<'a> {
+    pub(super) fn new(stepper: &'a Stepper, index: usize, threads: &'a Threads) -> Result<Self> {
+        let grid = |surface: Surface| Grid {
+            width: stepper.boards.width() as i64,
+            height: stepper.boards.height() as i64,
+            surface,
+        };
+        let added = match stepper.edges {
+            Some(Edges::Dead) => Some(grid(Surface::Plane)),
+            Some(Edges::Wrap) => Some(grid(Surface::TORUS)),
+            Some(Edges::Infinite) | None => None,
+        };
+        let mut projection = Self {
+            stepper,
+            threads,
+            rule: Rule {
+                grid: added.or(stepper.start.rule.grid),
+                ..stepper.start.rule
+            },
+            window: added.map_or(stepper.frame, |grid| grid.area()),
+            universe: Universe::default(),
+        };
+        if projection.has_dead_wall() && stepper.plain_edges().is_none() {
+            let message = "true cells under a B0 rule need the whole of a P grid as the board";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        projection.project(&stepper.boards, index)?;
+        Ok(projection)
+    }
+
+    fn project(&mut self, boards: &Stack, index: usize) -> Result<()> {
+        self.universe = if boards.area() <= SMALL_BOARD {
+            Universe::from_board(&boards.try_board(index)?, self.window.top_left())?
+        } else {
+            let tree = Arc::new(Tree::from_spans(boards.spans(index, self.window)));
+            Universe::new(&Pattern {
+                tree,
+                ..Pattern::default()
+            })?
+        };
+        if self.stepper.has_true_b0() {
+            let table = Table::from_fn(|block| !self.rule.table.lives(block));
+            self.universe.set_rule(Rule { table, ..self.rule })?;
+        } else {
+            self.universe.set_rule(self.rule)?;
+            self.universe.set_generation(self.stepper.start.generation);
+        }
+        self.universe.share_threads(self.threads);
+        self.universe.set_engine(self.stepper.engine)
+    }
+
+    pub(super) fn advance(&mut self, mut generations: u64, report: Report) -> Result<()> {
+        if self.has_dead_wall() {
+            return self.advance_inside_wall(generations, report);
+        }
+        if self.stepper.has_true_b0() && self.universe.generation() == 0 && generations > 0 {
+            self.run(1, report)?;
+            self.universe.set_rule(self.rule)?;
+            generations -= 1;
+        }
+        self.run(generations, report)
+    }
+
+    /// Whether the cells outside stay dead while the background does not.
+    fn has_dead_wall(&self) -> bool {
+        let is_walled = self
+            .rule
+            .grid
+            .is_some_and(|grid| grid.surface == Surface::Plane);
+        is_walled && self.stepper.has_true_b0()
+    }
+
+    /// Every generation is then a first one.
+    fn advance_inside_wall(&mut self, generations: u64, report: Report) -> Result<()> {
+        let (mut finder, mut done): (CycleFinder<Stack>, u64) = (CycleFinder::new(), 0);
+        while done < generations {
+            self.run(1, report)?;
+            let board = self.board()?;
+            self.project(&board, 0)?;
+            done += 1;
+            if let Some(period) = finder.look(done, |old| *old == board, || board.clone()) {
+                done = generations - (generations - done) % period;
+                finder = CycleFinder::new();
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, generations: u64, report: Report) -> Result<()> {
+        let (mut reported, mut verdict) = (self.universe.generation(), Ok(()));
+        let outcome = self.universe.advance_with(generations, |progress| {
+            verdict =
+                report(progress.generation - std::mem::replace(&mut reported, progress.generation));
+            match verdict {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        });
+        verdict.and(outcome)?;
+        report(self.universe.generation() - reported)
+    }
+
+    /// Fills a dead board, packed as in a stack.
+    pub(super) fn store(&self, board: &mut [u64]) -> Result<()> {
+        match self.is_inverted() {
+            true => board.copy_from_slice(self.board()?.words()),
+            false => stack::paint(board, self.window, self.universe.spans(self.window)),
+        }
+        Ok(())
+    }
+
+    /// Whether the plane stores the dead cells where the live ones are wanted.
+    fn is_inverted(&self) -> bool {
+        let generation = self.universe.generation();
+        self.stepper.true_cells && generation > 0 && has_live_background(&self.rule, generation)
+    }
+
+    fn board(&self) -> Result<Stack> {
+        let mut board =
+            Stack::dead(&[self.window.height() as usize, self.window.width() as usize])?;
+        stack::paint(
+            board.words_mut(),
+            self.window,
+            self.universe.spans(self.window),
+        );
+        if self.is_inverted() {
+            board.invert();
+        }
+        Ok(board)
+    }
+}
