@@ -1,4 +1,4 @@
-//! GIF.
+//! GIF and animated PNG.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -53,14 +53,11 @@ impl<W: Write> Animation<W> {
     pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
         let mut picture = self.picture;
         picture.window = Rect::new(top_left, picture.window.width(), picture.window.height())?;
-        let mut pixels: Vec<u8> = Vec::new();
-        reserve(&mut pixels, picture.width() as usize * picture.height() as usize)?;
-        picture.draw(universe, &mut pixels)?;
         let frame = gif::Frame {
             width: self.picture.width() as u16,
             height: self.picture.height() as u16,
             delay: FRAME_TIME,
-            buffer: pixels.into(),
+            buffer: picture.pixels(universe)?.into(),
             ..gif::Frame::default()
         };
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
@@ -69,6 +66,36 @@ impl<W: Write> Animation<W> {
     /// Ends the GIF, and returns the writer.
     pub fn finish(self) -> Result<W> {
         Ok(self.encoder.into_inner().map_err(io::Error::other)?)
+    }
+}
+
+impl Picture {
+    /// Writes a looping PNG with a frame for each of `states`. Fails if there is none.
+    pub fn write_animated_png(
+        &self,
+        states: impl ExactSizeIterator<Item = Result<Universe>>,
+        out: impl Write,
+    ) -> Result<()> {
+        let frames = u32::try_from(states.len()).map_err(io::Error::other)?;
+        let mut encoder = self.png_encoder(out);
+        encoder.set_animated(frames, 0).map_err(io::Error::other)?;
+        encoder
+            .set_frame_delay(FRAME_TIME, 100)
+            .map_err(io::Error::other)?;
+        let mut writer = encoder.write_header().map_err(io::Error::other)?;
+        for state in states {
+            writer
+                .write_image_data(&self.pixels(&state?)?)
+                .map_err(io::Error::other)?;
+        }
+        Ok(writer.finish().map_err(io::Error::other)?)
+    }
+
+    fn pixels(&self, universe: &Universe) -> Result<Vec<u8>> {
+        let mut pixels: Vec<u8> = Vec::new();
+        reserve(&mut pixels, self.width() as usize * self.height() as usize)?;
+        self.draw(universe, &mut pixels)?;
+        Ok(pixels)
     }
 }
 

@@ -167,16 +167,23 @@ impl Picture {
         })
     }
 
+    fn png_encoder<W: Write>(&self, out: W) -> png::Encoder<'static, W> {
+        let mut encoder = png::Encoder::new(out, self.width(), self.height());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette());
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder
+    }
+
     fn encode_png(
         &self,
         out: impl Write,
         draw: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let mut encoder = png::Encoder::new(out, self.width(), self.height());
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette());
-        encoder.set_filter(png::Filter::NoFilter);
-        let mut writer = encoder.write_header().map_err(io::Error::other)?;
+        let mut writer = self
+            .png_encoder(out)
+            .write_header()
+            .map_err(io::Error::other)?;
         let mut stream = writer.stream_writer().map_err(io::Error::other)?;
         draw(&mut stream)?;
         stream.finish().map_err(io::Error::other)?;
