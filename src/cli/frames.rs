@@ -114,7 +114,7 @@ impl Frames {
         }
         let sink = match (plan.to, plan.to.format().zip(plan.series)) {
             (To::Gif, _) => Sink::Animation(Animation::new(out, plan.picture(window, zoom)?)?),
-            (_, Some((format, frames))) => {
+            (To::Json | To::Npy, Some((format, frames))) => {
                 Sink::Arrays(Series::new(out, format, frames)?, Board::default())
             }
             _ => Sink::Direct(out),
@@ -179,8 +179,9 @@ fn write_state(
                 Some(window) => Document::new(&universe.to_pattern_in(window), window),
                 None => universe.to_pattern().into(),
             };
+            out.write_all(if is_first { b"" } else { b"\n" })?;
             document.write(format, &mut *out)?;
-            if format == Format::Cells && universe.rule() != Rule::default() {
+            if is_first && format == Format::Cells && universe.rule() != Rule::default() {
                 tell(
                     "note",
                     format_args!(

@@ -6,15 +6,18 @@ mod run;
 mod step;
 mod watch;
 
+mod explain;
 mod failure;
 mod frames;
 mod glyphs;
 mod input;
 mod numbers;
 mod output;
+mod panels;
 mod progress;
 mod rescue;
 mod summary;
+mod tuning;
 
 use std::io::Write;
 use std::process::ExitCode;

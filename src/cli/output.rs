@@ -103,6 +103,11 @@ impl Destination {
             .filter(|path| *path != Path::new("-"))
     }
 
+    /// Whether a form other than the one for people was named for standard output.
+    pub fn asks_for_data_on_stdout(&self) -> bool {
+        self.path().is_none() && self.to.is_some_and(|to| to != To::Summary)
+    }
+
     /// `usual` is the form for standard output.
     pub fn form(&self, usual: To) -> Outcome<To> {
         let to = match (self.to, self.path()) {

@@ -59,10 +59,10 @@ pub struct Pacer {
 
 impl Pacer {
     /// `prints` says that frames go to standard output, where a bar would get in their way.
-    pub fn new(universe: &Universe, generations: u64, prints: bool) -> Self {
+    pub fn new(start: u64, generations: u64, prints: bool) -> Self {
         Self {
             generations,
-            target: universe.generation().saturating_add(generations),
+            target: start.saturating_add(generations),
             started: Instant::now(),
             wants_bar: io::stderr().is_terminal() && !(prints && io::stdout().is_terminal()),
             bar: None,
@@ -70,14 +70,15 @@ impl Pacer {
     }
 
     pub fn advance(&mut self, universe: &mut Universe, generations: u64) -> Outcome {
-        Ok(universe.advance_with(generations, |progress| {
-            self.show(progress);
-            if is_interrupted() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?)
+        Ok(universe.advance_with(generations, |progress| self.poll(progress))?)
+    }
+
+    pub fn poll(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.show(progress);
+        match is_interrupted() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
     }
 
     fn show(&mut self, progress: Progress) {

@@ -3,7 +3,6 @@
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifeplane::{Counts, Engine, ErrorKind, Film, Point, Rect, Universe};
 
 use super::failure::{Failure, Outcome};
@@ -11,6 +10,7 @@ use super::frames::{Frames, Plan, one_cell};
 use super::input::{self, PATTERN_HELP, RULE_HELP};
 use super::output::{Destination, Output, To};
 use super::progress::{self, Pacer};
+use super::tuning::Tuning;
 use super::{numbers, rescue};
 
 /// Without `--every`, an animation has about this many frames at most.
@@ -49,6 +49,9 @@ pub struct Run {
     /// Add the frames of --every into one array or picture: a heat map
     #[arg(long, requires = "every")]
     sum: bool,
+    /// Take this board of a stack: from 0, or from the end if negative
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    frame: Option<i64>,
     /// Put the pattern's top-left here
     #[arg(long, value_name = "X,Y", value_parser = numbers::point, allow_hyphen_values = true)]
     at: Option<Point>,
@@ -59,13 +62,8 @@ pub struct Run {
     /// Pixels for each cell, or each square of --zoom, in png and gif [default: what fits]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
-    /// How to run. All give the same cells
-    #[arg(long, default_value = "auto", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife"]).try_map(|name| name.parse::<Engine>()))]
-    engine: Engine,
-    /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    #[command(flatten)]
+    tuning: Tuning,
     /// The most memory to use, such as 512M or 8G [default: 4G, or half of a smaller machine]
     #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
     memory: Option<u64>,
@@ -188,7 +186,7 @@ impl Run {
     }
 
     fn start(&self) -> Outcome<Universe> {
-        let document = input::read(&self.pattern, self.rule.as_deref())?;
+        let document = input::read_frame(&self.pattern, self.rule.as_deref(), self.frame)?;
         let mut pattern = document.pattern().clone();
         if let Some((at, frame)) = self.at.zip(document.frame()) {
             let corner = frame.top_left();
@@ -198,8 +196,8 @@ impl Run {
             )?;
         }
         let mut universe = Universe::new(&pattern)?;
-        universe.set_engine(self.engine)?;
-        universe.set_threads(self.threads.unwrap_or(0));
+        universe.set_engine(self.tuning.engine)?;
+        universe.set_threads(self.tuning.threads.unwrap_or(0));
         self.memory
             .inspect(|&bytes| universe.set_memory_limit(bytes));
         Ok(universe)
@@ -212,7 +210,8 @@ impl Run {
         mut plan: Plan,
         out: Output,
     ) -> Outcome {
-        Pacer::new(universe, self.generations, false).advance(universe, self.generations)?;
+        Pacer::new(universe.generation(), self.generations, false)
+            .advance(universe, self.generations)?;
         plan.window = film.window_on(universe)?;
         if self.zoom.is_none() {
             return Frames::write_one(plan, universe, out);
@@ -257,7 +256,7 @@ impl Run {
     /// Advances through one run from the state `start`, with a progress bar and an ear for Ctrl-C.
     fn paced(&self, start: &Universe) -> impl FnMut(&mut Universe, u64) -> Outcome + use<> {
         let prints = self.destination.path().is_none() && !self.sum;
-        let mut pacer = Pacer::new(start, self.generations, prints);
+        let mut pacer = Pacer::new(start.generation(), self.generations, prints);
         move |universe, generations| pacer.advance(universe, generations)
     }
 
@@ -269,25 +268,19 @@ impl Run {
             }
             _ => self.memory,
         };
-        let spelt = |rect: Rect| {
-            format!(
-                "{},{},{},{}",
-                rect.top_left().x(),
-                rect.top_left().y(),
-                rect.width(),
-                rect.height()
-            )
-        };
         let options = [
-            ("window", window.map(spelt)),
+            ("window", window.map(|window| window.to_string())),
             ("every", self.every.map(|every| every.to_string())),
             ("zoom", self.zoom.map(|zoom| zoom.to_string())),
             ("scale", self.scale.map(|scale| scale.to_string())),
             (
                 "engine",
-                (self.engine != Engine::Auto).then(|| self.engine.to_string()),
+                (self.tuning.engine != Engine::Auto).then(|| self.tuning.engine.to_string()),
             ),
-            ("threads", self.threads.map(|threads| threads.to_string())),
+            (
+                "threads",
+                self.tuning.threads.map(|threads| threads.to_string()),
+            ),
             ("memory", memory.map(numbers::with_unit)),
             (
                 "to",

@@ -1,175 +1,203 @@
-//! `lifeplane step`: the bounded problem, solved by projection onto the plane.
+//! `lifeplane step`: the bounded problem.
 
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
-use lifeplane::{Board, Document, Pattern, Point, Rect, Rule, Universe};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use lifeplane::{Edges, ErrorKind, Format, Picture, Stack, Stepper, Universe};
 
-use super::failure::{Outcome, tell};
-use super::frames::{Frames, Plan, one_cell};
+use super::failure::{Failure, Outcome, tell};
+use super::frames::{Frames, Plan};
 use super::input::{self, PATTERN_HELP, RULE_HELP};
-use super::numbers;
-use super::output::{Destination, To};
+use super::numbers::{self, grouped};
+use super::output::{self, Destination, Output, To};
 use super::progress::Pacer;
+use super::{explain, panels, tuning};
 
 const EXAMPLES: &str = "\
 Examples:
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
-  lifeplane step board.csv -g 100 --edges wrap -o later.csv";
+  lifeplane step board.json --explain
+  lifeplane step board.json -g 8 --every 1
+  lifeplane step boards.npy -g 100 --edges wrap -o later.npy";
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Edges {
-    /// Cells that are always dead
-    Dead,
-    /// The other side of the board, as on a torus
-    Wrap,
-    /// The rest of the plane, of which the board is a window
-    Infinite,
-}
+/// The note on the border may take as long as the run did, or this long.
+const BORDER_PATIENCE: Duration = Duration::from_millis(100);
 
-/// Step an m×n board, and write a board of the same shape
+/// Step an m×n board or a stack of them, and write boards of the same shape
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Step {
     #[arg(default_value = "-", help = PATTERN_HELP)]
-    board: PathBuf,
+    boards: PathBuf,
     /// How many generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::count, allow_negative_numbers = true)]
     generations: u64,
     /// What lies beyond the border [default: dead, or the grid that the rule names]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = edges())]
     edges: Option<Edges>,
+    /// Write a frame after 0, K, 2K, ... generations, and the last
+    #[arg(long, value_name = "K", value_parser = numbers::positive_count)]
+    every: Option<u64>,
+    /// Show each cell's neighbours and fate, and the marks of the in-place method
+    #[arg(long)]
+    explain: bool,
     #[arg(long, help = RULE_HELP)]
     rule: Option<String>,
+    /// Under a B0 rule, let 1 be a live cell, and not one that differs from the background
+    #[arg(long)]
+    true_cells: bool,
     #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    tuning: tuning::Tuning,
+}
+
+fn edges() -> impl TypedValueParser<Value = Edges> {
+    let names = [
+        PossibleValue::new("dead").help("Cells that are always dead"),
+        PossibleValue::new("wrap")
+            .aliases(["torus", "toroidal", "periodic"])
+            .help("The other side of the board, as on a torus"),
+        PossibleValue::new("infinite")
+            .help("The rest of the plane, of which the board is a window"),
+    ];
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Edges>())
 }
 
 impl Step {
     pub fn execute(self) -> Outcome {
-        let to = self.destination.form(To::Json)?;
+        let is_for_people = self.every.is_some() && io::stdout().is_terminal();
+        let to = self
+            .destination
+            .form(if is_for_people { To::Summary } else { To::Json })?;
         let out = self.destination.open()?;
-        let document = input::read(&self.board, self.rule.as_deref())?;
-        let pattern = document.pattern();
-        // A grid that the rule names is the board, unless it has an unbounded side.
-        let is_board = |grid: &Rect| {
-            self.edges.is_none() && Board::check_size(grid.width(), grid.height()).is_ok()
-        };
-        let grid = pattern.rule().grid().filter(is_board);
-        let frame = grid
-            .map(|grid| grid.union(pattern.bounds().unwrap_or(grid)))
-            .or(document.frame());
-        let frame = frame.map_or_else(one_cell, Ok)?;
-        let board = Document::new(pattern, frame).to_board()?;
-
-        let plane = pattern.rule().without_grid();
-        let edges = self
-            .edges
-            .or(pattern.rule().grid().is_none().then_some(Edges::Dead));
-        let bounded = |letter: char| {
-            format!("{plane}:{letter}{},{}", frame.width(), frame.height()).parse::<Rule>()
-        };
-        let rule = match edges {
-            _ if board.as_bytes().is_empty() => plane,
-            None => pattern.rule(),
-            Some(Edges::Dead) => bounded('P')?,
-            Some(Edges::Wrap) => bounded('T')?,
-            Some(Edges::Infinite) => plane,
-        };
-
-        // Onto the plane, where a grid lies around the origin; step there; and back through a window.
-        let corner = rule
-            .grid()
-            .filter(|_| edges.is_some())
-            .unwrap_or(frame)
-            .top_left();
-        let window = Rect::new(corner, frame.width(), frame.height())?;
-        let mut universe = project(&board, corner, rule, pattern.generation())?;
-        Pacer::new(&universe, self.generations, false).advance(&mut universe, self.generations)?;
-        let stepped = Pattern::from_board(&universe.snapshot(window)?)
-            .translated(frame.top_left().x(), frame.top_left().y())?;
-
-        let kept_rule = if edges.is_some() { plane } else { rule };
-        let result = Universe::new(
-            &with_notes(stepped, pattern)
-                .with_rule(kept_rule)
-                .with_generation(universe.generation()),
-        )?;
-        Frames::write_one(
-            Plan {
-                to,
-                window: Some(frame),
-                scale: None,
-                series: None,
-            },
-            &result,
-            out,
-        )?;
-
-        if edges == Some(Edges::Dead) {
-            let free = project(&board, corner, plane, pattern.generation())?;
-            if let Some(generation) = first_birth_outside(free, window, universe.generation())? {
-                tell(
-                    "note",
-                    format_args!(
-                        "at generation {generation} the border first suppressed a birth. \
-                     To run without a border, add --edges infinite or use `lifeplane run`."
-                    ),
-                );
-            }
+        let mut stepper =
+            Stepper::from_input(input::open(&self.boards, self.rule.as_deref())?, self.edges)?;
+        stepper.set_true_cells(self.true_cells);
+        stepper.set_engine(self.tuning.engine);
+        stepper.set_threads(self.tuning.threads.unwrap_or(0));
+        if self.explain {
+            self.explain(&stepper)?;
         }
+
+        let started = Instant::now();
+        let mut pacer = Pacer::new(0, self.generations, false);
+        let result = stepper.run_with(self.generations, self.every, |progress| {
+            pacer.poll(progress)
+        })?;
+        drop(pacer);
+        let patience = started.elapsed().max(BORDER_PATIENCE);
+        self.write(&stepper, &result, to, out)?;
+
+        self.note_inversion(&stepper);
+        self.note_border(&stepper, patience)
+    }
+
+    /// The explanation gives way where standard output was asked to hold data.
+    fn explain(&self, stepper: &Stepper) -> Outcome {
+        let text = explain::text(&stepper.explain(self.generations)?);
+        match self.destination.asks_for_data_on_stdout() {
+            true => Ok(io::stderr().write_all(text.as_bytes())?),
+            false => output::print(|out| out.write_all(text.as_bytes())),
+        }
+    }
+
+    /// The generations from the start to board `index` of the result.
+    fn generations_to(&self, index: usize) -> u64 {
+        let Some(every) = self.every else {
+            return self.generations;
+        };
+        let frame = index as u64 % (self.generations.div_ceil(every) + 1);
+        frame.saturating_mul(every).min(self.generations)
+    }
+
+    fn write(&self, stepper: &Stepper, result: &Stack, to: To, mut out: Output) -> Outcome {
+        if let Some(format @ (Format::Json | Format::Csv | Format::Npy)) = to.format() {
+            result.write(format, &mut out)?;
+            return out.finish();
+        }
+        let is_series = result.shape().len() > 2;
+        let document =
+            |index: usize| stepper.to_document(result, index, self.generations_to(index));
+        if is_series && to == To::Summary {
+            let documents = (0..result.len()).map(document);
+            panels::write_frames(
+                documents,
+                result.len() / stepper.boards().len().max(1),
+                &mut out,
+            )?;
+            return out.finish();
+        }
+        if result.is_empty() {
+            let message = format!("the stack has no board to write as {}", to.name());
+            return Err(Failure::new(ErrorKind::InvalidInput, message));
+        }
+        let plan = Plan {
+            to,
+            window: document(0)?.frame(),
+            scale: None,
+            series: is_series.then_some(result.len() as u64),
+        };
+        let states = (0..result.len()).map(|index| Universe::new(document(index)?.pattern()));
+        if let (To::Png, Some(window), true) = (to, plan.window, is_series) {
+            Picture::fit(window).write_animated_png(states, &mut out)?;
+            return out.finish();
+        }
+        let mut frames = Frames::new(plan, out)?;
+        for state in states {
+            frames.push(&state?)?;
+        }
+        frames.finish()
+    }
+
+    fn note_inversion(&self, stepper: &Stepper) {
+        // The background repeats after two generations, so the first two frames and the last tell.
+        let shown = [
+            self.generations_to(0),
+            self.generations_to(1),
+            self.generations,
+        ];
+        let which = match shown.map(|generations| stepper.is_inverted_after(generations)) {
+            [false, false, false] => return,
+            [true, true, true] => "the output",
+            _ => "each odd generation",
+        };
+        let message = format!(
+            "under this B0 rule the background is alive, and as in Golly {which} is inverted: \
+             1 is a dead cell. With --true-cells 1 is always a live one."
+        );
+        tell("note", message);
+    }
+
+    fn note_border(&self, stepper: &Stepper, patience: Duration) -> Outcome {
+        let (started, mut reached, mut looks): (Instant, u64, u64) = (Instant::now(), 0, 0);
+        let found = stepper.first_suppressed_birth(self.generations, |progress| {
+            (reached, looks) = (progress.generation(), looks + 1);
+            // The first steps are never cut short, however long a vast board takes to set up.
+            match looks <= 2 || started.elapsed() < patience {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        let message = match found {
+            Ok(None) => return Ok(()),
+            Ok(Some(generation)) => {
+                format!("at generation {generation} the border first suppressed a birth.")
+            }
+            Err(_) => format!(
+                "the border may have suppressed a birth, though none up to generation {}.",
+                grouped(reached)
+            ),
+        };
+        tell(
+            "note",
+            format_args!(
+                "{message} To run without a border, add --edges infinite or use `lifeplane run`."
+            ),
+        );
         Ok(())
     }
-}
-
-fn project(board: &Board, corner: Point, rule: Rule, generation: u64) -> Outcome<Universe> {
-    let mut universe = Universe::from_board(board, corner)?;
-    universe.set_rule(rule)?;
-    universe.set_generation(generation);
-    Ok(universe)
-}
-
-fn with_notes(pattern: Pattern, source: &Pattern) -> Pattern {
-    let named = pattern
-        .with_name(source.name().unwrap_or_default())
-        .with_author(source.author().unwrap_or_default());
-    source.comments().fold(named, Pattern::with_comment)
-}
-
-/// Until a cell is born outside `board`, the plane and the bounded board are the same.
-fn first_birth_outside(mut free: Universe, board: Rect, until: u64) -> Outcome<Option<u64>> {
-    let state = |universe: &Universe| {
-        universe
-            .to_pattern()
-            .with_generation(universe.generation() % 2)
-    };
-    let mut mark: Option<(u128, Rect, Pattern)> = None;
-    for look in 1u64.. {
-        let Some(bounds) = free.bounds() else { break };
-        if board.union(bounds) != board {
-            return Ok(Some(free.generation()));
-        }
-        // A state that comes back will never reach the border.
-        let population = free.population();
-        let is_back = |mark: &(u128, Rect, Pattern)| {
-            (mark.0, mark.1) == (population, bounds) && mark.2 == state(&free)
-        };
-        if free.generation() == until || mark.as_ref().is_some_and(is_back) {
-            break;
-        }
-        if look > 1 && look.is_power_of_two() {
-            mark = Some((population, bounds, state(&free)));
-        }
-        // Nothing travels faster than a cell a generation.
-        let (left, top) = (
-            bounds.top_left().x().abs_diff(board.top_left().x()),
-            bounds.top_left().y().abs_diff(board.top_left().y()),
-        );
-        let margin = left
-            .min(top)
-            .min(board.width() - bounds.width() - left)
-            .min(board.height() - bounds.height() - top);
-        free.advance((margin + 1).min(until - free.generation()))?;
-    }
-    Ok(None)
 }

@@ -1,4 +1,4 @@
-use crate::{lifeplane, output};
+use crate::{lifeplane, lifeplane_in, output};
 
 const GLIDER: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
 
@@ -65,4 +65,85 @@ fn notes_and_position_are_kept() {
         output("step --to rle", start),
         start.replace("Gen=3", "Gen=4")
     );
+}
+
+#[test]
+fn a_stack_keeps_its_shape_and_gets_no_border_note() {
+    let (stack, later) = (
+        "[[1,1,1],[0,0,0]]\n[[1,1,0],[1,0,0]]\n",
+        "[[0,1,0],[0,1,0]]\n[[1,1,0],[1,1,0]]\n",
+    );
+    let done = lifeplane("step", stack);
+    assert_eq!((done.out.as_str(), done.err.as_str()), (later, ""));
+
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| lifeplane_in(folder.path(), arguments, stack);
+    run("step --every 1 -o films.npy.gz");
+    run("step films.npy.gz -g 0 -o again.npy");
+    let bytes = std::fs::read(folder.path().join("again.npy")).unwrap();
+    assert!(String::from_utf8_lossy(&bytes).contains("(2, 2, 2, 3)"));
+    assert_eq!(
+        run("run again.npy --frame -1 --window 0,0,3,2 --to json").out,
+        "[[1,1,0],[1,1,0]]\n"
+    );
+    assert!(run("run again.npy").err.contains("--frame"));
+    assert!(run("run again.npy --frame 4").err.contains("no frame 4"));
+}
+
+#[test]
+fn each_frame_goes_into_every_output() {
+    let frames = |to: &str| output(&format!("step -g 3 --every 2 --to {to}"), "000\n111\n000");
+    assert_eq!(
+        frames("cells"),
+        "...\nOOO\n...\n\n...\nOOO\n...\n\n.O.\n.O.\n.O.\n"
+    );
+    assert_eq!(
+        frames("stats").lines().skip(1).collect::<Vec<_>>(),
+        ["0,3,0,1,3,1", "2,3,0,1,3,1", "3,3,1,0,1,3"]
+    );
+    assert_eq!(
+        frames("summary").lines().next(),
+        Some("gen 0     gen 2     gen 3")
+    );
+    for (to, start) in [
+        ("json", "[["),
+        ("rle", "x = 3, y = 3"),
+        ("mc", "[M2]"),
+        ("life106", "#Life"),
+        ("stats-json", "{"),
+        ("png", "fcTL"),
+    ] {
+        assert_eq!(frames(to).matches(start).count(), 3, "{to}");
+    }
+    assert_eq!(frames("csv").split("\n\n").count(), 3);
+    assert!(frames("gif").starts_with("GIF89a"));
+}
+
+#[test]
+fn a_b0_rule_says_when_its_output_is_inverted() {
+    let step = |more: &str| lifeplane(&format!("step --rule B0/S --edges torus{more}"), "[[0,0]]");
+    assert!(step("").out == "[[0,0]]\n" && step("").err.contains("--true-cells"));
+    assert!(step(" -g 2").err.is_empty() && step(" -g 2 --every 1").err.contains("odd"));
+    assert!(step(" --true-cells").out == "[[1,1]]\n" && step(" --true-cells").err.is_empty());
+}
+
+#[test]
+fn a_wrong_output_in_an_example_is_pointed_out() {
+    let example = |output: &str| {
+        lifeplane(
+            "step",
+            &format!("Input: board = [[1,1],[1,0]]\nOutput: {output}"),
+        )
+        .err
+    };
+    assert_eq!(example("[[1,1],[1,1]]"), "");
+    assert!(example("[[1,0],[1,1]]").contains("board[0][1] should be 1, not 0"));
+    assert!(example("[[1,1]]").contains("1 rows") && example("[[1,1],[1,-2]]").contains("`-2`"));
+}
+
+#[test]
+fn an_explanation_never_mixes_with_data_that_was_asked_for() {
+    assert!(output("step --explain", GLIDER).contains("-2  0  1"));
+    let done = lifeplane("step --explain --to csv", GLIDER);
+    assert!(done.out == "0,0,0\n1,0,1\n0,1,1\n0,1,0\n" && done.err.contains("neighbours"));
 }
