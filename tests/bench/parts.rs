@@ -1,7 +1,9 @@
-//! The kernels, the parser, the game loop, `sparse` and the costs around a run, each alone:
+//! The kernels, the parser, the game loop, `sparse`, boards, views and the costs around a run, each alone:
 //! `cargo bench --bench parts`.
 
+mod boards;
 mod overheads;
+mod views;
 
 use std::collections::{HashMap, HashSet};
 use std::hint::black_box;
@@ -185,6 +187,7 @@ fn scaling(criterion: &mut Criterion) {
 criterion_group! {
     name = parts;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(300)).measurement_time(std::time::Duration::from_secs(2));
-    targets = kernels, threads, parser, game_loop, sparse, scaling, overheads::small_jobs, overheads::strides, overheads::placing
+    targets = kernels, threads, parser, game_loop, sparse, scaling, overheads::small_jobs, overheads::strides, overheads::placing,
+        boards::one_step, boards::stacks, boards::one_board, views::windows, views::zoomed_counts
 }
 criterion_main!(parts);

@@ -298,3 +298,103 @@ fn patterns_as_values() {
     let _: fn(&Pattern) -> Pattern = Pattern::cells_only;
     let _: fn(Vec<Point>) -> Result<Pattern> = FromIterator::from_iter;
 }
+
+#[test]
+fn stacks_and_steppers() -> Result<()> {
+    is_small_value::<Edges>();
+    is_text::<Edges>();
+    is_value::<Stack>();
+    is_value::<Explanation>();
+    is_shareable::<Stepper>();
+    is_shareable::<Input>();
+    let _ = [Edges::default(), Edges::Dead, Edges::Wrap, Edges::Infinite];
+    let _: fn(usize, usize) -> Result<Board> = Board::new;
+    let _: fn(usize, usize, Vec<u8>) -> Result<Board> = Board::from_bytes;
+    let _: fn(usize, usize, f64, u64) -> Result<Board> = Board::random;
+    let _: fn(&mut Board, usize, usize, bool) -> Result<()> = Board::set;
+    let _: fn(&Board) -> usize = Board::population;
+    let _: fn(&Board, u64, Rule, Edges) -> Result<Board> = Board::advanced;
+    let board = Board::from_bytes(1, 1, &[1][..])?;
+    assert!(board[(0, 0)]);
+
+    let _: fn(&[usize], &[u8]) -> Result<Stack> = Stack::from_bytes;
+    let _: fn(&Stack) -> &[usize] = Stack::shape;
+    let _: [fn(&Stack) -> usize; 3] = [Stack::width, Stack::height, Stack::len];
+    let _: fn(&Stack, usize) -> Option<Board> = Stack::get;
+    let _: fn(&Stack, Format, Vec<u8>) -> Result<()> = Stack::write;
+    assert!(
+        Stack::from_boards([&board])?
+            .boards()
+            .eq(Stack::from(&board).boards())
+    );
+    assert!(Stack::default().is_empty());
+
+    let _: fn(std::io::Empty, Option<Rule>) -> Result<Input> = Input::read;
+    let _: fn(PathBuf, Option<Rule>) -> Result<Input> = Input::load;
+    let _: fn(&Input) -> Option<&Stack> = Input::stack;
+    let _: fn(Input, i64) -> Result<Input> = Input::frame;
+    let _: fn(Input) -> Result<Document> = Input::into_document;
+    assert_eq!(Input::named("glider", None)?.remarks().next(), None::<&str>);
+
+    let _: fn(Input, Option<Edges>) -> Result<Stepper> = Stepper::from_input;
+    let _: fn(&Stepper) -> &Stack = Stepper::boards;
+    let _: fn(&mut Stepper, Engine) = Stepper::set_engine;
+    let _: fn(&mut Stepper, usize) = Stepper::set_threads;
+    let _: fn(&mut Stepper, bool) = Stepper::set_true_cells;
+    let _: fn(&Stepper, u64) -> bool = Stepper::is_inverted_after;
+    let _: fn(&Stepper, u64) -> Result<Stack> = Stepper::after;
+    let _: fn(&Stepper, u64, u64) -> Result<Stack> = Stepper::film;
+    let _: fn(&Stepper, &Stack, usize, u64) -> Result<Document> = Stepper::to_document;
+    let _: fn(&Stepper, u64) -> Result<Vec<Explanation>> = Stepper::explain;
+    let _: [fn(&Explanation) -> &Board; 2] = [Explanation::before, Explanation::after];
+    let _: fn(&Explanation, usize, usize) -> u8 = Explanation::neighbours;
+    let _: fn(&Explanation, usize, usize) -> i32 = Explanation::mark;
+    let stepper = Stepper::new(Stack::from(&board), Rule::default(), Edges::Dead).clone();
+    let go_on = |_: Progress| ControlFlow::Continue(());
+    assert_eq!(stepper.run_with(1, Some(1u64), go_on)?.len(), 2);
+    assert_eq!(stepper.first_suppressed_birth(1, go_on)?, None::<u64>);
+
+    #[cfg(feature = "pictures")]
+    Picture::fit(Rect::new((0, 0), 1, 1)?)
+        .write_animated_png([Ok(Universe::default())].into_iter(), Vec::new())?;
+    Ok(())
+}
+
+#[test]
+fn views() -> Result<()> {
+    type Advance = fn(&mut Universe, u64) -> Result<()>;
+    is_value::<Counts>();
+    is_value::<Film>();
+    let _: fn(&Universe, Rect) -> u128 = Universe::population_in;
+    let _: fn(&Universe, Rect) -> Option<Rect> = Universe::bounds_in;
+    let _: fn(&Universe, Rect) -> Pattern = Universe::to_pattern_in;
+    let _: fn(&Universe, Rect, u64) -> Result<Counts> = Universe::counts;
+    let _: fn(Rect, u64, u64) -> Result<()> = Counts::check_size;
+    let _: [fn(&Counts) -> usize; 3] = [Counts::width, Counts::height, Counts::bytes_per_count];
+    let _: fn(&Counts, usize, usize) -> u64 = Counts::get;
+    let _: fn(&Counts) -> &[u8] = Counts::as_bytes;
+    let _: fn(&Counts, Format, Vec<u8>) -> Result<()> = Counts::write;
+    let _: fn(&mut Series<Vec<u8>>, &Counts) -> Result<()> = Series::push_counts;
+    let _: fn(u64, u64) -> Result<Film> = Film::new;
+    let _: fn(Film, Rect) -> Film = Film::with_window;
+    let _: fn(Film, &Universe) -> Film = Film::following;
+    let _: fn(&Film) -> u64 = Film::frames;
+    let _: fn(&Film, &Universe) -> Result<Option<Rect>> = Film::window_on;
+    let _: fn(&Film, &mut Universe, u64, Advance) -> Result<Counts> = Film::sum;
+    let mut universe = Universe::default();
+    let film: Film = Film::new(1, 1)?.fitted(&mut universe, Universe::advance, |_: Rect| Ok(()))?;
+    film.play(
+        &mut universe,
+        Universe::advance,
+        |_: &Universe, _: Option<Rect>| Ok(()),
+    )?;
+    assert_eq!(universe.cells_in(Rect::PLANE).next(), None::<Point>);
+    #[cfg(feature = "pictures")]
+    {
+        let _: fn(Rect, u64, Option<u32>) -> Result<Picture> = Picture::zoomed;
+        let _: fn(&Picture) -> u64 = Picture::zoom;
+        let _: fn(&Picture, &Counts, Vec<u8>) -> Result<()> = Picture::write_heat_map;
+        let _: fn(&mut Animation<Vec<u8>>, &Universe, Point) -> Result<()> = Animation::push_at;
+    }
+    Ok(())
+}
