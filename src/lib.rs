@@ -73,5 +73,6 @@ pub use universe::{Engine, Progress, Universe};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/board-to-plane.md")]
+#[doc = include_str!("../docs/boards.md")]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
