@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::source::{Draft, too_many_cells};
-use super::{Format, Input, OutputFile, array, life, macrocell, npy, plaintext, rle};
+use super::write::{life, macrocell, plaintext, rle};
+use super::{Format, Input, OutputFile, array, npy};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};

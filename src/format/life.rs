@@ -1,12 +1,9 @@
 //! Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (an `x y` pair a line).
 
-use std::io::{self, Write};
-
 use super::plaintext;
 use super::source::{Draft, Source, is_prose, split_tag};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 pub(super) fn is_signature(line: &str) -> bool {
@@ -60,16 +57,4 @@ fn read_row(mut row: &str, mut at: Point, source: &Source, cells: &mut Vec<Point
         (row, at) = (rest, at.offset(1, 0));
     }
     Ok(())
-}
-
-/// Writes Life 1.06. Strict readers take no comments, so only a rule other than Life gets a line.
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "#Life 1.06")?;
-    if pattern.rule != Rule::default() {
-        writeln!(out, "#R {}", pattern.rule)?;
-    }
-    pattern.tree.try_for_each_span(|span| {
-        span.cells()
-            .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
-    })
 }

@@ -1,18 +1,14 @@
 //! Macrocell (`.mc`): the quadtree itself, a node a line, children first.
 
-use std::io::{self, Write};
-
 use nom::character::complete::{space1, u32 as whole};
 use nom::combinator::all_consuming;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::notes;
 use super::source::{Draft, Source, split_tag};
 use crate::error::Result;
 use crate::geometry::{Span, off_the_plane};
-use crate::pattern::Pattern;
-use crate::quadtree::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, Quadtree, Tree};
+use crate::quadtree::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, Tree};
 
 /// A root may be padded far beyond the plane, but no honest file goes past this.
 const HIGHEST_LEVEL: u32 = 1024;
@@ -191,35 +187,4 @@ impl Reader<'_> {
         };
         Ok(Node { level, contents })
     }
-}
-
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "[M2] (lifeplane)\n#R {}", pattern.rule)?;
-    if pattern.generation > 0 {
-        writeln!(out, "#G {}", pattern.generation)?;
-    }
-    notes::write(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
-
-    let tree = &pattern.tree;
-    let mut line: Vec<u8> = Vec::new();
-    for &cells in &tree.leaves()[1..] {
-        line.clear();
-        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        out.write_all(&line)?;
-    }
-    // The lines before the level below, and before this one.
-    let (mut below, mut written): (usize, usize) = (0, tree.leaves().len() - 1);
-    for level in LEAF_LEVEL + 1..=tree.root().0 {
-        let nodes = &tree.nodes(level)[1..];
-        for node in nodes {
-            let [nw, ne, sw, se] = node.map(|id| if id == EMPTY { 0 } else { below + id as usize });
-            writeln!(out, "{level} {nw} {ne} {sw} {se}")?;
-        }
-        (below, written) = (written, written + nodes.len());
-    }
-    Ok(())
 }

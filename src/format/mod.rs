@@ -13,7 +13,6 @@ mod input;
 mod life;
 mod macrocell;
 mod markup;
-mod notes;
 mod npy;
 mod output_file;
 mod plaintext;
@@ -22,6 +21,7 @@ mod series;
 mod shortcuts;
 mod source;
 mod stack;
+mod write;
 
 pub use document::Document;
 pub use input::Input;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Document, builtin, macrocell, rle};
+use super::write::{macrocell, rle};
+use super::{Document, builtin};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;

@@ -2,9 +2,6 @@
 
 mod body;
 mod header;
-mod write;
-
-pub(super) use write::write;
 
 use super::source::{Draft, Source};
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::format::notes;
+use super::notes;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 
