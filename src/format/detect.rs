@@ -1,32 +1,74 @@
-//! Tells the format from the content, and hands the text to its parser.
+//! Tells the format from the content, and hands the text to its parser. `FORMS` says how.
 
 use std::io::Read;
 
+use self::Reading::{Parse, ParseAt, Refuse};
+use self::Sign::{Anywhere, Comment, FirstLine, Magic};
 use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
-use super::source::{Draft, Source, is_prose, split_tag};
+use super::source::{Draft, Source, is_prose};
 use super::{apgcode, array, bytes, life, macrocell, npy, plaintext, rle};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
 
-/// Files that people may take for a pattern, by their first bytes.
-const OTHER_FILES: [(&[u8], &str); 5] = [
-    (
-        b"PK\x03\x04",
-        "a zip archive (as .npz and .xlsx are): unpack it, or save one array as .npy or .csv",
-    ),
-    (
-        b"\x89PNG",
-        "a PNG picture, which lifeplane writes but does not read",
-    ),
-    (
-        b"GIF8",
-        "a GIF picture, which lifeplane writes but does not read",
-    ),
-    (b"\xff\xd8\xff", "a JPEG picture, not a pattern"),
-    (b"#MCell", "an MCell file: save it as RLE"),
+/// How a form is recognised. The kinds are tried in this order.
+enum Sign {
+    /// The file starts with these bytes.
+    Magic(&'static [u8]),
+    /// A search of all the text finds the form's start, whatever prose and code blocks surround it.
+    Anywhere(fn(&str) -> Option<&str>),
+    /// A `#` or `!` line above the first cells. The test is given that line and the text.
+    Comment(fn(&str, &str) -> bool),
+    /// Any other line, down to the first that is no title. The test is given that line and the text.
+    FirstLine(fn(&str, &str) -> bool),
+}
+
+/// What becomes of a form.
+enum Reading {
+    Parse(fn(&Source) -> Result<Draft>),
+    /// The parser is also given the place of the sign.
+    ParseAt(fn(&Source, &str) -> Result<Draft>),
+    /// What the input is, to follow "this is".
+    Refuse(&'static str),
+}
+
+/// Every form but `.npy`, which is no text. Of two signs on one line, the earlier row wins. A test
+/// may meet every line, so it looks at the rest of the text only once its own line fits.
+/// Text with no sign is an array in brackets, a table, or no pattern.
+#[rustfmt::skip]
+const FORMS: &[(Sign, Reading)] = &[
+    (Magic(b"PK\x03\x04"), Refuse("a zip archive (as .npz and .xlsx are): unpack it, or save one array as .npy or .csv")),
+    (Magic(b"\x89PNG"), Refuse("a PNG picture, which lifeplane writes but does not read")),
+    (Magic(b"GIF8"), Refuse("a GIF picture, which lifeplane writes but does not read")),
+    (Magic(b"\xff\xd8\xff"), Refuse("a JPEG picture, not a pattern")),
+    (Magic(b"#MCell"), Refuse("an MCell file: save it as RLE")),
+
+    (Anywhere(rle::find_header), ParseAt(rle::parse)),
+
+    (Comment(|line, _| life::is_signature(line)), Parse(life::parse)),
+    (Comment(plaintext::is_drawn_with_hashes), Parse(plaintext::parse)),
+
+    (FirstLine(|line, _| macrocell::is_signature(line)), Parse(macrocell::parse)),
+    (FirstLine(|line, _| apgcode::is_one(line)), ParseAt(apgcode::parse)),
+    (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
+    (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
+    (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),
 ];
+
+impl Reading {
+    fn read(&self, source: &Source, place: &str) -> Result<Draft> {
+        match self {
+            Parse(parse) => parse(source),
+            ParseAt(parse) => parse(source, place),
+            Refuse(what) => Err(refusal(what)),
+        }
+    }
+}
+
+fn refusal(what: &str) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("this is {what}"))
+}
 
 /// Arrays may be far longer than other input, so they are packed as they come.
 pub(super) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
@@ -54,14 +96,11 @@ pub(super) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
 }
 
 fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
-    if let Some((_, what)) = OTHER_FILES
+    let by_magic = FORMS
         .iter()
-        .find(|(magic, _)| bytes.starts_with(magic))
-    {
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            format!("this is {what}"),
-        ));
+        .find(|(sign, _)| matches!(sign, Magic(magic) if bytes.starts_with(magic)));
+    if let Some((_, Refuse(what))) = by_magic {
+        return Err(refusal(what));
     }
     let decoded = bytes::decode(bytes);
     if markup::is_html_page(&decoded) {
@@ -78,11 +117,12 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     if text.trim().is_empty() {
         return Err(Error::invalid("the input is empty"));
     }
-
-    // RLE knows its own start and end. Any other format is what its code block holds.
-    if let Some(header) = rle::find_header(&text) {
-        return rle::parse(&source, header);
+    let by_magic = by_magic.map(|(_, reading)| (reading, source.text));
+    if let Some((reading, place)) = by_magic.or_else(|| find_anywhere(&text)) {
+        return reading.read(&source, place);
     }
+
+    // Any other form is what its code block holds.
     match &blocks[..] {
         [] => {}
         [block] => source.text = &text[block.clone()],
@@ -93,35 +133,39 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
             ));
         }
     }
-    parse_headerless(&source)
+    match find_by_line(source.text) {
+        Some((reading, line)) => reading.read(&source, line),
+        None => parse_unsigned(&source),
+    }
 }
 
-fn parse_headerless(source: &Source) -> Result<Draft> {
-    let mut has_blocks = false;
-    for line in source
-        .text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-    {
-        let tag = split_tag(line).map(|(tag, _)| tag.to_ascii_lowercase());
-        match tag.as_deref() {
-            _ if macrocell::is_signature(line) => return macrocell::parse(source),
-            Some("life") if life::is_signature(line) => return life::parse(source),
-            Some("p") => has_blocks = true,
-            Some(_) if plaintext::is_drawn_with_hashes(line, source.text) => {
-                return plaintext::parse(source);
-            }
-            Some(_) => {}
-            _ if line.starts_with('!') => {}
-            _ if apgcode::is_one(line) => return apgcode::parse(source, line),
-            _ if rle::looks_like_body(line, source.text) => return rle::parse(source, line),
-            _ if plaintext::looks_like_row(line) && has_blocks => return life::parse(source),
-            _ if plaintext::looks_like_row(line) => return plaintext::parse(source),
-            _ if is_prose(line) && !array::has_brackets(line) && !array::is_row(line) => {}
-            _ => break,
+fn find_anywhere(text: &str) -> Option<(&'static Reading, &str)> {
+    FORMS.iter().find_map(|(sign, reading)| match sign {
+        Anywhere(find) => Some((reading, find(text)?)),
+        _ => None,
+    })
+}
+
+fn find_by_line(text: &str) -> Option<(&'static Reading, &str)> {
+    let text = text.trim_start();
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let is_comment = line.starts_with(['#', '!']);
+        let form = FORMS.iter().find(|(sign, _)| match sign {
+            Comment(fits) => is_comment && fits(line, text),
+            FirstLine(fits) => !is_comment && fits(line, text),
+            Magic(_) | Anywhere(_) => false,
+        });
+        let is_title = || is_prose(line) && !array::has_brackets(line) && !array::is_row(line);
+        match form {
+            Some((_, reading)) => return Some((reading, line)),
+            None if is_comment || is_title() => {}
+            None => break,
         }
     }
+    None
+}
+
+fn parse_unsigned(source: &Source) -> Result<Draft> {
     let is_collapsed = |line: &&str| {
         line.starts_with('#') && line.contains("x =") && line.trim_end().ends_with('!')
     };

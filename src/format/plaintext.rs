@@ -5,7 +5,7 @@ use nom::character::complete::one_of;
 use nom::combinator::value;
 use nom::{IResult, Parser};
 
-use super::source::{Draft, Source, is_prose};
+use super::source::{Draft, Source, is_prose, split_tag};
 use crate::error::Result;
 use crate::geometry::Span;
 use crate::quadtree::RowBuilder;
@@ -26,6 +26,13 @@ pub(super) fn looks_like_row(line: &str) -> bool {
     cells.len() > others.len()
         && !is_prose(line)
         && !others.iter().any(|&c| c.is_ascii_digit() || c == ',')
+}
+
+/// A row of Life 1.05 that lacks its signature: a `#P` above it places it.
+pub(super) fn is_placed_row(line: &str, text: &str) -> bool {
+    let above = text.lines().take_while(|it| it.as_ptr() < line.as_ptr());
+    let mut tags = above.filter_map(split_tag);
+    looks_like_row(line) && tags.any(|(tag, _)| tag.eq_ignore_ascii_case("p"))
 }
 
 /// `#` marks a live cell, and not a comment, if the whole text is `#` and `.`.
