@@ -6,7 +6,7 @@ use base64::Engine as _;
 
 use super::notation::{BASE64, SHAPES};
 use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
-use super::{Rule, hensel};
+use super::{Rule, letters};
 
 /// The conditions under which a centre of this state lives, if they can be spelt over `shape`.
 fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<String> {
@@ -17,18 +17,24 @@ fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<S
         let (living, dying): (Vec<Neighbourhood>, Vec<Neighbourhood>) =
             blocks.partition(|&b| table.lives(b));
         let letters = |blocks: &[Neighbourhood]| -> String {
-            hensel::letters(count)
-                .filter(|&l| blocks.iter().any(|&b| hensel::letter(b) == Some(l)))
+            letters::of_count(count, shape)
+                .into_iter()
+                .filter(|&l| {
+                    blocks
+                        .iter()
+                        .any(|&b| letters::of_block(b, shape) == Some(l))
+                })
                 .collect()
         };
         if dying.is_empty() {
             text += &count.to_string();
         } else if !living.is_empty() {
             let (plain, negated) = (letters(&living), letters(&dying));
-            if shape != FULL || plain.chars().any(|letter| negated.contains(letter)) {
+            if plain.is_empty() || plain.chars().any(|letter| negated.contains(letter)) {
                 return None;
             }
-            let letters = if negated.len() + 1 < plain.len() {
+            // Of two hexagonal letters, the third is excluded: so their order never matters.
+            let letters = if negated.len() + usize::from(shape == FULL) < plain.len() {
                 format!("-{negated}")
             } else {
                 plain

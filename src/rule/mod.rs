@@ -3,6 +3,7 @@
 mod canonical;
 pub(crate) mod grid;
 mod hensel;
+mod letters;
 mod notation;
 mod states;
 mod suffix;

@@ -11,15 +11,15 @@ use nom::multi::many_m_n;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
-use super::{Rule, States, hensel, suffix};
+use super::table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, neighbours};
+use super::{Rule, States, letters, suffix};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::quoted;
 
 /// The cells of the block that count under each suffix, a row to each octal digit, and the length
 /// of a MAP rule over them.
 pub(super) const SHAPES: [(&str, Neighbourhood, usize); 3] =
-    [("", 0o777, 86), ("V", 0o272, 6), ("H", 0o673, 22)];
+    [("", FULL, 86), ("V", 0o272, 6), ("H", HEXAGON, 22)];
 
 pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -158,7 +158,7 @@ fn half(input: &str) -> IResult<&str, (Option<char>, Vec<Condition<'_>>)> {
     let condition = (
         one_of("0123456789"),
         opt(char('-')),
-        take_while(|c| "aceijknqrtwyz".contains(c)),
+        take_while(|c| "aceijkmnopqrtwyz".contains(c)),
     );
     let condition = condition
         .map(|(digit, minus, letters)| (digit as u32 - '0' as u32, minus.is_some(), letters));
@@ -204,8 +204,10 @@ fn birth_and_survival(text: &str) -> Option<Result<Table>> {
                         &survival
                     };
                     conditions.iter().any(|&(count, excluded, letters)| {
-                        let is_named =
-                            || hensel::letter(block).is_some_and(|letter| letters.contains(letter));
+                        let is_named = || {
+                            letters::of_block(block, shape)
+                                .is_some_and(|letter| letters.contains(letter))
+                        };
                         count == neighbours(block & shape)
                             && (letters.is_empty() || is_named() != excluded)
                     })
@@ -223,15 +225,13 @@ fn check((count, excluded, letters): Condition, shape: Neighbourhood) -> Result<
     let most = neighbours(shape);
     let cause = if count > most {
         format!("a neighbour count of {count} is more than the {most} neighbours that a cell has")
-    } else if shape != FULL && !letters.is_empty() {
-        return Err(unsupported(
-            "a hexagonal or von Neumann rule takes no letters",
-        ));
+    } else if !matches!(shape, FULL | HEXAGON) && !letters.is_empty() {
+        return Err(unsupported("a von Neumann rule takes no letters"));
     } else if excluded && letters.is_empty() {
         format!("`{count}-` needs letters after it")
     } else if let Some(letter) = letters
         .chars()
-        .find(|&c| hensel::letters(count).all(|l| l != c))
+        .find(|&c| !letters::of_count(count, shape).contains(&c))
     {
         format!("a count of {count} has no letter {letter}")
     } else {

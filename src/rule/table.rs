@@ -9,6 +9,9 @@ pub(crate) const CENTRE: Neighbourhood = 1 << 4;
 /// Every cell of the block alive.
 pub(crate) const FULL: Neighbourhood = 0x1ff;
 
+/// The cells that count under a hexagonal rule: all but NE and SW.
+pub(crate) const HEXAGON: Neighbourhood = 0o673;
+
 /// The bit for the cell `dx` to the right of the centre and `dy` below it.
 pub(crate) const fn bit_at(dx: i64, dy: i64) -> Neighbourhood {
     1 << (4 - 3 * dy - dx)
