@@ -1,9 +1,11 @@
 //! From bytes to text, once for all parsers: gzip, encodings and line ends.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::cell::Cell;
+use std::io::{self, BufRead, BufReader, Read};
+use std::rc::Rc;
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::allocate::reserve;
 use crate::error::{Error, ErrorKind, Result};
@@ -31,12 +33,16 @@ pub(super) fn check_length(bytes: u64) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message))
 }
 
+/// Set once bytes other than zeros have been found after a gzip stream.
+pub(super) type Leftovers = Rc<Cell<bool>>;
+
 /// Input, with its start at hand to tell what it is before the rest is read.
 pub(super) struct Stream<'a> {
     head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
     /// A guess at the whole length.
     expected: u64,
+    pub(super) leftovers: Leftovers,
 }
 
 impl<'a> Stream<'a> {
@@ -52,13 +58,14 @@ impl<'a> Stream<'a> {
             head,
             rest,
             expected,
+            leftovers: Leftovers::default(),
         })
     }
 
     /// The first few bytes, unpacked. Damage shows only when all is read.
     pub(super) fn start(&self) -> Vec<u8> {
         let mut start: Vec<u8> = Vec::new();
-        let _ = unpacking(Box::new(&self.head[..]), &self.head)
+        let _ = unpacking(Box::new(&self.head[..]), &self.head, &Leftovers::default())
             .take(START_BYTES)
             .read_to_end(&mut start);
         start
@@ -67,7 +74,7 @@ impl<'a> Stream<'a> {
     /// The bytes as they come, unpacked, with no limit on their number.
     pub(super) fn into_reader(self) -> Box<dyn Read + 'a> {
         let whole = io::Cursor::new(self.head.clone()).chain(self.rest);
-        unpacking(Box::new(whole), &self.head)
+        unpacking(Box::new(whole), &self.head, &self.leftovers)
     }
 
     /// All bytes, unpacked.
@@ -76,6 +83,7 @@ impl<'a> Stream<'a> {
             head: mut bytes,
             rest,
             expected,
+            leftovers,
         } = self;
         check_length(expected)?;
         reserve(&mut bytes, expected as usize)?;
@@ -83,7 +91,7 @@ impl<'a> Stream<'a> {
         check_length(bytes.len() as u64)?;
         for _ in 0..GZIP_LAYERS {
             if bytes.starts_with(&GZIP_MAGIC) {
-                bytes = unpack(&bytes)?;
+                bytes = unpack(&bytes, &leftovers)?;
             }
         }
         Ok(bytes)
@@ -91,16 +99,23 @@ impl<'a> Stream<'a> {
 }
 
 /// `reader` without the layers of gzip that its first bytes, `head`, show.
-fn unpacking<'a>(mut reader: Box<dyn Read + 'a>, head: &[u8]) -> Box<dyn Read + 'a> {
+fn unpacking<'a>(
+    mut reader: Box<dyn Read + 'a>,
+    head: &[u8],
+    leftovers: &Leftovers,
+) -> Box<dyn Read + 'a> {
     let mut head = Cow::Borrowed(head);
     for _ in 0..GZIP_LAYERS {
         if head.starts_with(&GZIP_MAGIC) {
             let mut inner: Vec<u8> = Vec::new();
-            let _ = MultiGzDecoder::new(&head[..])
+            let _ = Unpacker::new(&head[..], &Leftovers::default())
                 .take(START_BYTES)
                 .read_to_end(&mut inner);
             (reader, head) = (
-                Box::new(Unpacker(MultiGzDecoder::new(reader))),
+                Box::new(Unpacker::new(
+                    BufReader::with_capacity(1 << 15, reader),
+                    leftovers,
+                )),
                 inner.into(),
             );
         }
@@ -108,25 +123,68 @@ fn unpacking<'a>(mut reader: Box<dyn Read + 'a>, head: &[u8]) -> Box<dyn Read + 
     reader
 }
 
-/// Unpacks gzip, and says what is wrong with it in our words.
-struct Unpacker<R>(MultiGzDecoder<R>);
+/// Unpacks gzip streams that follow one another. Like `gzip`, it ignores other bytes after them.
+struct Unpacker<R> {
+    /// `None` after the last stream.
+    stream: Option<GzDecoder<R>>,
+    leftovers: Leftovers,
+}
 
-impl<R: Read> Read for Unpacker<R> {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.read(bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::other(Error::invalid(
-                "the gzip stream ends early: the file is truncated",
-            )),
-            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => io::Error::other(
-                Error::invalid(format!("the gzip stream is damaged: {error}")),
-            ),
-            _ => error,
-        })
+impl<R: BufRead> Unpacker<R> {
+    fn new(packed: R, leftovers: &Leftovers) -> Self {
+        Self {
+            stream: Some(GzDecoder::new(packed)),
+            leftovers: leftovers.clone(),
+        }
+    }
+
+    fn next_stream(&self, mut rest: R) -> io::Result<Option<GzDecoder<R>>> {
+        loop {
+            let ahead = rest.fill_buf()?;
+            match ahead {
+                [] => return Ok(None),
+                // Tar and tapes pad with zeros.
+                [0, ..] => rest.consume(1),
+                _ if GZIP_MAGIC.starts_with(&ahead[..ahead.len().min(2)]) => {
+                    return Ok(Some(GzDecoder::new(rest)));
+                }
+                _ => {
+                    self.leftovers.set(true);
+                    return Ok(None);
+                }
+            }
+        }
     }
 }
 
-fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
-    let stream = |limit: u64| Unpacker(MultiGzDecoder::new(packed)).take(limit + 1);
+impl<R: BufRead> Read for Unpacker<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        while let Some(stream) = &mut self.stream {
+            let length = stream.read(bytes).map_err(in_our_words)?;
+            if length > 0 || bytes.is_empty() {
+                return Ok(length);
+            } else if let Some(ended) = self.stream.take() {
+                self.stream = self.next_stream(ended.into_inner())?;
+            }
+        }
+        Ok(0)
+    }
+}
+
+fn in_our_words(error: io::Error) -> io::Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => io::Error::other(Error::invalid(
+            "the gzip stream ends early: the file is truncated",
+        )),
+        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => io::Error::other(
+            Error::invalid(format!("the gzip stream is damaged: {error}")),
+        ),
+        _ => error,
+    }
+}
+
+fn unpack(packed: &[u8], leftovers: &Leftovers) -> Result<Vec<u8>> {
+    let stream = |limit: u64| Unpacker::new(packed, leftovers).take(limit + 1);
     let mut bytes: Vec<u8> = Vec::new();
     if stream(TRUSTED_BYTES).read_to_end(&mut bytes)? as u64 > TRUSTED_BYTES {
         let length = io::copy(&mut stream(MAX_INPUT_BYTES), &mut io::sink())?;

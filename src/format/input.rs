@@ -64,7 +64,29 @@ impl Input {
     }
 
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
+        let leftovers = stream.leftovers.clone();
         let mut draft = Box::new(detect::read(stream, rule)?);
+        if let Some(error) = draft.killer.take_if(|_| rule.is_none()) {
+            return Err(error);
+        }
+        let losses = [
+            (
+                leftovers.get(),
+                "the bytes after the gzip stream are ignored",
+            ),
+            (
+                draft.has_marks,
+                "History and Super marks are not kept: odd states are read as alive, and even ones as dead",
+            ),
+            (
+                draft.killer.is_some(),
+                "state 6 (F) is read as dead, and no longer kills its neighbours",
+            ),
+        ];
+        let remarks = losses.iter().filter(|(is_so, _)| *is_so);
+        draft
+            .remarks
+            .extend(remarks.map(|&(_, remark)| remark.to_owned()));
         draft.pattern.rule = rule.unwrap_or(draft.pattern.rule);
         Ok(Self { draft, path: None })
     }

@@ -1,6 +1,7 @@
 //! Macrocell (`.mc`): the quadtree itself, a node a line, children first.
 
-use nom::character::complete::{space1, u32 as whole};
+use nom::bytes::complete::is_a;
+use nom::character::complete::{char, space1, u32 as whole, u64 as large};
 use nom::combinator::all_consuming;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -9,6 +10,7 @@ use super::source::{Draft, Source, split_tag};
 use crate::error::Result;
 use crate::geometry::{Span, off_the_plane};
 use crate::quadtree::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, Tree};
+use crate::rule::States;
 
 /// A root may be padded far beyond the plane, but no honest file goes past this.
 const HIGHEST_LEVEL: u32 = 1024;
@@ -31,6 +33,14 @@ struct Reader<'a> {
     draft: Draft,
     builder: Builder,
     nodes: Vec<Node>,
+    has_lifelib_states: bool,
+}
+
+/// The lines `#FRAMES count first base^exponent` and `#FRAME index node`.
+#[derive(Default)]
+struct Timeline<'a> {
+    heading: Option<&'a str>,
+    frames: Vec<&'a str>,
 }
 
 pub(super) fn parse(source: &Source) -> Result<Draft> {
@@ -39,6 +49,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         draft: Draft::absolute(),
         builder: Builder::new(),
         nodes: Vec::new(),
+        has_lifelib_states: false,
     };
     let mut lines = source
         .text
@@ -48,16 +59,20 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
     lines
         .by_ref()
         .take_while(|line| !is_signature(line))
-        .for_each(|line| reader.draft.read_note(line));
-    let (mut is_timeline, mut last_line) = (false, source.text);
+        .try_for_each(|line| reader.draft.read_line(line, source))?;
+    let (mut timeline, mut last_line) = (Timeline::default(), source.text);
     for line in lines {
         match split_tag(line) {
             Some(("R" | "r", rule)) => reader.draft.read_rule(rule, source)?,
             Some(("G" | "g", generation)) => {
                 reader.draft.pattern.generation = source.generation(generation)?
             }
-            Some(("FRAME" | "FRAMES", _)) => is_timeline = true,
-            Some(_) => reader.draft.read_note(line),
+            Some(("FRAMES", heading)) => timeline.heading = Some(heading),
+            Some(("FRAME", frame)) => timeline.frames.push(frame),
+            Some(("CLL", text)) if text.starts_with("state-numbering") => {
+                reader.has_lifelib_states = text.ends_with("lifelib");
+            }
+            Some(_) => reader.draft.read_line(line, source)?,
             None => {
                 let node = if line.starts_with(['.', '*', '$']) {
                     reader.leaf(line)?
@@ -70,20 +85,13 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         }
     }
 
-    let Some((root, earlier)) = reader.nodes.split_last() else {
+    let root = match timeline.heading {
+        Some(heading) => reader.last_frame(heading, &timeline.frames)?,
+        None => reader.only_root(last_line)?,
+    };
+    let Some(root) = root else {
         return Ok(reader.draft);
     };
-    if let Some(rival) = earlier
-        .iter()
-        .rposition(|node| node.level >= root.level)
-        .filter(|_| !is_timeline)
-    {
-        let message = format!(
-            "the file is truncated: it has no single root, since node {} is as large as the last node",
-            rival + 1
-        );
-        return Err(source.fault(last_line, message));
-    }
     let tree = if root.level > LEAF_LEVEL {
         let tree = reader
             .builder
@@ -110,7 +118,75 @@ fn inner_node(input: &str) -> IResult<&str, (u32, [u32; 4])> {
     all_consuming((whole, (part(), part(), part(), part()).map(Into::into))).parse(input)
 }
 
+/// The number of frames, the first one's generation, and the step between two as a power.
+fn timeline_heading(input: &str) -> IResult<&str, (u64, &str, (u64, u32))> {
+    let step = (large, preceded(char('^'), whole));
+    all_consuming((
+        large,
+        preceded(space1, is_a("0123456789,")),
+        preceded(space1, step),
+    ))
+    .parse(input)
+}
+
+/// A frame's index and its node.
+fn frame(input: &str) -> IResult<&str, (u64, u32)> {
+    all_consuming((large, preceded(space1, whole))).parse(input)
+}
+
 impl Reader<'_> {
+    fn only_root(&self, last_line: &str) -> Result<Option<Node>> {
+        let Some((&root, earlier)) = self.nodes.split_last() else {
+            return Ok(None);
+        };
+        if let Some(rival) = earlier.iter().rposition(|node| node.level >= root.level) {
+            let message = format!(
+                "the file is truncated: it has no single root, since node {} is as large as the last node",
+                rival + 1
+            );
+            return Err(self.source.fault(last_line, message));
+        }
+        Ok(Some(root))
+    }
+
+    /// The root of a timeline's last frame, whose generation becomes the pattern's. It need not be
+    /// the last node, as a frame that has been seen before adds none.
+    fn last_frame(&mut self, heading: &str, frames: &[&str]) -> Result<Option<Node>> {
+        let source = self.source;
+        let (_, (count, first, (base, exponent))) = timeline_heading(heading.trim_start())
+            .map_err(|_| {
+                source.fault(
+                    heading,
+                    "expected the number of frames, the first generation, and a step such as 2^3",
+                )
+            })?;
+        let Some(line) = frames.last().filter(|_| frames.len() as u64 >= count) else {
+            let message = format!(
+                "the file is truncated: it has {} of {count} frames",
+                frames.len()
+            );
+            return Err(source.fault(heading, message));
+        };
+        let (_, (index, number)) = frame(line.trim_start())
+            .ok()
+            .filter(|(_, (_, number))| *number as usize <= self.nodes.len())
+            .ok_or_else(|| {
+                source.fault(line, "expected a frame's number, and a node of this file")
+            })?;
+        let first = source.generation(first)?;
+        self.draft.pattern.generation = (base.checked_pow(exponent))
+            .and_then(|step| step.checked_mul(index)?.checked_add(first))
+            .ok_or_else(|| source.fault(line, "this frame's generation is not below 2^64"))?;
+        if frames.len() > 1 {
+            self.draft.remark(
+                source,
+                heading,
+                "this is a timeline, and only its last frame is read",
+            );
+        }
+        Ok(number.checked_sub(1).map(|at| self.nodes[at as usize]))
+    }
+
     fn leaf(&self, line: &str) -> Result<Node> {
         let (mut contents, mut x, mut y): (u64, u32, u32) = (0, 0, 0);
         for (at, byte) in line.bytes().enumerate() {
@@ -145,6 +221,9 @@ impl Reader<'_> {
         if level > HIGHEST_LEVEL {
             return Err(source.locate(off_the_plane("this node"), line));
         }
+        if self.has_lifelib_states && self.draft.states != States::Unknown {
+            self.draft.states = States::Layers;
+        }
         let mut quarters: [u64; 4] = [0; 4];
         for (quarter, number) in quarters
             .iter_mut()
@@ -154,9 +233,7 @@ impl Reader<'_> {
             *quarter = match self.nodes.get(number as usize - 1) {
                 _ if level == 1 => self
                     .draft
-                    .states
-                    .is_alive(number)
-                    .map_err(|error| source.locate(error, line))?
+                    .is_alive(number, |error| source.locate(error, line))?
                     .into(),
                 Some(node) if node.level == level - 1 => node.contents,
                 Some(node) => {

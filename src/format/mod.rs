@@ -15,6 +15,7 @@ mod macrocell;
 mod markup;
 mod npy;
 mod output_file;
+mod pen;
 mod plaintext;
 mod rle;
 mod series;
@@ -42,7 +43,7 @@ pub enum Format {
     Life106,
     /// The quadtree, with all that RLE keeps, for patterns of any size: `.mc`.
     Macrocell,
-    /// An array as `[[0,1],[1,0]]`: `.json`.
+    /// An array as `[[0,1],[1,0]]`: `.json` or `.jsonl`.
     Json,
     /// An array as comma-separated values: `.csv`.
     Csv,
@@ -70,7 +71,7 @@ impl Format {
             "cells" => Some(Self::Cells),
             "lif" | "life" | "life106" => Some(Self::Life106),
             "mc" => Some(Self::Macrocell),
-            "json" => Some(Self::Json),
+            "json" | "jsonl" => Some(Self::Json),
             "csv" => Some(Self::Csv),
             "npy" => Some(Self::Npy),
             _ => None,

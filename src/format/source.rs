@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{i64 as integer, one_of, space0};
 use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
@@ -30,6 +32,11 @@ impl Source<'_> {
     /// Says where `error` lies: at the start of `part`, a slice of the input.
     pub(super) fn locate(&self, error: Error, part: &str) -> Error {
         error.pointing_at(part, self.whole)
+    }
+
+    /// All the input before `part`.
+    pub(super) fn before(&self, part: &str) -> &str {
+        &self.whole[..part.as_ptr().addr() - self.whole.as_ptr().addr()]
     }
 
     pub(super) fn fault(&self, part: &str, message: impl Into<String>) -> Error {
@@ -98,6 +105,12 @@ pub(super) struct Draft {
     pub(super) stack: Option<Stack>,
     /// What the reader should know about the input, though it could be read.
     pub(super) remarks: Vec<String>,
+    /// An RLE header's rule wins over any `#r` line.
+    pub(super) has_header_rule: bool,
+    /// Whether some cell had a state above 1.
+    pub(super) has_marks: bool,
+    /// The first cell in state 6, which is an error unless a two-state rule replaces the file's.
+    pub(super) killer: Option<Error>,
 }
 
 impl Draft {
@@ -142,8 +155,46 @@ impl Draft {
         Ok(())
     }
 
+    /// Reads a cell's state by parity. `locate` says where it stands.
+    #[inline]
+    pub(super) fn is_alive(&mut self, state: u32, locate: impl Fn(Error) -> Error) -> Result<bool> {
+        if state > 1 {
+            self.states.check(state).map_err(&locate)?;
+            self.has_marks = true;
+            if self.states.kills(state) && self.killer.is_none() {
+                let message = "state 6 (F) of a History or Super rule kills its neighbours and has no \
+                               two-state equal: give a two-state rule to read it as dead";
+                self.killer = Some(locate(Error::new(ErrorKind::Unsupported, message)));
+            }
+        }
+        Ok(state % 2 == 1)
+    }
+
+    /// Says something about the line of `part`, unless it has been said of another.
+    pub(super) fn remark(&mut self, source: &Source, part: &str, message: &str) {
+        if !self.remarks.iter().any(|said| said.ends_with(message)) {
+            let line = source.before(part).matches('\n').count() + 1;
+            self.remarks.push(format!("line {line}: {message}"));
+        }
+    }
+
+    /// Reads a line that holds no cells: a rule, which must make sense, or else a note.
+    pub(super) fn read_line(&mut self, line: &str, source: &Source) -> Result<()> {
+        match rule_in(line) {
+            Some(rule) => self.read_rule(rule, source)?,
+            None => self.read_note(line),
+        }
+        Ok(())
+    }
+
     /// Keeps a line that says nothing about the cells: `#N name`, `#O author`, or any other text.
     pub(super) fn read_note(&mut self, line: &str) {
+        if rule_in(line).is_some() && self.remarks.is_empty() {
+            self.remarks.push(format!(
+                "{} is read as a comment, as this format has no rule",
+                quoted(line.trim())
+            ));
+        }
         let notes = &mut self.pattern.notes;
         match split_tag(line) {
             Some(("N" | "n", name)) if notes.name.is_none() => notes.set_name(name),
@@ -163,6 +214,32 @@ pub(super) fn split_tag(line: &str) -> Option<(&str, &str)> {
             .unwrap_or(line.len()),
     );
     Some((tag, rest.strip_prefix([' ', '\t']).unwrap_or(rest)))
+}
+
+/// The rule on a line such as `#R 23/36`, `#RB36/S23` or `#Rule: HighLife`, even if it is faulty or
+/// unknown. `#Rake by X` and `#R is for rake` have none.
+pub(super) fn rule_in(line: &str) -> Option<&str> {
+    let after_tag = line.trim().strip_prefix('#')?.strip_prefix(['R', 'r'])?;
+    let rest_of_word: IResult<&str, &str> =
+        alt((tag_no_case("ules"), tag_no_case("ule"))).parse(after_tag);
+    let text = rest_of_word
+        .map_or(after_tag, |(rest, _)| rest)
+        .trim_start_matches([' ', '\t', ':', '=']);
+    let first = text.split_whitespace().next()?;
+
+    let is_spelt = match first.to_ascii_lowercase().as_bytes() {
+        [b'b' | b's', b'0'..=b'9' | b'/', ..] | [b'r' | b'g', b'0'..=b'9', ..] => true,
+        [b'0'..=b'9' | b'/', ..] => first.contains('/'),
+        _ => first.starts_with("MAP"),
+    };
+    // A name has a space before it or starts a new word, as in `#RWireWorld`.
+    let is_name = first == text
+        && (line.trim().contains([' ', '\t'])
+            || matches!(
+                first.as_bytes(),
+                [b'A'..=b'Z', b'a'..=b'z' | b'0'..=b'9', ..]
+            ));
+    (is_spelt || is_name || text.parse::<Rule>().is_ok()).then_some(text)
 }
 
 /// Whether a line is words, and could not be a damaged line of cells.

@@ -1,6 +1,6 @@
 //! History and Super files, which have more than two states.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// The cell states that a file under a rule may hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,22 +9,25 @@ pub(crate) enum States {
     Two,
     History,
     Super,
+    /// lifelib's numbering: the lowest bit is the cell, and the others are marks.
+    Layers,
     /// The rule was not understood, so only 0 and 1 have a sure meaning.
     Unknown,
 }
 
 impl States {
-    /// Odd states are alive and even ones dead.
-    pub(crate) fn is_alive(self, state: u32) -> Result<bool> {
+    /// Fails unless there is such a state. Odd ones are alive and even ones dead.
+    pub(crate) fn check(self, state: u32) -> Result<()> {
         match (self, state) {
-            (Self::History | Self::Super, 6) => Err(Error::new(
-                ErrorKind::Unsupported,
-                "state 6 (F) of a History or Super rule kills its neighbours and has no two-state equal",
-            )),
-            (_, 0..=1) | (Self::History, ..=5) | (Self::Super, ..=25) => Ok(state % 2 == 1),
+            (_, 0..=1) | (Self::History, ..=6) | (Self::Super, ..=25) | (Self::Layers, _) => Ok(()),
             _ => Err(Error::invalid(format!(
                 "the rule has no cell state {state}"
             ))),
         }
+    }
+
+    /// Whether a cell in this state kills its neighbours, and so is more than a mark.
+    pub(crate) fn kills(self, state: u32) -> bool {
+        matches!((self, state), (Self::History | Self::Super, 6))
     }
 }

@@ -8,7 +8,7 @@ use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
 use crate::error::Result;
-use crate::format::source::{Draft, Source, pair, split_tag};
+use crate::format::source::{Draft, Source, pair, rule_in, split_tag};
 use crate::rule::Rule;
 
 /// `name =`, with any separator before it. Mail and narrow pages break a header across lines.
@@ -51,6 +51,7 @@ pub(super) fn read<'a>(mut text: &'a str, source: &Source, draft: &mut Draft) ->
                 rule.trim_end_matches([',', ';']).trim_matches(['"', '\'']),
                 source,
             )?;
+            draft.has_header_rule = true;
             text = &text[rule.len()..];
         } else if let Some(side) = ["x", "y"]
             .iter()
@@ -116,8 +117,6 @@ pub(super) fn read_line_above(line: &str, source: &Source, draft: &mut Draft) ->
     match tag {
         _ if tag.eq_ignore_ascii_case("cxrle") => read_extension(text, source, draft)?,
         "P" | "R" | "p" | "r" if is_pair => draft.position = Some(source.point(text)?),
-        "r" => draft.read_rule(text, source)?,
-        "R" if text.parse::<Rule>().is_ok() => draft.read_rule(text, source)?,
         // Read as a comment, a damaged header would silently lose the rule.
         "" if !line.trim_start().starts_with('#') && is_damaged_header(line) => {
             return Err(source.fault(
@@ -125,9 +124,26 @@ pub(super) fn read_line_above(line: &str, source: &Source, draft: &mut Draft) ->
                 "a damaged header: expected x = WIDTH, y = HEIGHT, rule = RULE",
             ));
         }
-        _ => draft.read_note(line),
+        _ => read_comment(line, source, draft)?,
     }
     Ok(())
+}
+
+/// A note, or a rule that yields to the header's.
+pub(super) fn read_comment(line: &str, source: &Source, draft: &mut Draft) -> Result<()> {
+    match rule_in(line) {
+        Some(rule) if draft.has_header_rule => {
+            if rule.parse::<Rule>().ok() != Some(draft.pattern.rule) && source.rule.is_none() {
+                draft.remark(
+                    source,
+                    line,
+                    "this rule is ignored, as the header has another",
+                );
+            }
+            Ok(())
+        }
+        _ => draft.read_line(line, source),
+    }
 }
 
 fn is_damaged_header(line: &str) -> bool {

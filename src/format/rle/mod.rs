@@ -1,9 +1,11 @@
 //! RLE: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs such as `bo$2bo$3o!`.
 
 mod body;
+mod fast;
+mod grammar;
 mod header;
 
-use super::source::{Draft, Source};
+use super::source::{Draft, Source, rule_in};
 use crate::error::Result;
 
 /// The first line that is an RLE header, unless another kind of pattern starts before it.
@@ -59,14 +61,41 @@ fn from<'a>(part: &str, text: &'a str) -> &'a str {
 pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
     let rest = from(first, source.text);
     let mut draft = Draft::default();
+    let mut runs = match header::is_header(first) {
+        true => header::read(rest, source, &mut draft)?,
+        false => rest,
+    };
     for line in source.text[..source.text.len() - rest.len()].lines() {
         header::read_line_above(line, source, &mut draft)?;
     }
-    let runs = if header::is_header(first) {
-        header::read(rest, source, &mut draft)?
-    } else {
-        rest
-    };
-    let tree = body::read(runs, source, &mut draft)?;
+    while runs.starts_with('#') {
+        let (line, below) = runs.split_at(runs.find('\n').unwrap_or(runs.len()));
+        header::read_line_above(line, source, &mut draft)?;
+        runs = below.trim_start();
+    }
+    let (tree, after) = body::read(runs, source, &mut draft)?;
+    remark_on_the_rest(after, source, &mut draft);
     Ok(draft.with_tree(tree))
+}
+
+/// What follows the `!` is ignored, but not in silence if it looks meant to be read.
+fn remark_on_the_rest(rest: &str, source: &Source, draft: &mut Draft) {
+    let is_rle = |line: &&str| {
+        let ends_runs = line.split_once('!').is_some_and(|(runs, _)| {
+            body::is_plain(runs)
+                && runs.contains('o')
+                && runs.contains(|c: char| c == '$' || c.is_ascii_digit())
+        });
+        ends_runs || header::is_header(line) || header_after_prose(line).is_some()
+    };
+    let mut lines = rest.lines().map(str::trim);
+    if let Some(line) = lines.clone().find(is_rle) {
+        draft.remark(
+            source,
+            line,
+            "the input has more than one pattern, and only the first is read",
+        );
+    } else if let Some(line) = lines.find(|line| rule_in(line).is_some()) {
+        draft.remark(source, line, "a rule after the `!` is ignored");
+    }
 }
