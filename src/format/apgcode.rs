@@ -1,7 +1,10 @@
 //! apgcodes such as `xq4_153`: a kind and a number, then the cells in strips five rows high, a
-//! character to each column.
+//! character to each column. A rule may follow a slash, as in Catagolue's addresses.
 
-use nom::character::complete::{char, one_of, u64 as whole};
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, digit1, one_of, satisfy, u64 as whole};
+use nom::combinator::recognize;
 use nom::{IResult, Parser};
 
 use super::source::{Draft, Source, is_prose};
@@ -21,6 +24,18 @@ pub(super) fn is_one(text: &str) -> bool {
     prefix(text).is_ok()
 }
 
+/// Whether `text` is one of Catagolue's codes that only describe an object: `ov_` for an oversized
+/// one, `yl` for linear growth and `zz_` for other growth.
+pub(super) fn has_no_cells(text: &str) -> bool {
+    let start: IResult<&str, &str> = alt((
+        recognize((tag("ov_"), one_of("spq"), digit1)),
+        recognize((tag("yl"), digit1, char('_'))),
+        recognize((tag("zz_"), satisfy(|c| c.is_ascii_uppercase()))),
+    ))
+    .parse(text);
+    start.is_ok()
+}
+
 /// `code` is a line of the source, and all others are comments.
 pub(super) fn parse(source: &Source, code: &str) -> Result<Draft> {
     let mut draft = Draft::default();
@@ -35,8 +50,12 @@ pub(super) fn parse(source: &Source, code: &str) -> Result<Draft> {
         {
             return Err(source.fault(line, "more follows the apgcode: give one pattern"));
         }
-        draft.read_note(line);
+        draft.read_line(line, source)?;
     }
+    let code = match code.split_once('/') {
+        Some((code, rule)) => draft.read_rule(rule, source).map(|()| code)?,
+        None => code,
+    };
 
     let (columns, (kind, number)) =
         prefix(code).map_err(|_| source.unexpected(code, "an apgcode"))?;

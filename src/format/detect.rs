@@ -7,7 +7,7 @@ use self::Sign::{Anywhere, Comment, FirstLine, Magic};
 use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
 use super::source::{Draft, Source, is_prose};
-use super::{apgcode, array, bytes, life, macrocell, npy, plaintext, rle};
+use super::{apgcode, array, bytes, dblife, life, macrocell, npy, plaintext, rle};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
@@ -42,15 +42,18 @@ const FORMS: &[(Sign, Reading)] = &[
     (Magic(b"\x89PNG"), Refuse("a PNG picture, which lifeplane writes but does not read")),
     (Magic(b"GIF8"), Refuse("a GIF picture, which lifeplane writes but does not read")),
     (Magic(b"\xff\xd8\xff"), Refuse("a JPEG picture, not a pattern")),
-    (Magic(b"#MCell"), Refuse("an MCell file: save it as RLE")),
 
     (Anywhere(rle::find_header), ParseAt(rle::parse)),
 
+    (Comment(|line, _| line.starts_with("#MCell")), Refuse("an MCell file: save it as RLE")),
     (Comment(|line, _| life::is_signature(line)), Parse(life::parse)),
     (Comment(plaintext::is_drawn_with_hashes), Parse(plaintext::parse)),
 
     (FirstLine(|line, _| macrocell::is_signature(line)), Parse(macrocell::parse)),
     (FirstLine(|line, _| apgcode::is_one(line)), ParseAt(apgcode::parse)),
+    (FirstLine(|line, _| apgcode::has_no_cells(line)), Refuse("a Catagolue code for an oversized or growing object, which holds no cells: get its RLE or a sample soup")),
+    (FirstLine(life::starts_xlife_list), Parse(life::parse)),
+    (FirstLine(dblife::starts), ParseAt(dblife::parse)),
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
     (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),

@@ -1,7 +1,8 @@
 //! Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (an `x y` pair a line).
+//! XLife's lists are the latter under a bare `#R` or `#A`.
 
 use super::plaintext;
-use super::source::{Draft, Source, is_prose, split_tag};
+use super::source::{Draft, Source, is_prose, pair, split_tag};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::rule::Rule;
@@ -10,6 +11,16 @@ pub(super) fn is_signature(line: &str) -> bool {
     split_tag(line).is_some_and(|(tag, version)| {
         tag.eq_ignore_ascii_case("life") && version.trim_start().starts_with("1.0")
     })
+}
+
+/// Whether `line`, the first of `text` that is no comment, starts an XLife list.
+pub(super) fn starts_xlife_list(line: &str, text: &str) -> bool {
+    let mut above = text
+        .lines()
+        .map(str::trim)
+        .take_while(|above| above.as_ptr() < line.as_ptr());
+    pair(line).is_ok_and(|(rest, _)| rest.is_empty())
+        && above.any(|above| matches!(above, "#R" | "#A"))
 }
 
 pub(super) fn parse(source: &Source) -> Result<Draft> {
@@ -28,11 +39,12 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
             }
             _ if is_signature(line) => begun = true,
             Some(("N" | "n", "")) => draft.pattern.rule = Rule::default(),
+            Some(("R" | "A", "")) => {}
             Some(("R" | "r", rule)) => draft.read_rule(rule, source)?,
             Some(("P" | "p", "")) if cells.is_empty() => next_row = Point::default(),
             Some(("P" | "p", "")) => {}
             Some(("P" | "p", corner)) => next_row = source.point(corner)?,
-            Some(_) => draft.read_note(line),
+            Some(_) => draft.read_line(line, source)?,
             None if !begun && cells.is_empty() && is_prose(line) => draft.read_note(line),
             None if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') => {
                 cells.push(source.point(line)?);

@@ -7,6 +7,7 @@ pub(crate) mod apgcode;
 mod array;
 mod builtin;
 mod bytes;
+mod dblife;
 mod detect;
 mod document;
 mod input;
