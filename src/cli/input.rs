@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use lifeplane::{Document, ErrorKind, Input, Rule};
+use lifeplane::{Document, Input};
 
 use super::failure::{Failure, Outcome, tell};
 
@@ -35,39 +35,21 @@ pub fn read_frame(pattern: &Path, rule: Option<&str>, frame: Option<i64>) -> Out
 
 /// Reads the argument, and passes on any remarks about it.
 pub fn open(pattern: &Path, rule: Option<&str>) -> Outcome<Input> {
-    let input = find(pattern, rule)?;
+    if pattern == Path::new("-") && io::stdin().is_terminal() {
+        tell(
+            "note",
+            "reading from the keyboard: paste a board or a pattern, then press Ctrl-D",
+        );
+    }
+    let input = Input::from_argument(pattern, rule).map_err(|error| {
+        let may_be_name =
+            error.io_kind() == Some(io::ErrorKind::NotFound) && pattern.extension().is_none();
+        let mut failure = Failure::from(error);
+        if may_be_name {
+            failure.message += "\n`lifeplane patterns` lists the built-in names.";
+        }
+        failure
+    })?;
     input.remarks().for_each(|remark| tell("note", remark));
     Ok(input)
-}
-
-/// A file wins over a built-in pattern of the same name.
-fn find(pattern: &Path, rule: Option<&str>) -> Outcome<Input> {
-    let rule: Option<Rule> = rule.map(str::parse).transpose()?;
-    if pattern == Path::new("-") {
-        if io::stdin().is_terminal() {
-            tell(
-                "note",
-                "reading from the keyboard: paste a board or a pattern, then press Ctrl-D",
-            );
-        }
-        return Ok(Input::read(io::stdin().lock(), rule)?);
-    }
-    let name = pattern.to_string_lossy();
-    if pattern.exists() && !pattern.is_dir() {
-        return Ok(Input::load(pattern, rule)?);
-    }
-    // The text of a board or of RLE itself.
-    if name.trim_start().starts_with("[[") || name.trim_end().ends_with('!') {
-        return Ok(Input::read(name.as_bytes(), rule)?);
-    }
-    if name.contains(['/', '\\', '.']) {
-        return Ok(Input::load(pattern, rule)?);
-    }
-    Input::named(&name, rule).map_err(|error| match error.line() {
-        Some(_) => error.into(),
-        None => Failure::new(
-            ErrorKind::InvalidInput,
-            format!("{error}\nNor is there such a file. `lifeplane patterns` lists the names."),
-        ),
-    })
 }

@@ -1,10 +1,12 @@
 //! Whatever a file holds: one pattern, or a stack of boards.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
+use super::argument::Argument;
 use super::bytes::Stream;
 use super::source::Draft;
 use super::{Document, apgcode, builtin, detect};
@@ -12,7 +14,7 @@ use crate::board::Stack;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::quadtree::Tree;
-use crate::rule::Rule;
+use crate::rule::{Rule, States};
 
 /// What a file holds, be it one pattern or a stack of boards, and any remarks on it.
 ///
@@ -55,12 +57,49 @@ impl Input {
     /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
     /// suggestion.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
-        let text = if apgcode::is_one(name) {
+        let text = if apgcode::is_one(name) || apgcode::has_no_cells(name) {
             name
         } else {
             builtin::find(name)?
         };
         Self::read(text.as_bytes(), rule)
+    }
+
+    /// Reads what the command line takes as a pattern, with `rule` as the text of `--rule`.
+    ///
+    /// That is `-` for standard input, a file, the text of a board or of RLE, an apgcode, or a
+    /// built-in name. A file wins over the others. If it is none of them, the error is that of a
+    /// missing file.
+    ///
+    /// ```
+    /// use lifeplane::Input;
+    ///
+    /// for argument in ["glider", "xq4_153/b3s23", "bo$2bo$3o!", "board = [[0,1,0],[0,0,1],[1,1,1]]"] {
+    ///     let document = Input::from_argument(argument, None)?.into_document()?;
+    ///     assert_eq!(document.pattern().population(), 5);
+    /// }
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn from_argument(argument: impl AsRef<OsStr>, rule: Option<&str>) -> Result<Self> {
+        let (rule, states) = rule.map(Rule::parse_with_states).transpose()?.unzip();
+        let (path, text) = (Path::new(&argument), argument.as_ref().to_string_lossy());
+        let mut input = match Argument::of(path) {
+            Argument::StandardInput => Self::read(io::stdin().lock(), rule),
+            Argument::File => Self::load(path, rule),
+            Argument::Text => Self::read(text.as_bytes(), rule),
+            Argument::Name => Self::named(&text, rule).map_err(|error| {
+                io::Error::new(
+                    io::ErrorKind::NotFound,
+                    format!("there is no such file, and {error}"),
+                )
+                .into()
+            }),
+        }?;
+        // Under a rule that is itself History or Super, state 6 is meant to kill.
+        match input.draft.killer.take() {
+            Some(error) if states != Some(States::Two) => Err(input.name_in(error)),
+            _ => Ok(input),
+        }
     }
 
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {

@@ -4,6 +4,7 @@
 //! the parser. `input` is the way in, and `document` and `stack` are the ways out.
 
 pub(crate) mod apgcode;
+mod argument;
 mod array;
 mod builtin;
 mod bytes;

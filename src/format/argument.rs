@@ -1,0 +1,40 @@
+//! Tells what a word on a command line stands for.
+
+use std::path::Path;
+
+use super::{Format, apgcode};
+
+pub(super) enum Argument {
+    StandardInput,
+    /// It may be missing.
+    File,
+    /// The pattern or the board itself.
+    Text,
+    /// That of a built-in pattern.
+    Name,
+}
+
+impl Argument {
+    pub(super) fn of(path: &Path) -> Self {
+        let text = path.to_string_lossy();
+        if text == "-" {
+            Self::StandardInput
+        } else if (path.exists() && !path.is_dir()) || Format::from_path(path).is_some() {
+            Self::File
+        } else if is_pattern(text.trim()) {
+            Self::Text
+        } else if text.contains(['/', '\\', '.']) {
+            Self::File
+        } else {
+            Self::Name
+        }
+    }
+}
+
+fn is_pattern(text: &str) -> bool {
+    let has_brackets =
+        text.contains(['[', '{', '(']) && text.trim_end_matches(';').ends_with([']', '}', ')']);
+    let is_code = (apgcode::is_one(text) || apgcode::has_no_cells(text)) && !text.contains('.');
+    let is_board = text.starts_with("[[") || (has_brackets && text.contains([',', '=', ';']));
+    is_board || is_code || text.ends_with('!') || text.contains('\n')
+}
