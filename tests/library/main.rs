@@ -10,6 +10,7 @@ mod limits;
 mod patterns;
 mod pictures;
 mod reading;
+mod reading_patterns;
 mod rules;
 mod stacks;
 mod support;
