@@ -57,6 +57,7 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
     (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),
+    (FirstLine(plaintext::starts_other_marks), Parse(plaintext::parse)),
 ];
 
 impl Reading {
