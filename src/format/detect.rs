@@ -4,10 +4,11 @@ use std::io::Read;
 
 use self::Reading::{Parse, ParseAt, Refuse};
 use self::Sign::{Anywhere, Comment, FirstLine, Magic};
+use super::array::cell_list;
 use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
 use super::source::{Draft, Source, is_prose};
-use super::{apgcode, array, bytes, dblife, life, macrocell, npy, plaintext, rle};
+use super::{apgcode, array, bytes, dblife, life, macrocell, npy, plaintext, rle, sized};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
@@ -42,6 +43,7 @@ const FORMS: &[(Sign, Reading)] = &[
     (Magic(b"\x89PNG"), Refuse("a PNG picture, which lifeplane writes but does not read")),
     (Magic(b"GIF8"), Refuse("a GIF picture, which lifeplane writes but does not read")),
     (Magic(b"\xff\xd8\xff"), Refuse("a JPEG picture, not a pattern")),
+    (Magic(b"P4\n"), Refuse("a binary PBM picture: save it as plain PBM (P1)")),
 
     (Anywhere(rle::find_header), ParseAt(rle::parse)),
 
@@ -54,6 +56,9 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(|line, _| apgcode::has_no_cells(line)), Refuse("a Catagolue code for an oversized or growing object, which holds no cells: get its RLE or a sample soup")),
     (FirstLine(life::starts_xlife_list), Parse(life::parse)),
     (FirstLine(dblife::starts), ParseAt(dblife::parse)),
+    (FirstLine(|line, _| sized::is_pbm(line)), ParseAt(sized::parse_pbm)),
+    (FirstLine(sized::is_size_line), ParseAt(sized::parse)),
+    (FirstLine(|line, _| cell_list::is_header(line)), ParseAt(cell_list::parse_table)),
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
     (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),

@@ -22,6 +22,7 @@ mod plaintext;
 mod rle;
 mod series;
 mod shortcuts;
+mod sized;
 mod source;
 mod stack;
 mod write;

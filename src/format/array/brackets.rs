@@ -2,25 +2,28 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_until};
-use nom::character::complete::{char, multispace1, one_of};
-use nom::combinator::{opt, recognize};
+use nom::character::complete::{alphanumeric1, char, multispace1, one_of};
+use nom::combinator::{opt, recognize, rest};
 use nom::multi::many0_count;
-use nom::sequence::preceded;
+use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::Rows;
+use super::{Rows, matrix};
 use crate::board::{Board, Stack};
 use crate::error::Result;
 use crate::format::source::Source;
 
-/// Skips white space and comments.
+/// Skips white space and comments. One that is never closed takes all the rest.
 #[inline]
-fn skip(text: &str) -> &str {
+pub(super) fn skip(text: &str) -> &str {
     if text.starts_with(['0', '1', ',']) {
         return text;
     }
     let to_line_end = recognize((alt((tag("//"), tag("#"))), take_till(|c| c == '\n')));
-    let enclosed = recognize((tag("/*"), take_until("*/"), tag("*/")));
+    let enclosed = recognize((
+        tag("/*"),
+        alt((terminated(take_until("*/"), tag("*/")), rest)),
+    ));
     let skipped: IResult<&str, usize> =
         many0_count(alt((multispace1, to_line_end, enclosed))).parse(text);
     skipped.map_or(text, |(rest, _)| rest)
@@ -38,7 +41,13 @@ fn open(input: &str) -> IResult<&str, char> {
         .parse(input)
 }
 
-fn field(input: &str) -> IResult<&str, &str> {
+/// A value, without the type that numpy prints around it: `np.int64(1)`.
+pub(super) fn field(input: &str) -> IResult<&str, &str> {
+    let scalar = (tag("np."), alphanumeric1, opt(char('_')), char('('));
+    alt((delimited(scalar, word, char(')')), word)).parse(input)
+}
+
+fn word(input: &str) -> IResult<&str, &str> {
     take_till1(|c: char| {
         c.is_whitespace() || matches!(c, ',' | '[' | ']' | '{' | '}' | '(' | ')' | '/' | '#')
     })
@@ -70,7 +79,10 @@ pub(super) fn find_start(text: &str) -> Option<&str> {
         let inside = skip(inside);
         let is_call = closing == ')' && before.ends_with(|c: char| c.is_alphanumeric());
         let holds_rows = open(inside).is_ok_and(|(_, inner)| closing != ')' || inner == ')');
-        if (holds_rows && !is_call) || (starts_line() && is_bare_list(inside, closing)) {
+        let is_assigned = before.trim_end().ends_with('=');
+        let is_matrix = rest.starts_with('[') && matrix::starts(inside, is_assigned);
+        if (holds_rows && !is_call) || is_matrix || (starts_line() && is_bare_list(inside, closing))
+        {
             return Some(rest);
         }
         rest = inside;
@@ -85,6 +97,13 @@ fn is_bare_list(inside: &str, closing: char) -> bool {
 /// Reads a board, boards in further brackets, or one such array after another. Returns the text
 /// that follows too.
 pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Stack, &'a str)> {
+    let before = &source.text[..start.as_ptr().addr() - source.text.as_ptr().addr()];
+    let is_assigned = before.trim_end().ends_with('=');
+    if (start.strip_prefix('[')).is_some_and(|inside| matrix::starts(skip(inside), is_assigned)) {
+        let (board, rest) = matrix::parse(start, source)?;
+        check_ending(rest, source)?;
+        return Ok((Stack::from_boards([&board])?.arranged(&[]), rest));
+    }
     let mut nest = Nest {
         boards: Stack::default(),
         counts: vec![None; depth(start).saturating_sub(2)],
@@ -199,7 +218,7 @@ fn list<'a>(
 }
 
 /// After the board may come the end of a statement and prose, but nothing that could be cells.
-fn check_ending(rest: &str, source: &Source) -> Result<()> {
+pub(super) fn check_ending(rest: &str, source: &Source) -> Result<()> {
     // LeetCode's examples are pasted whole, and the input is the board.
     if rest.trim_start().starts_with("Output") {
         return Ok(());

@@ -22,6 +22,13 @@ pub(super) fn check_output(stack: &Stack, rest: &str, source: &Source) -> Option
     }
 }
 
+/// A remark if more examples follow the first one's board.
+pub(super) fn count_others(rest: &str) -> Option<String> {
+    let inputs = rest.split("Input").skip(1);
+    let others = inputs.filter_map(brackets::find_start).count();
+    (others > 0).then(|| format!("only the first of {} examples is read", others + 1))
+}
+
 fn difference(given: &Board, right: &Board) -> Option<String> {
     let size = |board: &Board| format!("{} rows of {} cells", board.height(), board.width());
     if size(given) != size(right) {

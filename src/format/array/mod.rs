@@ -1,13 +1,16 @@
 //! Boards as text: nested brackets in any language, and tables such as CSV.
 
 mod brackets;
+pub(super) mod cell_list;
 mod example;
+mod header;
+mod matrix;
 mod table;
 pub(super) mod tidy;
 mod write;
 
 use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
+use nom::bytes::complete::{tag, tag_no_case};
 use nom::combinator::{all_consuming, value};
 use nom::number::complete::double;
 use nom::{IResult, Parser};
@@ -16,6 +19,7 @@ pub(super) use table::is_row;
 pub(super) use write::*;
 
 use super::source::{Draft, Source};
+use crate::allocate::reserve;
 use crate::board::Board;
 use crate::error::Result;
 use crate::text::quoted;
@@ -29,9 +33,13 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
     let Some(start) = brackets::find_start(source.text) else {
         return Ok(table::parse(source)?.map(Draft::of_stack));
     };
+    if let Some(draft) = cell_list::parse_pairs(start, source)? {
+        return Ok(Some(draft));
+    }
     let (stack, rest) = brackets::parse(start, source)?;
     let remarks = example::check_output(&stack, rest, source)
         .into_iter()
+        .chain(example::count_others(rest))
         .collect();
     Ok(Some(Draft {
         remarks,
@@ -43,6 +51,8 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
 fn number(field: &str) -> Option<f64> {
     let field = field.trim_matches(['"', '\'']).trim().replacen(',', ".", 1);
     let truth = alt((
+        value(1.0, tag("np.True_")),
+        value(0.0, tag("np.False_")),
         value(1.0, tag_no_case("true")),
         value(0.0, tag_no_case("false")),
     ));
@@ -81,6 +91,9 @@ impl<'a> Rows<'a> {
             "1" => 1,
             _ => self.unusual_cell(field)?,
         };
+        if self.cells.len() == self.cells.capacity() {
+            reserve(&mut self.cells, 1)?;
+        }
         self.cells.push(cell);
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! A row a line: CSV with any usual separator, and rows of bare digits.
 
+use super::header::{check_is_board, is_label, is_missing, is_rule};
 use super::{Rows, number};
+use crate::allocate::reserve;
 use crate::board::{Board, Stack};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::source::{Source, is_prose};
 
 /// Best first: where semicolons separate, a comma is a decimal point.
@@ -38,6 +40,11 @@ impl Layout {
         match self {
             Self::Separated(separator) => {
                 let line = line.trim_end_matches(|c: char| c == separator || c.is_whitespace());
+                // Markdown's rows start with a bar too.
+                let line = line
+                    .trim_start_matches(' ')
+                    .strip_prefix('|')
+                    .unwrap_or(line);
                 let mut in_quotes = false;
                 let splits = move |c: char| {
                     in_quotes ^= c == '"';
@@ -51,7 +58,7 @@ impl Layout {
     }
 }
 
-fn is_blank(field: &str) -> bool {
+pub(super) fn is_blank(field: &str) -> bool {
     field
         .trim_matches(|c: char| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
         .is_empty()
@@ -60,11 +67,9 @@ fn is_blank(field: &str) -> bool {
 /// A spreadsheet's `#N/A` among cells is a bad value, and must not pass for a comment.
 fn is_comment(line: &str) -> bool {
     line.trim_start().strip_prefix('#').is_some_and(|rest| {
+        let fields = || Layout::of(line).fields(line);
         rest.starts_with(' ')
-            || Layout::of(line)
-                .fields(line)
-                .skip(1)
-                .all(|field| number(field).is_none())
+            || (!fields().any(is_missing) && fields().skip(1).all(|it| number(it).is_none()))
     })
 }
 
@@ -78,17 +83,56 @@ pub(in crate::format) fn is_row(line: &str) -> bool {
         && fields.all(|field| matches!(field, "0" | "1") || number(field).is_some())
 }
 
-/// Whether the line numbers the columns, as pandas and spreadsheets do, and so is no row of cells.
-fn counts_columns(line: &str) -> bool {
-    let layout = Layout::of(line);
-    let has_corner = layout.fields(line).next().is_some_and(is_blank);
-    let numbers = || layout.fields(line).skip(has_corner.into()).map(number);
+/// Whether `line` numbers the columns of the rows `below`, as pandas and spreadsheets do, and so
+/// is no row of cells.
+fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let Some(next) = below.clone().next().filter(|next| is_row(next)) else {
+        return false;
+    };
+    let layout = Layout::of(next);
+    let numbers = || {
+        layout
+            .fields(line)
+            .skip_while(|it| is_blank(it))
+            .map(number)
+    };
     let counts_from = |first: u32| {
         numbers()
             .zip(first..)
             .all(|(number, n)| number == Some(n.into()))
     };
-    layout != Layout::Digits && numbers().count() > 2 && (counts_from(0) || counts_from(1))
+    // `0` and `0,1` could be cells, unless they leave a corner above labels that count the rows.
+    let has_labels = || {
+        let values = layout.fields(next).skip_while(|it| is_blank(it));
+        let mut labels = below
+            .take(3)
+            .map(|row| layout.fields(row).next().and_then(number));
+        values.count() == numbers().count() + 1
+            && line.starts_with([' ', '\t', ',', ';', '|', '"'])
+            && (labels
+                .clone()
+                .zip(0..)
+                .all(|(label, n)| label == Some(n.into()))
+                || labels.any(|label| !matches!(label, Some(0.0 | 1.0))))
+    };
+    layout != Layout::Digits
+        && (counts_from(0) || counts_from(1))
+        && (numbers().count() > 2 || (counts_from(0) && has_labels()))
+}
+
+/// How many columns label the rows: those under a corner that is empty, missing or called so.
+fn label_columns(header: &str, first: &str, is_numbered: bool) -> usize {
+    let (layout, header) = (Layout::of(first), header.replace("Unnamed: ", "Unnamed:"));
+    let is_indented = header.starts_with(' ') && !first.starts_with(' ');
+    let names = || layout.fields(&header);
+    let corner = names().take_while(|name| is_blank(name) || is_label(name));
+    match layout.fields(first).count().checked_sub(names().count()) {
+        // A title that stands further right is no header.
+        Some(0) if names().nth(1).is_some_and(is_blank) => 0,
+        Some(0) => corner.count(),
+        Some(1) if is_numbered || is_indented => 1 + corner.count(),
+        _ => 0,
+    }
 }
 
 /// Whether a line above the first row is a title or a header, and could not be a damaged row.
@@ -102,6 +146,7 @@ fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
         .first()
         .is_some_and(|field| is_prose(field) && number(field).is_none());
     match layout {
+        _ if fields.iter().all(|field| is_missing(field)) && !fields.is_empty() => false,
         Layout::Digits => is_prose(line) || !line.contains(['0', '1']),
         _ => {
             !has_cells
@@ -114,54 +159,32 @@ fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
 
 /// `None` if no line is a row of numbers.
 pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
-    let lines = source
-        .text
-        .lines()
-        .filter(|line| !is_blank(line) && !is_comment(line));
+    let written = (source.text.lines()).filter(|line| !is_blank(line) && !is_comment(line));
+    let lines = written.clone().filter(|line| !is_rule(line));
     let Some(mut start) = lines.clone().position(is_row) else {
         return Ok(None);
     };
-    if lines
-        .clone()
-        .next()
-        .is_some_and(|line| line.starts_with("generation,population"))
-    {
-        return Err(Error::invalid("this is a table of statistics, not a board"));
-    }
+    (lines.clone().take(start)).try_for_each(|header| check_is_board(header, source))?;
     let line_at = |index: usize| lines.clone().nth(index).unwrap_or_default();
-    let has_corner = |line: &str| Layout::of(line).fields(line).next().is_some_and(is_blank);
-    let names_columns = |index: usize| {
-        let labelled = has_corner(line_at(index)) && !has_corner(line_at(index + 1));
-        is_row(line_at(index + 1))
-            && (counts_columns(line_at(index)) || labelled && line_at(index).starts_with(",0"))
-    };
-    let numbered = names_columns(start);
+    let is_markdown_header = (written.clone().skip_while(|line| !is_row(line)).nth(1))
+        .is_some_and(|next| is_rule(next) && next.contains('|'))
+        && start == 0;
+    let numbered =
+        is_markdown_header || counts_columns(line_at(start), lines.clone().skip(start + 1));
     start += usize::from(numbered);
 
     let (first, layout) = (line_at(start), Layout::of(line_at(start)));
     let count = |line: &str| layout.fields(line).count();
-    // Under a corner that is empty, missing or called so, the first column labels the rows.
-    let labelled = start.checked_sub(1).map(line_at).is_some_and(|header| {
-        let corner = layout
-            .fields(header)
-            .next()
-            .unwrap_or_default()
-            .trim_matches('"')
-            .to_ascii_lowercase();
-        let is_indented = header.starts_with(' ') && !first.starts_with(' ');
-        match count(first).checked_sub(count(header)) {
-            Some(0) => ["", "id", "index", "row"].contains(&corner.as_str()),
-            Some(1) => numbered || is_indented,
-            _ => false,
-        }
-    });
+    let labels = (start.checked_sub(1)).map_or(0, |it| label_columns(line_at(it), first, numbered));
     let margin = layout
         .fields(first)
         .take_while(|field| is_blank(field))
         .count();
-    let skipped = margin.max(labelled.into());
+    let skipped = margin.max(labels).min(count(first));
 
-    let headings = lines.clone().take(start - usize::from(numbered));
+    let headings = lines
+        .clone()
+        .take(start - usize::from(numbered || labels > margin));
     let start = headings
         .clone()
         .position(|line| !is_heading(line, layout, count(first) - skipped))
@@ -174,20 +197,19 @@ pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
             .replace(line)
             .is_some_and(|previous| has_gap(previous, line, source.text))
         {
+            reserve(&mut gaps, 1)?;
             gaps.push(rows.height);
         }
         let mut fields = layout.fields(line);
-        if let Some(stray) = fields
-            .by_ref()
-            .take(skipped)
-            .find(|field| margin > 0 && !is_blank(field))
-        {
+        if let Some(stray) = fields.by_ref().take(margin).find(|field| !is_blank(field)) {
             return Err(source.fault(
                 stray,
                 "the first row has no value in this column: write 0 for a dead cell",
             ));
         }
-        fields.try_for_each(|field| rows.push(field))?;
+        fields
+            .skip(skipped - margin)
+            .try_for_each(|field| rows.push(field))?;
         rows.end_row(line)?;
     }
     // With no 0 anywhere, an inner row of empty cells may be meant as dead ones.
