@@ -1,4 +1,4 @@
-use lifeplane::{Board, Document, ErrorKind, Pattern, Point, Rect};
+use lifeplane::{Board, Document, ErrorKind, Input, Pattern, Point, Rect};
 
 use crate::support::*;
 
@@ -54,6 +54,10 @@ fn files_as_people_save_them() {
             "array-value-2",
             "row 2, column 3 of the board, the value `2`",
         ),
+        ("cells-two-marks", "only `X` and `O`"),
+        ("array-board-per-row", "flattened board of 9 cells"),
+        ("several-boards", "a second pattern"),
+        ("array-na-row", "`NA`"),
         ("array-unclosed", "the outer bracket is never closed"),
     ];
     for row in table("cases.tsv") {
@@ -208,6 +212,23 @@ fn arrays_keep_their_margins() {
         "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |",
         "# saved by numpy\n0 1 0\n1 1 0",
         ".O.\nOO.",
+        "-X-\nXX-",
+        "_#_\n##_",
+        "-#-\n##-",
+        ".+.\n++.",
+        ".  1  .\n1  1  .",
+        "Generation 0:\n2 3\n.*.\n**.",
+        "3 2\n010\n110",
+        "2,3\n0,1,0\n1,1,0",
+        "P1\n# wrapped\n3 2\n0101\n1 0",
+        "B = [0 1 0; 1 1 0];",
+        "B = logical([0, 1, 0; % top\n 1, 1, 0])",
+        "B = [0 1 0\n     1 1 0]",
+        "[[np.int64(0), np.float32(1.0), np.False_], [np.True_, np.uint8(1), 0]]",
+        "Unnamed: 0,0,1,2\n0,0,1,0\n1,1,1,0",
+        ",Unnamed: 0,0,1,2\n0,0,0,1,0\n1,1,1,1,0",
+        "   Unnamed: 0  0  1  2\n0           0  0  1  0\n1           1  1  1  0",
+        "|    |   0 |   1 |   2 |\n|---:|----:|----:|----:|\n|  0 |   0 |   1 |   0 |\n|  1 |   1 |   1 |   0 |",
         "x = 3, y = 2\nbo$2o!",
     ];
     for text in texts {
@@ -220,6 +241,90 @@ fn arrays_keep_their_margins() {
         );
     }
     assert_eq!("[]".parse::<Board>().unwrap(), Board::default());
+}
+
+#[test]
+fn narrow_frames_as_pandas_writes_them() {
+    let two_columns = [
+        ",0,1\n0,0,1\n1,1,1\n",
+        "\t0\t1\n0\t0\t1\n1\t1\t1\n",
+        "   0  1\n0  0  1\n1  1  1",
+        "|    |   0 |   1 |\n|---:|----:|----:|\n|  0 |   0 |   1 |\n|  1 |   1 |   1 |",
+        "|   0 |   1 |\n|----:|----:|\n|   0 |   1 |\n|   1 |   1 |",
+        "0,1\n1,1",
+        "[(0, 1), (1, 1)]",
+    ];
+    let one_column = [
+        ",0\n0,1\n1,0\n",
+        "\t0\n0\t1\n1\t0\n",
+        "   0\n0  1\n1  0",
+        "|    |   0 |\n|---:|----:|\n|  0 |   1 |\n|  1 |   0 |",
+        "Unnamed: 0,0\n0,1\n1,0",
+    ];
+    for (texts, picture) in [(&two_columns[..], ".O\nOO\n"), (&one_column, "O\n.\n")] {
+        for text in texts {
+            let board = text.parse::<Board>().map_err(|error| error.to_string());
+            assert_eq!(
+                board.map(|it| it.to_string()),
+                Ok(picture.into()),
+                "{text:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn lists_of_cells_keep_their_place() {
+    let texts = [
+        "x,y\n1,0\n1,1",
+        "row col\n0 1\n1 1",
+        ",x,y\n0,1,0\n1,1,1",
+        "x;y;alive\n0;0;0\n1;0;1\n1;1;1",
+        "live = {(1, 0), (np.int64(1), np.int64(1))}",
+    ];
+    for text in texts {
+        let found = cells(read(text).unwrap().pattern().cells());
+        assert_eq!(found, Cells::from([(1, 0), (1, 1)]), "{text:?}");
+    }
+    assert_is_sample("[(0, -1), (1, -1), (2, -1),\n (3, 0), (1, 1)]", "B3/S23");
+}
+
+#[test]
+fn equal_pictures_are_frames_or_get_a_remark() {
+    let input = |text: &str| Input::read(text.as_bytes(), None).unwrap();
+    for text in [
+        ".O\nO.\n\nOO\n..\n",
+        "!Name: a\n.O\nO.\n\n!Name: a\nOO\n..\n",
+    ] {
+        let input = input(text);
+        let boards = input.stack().unwrap().boards();
+        let pictures: Vec<String> = boards.map(|board| board.to_string()).collect();
+        assert_eq!(pictures, [".O\nO.\n", "OO\n..\n"]);
+    }
+    for (text, remarks) in [
+        ("OO\nOO\n\nOO\nOO", 1),
+        ("!Name: a\nO.\nOO\n\nO.\nOO", 1),
+        ("O\nOO\n\nO\nOO", 0),
+    ] {
+        assert_eq!(input(text).remarks().count(), remarks, "{text:?}");
+        assert_eq!(read(text).unwrap().to_board().unwrap().height(), 5);
+    }
+}
+
+#[test]
+fn further_examples_get_a_remark() {
+    let example = "Example:\nInput: board = [[1,1],[1,0]]\nOutput: [[1,1],[1,1]]\n";
+    let input = Input::read(example.repeat(2).as_bytes(), None).unwrap();
+    let remarks: Vec<&str> = input.remarks().collect();
+    assert_eq!(remarks, ["only the first of 2 examples is read"]);
+}
+
+/// Read again from each line or bracket, these would take hours.
+#[test]
+fn long_preambles_are_read_once() {
+    let comments = "\n".repeat(300_000) + &"#C\n".repeat(300_000) + "OOO\n";
+    assert_eq!(read(comments).unwrap().pattern().population(), 3);
+    assert!(read("(/* ".repeat(300_000)).is_err());
 }
 
 fn npy(descr: &str, fortran: &str, shape: &str, values: &[u8]) -> Vec<u8> {
@@ -239,6 +344,7 @@ fn npy_of_any_type_and_order() {
     let values = [0u8, 1, 0, 1, 1, 0];
     let files = [
         npy("|b1", "False", "(2, 3)", &values),
+        npy("|b1", "False", "(2, 3)", &values.map(|v| v * 255)),
         npy("|u1", "True", "(2, 3)", &[0, 1, 1, 1, 0, 0]),
         npy(
             "<i8",
@@ -346,6 +452,22 @@ fn doubtful_input_is_refused_with_its_cause() {
         ("3o$3b?$bo!", "column 6"),
         ("!Name: x\n.O.\n.?O", "line 3, column 2"),
         ("* *\n* *", "spaces"),
+        ("XOX\nOOX", "only `X` and `O`"),
+        ("-----\n.O.\nOO.", "unexpected `-`"),
+        ("!Name: a\nOO\n\n!Name: b\nO.", "a second pattern"),
+        ("!Name: a\nOO\n!Name: a\nO.O", "a second pattern"),
+        ("NA,NA\n0,1", "`NA`"),
+        ("#N/A,#N/A\n0,1", "`#N/A`"),
+        (",0,0\n1,1,0", "no value in this column"),
+        ("id,delta,stop.1,stop.2\n1,1,0,1", "flattened board"),
+        ("3 3\n.O.\nOO.", "2 rows of 3 cells"),
+        ("P1 3 2 0 1 0 1", "has 4 cells"),
+        ("B = [0 1; 1]", "ragged"),
+        ("[\n0,\n1\n]", "a row in brackets"),
+        ("[[0,1],[2,0]]", "`2`"),
+        ("{(0, 1), (2, 0.5)}", "whole number"),
+        ("x,y\n0,1\n2", "each column"),
+        ("[[0,1], /* open", "never closed"),
         ("```\n.O\n```\n```\nO.\n```", "second code block"),
         ("#Life 1.06\n0 0\n1 1.5", "line 3"),
         ("#Life 1.06\n0 0\n1-1", "line 3"),
