@@ -312,6 +312,17 @@ fn equal_pictures_are_frames_or_get_a_remark() {
 }
 
 #[test]
+fn what_a_table_skips_gets_a_remark() {
+    let remarks = |text: &str| -> String {
+        let input = Input::read(text.as_bytes(), None).unwrap();
+        input.remarks().collect()
+    };
+    assert!(remarks("0,1\n1,1\n\n0,1\n\n1,0").contains("one board"));
+    assert!(remarks("0,1,\n1,1,").contains("empty column"));
+    assert_eq!(remarks("0,1\n\n1,1\n\n0,1"), "");
+}
+
+#[test]
 fn further_examples_get_a_remark() {
     let example = "Example:\nInput: board = [[1,1],[1,0]]\nOutput: [[1,1],[1,1]]\n";
     let input = Input::read(example.repeat(2).as_bytes(), None).unwrap();

@@ -31,7 +31,7 @@ pub(super) fn has_brackets(line: &str) -> bool {
 /// `None` if the text is no array at all.
 pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
     let Some(start) = brackets::find_start(source.text) else {
-        return Ok(table::parse(source)?.map(Draft::of_stack));
+        return table::parse(source);
     };
     if let Some(draft) = cell_list::parse_pairs(start, source)? {
         return Ok(Some(draft));

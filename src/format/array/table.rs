@@ -5,7 +5,7 @@ use super::{Rows, number};
 use crate::allocate::reserve;
 use crate::board::{Board, Stack};
 use crate::error::Result;
-use crate::format::source::{Source, is_prose};
+use crate::format::source::{Draft, Source, is_prose};
 
 /// Best first: where semicolons separate, a comma is a decimal point.
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
@@ -158,7 +158,7 @@ fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
 }
 
 /// `None` if no line is a row of numbers.
-pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
+pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
     let written = (source.text.lines()).filter(|line| !is_blank(line) && !is_comment(line));
     let lines = written.clone().filter(|line| !is_rule(line));
     let Some(mut start) = lines.clone().position(is_row) else {
@@ -192,6 +192,10 @@ pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
     let mut rows = Rows::new(source);
     // The rows that have an empty line above them.
     let (mut gaps, mut previous): (Vec<usize>, Option<&str>) = (Vec::new(), None);
+    let has_empty_column = lines.clone().skip(start).all(|line| {
+        let line = line.trim_end_matches(' ');
+        matches!(layout, Layout::Separated(mark) if mark != '|' && line.ends_with(mark))
+    });
     for line in lines.skip(start) {
         if previous
             .replace(line)
@@ -224,7 +228,18 @@ pub(super) fn parse(source: &Source) -> Result<Option<Stack>> {
     {
         return Err(source.fault(gap, "this row is empty: write 0 for a dead cell"));
     }
-    frames(&rows.finish(), &gaps).map(Some)
+    let stack = frames(&rows.finish(), &gaps)?;
+    let mut remarks: Vec<String> = Vec::new();
+    if stack.is_lone() && (1..stack.height().saturating_sub(1)).contains(&gaps.len()) {
+        remarks.push("the empty lines are skipped and all rows are read as one board: the frames of a series must be equal".into());
+    }
+    if has_empty_column {
+        remarks.push("the empty column at the right is left out: write 0 for a dead cell".into());
+    }
+    Ok(Some(Draft {
+        remarks,
+        ..Draft::of_stack(stack)
+    }))
 }
 
 /// Whether an empty line lies between two lines of `text`.
