@@ -15,6 +15,7 @@ pub(crate) mod zoom;
 mod builder;
 mod reshape;
 mod rows;
+mod strip;
 mod walk;
 
 pub(crate) use builder::Builder;

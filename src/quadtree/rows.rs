@@ -1,8 +1,8 @@
-//! Trees to and from rows of cells, top row first.
+//! Trees from rows of cells, top row first.
 
 use std::ops::BitOrAssign;
 
-use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quadtree, Tree};
+use super::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, PLANE_LEVEL, Tree};
 use crate::error::Result;
 use crate::geometry::{Point, Span};
 use crate::limits::PLANE_RADIUS;
@@ -169,46 +169,5 @@ impl Tree {
     pub(crate) fn from_cells(mut cells: Vec<Point>) -> Self {
         cells.sort_unstable();
         Self::from_spans(cells.into_iter().map(Span::of_cell))
-    }
-
-    /// Visits all live cells in reading order, as spans of up to 8. It holds a whole band of leaves
-    /// at a time, so check the population first.
-    pub(crate) fn try_for_each_span<E>(
-        &self,
-        mut visit: impl FnMut(Span) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (level, root) = self.root();
-        let radius: i64 = 1 << (level - 1);
-        self.visit_band(level, CENTRE_ROW - radius, &[(-radius, root)], &mut visit)
-    }
-
-    fn visit_band<E>(
-        &self,
-        level: u32,
-        top: i64,
-        band: &[(i64, Id)],
-        visit: &mut impl FnMut(Span) -> Result<(), E>,
-    ) -> Result<(), E> {
-        if level == LEAF_LEVEL {
-            let span = |row: u32, &(x, id): &(i64, Id)| Span {
-                x,
-                y: top + i64::from(row),
-                bits: self.leaf_row(id, row),
-            };
-            let spans = (0..8).flat_map(|row| band.iter().map(move |leaf| span(row, leaf)));
-            return spans.filter(|span| span.bits != 0).try_for_each(visit);
-        }
-        let half: i64 = 1 << (level - 1);
-        for (west, top) in [(0, top), (2, top + half)] {
-            let halves = band.iter().flat_map(|&(x, id)| {
-                let quarters = self.quarters(level, id);
-                [(x, quarters[west]), (x + half, quarters[west + 1])]
-            });
-            let lower: Vec<(i64, Id)> = halves.filter(|&(_, id)| id != EMPTY).collect();
-            if !lower.is_empty() {
-                self.visit_band(level - 1, top, &lower, visit)?;
-            }
-        }
-        Ok(())
     }
 }

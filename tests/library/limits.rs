@@ -79,3 +79,27 @@ fn output_past_a_limit_is_refused_before_the_first_byte() {
         ErrorKind::TooLarge
     );
 }
+
+#[test]
+fn one_wide_row_is_written_as_it_is_walked() {
+    /// Takes a few bytes, and is then full.
+    fn start_of(pattern: &Pattern, format: Format) -> String {
+        let mut bytes = [0; 200];
+        let error = Document::from(pattern.clone())
+            .write(format, &mut bytes[..])
+            .unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Io);
+        String::from_utf8(bytes.into()).unwrap()
+    }
+    // 2^18 cells in a row, 2^42 apart: a list of the squares that it crosses is as long at each of
+    // 40 levels.
+    let node = |k: u32| format!("{k} {0} {1} 0 0\n", k - 3, if k > 42 { k - 3 } else { 0 });
+    let row: Pattern = format!("[M2]\n*$\n{}", (4..=60).map(node).collect::<String>())
+        .parse()
+        .unwrap();
+    assert!(start_of(&row, Format::Rle).contains("\no4398046511103bo4398046511103bo"));
+    let (x, y) = (-(1i64 << 59), 1 - (1i64 << 59));
+    assert!(
+        start_of(&row, Format::Life106).contains(&format!("\n{x} {y}\n{} {y}\n", x + (1 << 42)))
+    );
+}
