@@ -1,14 +1,22 @@
 //! Makes a [`Tree`] node by node, merging duplicates.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
 
 use hashbrown::HashTable;
 
 use super::{EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
+use crate::allocate::reserve;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::off_the_plane;
 use crate::hash::FxBuildHasher;
 use crate::limits::MAX_TREE_NODES;
+
+/// A tree of up to this many nodes is made without asking whether the system has room.
+const UNASKED_NODES: usize = 1 << 18;
+
+/// While the tables double, each node takes at most this many bytes more.
+const BYTES_TO_GROW: usize = 64;
 
 /// Distinct values, numbered as they come. Number 0 is the default value.
 struct Numbered<T> {
@@ -60,6 +68,8 @@ pub(crate) struct Builder {
     leaves: Numbered<u64>,
     levels: Vec<Numbered<Quarters>>,
     count: usize,
+    /// The count up to which the system is known to have room.
+    assured: Cell<usize>,
 }
 
 impl Builder {
@@ -68,6 +78,7 @@ impl Builder {
             leaves: Numbered::new(),
             levels: Vec::new(),
             count: 0,
+            assured: Cell::new(UNASKED_NODES),
         }
     }
 
@@ -95,10 +106,17 @@ impl Builder {
         self.leaves.values[leaf as usize]
     }
 
-    /// Fails once the nodes, with `pending` more that the caller holds, are over the limit.
+    /// Fails once the nodes, with `pending` more that the caller holds, are over the limit, or the
+    /// system has no room for the tables to grow.
     pub(crate) fn check_size(&self, pending: usize) -> Result<()> {
-        if self.count + pending <= MAX_TREE_NODES {
+        let count = self.count + pending;
+        if count <= self.assured.get() {
             return Ok(());
+        } else if count <= MAX_TREE_NODES {
+            // Making a node cannot fail, so the room is tried beforehand. It is never touched.
+            self.assured.set(MAX_TREE_NODES.min(count + count / 2));
+            let mut room: Vec<[u8; BYTES_TO_GROW]> = Vec::new();
+            return reserve(std::hint::black_box(&mut room), count);
         }
         let message = "the pattern needs more than 2^26 distinct quadtree nodes: use a part of it";
         Err(Error::new(ErrorKind::TooLarge, message))
