@@ -1,36 +1,149 @@
-//! Notices that a run has come back to an earlier state, by Brent's method.
+//! Notices that a run has come back to an earlier state, by baby steps and giant steps.
+//!
+//! The fingerprints of `n` generations in a row are kept, and then every `n`th generation is looked
+//! up among them. Whatever the period, the first giant step that is a whole period from the start
+//! matches one of them, so `n²` generations take only `2n` looks. If nothing matches, the run may
+//! not have settled when the fingerprints were taken, and a round four times as long begins.
+//!
+//! A match is only a suspicion. The state is then kept whole, and must be there again after the
+//! same time.
 
-/// Keeps one earlier state, and replaces it after twice as many looks each time. Any cycle is so
-/// found within a few times the looks that it takes to reach it and go round.
+use crate::hash::HashMap;
+
+/// The most fingerprints that are kept.
+const MOST_BABY_STEPS: u64 = 1 << 16;
+
 pub(crate) struct CycleFinder<State> {
-    mark: Option<(u64, State)>,
-    looks: u64,
+    due: u64,
+    /// When the round began, and how long it is.
+    start: u64,
+    length: u64,
+    /// The generations of the baby steps, by fingerprint.
+    seen: HashMap<u64, u64>,
+    suspicion: Option<Cycle<State>>,
+    was_misled: bool,
 }
 
-impl<State> CycleFinder<State> {
-    pub(crate) fn new() -> Self {
+/// A state that is the same again after `generations`, which is a multiple of its period.
+pub(crate) struct Cycle<State> {
+    pub(crate) generations: u64,
+    pub(crate) first: State,
+}
+
+impl<State: PartialEq> CycleFinder<State> {
+    /// The first round begins at generation `start`, with `baby_steps` of them.
+    pub(crate) fn new(start: u64, baby_steps: u64) -> Self {
         Self {
-            mark: None,
-            looks: 0,
+            due: start,
+            start,
+            length: baby_steps * baby_steps,
+            seen: HashMap::default(),
+            suspicion: None,
+            was_misled: false,
         }
     }
 
-    /// Looks at the state of `generation`. If it has come back, returns a multiple of its period.
+    /// The generation at which to [`look`](Self::look) next.
+    pub(crate) fn due(&self) -> u64 {
+        self.due
+    }
+
+    /// Whether the next look may confirm a cycle.
+    pub(crate) fn has_suspicion(&self) -> bool {
+        self.suspicion.is_some()
+    }
+
+    /// Looks at the generation that is due. Equal states must have equal fingerprints.
+    /// `fingerprint` may be rough, until it is told that a rough one has misled.
     pub(crate) fn look(
         &mut self,
-        generation: u64,
-        is_same: impl FnOnce(&State) -> bool,
-        copy: impl FnOnce() -> State,
-    ) -> Option<u64> {
-        if let Some((then, state)) = &self.mark
-            && is_same(state)
-        {
-            return Some(generation - then);
+        fingerprint: impl FnOnce(bool) -> u64,
+        state: impl Fn() -> State,
+    ) -> Option<Cycle<State>> {
+        let now = self.due;
+        if let Some(cycle) = self.suspicion.take() {
+            if cycle.first == state() {
+                self.due = u64::MAX;
+                return Some(cycle);
+            }
+            self.was_misled = true;
+            self.begin_round(self.length);
+        } else if now - self.start > self.length {
+            self.begin_round(self.length.saturating_mul(4));
         }
-        self.looks += 1;
-        if self.looks > 1 && self.looks.is_power_of_two() {
-            self.mark = Some((generation, copy()));
-        }
+
+        let (fingerprint, baby_steps) = (
+            fingerprint(self.was_misled),
+            self.length.isqrt().min(MOST_BABY_STEPS),
+        );
+        let stride = if let Some(&then) = self.seen.get(&fingerprint) {
+            self.suspicion = Some(Cycle {
+                generations: now - then,
+                first: state(),
+            });
+            now - then
+        } else if now - self.start < baby_steps {
+            self.seen.insert(fingerprint, now);
+            1
+        } else {
+            baby_steps
+        };
+        self.due = now.saturating_add(stride);
         None
+    }
+
+    fn begin_round(&mut self, length: u64) {
+        (self.start, self.length) = (self.due, length);
+        self.seen.clear();
+    }
+}
+
+impl<State> Cycle<State> {
+    /// The generations of all the whole cycles that fit in `remaining`.
+    pub(crate) fn whole_rounds(&self, remaining: u64) -> u64 {
+        remaining - remaining % self.generations
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_cycle_is_found_soon_and_with_few_looks_even_by_a_misleading_fingerprint() {
+        for (lead, period) in [
+            (0, 1),
+            (5, 2),
+            (0, 39_996),
+            (100_000, 7),
+            (12_345, 1_000_003),
+        ] {
+            let state = |time: u64| {
+                if time < lead {
+                    time
+                } else {
+                    lead + (time - lead) % period
+                }
+            };
+            let (mut finder, mut looks) = (CycleFinder::new(0, 8), 0);
+            let (found, when) = loop {
+                let now = finder.due();
+                looks += 1;
+                if let Some(cycle) = finder.look(
+                    |exact| if exact { state(now) } else { state(now) % 3 },
+                    || state(now),
+                ) {
+                    break (cycle.generations, now);
+                }
+            };
+            assert!(
+                found % period == 0 && when - found >= lead,
+                "{lead} {period}"
+            );
+            assert!(
+                when < 200 + 8 * (lead + period) && looks < 100 + 8 * when.isqrt(),
+                "{when} {looks}"
+            );
+        }
     }
 }

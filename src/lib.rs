@@ -22,7 +22,6 @@
 //! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
 
 // Each group imports only from those above it.
-mod cycle;
 mod hash;
 mod limits;
 mod text;
@@ -30,6 +29,7 @@ mod text;
 mod error;
 
 mod allocate;
+mod cycle;
 mod geometry;
 
 mod rule;

@@ -1,19 +1,9 @@
-//! Finds that the whole state comes back, by baby steps and giant steps.
-//!
-//! The marks of `n` generations in a row are kept, and then every `n`th generation is looked up
-//! among them. That finds periods of up to `n²` with `2n` marks.
+//! Finds that the whole state comes back, and its least period.
 
-use std::hash::BuildHasher;
-
-use super::shape::Shape;
+use crate::cycle::CycleFinder;
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
-
-/// Larger states on the plane are told apart by their population and size alone, until that
-/// has misled once.
-const LARGEST_HASHED: u128 = 20_000;
+use crate::universe::repeats::Freedom;
 
 /// A state that comes back.
 #[derive(Clone, Copy)]
@@ -22,57 +12,23 @@ pub(super) struct Repeat {
     pub(super) displacement: (i64, i64),
 }
 
-/// The same for equal states, and seldom for others.
-#[derive(PartialEq, Eq, Hash)]
-struct Mark {
-    population: u128,
-    size: (u64, u64),
-    hash: u64,
-    /// Under some B0 rules the background differs in odd generations.
-    is_odd: bool,
-}
-
-impl Mark {
-    fn of(universe: &Universe, alternates: bool, thorough: bool) -> Self {
-        let population = universe.population();
-        let bounds = universe.bounds().unwrap_or(Rect::of_cell(Point::default()));
-        let hash = |cell: Point| {
-            let hash = FxBuildHasher.hash_one(cell.offset(-bounds.left, -bounds.top));
-            hash.wrapping_mul(hash >> 32 | 1)
-        };
-        // On a grid the size says nothing, and a state is the same only in the same place.
-        let on_grid = universe.rule().grid.is_some();
-        let place = if on_grid {
-            FxBuildHasher.hash_one(bounds)
-        } else {
-            0
-        };
-        let cells = (thorough || on_grid || population <= LARGEST_HASHED).then(|| universe.cells());
-        let hash = cells
-            .into_iter()
-            .flatten()
-            .map(hash)
-            .fold(place, u64::wrapping_add);
-        Self {
-            population,
-            size: (bounds.width(), bounds.height()),
-            hash,
-            is_odd: alternates && universe.generation() % 2 == 1,
-        }
-    }
+/// On a grid a state is the same only in the same place.
+fn freedom(universe: &Universe) -> Freedom {
+    [universe.rule().grid.is_none(); 2]
 }
 
 /// How far the state has moved after `period`, if it is the same again.
 pub(super) fn displacement(universe: &Universe, period: u64) -> Result<Option<(i64, i64)>> {
     let mut later = universe.clone();
     later.advance(period)?;
-    let rule = universe.rule();
-    if later.population() != universe.population() || (period % 2 == 1 && rule.alternates()) {
+    if later.population() != universe.population() {
         return Ok(None);
     }
-    let ((before, from), (after, to)) = (Shape::of(universe.cells()), Shape::of(later.cells()));
-    let same = before == after && (rule.grid.is_none() || from == to);
-    Ok(same.then(|| (to.x - from.x, to.y - from.y)))
+    let (before, after) = (
+        universe.state(freedom(universe)),
+        later.state(freedom(universe)),
+    );
+    Ok((before == after).then(|| before.shift_to(&after)))
 }
 
 /// What a stretch of the run showed.
@@ -90,35 +46,24 @@ pub(super) fn survey(
     length: u64,
     most_cells: u128,
 ) -> Result<Survey> {
-    let mut marks: HashMap<Mark, u64> = HashMap::default();
+    let start = universe.generation();
+    let mut finder = CycleFinder::new(start, steps);
     let mut populations: Vec<u128> = Vec::new();
-    let (mut done, alternates): (u64, bool) = (0, universe.rule().alternates());
-    let (mut thorough, mut baby_steps_end): (bool, u64) = (false, steps);
     let repeat = loop {
-        let mark = Mark::of(universe, alternates, thorough);
-        if let Some(&seen) = marks.get(&mark) {
-            if let Some(repeat) = shortest(universe, done - seen)? {
-                break Some(repeat);
-            } else if !std::mem::replace(&mut thorough, true) {
-                marks.clear();
-                baby_steps_end = done + steps;
-                continue;
-            }
+        if let Some(cycle) = universe.show_to(&mut finder, freedom(universe)) {
+            break shortest(universe, cycle.generations)?;
         }
-        if done >= length || mark.population > most_cells {
+        let (done, population) = (universe.generation() - start, universe.population());
+        if (done >= length && !finder.has_suspicion()) || population > most_cells {
             break None;
         }
-        populations.extend((done < steps).then_some(mark.population));
-        let stride = if done < baby_steps_end {
-            1
-        } else {
-            steps.min(length - done)
-        };
-        if done < baby_steps_end {
-            marks.insert(mark, done);
+        // A suspicion may leap, but the populations must follow each other.
+        let next = finder.due();
+        while universe.generation() < next.min(start + steps) {
+            populations.push(universe.population());
+            universe.advance(1)?;
         }
-        universe.advance(stride)?;
-        done += stride;
+        universe.advance(next - universe.generation())?;
     };
     Ok(Survey {
         populations,

@@ -16,6 +16,7 @@ use std::ops::Index;
 use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Span};
+use crate::hash::split_mix;
 use crate::limits::MAX_BOARD_CELLS;
 
 /// An m×n array of cells, at most 2^30 of them. It prints as rows of `.` and `O`.
@@ -267,16 +268,6 @@ impl fmt::Debug for Board {
 #[inline]
 fn lives_on(cell: u8, neighbours: u8) -> bool {
     (neighbours == 3) | (neighbours == 2) & (cell == 1)
-}
-
-/// The numbers of the generator SplitMix64.
-fn split_mix(seed: u64) -> impl Iterator<Item = u64> {
-    (1u64..).map(move |count| {
-        let state = seed.wrapping_add(count.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    })
 }
 
 /// Returns the width, if the rows are equally long and hold only 0 and 1.

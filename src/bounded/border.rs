@@ -16,6 +16,8 @@ use crate::universe::{Progress, Universe};
 /// Most boards that reach their border do so within this many generations.
 const FIRST_LOOK: u64 = 4;
 
+const BABY_STEPS: u64 = 8;
+
 type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 impl Stepper {
@@ -61,25 +63,21 @@ impl Stepper {
         plane.share_threads(&self.threads);
 
         let target = self.start.generation + generations;
-        let mut finder: CycleFinder<((Rect, u128, u64), Arc<Tree>)> = CycleFinder::new();
+        let mut finder =
+            CycleFinder::new(plane.generation().saturating_add(FIRST_LOOK), BABY_STEPS);
         while let Some(bounds) = plane.bounds() {
             let now = plane.generation();
             let Some(clearance) = clearance(bounds, board) else {
                 return Ok(Some(now));
             };
             // A state that comes back will never reach the border.
-            let (outline, cells) = ((bounds, plane.population(), now % 2), || {
-                plane.to_pattern().tree
-            });
-            let is_same = |old: &(_, Arc<Tree>)| old.0 == outline && old.1 == cells();
             if clearance >= target - now
-                || finder.look(now, is_same, || (outline, cells())).is_some()
+                || (now == finder.due() && plane.show_to(&mut finder, [false; 2]).is_some())
             {
                 break;
             }
-            plane.advance_with(clearance + 1, |progress| {
-                poll(Progress { target, ..progress })
-            })?;
+            let leap = (clearance + 1).min(finder.due() - now);
+            plane.advance_with(leap, |progress| poll(Progress { target, ..progress }))?;
         }
         Ok(None)
     }

@@ -5,6 +5,7 @@
 //! background is alive, and the cells that differ from it are those that the rule kills: a step
 //! under the *opposite* rule, which has no B0. From there the plane goes on as it always does.
 
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use crate::cycle::CycleFinder;
 use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
+use crate::hash::FxBuildHasher;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
@@ -24,6 +26,8 @@ use crate::universe::Universe;
 
 /// A board of up to this many cells is copied to bytes, which is a universe's quickest way in.
 const SMALL_BOARD: usize = 1 << 16;
+
+const BABY_STEPS: u64 = 8;
 
 pub(super) struct Projection<'a> {
     stepper: &'a Stepper,
@@ -108,15 +112,18 @@ impl<'a> Projection<'a> {
 
     /// Every generation is then a first one.
     fn advance_inside_wall(&mut self, generations: u64, report: Report) -> Result<()> {
-        let (mut finder, mut done): (CycleFinder<Stack>, u64) = (CycleFinder::new(), 0);
+        let (mut finder, mut done): (CycleFinder<Stack>, u64) =
+            (CycleFinder::new(1, BABY_STEPS), 0);
         while done < generations {
             self.run(1, report)?;
             let board = self.board()?;
             self.project(&board, 0)?;
             done += 1;
-            if let Some(period) = finder.look(done, |old| *old == board, || board.clone()) {
-                done = generations - (generations - done) % period;
-                finder = CycleFinder::new();
+            if done == finder.due()
+                && let Some(cycle) =
+                    finder.look(|_| FxBuildHasher.hash_one(&board), || board.clone())
+            {
+                done += cycle.whole_rounds(generations - done);
             }
         }
         Ok(())

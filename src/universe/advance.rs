@@ -7,49 +7,19 @@ use std::time::Instant;
 use super::cells::Cells;
 use super::{Engine, Progress, Universe, budget};
 use crate::engine::{Run, Stop};
-use crate::geometry::Rect;
 use crate::quadtree::Tree;
 
 pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
-/// How often a long run on a bounded grid is checked for a repeat, in generations. It is even, so
-/// the background of a B0 rule repeats too.
-const LAP: u64 = 1024;
-
 impl Universe {
     pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
         self.pilot.start();
-        if self.rule.grid.is_some() {
-            self.skip_repeats(target, poll)?;
-        }
+        self.skip_repeats(target, poll)?;
         self.run_slices(target, target, poll)
     }
 
-    /// A bounded grid comes back to an earlier state sooner or later. This runs until it does, by
-    /// Brent's method, and then skips all the whole rounds that fit before `target`.
-    fn skip_repeats(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
-        let mut mark: Option<(u128, Option<Rect>, Arc<Tree>)> = None;
-        let (mut round, mut patience): (u64, u64) = (0, 16 * LAP);
-        while target - self.generation > patience {
-            self.run_slices(self.generation + LAP, target, poll)?;
-            round += LAP;
-            if let Some((population, bounds, tree)) = &mark
-                && (*population, *bounds) == (self.population(), self.bounds())
-                && *tree == self.cells.to_tree()
-            {
-                self.generation = target - (target - self.generation) % round;
-                break;
-            }
-            if round == patience {
-                mark = Some((self.population(), self.bounds(), self.cells.to_tree()));
-                (round, patience) = (0, patience.saturating_mul(2));
-            }
-        }
-        Ok(())
-    }
-
     /// Runs to `pause`, on the way to `target`.
-    fn run_slices(&mut self, pause: u64, target: u64, poll: Poll) -> Result<(), Stop> {
+    pub(super) fn run_slices(&mut self, pause: u64, target: u64, poll: Poll) -> Result<(), Stop> {
         while self.generation < pause {
             self.with_engine(target - self.generation, |universe, engine| {
                 let (generation, started) = (universe.generation, Instant::now());

@@ -7,6 +7,7 @@ mod memory;
 mod options;
 mod pilot;
 mod policy;
+pub(crate) mod repeats;
 mod window;
 
 pub use options::{Engine, Progress};

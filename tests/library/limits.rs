@@ -103,3 +103,50 @@ fn one_wide_row_is_written_as_it_is_walked() {
         start_of(&row, Format::Life106).contains(&format!("\n{x} {y}\n{} {y}\n", x + (1 << 42)))
     );
 }
+
+#[test]
+fn a_glider_on_any_torus_or_in_a_tube_runs_for_any_time() {
+    let on = |grid: &str| {
+        Pattern::named("glider")
+            .unwrap()
+            .with_rule(format!("Life:{grid}").parse().unwrap())
+    };
+    let after =
+        |grid: &str, generations: u64| cells(run(&on(grid), Engine::Auto, generations).cells());
+    // It moves a cell along the diagonal in every 4 generations.
+    let moved = |shift: i64, width: i64, height: i64| -> Cells {
+        let wrap = |at: i64, side: i64| {
+            if side == 0 {
+                at
+            } else {
+                (at + side / 2).rem_euclid(side) - side / 2
+            }
+        };
+        on("T0,0")
+            .cells()
+            .map(|cell| {
+                (
+                    wrap(cell.x() + shift, width),
+                    wrap(cell.y() + shift, height),
+                )
+            })
+            .collect()
+    };
+    for (width, height) in [(101, 99), (0, 30), (31, 0)] {
+        let grid = format!("T{width},{height}");
+        assert_eq!(
+            after(&grid, 10u64.pow(18)),
+            moved(10i64.pow(18) / 4, width, height),
+            "{grid}"
+        );
+    }
+
+    // In a tube it still stops at the last generation before it would leave the plane.
+    let mut universe = universe(&on("T0,30").translated(EDGE / 2, 0).unwrap(), Engine::Auto);
+    assert_eq!(
+        universe.advance(u64::MAX).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+    assert_eq!(universe.cells().map(|cell| cell.x()).max(), Some(EDGE - 1));
+    assert_eq!(universe.generation() / 4, EDGE as u64 / 2 - 3);
+}

@@ -19,6 +19,8 @@
 //! For infinite edges each board gets a dead margin, so wide that the wall around it cannot be
 //! felt inside before the run is over.
 
+use std::hash::BuildHasher;
+
 use bytemuck::{Pod, Zeroable};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -29,6 +31,7 @@ use crate::allocate::zeroed;
 use crate::board::bits;
 use crate::cycle::CycleFinder;
 use crate::error::Result;
+use crate::hash::FxBuildHasher;
 use crate::rule::table::Table;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
@@ -41,7 +44,11 @@ const SHARED_WORDS: usize = 1 << 17;
 const WORDS_PER_REPORT: usize = 1 << 21;
 
 /// A shorter run is over before looking for a cycle would pay.
-const LONG_RUN: u64 = 256;
+const LONG_RUN: u64 = 1 << 12;
+
+/// A long one is first looked at after this many generations, in a round of so many baby steps.
+const FIRST_LOOK: u64 = 512;
+const BABY_STEPS: u64 = 16;
 
 /// How boards lie on a sheet.
 #[derive(Clone, Copy, Debug)]
@@ -181,19 +188,18 @@ impl Sheet {
             .then(|| threads.pool())
             .flatten();
         let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
-        let mut finder: CycleFinder<Vec<u64>> = CycleFinder::new();
+        let mut finder = CycleFinder::new(FIRST_LOOK, BABY_STEPS);
         let (mut done, mut reported): (u64, u64) = (0, 0);
         while done < generations {
             self.step(pool);
             done += 1;
-            // Under some rules odd generations step differently, so they are not compared.
-            if done % 2 == 0
-                && generations - done > LONG_RUN
-                && let Some(period) =
-                    finder.look(done, |old| old == self.cells(), || self.cells().to_vec())
-            {
-                done = generations - (generations - done) % period;
-                finder = CycleFinder::new();
+            if done == finder.due() && generations > LONG_RUN {
+                let state = (self.cells(), self.kernel.is_odd(self.generation));
+                let cycle = finder.look(
+                    |_| FxBuildHasher.hash_one(state),
+                    || (state.0.to_vec(), state.1),
+                );
+                done += cycle.map_or(0, |cycle| cycle.whole_rounds(generations - done));
             }
             if done - reported >= steps_per_report {
                 report(done - std::mem::replace(&mut reported, done))?;

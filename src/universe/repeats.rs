@@ -1,0 +1,159 @@
+//! A universe's state as the [`CycleFinder`] sees it, and runs on a grid that skip their cycles.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use super::Universe;
+use super::advance::Poll;
+use crate::cycle::{Cycle, CycleFinder};
+use crate::engine::Stop;
+use crate::geometry::{Point, Rect};
+use crate::hash::{FxBuildHasher, scramble};
+use crate::quadtree::Tree;
+
+/// A rough fingerprint of more cells than this is just their number and their bounding box.
+const LARGEST_HASHED: u128 = 20_000;
+
+/// A shorter run on a grid is over before looking for a cycle would pay.
+const LONG_RUN: u64 = 1 << 16;
+
+/// A long one is first looked at after this many generations, in a round of so many baby steps.
+const FIRST_LOOK: u64 = 1 << 13;
+const BABY_STEPS: u64 = 128;
+
+/// Whether a state that has moved across, and one that has moved down, still counts as the same.
+pub(crate) type Freedom = [bool; 2];
+
+/// The cells of a universe, which are equal to others that differ only as `Freedom` allows.
+pub(crate) struct State {
+    tree: Arc<Tree>,
+    /// The top-left of the bounding box, with 0 for a coordinate that is not free.
+    anchor: Point,
+    /// Under some B0 rules the background differs in odd generations.
+    is_odd: bool,
+}
+
+impl State {
+    /// How far `later` lies from this state.
+    pub(crate) fn shift_to(&self, later: &Self) -> (i64, i64) {
+        (
+            later.anchor.x - self.anchor.x,
+            later.anchor.y - self.anchor.y,
+        )
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_odd == other.is_odd
+            && match self.shift_to(other) {
+                (0, 0) => self.tree == other.tree,
+                (dx, dy) => self
+                    .tree
+                    .translated(dx.into(), dy.into())
+                    .is_ok_and(|moved| moved == *other.tree),
+            }
+    }
+}
+
+fn anchor(bounds: Option<Rect>, [across, down]: Freedom) -> Point {
+    let corner = bounds.map_or(Point::default(), Rect::top_left);
+    Point::new(corner.x * i64::from(across), corner.y * i64::from(down))
+}
+
+impl Universe {
+    pub(crate) fn state(&self, freedom: Freedom) -> State {
+        State {
+            tree: self.cells.to_tree(),
+            anchor: anchor(self.bounds(), freedom),
+            is_odd: self.is_odd(),
+        }
+    }
+
+    /// Shows the present generation to `finder`, for which it is due.
+    pub(crate) fn show_to(
+        &self,
+        finder: &mut CycleFinder<State>,
+        freedom: Freedom,
+    ) -> Option<Cycle<State>> {
+        debug_assert_eq!(finder.due(), self.generation);
+        finder.look(
+            |exact| self.fingerprint(freedom, exact),
+            || self.state(freedom),
+        )
+    }
+
+    fn is_odd(&self) -> bool {
+        self.rule.alternates() && self.generation % 2 == 1
+    }
+
+    fn fingerprint(&self, freedom: Freedom, exact: bool) -> u64 {
+        let (population, bounds) = (self.population(), self.bounds());
+        let anchor = anchor(bounds, freedom);
+        let placed = |cell: Point| cell.offset(-anchor.x, -anchor.y);
+        let mut sum: u64 = 0;
+        if exact || population <= LARGEST_HASHED {
+            // Cells come in any order, so their hashes are added.
+            let hash = |Point { x, y }: Point| scramble(scramble(x as u64).wrapping_add(y as u64));
+            sum = self
+                .cells()
+                .map(placed)
+                .map(hash)
+                .fold(0, u64::wrapping_add);
+        }
+        let outline =
+            bounds.map(|bounds| (placed(bounds.top_left()), bounds.width(), bounds.height()));
+        FxBuildHasher.hash_one((population, outline, sum, self.is_odd()))
+    }
+
+    /// A bounded grid comes back to an earlier state sooner or later, and a ship in a tube comes
+    /// back further along. This runs until then, and skips the whole cycles before `target`.
+    pub(super) fn skip_repeats(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
+        let Some(grid) = self
+            .rule
+            .grid
+            .filter(|_| target - self.generation > LONG_RUN)
+        else {
+            return Ok(());
+        };
+        let freedom = [grid.width == 0, grid.height == 0];
+        let mut finder = CycleFinder::new(self.generation + FIRST_LOOK, BABY_STEPS);
+        while finder.due() < target {
+            self.run_slices(finder.due(), target, poll)?;
+            if let Some(cycle) = self.show_to(&mut finder, freedom) {
+                self.skip(&cycle, &self.state(freedom), target);
+            }
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, cycle: &Cycle<State>, now: &State, target: u64) {
+        let (dx, dy) = cycle.first.shift_to(now);
+        let mut rounds = (target - self.generation) / cycle.generations;
+        if let Some(bounds) = self.bounds().filter(|_| (dx, dy) != (0, 0)) {
+            // The last stretch to the plane's limit is run, so that the run stops exactly there.
+            let most = |shift: i64, behind: u64, ahead: u64| {
+                let room = if shift < 0 { behind } else { ahead }.saturating_sub(cycle.generations);
+                room.checked_div(shift.unsigned_abs()).unwrap_or(u64::MAX)
+            };
+            let plane = Rect::PLANE;
+            rounds = rounds
+                .min(most(
+                    dx,
+                    bounds.left.abs_diff(plane.left),
+                    bounds.right.abs_diff(plane.right),
+                ))
+                .min(most(
+                    dy,
+                    bounds.top.abs_diff(plane.top),
+                    bounds.bottom.abs_diff(plane.bottom),
+                ));
+            let far = |shift: i64| i128::from(shift) * i128::from(rounds);
+            let Ok(moved) = now.tree.translated(far(dx), far(dy)) else {
+                return;
+            };
+            self.store(Arc::new(moved));
+        }
+        self.generation += rounds * cycle.generations;
+    }
+}
