@@ -48,8 +48,8 @@ impl Counts {
         Err(Error::new(ErrorKind::TooLarge, message))
     }
 
-    /// Room for the sum of `frames` frames.
-    pub(crate) fn zeros(window: Rect, zoom: u64, frames: u64) -> Result<Self> {
+    /// Room for the sum of `frames` frames. Fails as [`check_size`](Self::check_size) does.
+    pub fn zeros(window: Rect, zoom: u64, frames: u64) -> Result<Self> {
         Self::check_size(window, zoom, frames)?;
         let (width, height) = zoomed_size(window, zoom)?;
         let (width, height) = (width as usize, height as usize);
@@ -92,6 +92,11 @@ impl Counts {
     /// All counts, row after row, as little-endian unsigned integers.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The same bytes, to fill with counts that were stored.
+    pub fn as_bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
     }
 
     /// Adds to a count, and tells whether the sum fits.

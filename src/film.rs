@@ -1,6 +1,6 @@
 //! The frames of a run: when they are taken, through which window, and their sum.
 
-use crate::counts::Counts;
+use crate::counts::{Counts, zoomed_size};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::universe::Universe;
@@ -28,6 +28,8 @@ pub struct Film {
     window: Option<Rect>,
     /// The bounding box in the first frame, if the window follows it.
     followed: Option<Rect>,
+    /// The frames and the generations that an earlier run has done.
+    done: (u64, u64),
 }
 
 impl Film {
@@ -41,6 +43,7 @@ impl Film {
             every,
             window: None,
             followed: None,
+            done: (0, 0),
         })
     }
 
@@ -63,7 +66,36 @@ impl Film {
         }
     }
 
-    /// The number of frames.
+    /// Like [`following`](Self::following), given only the bounding box at the start.
+    #[must_use]
+    pub fn following_from(self, bounds: Rect) -> Self {
+        Self {
+            followed: Some(bounds),
+            ..self
+        }
+    }
+
+    /// The rest of the film, for a universe that was stopped after `frames` frames and `generations`
+    /// generations of it. Fails unless that is between the last frame taken and the next.
+    pub fn resumed(self, frames: u64, generations: u64) -> Result<Self> {
+        let between = self.time_of(frames.saturating_sub(1))..=self.time_of(frames);
+        if frames > self.frames() || !between.contains(&generations) {
+            return Err(Error::invalid(format!(
+                "the film does not have {frames} frames after {generations} generations"
+            )));
+        }
+        Ok(Self {
+            done: (frames, generations),
+            ..self
+        })
+    }
+
+    /// The generations from the start to a frame.
+    fn time_of(&self, frame: u64) -> u64 {
+        frame.saturating_mul(self.every).min(self.generations)
+    }
+
+    /// The number of frames, from the start.
     pub fn frames(&self) -> u64 {
         self.generations.div_ceil(self.every).saturating_add(1)
     }
@@ -113,16 +145,15 @@ impl Film {
         mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
         mut take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut left = self.generations;
-        loop {
-            take(universe, self.window_on(universe)?)?;
-            if left == 0 {
-                return Ok(());
+        let (taken, mut time) = self.done;
+        for frame in taken..=self.generations.div_ceil(self.every) {
+            if frame > 0 {
+                advance(universe, self.time_of(frame) - time)?;
+                time = self.time_of(frame);
             }
-            let stride = self.every.min(left);
-            advance(universe, stride)?;
-            left -= stride;
+            take(universe, self.window_on(universe)?)?;
         }
+        Ok(())
     }
 
     /// Runs the universe, and adds up the [counts](Universe::counts) of all frames: a heat map. A
@@ -137,10 +168,27 @@ impl Film {
         let film = self.fitted(universe, &mut advance, check)?;
         let first = film.window.unwrap_or(Rect::of_cell(Point::default()));
         let mut sum = Counts::zeros(first, zoom, self.frames())?;
-        film.play(universe, advance, |state, window| {
-            Ok(state.add_counts(window.unwrap_or(first), zoom, &mut sum)?)
-        })?;
+        film.add_to(&mut sum, universe, zoom, advance)?;
         Ok(sum)
+    }
+
+    /// Like [`sum`](Self::sum), into counts that outlast a run that is stopped. Fails unless the
+    /// film has a window, and `sum` the size of that window at `zoom`.
+    pub fn add_to<E: From<Error>>(
+        &self,
+        sum: &mut Counts,
+        universe: &mut Universe,
+        zoom: u64,
+        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let size = (sum.width() as u64, sum.height() as u64);
+        let first = match self.window {
+            Some(window) if zoomed_size(window, zoom)? == size => window,
+            _ => return Err(Error::invalid("the counts do not fit the film's window").into()),
+        };
+        self.play(universe, advance, |state, window| {
+            Ok(state.add_counts(window.unwrap_or(first), zoom, sum)?)
+        })
     }
 }
 

@@ -3,12 +3,22 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
+
+const BLOCK: usize = 1 << 16;
+
+/// The temporary files of this process, or `None` once no more may be made.
+static TEMPORARIES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
+
+fn temporaries() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A file that replaces what is at its path only when it is complete.
 ///
@@ -34,14 +44,46 @@ pub struct OutputFile {
     name: PathBuf,
     target: PathBuf,
     /// Opened at the first byte, so that a process killed while it computes leaves nothing behind.
-    open: Option<(BufWriter<Stream>, Option<TempPath>)>,
+    open: Option<(BufWriter<Stream>, Option<Temporary>)>,
     failed: bool,
 }
 
 #[derive(Debug)]
 enum Stream {
     Plain(File),
-    Gzip(Box<GzEncoder<File>>),
+    /// The encoder gets whole blocks, as its output depends on how its input is cut.
+    Gzip(Box<GzEncoder<File>>, Vec<u8>),
+}
+
+/// A file that is removed when this is dropped, and until then is listed in [`TEMPORARIES`].
+#[derive(Debug)]
+struct Temporary(TempPath);
+
+impl Temporary {
+    fn create(folder: &Path) -> io::Result<(File, Self)> {
+        let mut listed = temporaries();
+        let listed = listed
+            .as_mut()
+            .ok_or_else(|| io::Error::other("the process is ending"))?;
+        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let (file, path) = tempfile::Builder::new()
+            .prefix(".lifeplane-")
+            .disable_cleanup(true)
+            .make_in(folder, create)?
+            .into_parts();
+        listed.push(path.to_path_buf());
+        Ok((file, Self(path)))
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        // It is gone already if it was renamed.
+        let _ = fs::remove_file(&self.0);
+        if let Some(listed) = temporaries().as_mut() {
+            listed.retain(|path| *path != *self.0);
+        }
+    }
 }
 
 pub(super) fn is_gzip(path: &Path) -> bool {
@@ -67,23 +109,55 @@ impl OutputFile {
 
     /// Puts the complete file in its place. Fails if any write has failed.
     pub fn commit(mut self) -> Result<()> {
-        self.finish().map_err(|error| self.explain(error))
+        let outcome = self.finish().and_then(|(file, temporary)| {
+            let Some(temporary) = temporary else {
+                return Ok(());
+            };
+            file.sync_all()?;
+            drop(file);
+            fs::rename(&temporary.0, &self.target)
+        });
+        outcome.map_err(|error| self.explain(error))
     }
 
-    fn finish(&mut self) -> io::Result<()> {
+    /// Moves what was written so far to `path`, compressed if the file would have been, and leaves
+    /// the file's own place as it was. Fails if any write has failed, and for a device or a pipe.
+    pub fn set_aside(mut self, path: impl AsRef<Path>) -> Result<()> {
+        let outcome = self.finish().and_then(|(file, temporary)| {
+            drop(file);
+            let temporary = temporary.ok_or(io::ErrorKind::Unsupported)?;
+            match fs::rename(&temporary.0, &path) {
+                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                    fs::copy(&temporary.0, &path).map(drop)
+                }
+                outcome => outcome,
+            }
+        });
+        self.name = path.as_ref().to_owned();
+        outcome.map_err(|error| self.explain(error))
+    }
+
+    /// Removes the temporary files of all threads, for a process that is about to exit without
+    /// dropping them. From then on no file can be created or committed.
+    pub fn discard_all() {
+        for path in temporaries().take().unwrap_or_default() {
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    fn finish(&mut self) -> io::Result<(File, Option<Temporary>)> {
         if self.failed {
             return Err(io::Error::other("an earlier write failed"));
         }
         let (stream, temporary) = self.open.take().map_or_else(|| self.start(), Ok)?;
         let file = match stream.into_inner()? {
             Stream::Plain(file) => file,
-            Stream::Gzip(encoder) => encoder.finish()?,
+            Stream::Gzip(mut encoder, block) => {
+                encoder.write_all(&block)?;
+                encoder.finish()?
+            }
         };
-        if let Some(temporary) = temporary {
-            file.sync_all()?;
-            temporary.persist(&self.target)?;
-        }
-        Ok(())
+        Ok((file, temporary))
     }
 
     fn is_special(&self) -> bool {
@@ -94,20 +168,23 @@ impl OutputFile {
             || fs::metadata(&self.name).is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
-    fn start(&self) -> io::Result<(BufWriter<Stream>, Option<TempPath>)> {
+    fn start(&self) -> io::Result<(BufWriter<Stream>, Option<Temporary>)> {
         let (file, temporary) = match self.is_special() {
             true => (OpenOptions::new().append(true).open(&self.name)?, None),
             false => self.temporary().map(|(file, path)| (file, Some(path)))?,
         };
         let stream = match is_gzip(&self.name) {
-            true => Stream::Gzip(Box::new(GzEncoder::new(file, Compression::default()))),
+            true => Stream::Gzip(
+                Box::new(GzEncoder::new(file, Compression::default())),
+                Vec::new(),
+            ),
             false => Stream::Plain(file),
         };
-        Ok((BufWriter::with_capacity(1 << 16, stream), temporary))
+        Ok((BufWriter::with_capacity(BLOCK, stream), temporary))
     }
 
     /// A new file beside the target, with the permissions that the target has or would get.
-    fn temporary(&self) -> io::Result<(File, TempPath)> {
+    fn temporary(&self) -> io::Result<(File, Temporary)> {
         let existing = match fs::metadata(&self.target) {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) => OpenOptions::new()
@@ -127,11 +204,7 @@ impl OutputFile {
             return Err(io::Error::other("the path names no file"));
         }
         let folder = self.target.parent().unwrap_or(Path::new("."));
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let (file, path) = tempfile::Builder::new()
-            .prefix(".lifeplane-")
-            .make_in(folder, create)?
-            .into_parts();
+        let (file, path) = Temporary::create(folder)?;
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
@@ -180,7 +253,13 @@ impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Plain(file) => file.write(bytes),
-            Self::Gzip(encoder) => encoder.write(bytes),
+            Self::Gzip(encoder, block) => {
+                if block.len() == BLOCK {
+                    encoder.write_all(block)?;
+                    block.clear();
+                }
+                block.write(&bytes[..bytes.len().min(BLOCK - block.len())])
+            }
         }
     }
 

@@ -398,3 +398,17 @@ fn views() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn resuming() -> Result<()> {
+    type Advance = fn(&mut Universe, u64) -> Result<()>;
+    let _: fn(Film, Rect) -> Film = Film::following_from;
+    let _: fn(Film, u64, u64) -> Result<Film> = Film::resumed;
+    let _: fn(&Film, &mut Counts, &mut Universe, u64, Advance) -> Result<()> = Film::add_to;
+    let _: fn(Rect, u64, u64) -> Result<Counts> = Counts::zeros;
+    let _: fn(&mut Counts) -> &mut [u8] = Counts::as_bytes_mut;
+    let _: fn(OutputFile, std::path::PathBuf) -> Result<()> = OutputFile::set_aside;
+    let _: fn() = OutputFile::discard_all;
+    assert!(Film::new(10, 4)?.resumed(2, 9).is_err());
+    Ok(())
+}
