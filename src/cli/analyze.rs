@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lifeplane::{Analysis, Kind, Object};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::failure::Outcome;
 use super::input::{self, PATTERN_HELP, RULE_HELP};
@@ -38,7 +38,7 @@ impl Analyze {
         let document = input::read(&self.pattern, self.rule.as_deref())?;
         let analysis = document.pattern().analyze(self.max_generations)?;
         let text = if self.json {
-            as_json(&analysis).to_string()
+            serde_json::to_string(&Verdict::of(&analysis)).map_err(std::io::Error::from)?
         } else {
             report(&analysis, self.max_generations).join("\n")
         };
@@ -59,37 +59,83 @@ fn direction(ship: &Object) -> String {
     words.join("-")
 }
 
-fn as_json(analysis: &Analysis) -> Value {
-    let entry = |(object, count): &(Object, u64)| json!({ "apgcode": object.apgcode(), "name": object.name(), "count": count });
-    let ship = |pair @ (ship, _): &(Object, u64)| {
-        let mut entry = entry(pair);
-        entry["direction"] = direction(ship).into();
-        entry["displacement"] = json!(ship.displacement());
-        entry["period"] = ship.period().into();
-        entry["speed"] = ship.speed().into();
-        entry
-    };
-    let (kind, object) = (analysis.kind(), analysis.object());
-    let has_census = kind == Kind::Dies || !analysis.census().is_empty();
-    let mut fields = json!({
-        "kind": kind.to_string(),
-        "lifespan": analysis.lifespan(),
-        "generation": (kind == Kind::Undecided).then(|| analysis.generation()),
-        "population": (kind != Kind::Gun).then(|| analysis.population()),
-        "trend": analysis.trend().map(|trend| trend.to_string()),
-        "period": analysis.period(),
-        "displacement": matches!(kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship)
-            .then(|| object.map_or((0, 0), Object::displacement)),
-        "speed": object.and_then(Object::speed),
-        "apgcode": object.map(Object::apgcode),
-        "name": object.and_then(Object::name),
-        "census": has_census.then(|| analysis.census().iter().map(entry).collect::<Value>()),
-        "emits": (kind == Kind::Gun).then(|| analysis.emissions().iter().map(ship).collect::<Value>()),
-    });
-    if let Value::Object(fields) = &mut fields {
-        fields.retain(|_, value| !value.is_null());
+/// What `--json` writes.
+#[derive(Serialize)]
+struct Verdict<'a> {
+    kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifespan: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generation: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    population: Option<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trend: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<(i64, i64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apgcode: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<Vec<Entry<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    emits: Option<Vec<Emission<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    apgcode: &'a str,
+    name: Option<&'a str>,
+    count: u64,
+}
+
+#[derive(Serialize)]
+struct Emission<'a> {
+    #[serde(flatten)]
+    entry: Entry<'a>,
+    direction: String,
+    displacement: (i64, i64),
+    period: u64,
+    speed: Option<String>,
+}
+
+impl<'a> Verdict<'a> {
+    fn of(analysis: &'a Analysis) -> Self {
+        let entry = |(object, count): &'a (Object, u64)| Entry {
+            apgcode: object.apgcode(),
+            name: object.name(),
+            count: *count,
+        };
+        let emission = |pair @ (ship, _): &'a (Object, u64)| Emission {
+            entry: entry(pair),
+            direction: direction(ship),
+            displacement: ship.displacement(),
+            period: ship.period(),
+            speed: ship.speed(),
+        };
+        let (kind, object) = (analysis.kind(), analysis.object());
+        let has_census = kind == Kind::Dies || !analysis.census().is_empty();
+        Self {
+            kind: kind.to_string(),
+            lifespan: analysis.lifespan(),
+            generation: (kind == Kind::Undecided).then(|| analysis.generation()),
+            population: (kind != Kind::Gun).then(|| analysis.population()),
+            trend: analysis.trend().map(|trend| trend.to_string()),
+            period: analysis.period(),
+            displacement: matches!(kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship)
+                .then(|| object.map_or((0, 0), Object::displacement)),
+            speed: object.and_then(Object::speed),
+            apgcode: object.map(Object::apgcode),
+            name: object.and_then(Object::name),
+            census: has_census.then(|| analysis.census().iter().map(entry).collect()),
+            emits: (kind == Kind::Gun).then(|| analysis.emissions().iter().map(emission).collect()),
+        }
     }
-    fields
 }
 
 fn report(analysis: &Analysis, max_generations: u64) -> Vec<String> {

@@ -6,7 +6,7 @@ use lifeplane::{
     Animation, Board, Counts, Document, ErrorKind, Format, Picture, Point, Rect, Rule, Series,
     Universe,
 };
-use serde_json::json;
+use serde::Serialize;
 
 use super::failure::{Failure, Outcome, tell};
 use super::numbers::grouped;
@@ -181,6 +181,12 @@ fn write_state(
             };
             out.write_all(if is_first { b"" } else { b"\n" })?;
             document.write(format, &mut *out)?;
+            if is_first && format == Format::Rle && !document.frame().is_none_or(fits_32_bits) {
+                tell(
+                    "note",
+                    "Golly misreads RLE with a coordinate or a size beyond 2^31: for Golly, write .mc",
+                );
+            }
             if is_first && format == Format::Cells && universe.rule() != Rule::default() {
                 tell(
                     "note",
@@ -207,6 +213,30 @@ fn write_state(
     Ok(out.flush()?)
 }
 
+/// Whether coordinates and sizes all fit in an `i32`.
+fn fits_32_bits(frame: Rect) -> bool {
+    let fits = |first: i64, size: u64| {
+        let size = i128::from(size);
+        [first.into(), size, i128::from(first) + size - 1]
+            .iter()
+            .all(|&number| i32::try_from(number).is_ok())
+    };
+    fits(frame.top_left().x(), frame.width()) && fits(frame.top_left().y(), frame.height())
+}
+
+/// A line of `stats-json`.
+#[derive(Serialize)]
+struct Stats {
+    generation: u64,
+    population: u128,
+    x: Option<i64>,
+    y: Option<i64>,
+    width: Option<u64>,
+    height: Option<u64>,
+    rule: String,
+    engine: String,
+}
+
 fn write_stats(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Output) -> Outcome {
     let (population, bounds) = match plan.window {
         Some(window) => (universe.population_in(window), universe.bounds_in(window)),
@@ -214,17 +244,18 @@ fn write_stats(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Outpu
     };
     let (generation, corner) = (universe.generation(), bounds.map(Rect::top_left));
     if plan.to == To::StatsJson {
-        let object = json!({
-            "generation": generation,
-            "population": population,
-            "x": corner.map(Point::x),
-            "y": corner.map(Point::y),
-            "width": bounds.map(Rect::width),
-            "height": bounds.map(Rect::height),
-            "rule": universe.rule().to_string(),
-            "engine": universe.engine().to_string(),
-        });
-        return Ok(writeln!(out, "{object}")?);
+        let stats = Stats {
+            generation,
+            population,
+            x: corner.map(Point::x),
+            y: corner.map(Point::y),
+            width: bounds.map(Rect::width),
+            height: bounds.map(Rect::height),
+            rule: universe.rule().to_string(),
+            engine: universe.engine().to_string(),
+        };
+        let line = serde_json::to_string(&stats).map_err(std::io::Error::from)?;
+        return Ok(writeln!(out, "{line}")?);
     }
     if is_first {
         writeln!(out, "generation,population,x,y,width,height")?;
