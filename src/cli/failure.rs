@@ -35,6 +35,13 @@ impl Failure {
         }
     }
 
+    pub fn interrupted(generation: u64) -> Self {
+        Self::new(
+            ErrorKind::Cancelled,
+            format!("stopped at generation {generation}"),
+        )
+    }
+
     pub fn report(self) -> ExitCode {
         let (label, status) = match self.kind {
             None => ("error", 2),

@@ -6,23 +6,28 @@ mod run;
 mod step;
 mod watch;
 
+mod bookmark;
 mod explain;
 mod failure;
 mod frames;
 mod glyphs;
 mod input;
+mod interrupt;
 mod numbers;
 mod output;
 mod panels;
 mod progress;
 mod rescue;
+mod shell;
 mod summary;
 mod tuning;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use lifeplane::ErrorKind;
 
 use failure::Outcome;
 
@@ -55,8 +60,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::parse();
-    progress::catch_interrupts();
+    let command = Command::try_parse().unwrap_or_else(|error| defused(&error).exit());
+    interrupt::catch();
     let outcome = match command {
         Command::Step(step) => step.execute(),
         Command::Run(run) => run.execute(),
@@ -65,7 +70,27 @@ pub fn main() -> ExitCode {
         Command::Patterns => patterns::execute(),
         Command::Completions { shell } => completions(shell),
     };
-    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // A write that the signal has cut short is no fault.
+        Err(failure) if interrupt::is_raised() && failure.kind == Some(ErrorKind::Io) => {
+            interrupt::exit()
+        }
+        Err(failure) => failure.report(),
+    }
+}
+
+/// The same error without the control characters of the arguments. Once clap has put them among its
+/// own colours they cannot be told apart, so it parses the arguments again with those escaped.
+fn defused(error: &clap::Error) -> clap::Error {
+    let escaped = |argument: OsString| match argument.to_string_lossy() {
+        text if text.contains(shell::steers_terminal) => text.escape_debug().to_string().into(),
+        _ => argument.clone(),
+    };
+    let again = Command::try_parse_from(std::env::args_os().map(escaped));
+    again
+        .err()
+        .unwrap_or_else(|| clap::Error::new(error.kind()))
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

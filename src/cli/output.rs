@@ -2,12 +2,14 @@
 
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::ValueEnum;
+use flate2::Crc;
 use lifeplane::{Format, OutputFile};
 
 use super::failure::{CLOSED_PIPE, Failure, Outcome};
-use super::progress;
+use super::interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum To {
@@ -68,7 +70,11 @@ impl To {
             .iter()
             .find(|(_, known)| Some(*known) == format);
         known.map(|&(to, _)| to).or_else(|| {
-            match path.extension()?.to_ascii_lowercase().to_str()? {
+            let name = match is_gzip(path) {
+                true => Path::new(path.file_stem()?),
+                false => path,
+            };
+            match name.extension()?.to_ascii_lowercase().to_str()? {
                 "png" => Some(Self::Png),
                 "gif" => Some(Self::Gif),
                 "jsonl" => Some(Self::Json),
@@ -84,6 +90,11 @@ impl To {
             Self::Json | Self::Csv | Self::Npy | Self::Png | Self::Gif
         )
     }
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 #[derive(clap::Args)]
@@ -141,7 +152,46 @@ impl Destination {
 
 pub enum Output {
     Stdout(BufWriter<StdoutLock<'static>>),
-    File(OutputFile),
+    File(SharedFile),
+}
+
+/// An output file that can still be reached, from any thread, while an encoder owns the [`Output`].
+#[derive(Clone)]
+pub struct SharedFile(Arc<Mutex<Draft>>);
+
+pub struct Draft {
+    /// `None` once it is committed or set aside.
+    pub file: Option<OutputFile>,
+    /// Of the bytes so far, before any compression.
+    pub length: u64,
+    pub checksum: Crc,
+    /// Whether bytes are dropped.
+    pub is_muted: bool,
+}
+
+impl SharedFile {
+    pub fn lock(&self) -> MutexGuard<'_, Draft> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for SharedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let draft = &mut *self.lock();
+        let written = match &mut draft.file {
+            _ if draft.is_muted => return Ok(bytes.len()),
+            Some(file) if !interrupt::is_raised() => file.write(bytes)?,
+            _ => return Err(io::Error::other("interrupted")),
+        };
+        draft.length += written as u64;
+        draft.checksum.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    /// Nobody sees the file before it is finished.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Output {
@@ -150,13 +200,24 @@ impl Output {
     }
 
     pub fn file(path: &Path) -> Outcome<Self> {
-        Ok(Self::File(OutputFile::create(path)?))
+        Ok(Self::File(SharedFile(Arc::new(Mutex::new(Draft {
+            file: Some(OutputFile::create(path)?),
+            length: 0,
+            checksum: Crc::new(),
+            is_muted: false,
+        })))))
     }
 
     pub fn finish(mut self) -> Outcome {
         match self {
             Self::Stdout(_) => Ok(self.flush()?),
-            Self::File(file) => Ok(file.commit()?),
+            Self::File(shared) => {
+                let mut draft = shared.lock();
+                let file = draft.file.take_if(|_| !interrupt::is_raised());
+                Ok(file
+                    .ok_or_else(|| io::Error::other("interrupted"))?
+                    .commit()?)
+            }
         }
     }
 }
@@ -176,7 +237,6 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Stdout(out) => out.write(bytes).map_err(explain),
-            Self::File(_) if progress::is_interrupted() => Err(io::Error::other("interrupted")),
             Self::File(file) => file.write(bytes),
         }
     }
@@ -184,8 +244,7 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         match self {
             Self::Stdout(out) => out.flush().map_err(explain),
-            // Nobody sees the file before it is finished.
-            Self::File(_) => Ok(()),
+            Self::File(file) => file.flush(),
         }
     }
 }

@@ -1,52 +1,18 @@
-//! Long runs: the progress bar, and Ctrl-C.
+//! Long runs: the progress bar, and stopping for a signal.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{Progress, Universe};
 
-use super::failure::{INTERRUPTED, Outcome, tell};
+use super::failure::Outcome;
+use super::interrupt;
 use super::numbers::grouped;
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 1000;
-
-static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static DEFERRED: AtomicBool = AtomicBool::new(false);
-
-/// Ctrl-C ends the process at once, unless it is deferred. A second one always does.
-pub fn catch_interrupts() {
-    // Without a handler the signal ends the process just as well.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPT.swap(true, Ordering::Relaxed) || !DEFERRED.load(Ordering::Relaxed) {
-            if io::stderr().is_terminal() {
-                let _ = writeln!(io::stderr());
-            }
-            std::process::exit(INTERRUPTED.into());
-        }
-        std::thread::sleep(BAR_DELAY / 2);
-        tell(
-            "note",
-            "saving the state reached; press Ctrl-C again to give that up",
-        );
-    });
-}
-
-/// From now on Ctrl-C and a request to terminate only ask the command to stop, as it has something
-/// to save or to tidy.
-pub fn defer_interrupts() {
-    DEFERRED.store(true, Ordering::Relaxed);
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&INTERRUPT));
-}
-
-pub fn is_interrupted() -> bool {
-    INTERRUPT.load(Ordering::Relaxed)
-}
 
 /// Advances a universe through one run, and shows a bar on a terminal after the first second.
 pub struct Pacer {
@@ -75,7 +41,7 @@ impl Pacer {
 
     pub fn poll(&mut self, progress: Progress) -> ControlFlow<()> {
         self.show(progress);
-        match is_interrupted() {
+        match interrupt::is_raised() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }

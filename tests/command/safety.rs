@@ -70,22 +70,6 @@ fn a_series_that_fails_in_its_first_run_saves_the_state_reached() {
 }
 
 #[test]
-fn the_command_to_go_on_repeats_the_view_where_it_stands() {
-    let done = lifeplane(
-        "run rabbits -g 9000 --every 1 --window 0,0,9,9 --follow --zoom 3 --sum --engine tiles --memory 100K -o a.npy",
-        "",
-    );
-    let command = offered(&done.err);
-    assert!(
-        ["--window", ",9,9 --every 1 --zoom 3", "--follow --sum"]
-            .iter()
-            .all(|part| command.contains(part))
-            && !command.contains("0,0,9,9"),
-        "{done:?}"
-    );
-}
-
-#[test]
 fn text_from_files_and_arguments_never_steers_the_terminal() {
     let done = [
         lifeplane("run - --to rle", "#N \x1b[2Ja\u{9b}b\nx = 1, y = 1\no!"),
@@ -127,8 +111,9 @@ mod unix {
         )
         .spawn()
         .unwrap();
-        // The temporary file shows that the run is under way.
-        while files(folder.path()) < 2 {
+        // A temporary file with frames in it shows that the run is under way.
+        let has_frames = |file: fs::DirEntry| file.metadata().is_ok_and(|found| found.len() > 999);
+        while !folder.path().read_dir().unwrap().flatten().any(has_frames) {
             std::thread::yield_now();
         }
         Command::new("sh")
@@ -138,7 +123,7 @@ mod unix {
         let done = finish(child);
         assert_eq!(
             (done.status, files(folder.path())),
-            (Some(130), 2),
+            (Some(130), 3),
             "{done:?}"
         );
         assert_eq!(

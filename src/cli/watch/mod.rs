@@ -1,7 +1,7 @@
 //! `lifeplane watch`: the plane in the terminal.
 //!
-//! One thread does it all. A long step is cancelled whenever a key waits or a frame is due, and is
-//! then taken up where it stopped.
+//! One thread reads the keys, and the other does all else. A long step is cancelled whenever a key
+//! waits or a frame is due, and is then taken up where it stopped.
 
 mod camera;
 mod screen;
@@ -12,14 +12,15 @@ mod viewer;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use lifeplane::ErrorKind;
 
 use super::failure::{Failure, Outcome};
 use super::input::{self, PATTERN_HELP, RULE_HELP};
-use super::progress;
+use super::interrupt;
 use viewer::{FRAME, Viewer};
 
 /// How often a paused viewer looks for a signal.
@@ -42,10 +43,30 @@ struct Borrowed;
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        // Nothing more can be done for a terminal that has gone.
-        let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, crossterm::cursor::Show);
-        let _ = ratatui::try_restore();
+        restore_terminal();
     }
+}
+
+fn restore_terminal() {
+    // Nothing more can be done for a terminal that has gone.
+    let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, crossterm::cursor::Show);
+    let _ = ratatui::try_restore();
+}
+
+/// The terminal's events, until it fails. They have their own thread because crossterm cannot look
+/// for one without waiting, and so that Ctrl-C, which is a key here, is heard at every stage.
+fn events() -> io::Result<Receiver<Event>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        while let Ok(event) = event::read() {
+            let is_ctrl_c = matches!(event, Event::Key(key) if viewer::has_control(key) && key.code.is_char('c'));
+            let _ = sender.send(event);
+            if is_ctrl_c {
+                interrupt::raise();
+            }
+        }
+    })?;
+    Ok(receiver)
 }
 
 impl Watch {
@@ -57,32 +78,48 @@ impl Watch {
         if !io::stdout().is_terminal() {
             return Err(no_terminal());
         }
+        if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+            let message = "watch must move the cursor, and TERM=dumb says that this terminal cannot. `lifeplane run` prints a picture, and with -o FILE.gif makes an animation";
+            return Err(Failure::new(ErrorKind::Unsupported, message));
+        }
         let document = input::read(&self.pattern, self.rule.as_deref())?;
         let (columns, rows) = crossterm::terminal::size().map_err(|_| no_terminal())?;
         let mut viewer = Viewer::new(document.pattern(), screen::picture_size(columns, rows))?;
 
-        progress::defer_interrupts();
+        interrupt::defer(restore_terminal);
         let _borrowed = Borrowed;
         let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
         crossterm::execute!(io::stdout(), EnableMouseCapture)?;
 
-        while !viewer.quitting {
-            if progress::is_interrupted() {
-                return Err(Failure::new(ErrorKind::Cancelled, "the viewer was closed"));
-            }
+        let events = events()?;
+        let mut waiting: Option<Event> = None;
+        loop {
             let drawing = Instant::now();
             terminal.draw(|frame| screen::draw(&mut viewer, frame))?;
             // A picture that is slow to draw must leave time to run.
             let next_frame = Instant::now() + FRAME.max(drawing.elapsed());
 
-            let mut wait = viewer.idle_time().min(LONGEST_WAIT);
-            while event::poll(std::mem::take(&mut wait))? {
-                viewer.handle(&event::read()?);
+            if waiting.is_none() {
+                waiting = match events.recv_timeout(viewer.idle_time().min(LONGEST_WAIT)) {
+                    Err(RecvTimeoutError::Disconnected) => return Err(no_terminal()),
+                    event => event.ok(),
+                };
+            }
+            // The key Ctrl-C is sent before it raises the flag, so it quits as `q` does.
+            let is_interrupted = interrupt::is_raised();
+            for event in waiting.take().into_iter().chain(events.try_iter()) {
+                viewer.handle(&event);
+            }
+            if viewer.quitting {
+                return Ok(());
+            }
+            if is_interrupted {
+                return Err(Failure::new(ErrorKind::Cancelled, "the viewer was closed"));
             }
             viewer.work(|| {
-                Instant::now() >= next_frame || event::poll(Duration::ZERO).unwrap_or(true)
+                waiting = waiting.take().or_else(|| events.try_recv().ok());
+                waiting.is_some() || Instant::now() >= next_frame
             });
         }
-        Ok(())
     }
 }

@@ -44,6 +44,11 @@ pub const KEYS: [(&str, &str); 14] = [
     ("q", "quit"),
 ];
 
+/// Windows reports AltGr as Ctrl with Alt, and that types a character.
+pub fn has_control(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
+}
+
 /// A file name that is being typed.
 pub struct Prompt {
     pub name: String,
@@ -59,6 +64,7 @@ pub struct Viewer {
     pub following: bool,
     pub showing_keys: bool,
     pub quitting: bool,
+    pub has_colours: bool,
     pub prompt: Option<Prompt>,
     pub message: Option<String>,
     /// Generations and their populations, the present one last.
@@ -79,6 +85,7 @@ impl Viewer {
             following: false,
             showing_keys: false,
             quitting: false,
+            has_colours: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             prompt: None,
             message: None,
             curve: VecDeque::from([(pattern.generation(), pattern.population())]),
@@ -141,7 +148,7 @@ impl Viewer {
     pub fn handle(&mut self, event: &Event) {
         let outcome = match *event {
             Event::Key(key) if key.kind == KeyEventKind::Release => Ok(()),
-            Event::Key(key) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            Event::Key(key) if has_control(key) => {
                 self.quitting |= key.code == KeyCode::Char('c');
                 if let (Some(prompt), KeyCode::Char('u')) = (&mut self.prompt, key.code) {
                     prompt.name.clear();

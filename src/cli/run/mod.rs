@@ -1,17 +1,19 @@
 //! `lifeplane run`.
 
+mod job;
+
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
-use lifeplane::{Counts, Engine, ErrorKind, Film, Point, Rect, Universe};
+use lifeplane::{Counts, Engine, ErrorKind, Film, Pattern, Point, Rect, Universe};
 
 use super::failure::{Failure, Outcome};
-use super::frames::{Frames, Plan, one_cell};
+use super::frames::Plan;
 use super::input::{self, PATTERN_HELP, RULE_HELP};
-use super::output::{Destination, Output, To};
-use super::progress::{self, Pacer};
+use super::numbers;
+use super::output::{Destination, To};
 use super::tuning::Tuning;
-use super::{numbers, rescue};
+use job::Job;
 
 /// Without `--every`, an animation has about this many frames at most.
 const USUAL_GIF_FRAMES: u64 = 300;
@@ -67,6 +69,9 @@ pub struct Run {
     /// The most memory to use, such as 512M or 8G [default: 4G, or half of a smaller machine]
     #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
     memory: Option<u64>,
+    /// Go on after the frames in PART. A run that is stopped prints the whole command
+    #[arg(long, value_name = "PART", requires = "output", conflicts_with_all = ["frame", "at", "rule"])]
+    resume: Option<PathBuf>,
 }
 
 impl Run {
@@ -74,7 +79,7 @@ impl Run {
         let to = self.destination.form(To::Summary)?;
         self.check_options(to)?;
         let every = self.stride(to)?;
-        let mut film = Film::new(self.generations, every.unwrap_or(u64::MAX))?;
+        let film = Film::new(self.generations, every.unwrap_or(u64::MAX))?;
         let plan = Plan {
             to,
             window: self.window,
@@ -83,48 +88,9 @@ impl Run {
         };
         if let Some(window) = self.window {
             self.check_size(plan, window).map_err(with_hint)?;
-            film = film.with_window(window);
         }
         let out = self.destination.open()?;
-        let mut universe = self.start()?;
-        let start = universe.generation();
-        let target = start.checked_add(self.generations).ok_or_else(|| {
-            Failure::new(
-                ErrorKind::OutOfRange,
-                format!("from {start} the generation would pass 2^64 - 1"),
-            )
-        })?;
-
-        if self.follow {
-            film = film.following(&universe);
-        }
-
-        if self.destination.path().is_some() {
-            progress::defer_interrupts();
-        }
-        let outcome = match every {
-            Some(_) => self.write_series(&mut universe, film, plan, out),
-            None => self.write_last(&mut universe, film, plan, out),
-        };
-        outcome.map_err(with_hint).map_err(|mut failure| {
-            if progress::is_interrupted() {
-                failure = Failure::new(
-                    ErrorKind::Cancelled,
-                    format!("stopped at generation {}", universe.generation()),
-                );
-            }
-            let has_work = universe.generation() > start
-                || progress::is_interrupted()
-                || failure.kind == Some(ErrorKind::OutOfMemory);
-            match self.destination.path() {
-                Some(path) if has_work && failure.kind != Some(ErrorKind::Io) => {
-                    let window = film.window_on(&universe).unwrap_or(self.window);
-                    let options = self.options_to_repeat(to, window, &failure);
-                    rescue::save_state(failure, &universe, target, path, &options)
-                }
-                _ => failure,
-            }
-        })
+        Job::execute(&self, plan, every, out)
     }
 
     /// Refuses options that would have no effect on the form.
@@ -185,7 +151,7 @@ impl Run {
         }
     }
 
-    fn start(&self) -> Outcome<Universe> {
+    fn start(&self) -> Outcome<Pattern> {
         let document = input::read_frame(&self.pattern, self.rule.as_deref(), self.frame)?;
         let mut pattern = document.pattern().clone();
         if let Some((at, frame)) = self.at.zip(document.frame()) {
@@ -195,7 +161,11 @@ impl Run {
                 at.y().saturating_sub(corner.y()),
             )?;
         }
-        let mut universe = Universe::new(&pattern)?;
+        Ok(pattern)
+    }
+
+    fn universe(&self, pattern: &Pattern) -> Outcome<Universe> {
+        let mut universe = Universe::new(pattern)?;
         universe.set_engine(self.tuning.engine)?;
         universe.set_threads(self.tuning.threads.unwrap_or(0));
         self.memory
@@ -203,99 +173,51 @@ impl Run {
         Ok(universe)
     }
 
-    fn write_last(
-        &self,
-        universe: &mut Universe,
-        film: Film,
-        mut plan: Plan,
-        out: Output,
-    ) -> Outcome {
-        Pacer::new(universe.generation(), self.generations, false)
-            .advance(universe, self.generations)?;
-        plan.window = film.window_on(universe)?;
-        if self.zoom.is_none() {
-            return Frames::write_one(plan, universe, out);
+    /// The options that decide what is written, with the window and the stride that the run has found.
+    fn view_options(&self, to: To, window: Option<Rect>, every: Option<u64>) -> String {
+        let is_implied = self.destination.path().and_then(To::of_path) == Some(to);
+        let mut text = spelled(&[
+            ("window", window.map(|window| window.to_string())),
+            ("every", every.map(|every| every.to_string())),
+            ("zoom", self.zoom.map(|zoom| zoom.to_string())),
+            ("scale", self.scale.map(|scale| scale.to_string())),
+            ("to", (!is_implied).then(|| to.name())),
+        ]);
+        for (flag, is_set) in [(" --follow", self.follow), (" --sum", self.sum)] {
+            text += if is_set { flag } else { "" };
         }
-        plan.window = plan.window.or_else(|| universe.bounds());
-        let mut frames = Frames::zoomed(plan, self.zoom, out)?;
-        frames.push(universe)?;
-        frames.finish()
+        text
     }
 
-    fn write_series(
-        &self,
-        universe: &mut Universe,
-        mut film: Film,
-        mut plan: Plan,
-        mut out: Output,
-    ) -> Outcome {
-        if plan.to.needs_window() {
-            let check = |window| self.check_size(plan, window);
-            film = film.fitted(universe, self.paced(universe), check)?;
-            plan.window = film.window_on(universe)?;
-        }
-        let advance = self.paced(universe);
-        if !self.sum {
-            let mut frames = Frames::zoomed(plan, self.zoom, out)?;
-            film.play(universe, advance, |state, window| {
-                frames.push_through(state, window)
-            })?;
-            return frames.finish();
-        }
-        let window = plan.window.map_or_else(one_cell, Ok)?;
-        let sum = film.sum(universe, self.zoom_of_sum(plan, window)?, advance)?;
-        match plan.to.format() {
-            Some(format) => sum.write(format, &mut out)?,
-            None => plan
-                .picture(window, self.zoom)?
-                .write_heat_map(&sum, &mut out)?,
-        }
-        out.finish()
-    }
-
-    /// Advances through one run from the state `start`, with a progress bar and an ear for Ctrl-C.
-    fn paced(&self, start: &Universe) -> impl FnMut(&mut Universe, u64) -> Outcome + use<> {
-        let prints = self.destination.path().is_none() && !self.sum;
-        let mut pacer = Pacer::new(start.generation(), self.generations, prints);
-        move |universe, generations| pacer.advance(universe, generations)
-    }
-
-    /// The options that a saved state does not carry. `window` is where it stands by then.
-    fn options_to_repeat(&self, to: To, window: Option<Rect>, failure: &Failure) -> String {
+    /// The options that decide how the run goes, with more memory if `failure` calls for it.
+    fn tuning_options(&self, failure: &Failure) -> String {
         let memory = match failure.kind {
             Some(ErrorKind::OutOfMemory) => {
                 Some(self.memory.map_or(8 << 30, |bytes| bytes.saturating_mul(2)))
             }
             _ => self.memory,
         };
-        let options = [
-            ("window", window.map(|window| window.to_string())),
-            ("every", self.every.map(|every| every.to_string())),
-            ("zoom", self.zoom.map(|zoom| zoom.to_string())),
-            ("scale", self.scale.map(|scale| scale.to_string())),
+        let Tuning { engine, threads } = self.tuning;
+        spelled(&[
             (
                 "engine",
-                (self.tuning.engine != Engine::Auto).then(|| self.tuning.engine.to_string()),
+                (engine != Engine::Auto).then(|| engine.to_string()),
             ),
-            (
-                "threads",
-                self.tuning.threads.map(|threads| threads.to_string()),
-            ),
+            ("threads", threads.map(|threads| threads.to_string())),
             ("memory", memory.map(numbers::with_unit)),
-            (
-                "to",
-                (self.destination.path().and_then(To::of_path) != Some(to)).then(|| to.name()),
-            ),
-        ];
-        let mut text = String::new();
-        for (name, value) in options {
-            value.inspect(|value| _ = write!(text, " --{name} {value}"));
-        }
-        for (flag, is_set) in [(" --follow", self.follow), (" --sum", self.sum)] {
-            text += if is_set { flag } else { "" };
-        }
-        text
+        ])
     }
+}
+
+/// ` --name value` for each option that has a value.
+fn spelled(options: &[(&str, Option<String>)]) -> String {
+    let mut text = String::new();
+    for (name, value) in options {
+        if let Some(value) = value {
+            let _ = write!(text, " --{name} {value}");
+        }
+    }
+    text
 }
 
 /// Names the options that help where the output is too large.
