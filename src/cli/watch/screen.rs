@@ -82,8 +82,21 @@ fn draw_plane(viewer: &Viewer, area: Rect, frame: &mut Frame) {
             .intersection(area)
             .positions()
         {
-            (buffer[place].fg, buffer[place].bg) = (Color::Yellow, Color::Blue);
-            buffer[place].modifier = Modifier::BOLD;
+            let cell = &mut buffer[place];
+            (cell.fg, cell.bg, cell.modifier) = (Color::Yellow, Color::Blue, Modifier::BOLD);
+            // Without colours, a reversed full block would look like a dead cell.
+            if !viewer.has_colours {
+                cell.modifier = Modifier::REVERSED;
+                if cell.symbol() == "█" {
+                    cell.set_symbol("▒");
+                }
+            }
+        }
+    }
+    if !viewer.has_colours {
+        // In place of a colour crossterm would write a reset, which also ends the reversal.
+        for cell in &mut buffer.content {
+            (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
         }
     }
 }

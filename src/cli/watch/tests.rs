@@ -209,3 +209,17 @@ fn any_keys_on_any_terminal() {
     press(&mut viewer, "q");
     assert!(viewer.quitting);
 }
+
+#[test]
+fn characters_typed_with_alt_gr_arrive() {
+    let mut viewer = open("glider");
+    press(&mut viewer, "s\x15");
+    for c in ['@', 'c', '€'] {
+        let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+        viewer.handle(&Event::Key(crossterm::event::KeyEvent::new(
+            KeyCode::Char(c),
+            alt_gr,
+        )));
+    }
+    assert!(!viewer.quitting && shown(&mut viewer).contains("as: @c€"));
+}
