@@ -1,9 +1,11 @@
 //! The binary from outside.
 
+mod interruptions;
 mod manual;
 mod outputs;
 mod safety;
 mod step;
+mod terminal;
 
 use std::io::Write;
 use std::path::Path;

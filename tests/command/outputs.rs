@@ -191,3 +191,63 @@ fn completions_name_the_flags() {
         assert!(output(&format!("completions {shell}"), "").contains("max-generations"));
     }
 }
+
+#[test]
+fn json_keeps_its_order_and_all_digits() {
+    // Blocks 4 cells apart fill a square of side 2^40, so a quarter of its cells live.
+    let mut blocks = "[M2]\n**..**$**..**$$$**..**$**..**$\n".to_owned();
+    for level in 4..=40 {
+        blocks += &format!("{level} {0} {0} {0} {0}\n", level - 3);
+    }
+    let start = format!(r#"{{"generation":0,"population":{},"x":"#, 1u128 << 78);
+    assert!(output("run - --to stats-json", &blocks).starts_with(&start));
+    assert_eq!(
+        output("analyze gosper-glider-gun --json", "").trim_end(),
+        r#"{"kind":"gun","period":30,"emits":[{"apgcode":"xq4_153","name":"glider","count":1,"direction":"south-east","displacement":[1,1],"period":4,"speed":"c/4 diagonal"}]}"#
+    );
+}
+
+#[test]
+fn a_dependent_gets_serde_json_without_further_features() {
+    assert_eq!(json!({"b": 1, "a": 2}).to_string(), r#"{"a":2,"b":1}"#);
+    assert_eq!(
+        serde_json::from_str::<Value>("1.50").unwrap().to_string(),
+        "1.5"
+    );
+}
+
+#[test]
+fn rle_beyond_32_bits_gets_a_note() {
+    for (arguments, has_note) in [
+        ("block --at 2147483646,-2147483648 --to rle", false),
+        ("block --at 2147483647,0 --to rle", true),
+        ("block --at 0,-2147483649 --to rle", true),
+        ("block --window -2e9,0,4e9,2 --to rle", true),
+        ("block --at 1e12,0 --to mc", false),
+    ] {
+        let done = crate::lifeplane(&format!("run {arguments}"), "");
+        assert_eq!(
+            (done.status, done.err.contains("Golly")),
+            (Some(0), has_note),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn any_form_can_be_compressed() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.png", "a.gif", "a.json"] {
+        let [plain, packed] = [name.to_owned(), format!("{name}.gz")].map(|name| {
+            crate::lifeplane_in(folder.path(), &format!("run glider -g 2 -o {name}"), "");
+            std::fs::read(folder.path().join(name)).unwrap()
+        });
+        let mut unpacked: Vec<u8> = Vec::new();
+        std::io::copy(
+            &mut flate2::read::GzDecoder::new(&packed[..]),
+            &mut unpacked,
+        )
+        .unwrap();
+        assert_eq!(unpacked, plain);
+    }
+}

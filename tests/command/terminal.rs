@@ -1,0 +1,142 @@
+//! The binary on a pseudo-terminal.
+#![cfg(target_os = "linux")]
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::BINARY;
+
+/// Only a command that hangs takes this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+const RESTORED: &str = "\x1b[?1049l";
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    output: Receiver<Vec<u8>>,
+}
+
+impl Terminal {
+    fn open(arguments: &str, environment: &[(&str, &str)]) -> Self {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let keyboard = File::from(pty::openpt(flags).unwrap());
+        pty::unlockpt(&keyboard).unwrap();
+        let size = Winsize {
+            ws_row: 24,
+            ws_col: 80,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
+        tcsetwinsize(&keyboard, size).unwrap();
+        let name = pty::ptsname(&keyboard, Vec::new()).unwrap();
+        let theirs = rustix::fs::open(name, flags.into(), rustix::fs::Mode::empty()).unwrap();
+        let child = Command::new(BINARY)
+            .args(arguments.split(' '))
+            .env_clear()
+            .env("TERM", "xterm")
+            .envs(environment.iter().copied())
+            .stdin(theirs.try_clone().unwrap())
+            .stdout(theirs.try_clone().unwrap())
+            .stderr(theirs)
+            .spawn()
+            .unwrap();
+        let (mut screen, (sender, output)) = (keyboard.try_clone().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = screen.read(&mut bytes) {
+                let _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        Self {
+            child,
+            keyboard,
+            output,
+        }
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// What is written from now until `text` has come.
+    fn wait_for(&self, text: &str) -> String {
+        let (end, mut bytes): (Instant, Vec<u8>) = (Instant::now() + PATIENCE, Vec::new());
+        loop {
+            let shown = String::from_utf8_lossy(&bytes);
+            if shown.contains(text) {
+                return shown.into_owned();
+            }
+            match self
+                .output
+                .recv_timeout(end.saturating_duration_since(Instant::now()))
+            {
+                Ok(more) if Instant::now() < end => bytes.extend(more),
+                _ => panic!("no {text:?} in {shown:?}"),
+            }
+        }
+    }
+
+    fn status(&mut self) -> Option<i32> {
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+#[test]
+fn the_viewer_hears_keys_during_a_step_that_never_ends() {
+    for key in ["q", "\x03"] {
+        let mut terminal = Terminal::open("watch acorn --rule Seeds", &[]);
+        terminal.wait_for("running");
+        terminal.press(&"+".repeat(41));
+        terminal.wait_for("2^");
+        std::thread::sleep(Duration::from_millis(300));
+        terminal.press(key);
+        terminal.wait_for(RESTORED);
+        assert_eq!(terminal.status(), Some(0));
+    }
+}
+
+#[test]
+fn the_cursor_shows_without_colours() {
+    let mut terminal = Terminal::open("watch block", &[("NO_COLOR", "1")]);
+    terminal.wait_for("running");
+    terminal.press(" ");
+    terminal.wait_for("\x1b[7m▒▒");
+}
+
+#[test]
+fn a_dumb_terminal_is_told_what_to_use() {
+    let mut terminal = Terminal::open("watch block", &[("TERM", "dumb")]);
+    assert!(!terminal.wait_for("lifeplane run").contains('\x1b'));
+    assert_eq!(terminal.status(), Some(1));
+}
+
+#[test]
+fn escape_codes_stay_text_in_usage_errors() {
+    for arguments in [
+        "\x1b[2J",
+        "run a -g \x1b[2J",
+        "run a --to=\x1b[2J",
+        "run a --\x1b[2J",
+        "run a b\x1b[2J",
+    ] {
+        let mut terminal = Terminal::open(arguments, &[]);
+        let shown = terminal.wait_for("--help");
+        assert!(
+            shown.contains("\\u{1b}[2J") && !shown.contains("\x1b[2J"),
+            "{shown:?}"
+        );
+        assert_eq!(terminal.status(), Some(2));
+    }
+}
