@@ -77,7 +77,6 @@ impl To {
             match name.extension()?.to_ascii_lowercase().to_str()? {
                 "png" => Some(Self::Png),
                 "gif" => Some(Self::Gif),
-                "jsonl" => Some(Self::Json),
                 _ => None,
             }
         })

@@ -237,7 +237,7 @@ fn rle_beyond_32_bits_gets_a_note() {
 #[test]
 fn any_form_can_be_compressed() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.png", "a.gif", "a.json"] {
+    for name in ["a.png", "a.gif", "a.jsonl"] {
         let [plain, packed] = [name.to_owned(), format!("{name}.gz")].map(|name| {
             crate::lifeplane_in(folder.path(), &format!("run glider -g 2 -o {name}"), "");
             std::fs::read(folder.path().join(name)).unwrap()
