@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::argument::Argument;
-use super::bytes::Stream;
+use super::bytes::{self, Stream};
 use super::source::Draft;
 use super::{Document, apgcode, builtin, detect};
 use crate::board::Stack;
@@ -103,10 +103,15 @@ impl Input {
     }
 
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
-        let leftovers = stream.leftovers.clone();
+        let (start, leftovers) = (bytes::decode(stream.start()), stream.leftovers.clone());
         let mut draft = Box::new(detect::read(stream, rule)?);
         if let Some(error) = draft.killer.take_if(|_| rule.is_none()) {
             return Err(error);
+        }
+        // The readers of arrays skip their comments. The last of these lines may be cut short.
+        if let (None, Some((whole_lines, _))) = (rule, start.rsplit_once('\n')) {
+            let comments = whole_lines.lines().take_while(|line| line.starts_with('#'));
+            comments.for_each(|line| draft.remark_on_unused_rule(line));
         }
         let losses = [
             (

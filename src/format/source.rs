@@ -187,14 +187,20 @@ impl Draft {
         Ok(())
     }
 
+    /// Pictures and arrays have no rule, so a line that gives one is not passed over in silence.
+    pub(super) fn remark_on_unused_rule(&mut self, line: &str) {
+        let is_unused = |rule: &str| rule.parse::<Rule>().ok() != Some(self.pattern.rule);
+        if rule_in(line).is_some_and(is_unused)
+            && !self.remarks.iter().any(|said| said.contains("rule"))
+        {
+            self.remarks
+                .push(format!("the rule in {} is not used", quoted(line.trim())));
+        }
+    }
+
     /// Keeps a line that says nothing about the cells: `#N name`, `#O author`, or any other text.
     pub(super) fn read_note(&mut self, line: &str) {
-        if rule_in(line).is_some() && self.remarks.is_empty() {
-            self.remarks.push(format!(
-                "{} is read as a comment, as this format has no rule",
-                quoted(line.trim())
-            ));
-        }
+        self.remark_on_unused_rule(line);
         let notes = &mut self.pattern.notes;
         match split_tag(line) {
             Some(("N" | "n", name)) if notes.name.is_none() => notes.set_name(name),

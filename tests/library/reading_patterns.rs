@@ -101,6 +101,7 @@ fn a_rule_that_is_not_used_is_remarked_on() {
         "x = 4, y = 3, rule = Life\n#RB36/S23\n3o$3bo$bo!",
         "x = 4, y = 3\n3o$3bo$bo!\n#r 23/36",
         "#R B36/S23\nOOO\n...O\n.O",
+        "#R B36/S23\n1,1,1,0\n0,0,0,1\n0,1,0,0",
     ];
     for text in texts {
         assert!(assert_is_sample(text, "B3/S23").contains("rule"), "{text}");
