@@ -7,6 +7,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::source::{Draft, Source, split_tag};
+use crate::allocate::reserve;
 use crate::error::Result;
 use crate::geometry::{Span, off_the_plane};
 use crate::quadtree::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, Tree};
@@ -79,6 +80,8 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
                 } else {
                     reader.inner(line)?
                 };
+                reader.builder.check_size(0)?;
+                reserve(&mut reader.nodes, 1)?;
                 reader.nodes.push(node);
                 last_line = line;
             }

@@ -12,7 +12,7 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
     limit / 8 * if engine == Engine::HashLife { 6 } else { 5 }
 }
 
-/// 4 GiB, or half of the machine's or the container's memory if that is less.
+/// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
 pub(super) fn default_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {
         system_memory(Path::new("/proc"))
@@ -32,6 +32,13 @@ fn system_memory(proc: &Path) -> Option<u64> {
             .find_map(|word| word.parse::<u64>().ok())
     };
     let machine = number(proc.join("meminfo")).map(|kibibytes| kibibytes << 10);
+    let limits = read(proc.join("self/limits"));
+    let ulimits = limits.lines().filter_map(|line| {
+        let values = line
+            .strip_prefix("Max data size")
+            .or(line.strip_prefix("Max address space"))?;
+        values.split_whitespace().next()?.parse::<u64>().ok()
+    });
     let groups = read(proc.join("self/cgroup"));
     read(proc.join("self/mountinfo"))
         .lines()
@@ -39,6 +46,7 @@ fn system_memory(proc: &Path) -> Option<u64> {
         .flatten()
         .filter_map(number)
         .chain(machine)
+        .chain(ulimits)
         .min()
 }
 
@@ -85,6 +93,13 @@ mod tests {
             std::fs::write(path, text).unwrap();
         }
         system_memory(root.path())
+    }
+
+    #[test]
+    fn a_soft_ulimit_binds() {
+        let limits = "Max file size  5  5  bytes\nMax data size  600  unlimited  bytes\n\
+                      Max address space  unlimited  unlimited  bytes";
+        assert_eq!(memory("", "/", "", &[("self/limits", limits)]), Some(600));
     }
 
     #[test]
