@@ -331,6 +331,7 @@ fn stacks_and_steppers() -> Result<()> {
 
     let _: fn(std::io::Empty, Option<Rule>) -> Result<Input> = Input::read;
     let _: fn(PathBuf, Option<Rule>) -> Result<Input> = Input::load;
+    let _: fn(PathBuf, Option<&str>) -> Result<Input> = Input::from_argument;
     let _: fn(&Input) -> Option<&Stack> = Input::stack;
     let _: fn(Input, i64) -> Result<Input> = Input::frame;
     let _: fn(Input) -> Result<Document> = Input::into_document;
