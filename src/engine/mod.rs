@@ -5,12 +5,14 @@ pub(crate) mod sheet;
 pub(crate) mod sparse;
 pub(crate) mod tiles;
 
+mod clock;
 mod crew;
 mod kernel;
 mod run;
 mod slab;
 mod view;
 
+pub(crate) use clock::Clock;
 pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};
 pub(crate) use view::View;

@@ -1,16 +1,23 @@
 //! What an engine is told when it runs, and how it says that it had to stop.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Clock;
+
+/// More threads than cores are started only up to this number, for each costs memory.
+const MOST_THREADS: usize = 64;
 
 /// One slice of a run. The engine adds to `generation` as it completes steps, and returns at
 /// `target` or soon after `deadline`.
 pub(crate) struct Run<'a> {
     pub(crate) generation: u64,
     pub(crate) target: u64,
-    pub(crate) deadline: Instant,
+    pub(crate) clock: Clock,
+    /// A reading of `clock`.
+    pub(crate) deadline: Duration,
     /// The bytes that the engine may hold.
     pub(crate) memory: usize,
     pub(crate) threads: &'a Threads,
@@ -22,7 +29,7 @@ impl Run<'_> {
     }
 
     pub(super) fn is_late(&self) -> bool {
-        Instant::now() >= self.deadline
+        self.clock.now() >= self.deadline
     }
 }
 
@@ -57,7 +64,7 @@ impl Threads {
             let count = if self.count == 0 {
                 cores
             } else {
-                self.count.min(cores)
+                self.count.min(MOST_THREADS.max(cores))
             };
             (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
         };

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::cells::Cells;
 use super::{Engine, Progress, Universe, budget};
@@ -22,7 +21,7 @@ impl Universe {
     pub(super) fn run_slices(&mut self, pause: u64, target: u64, poll: Poll) -> Result<(), Stop> {
         while self.generation < pause {
             self.with_engine(target - self.generation, |universe, engine| {
-                let (generation, started) = (universe.generation, Instant::now());
+                let (generation, started) = (universe.generation, universe.clock.now());
                 let mut may_go_on = |generation: u64| match poll(Progress {
                     generation,
                     target,
@@ -36,7 +35,7 @@ impl Universe {
                 universe.pilot.ran(
                     &universe.cells,
                     universe.generation - generation,
-                    started.elapsed(),
+                    universe.clock.since(started),
                 );
                 outcome
             })?;
@@ -53,7 +52,8 @@ impl Universe {
         let mut run = Run {
             generation: self.generation,
             target,
-            deadline: Instant::now() + self.pilot.slice(),
+            clock: self.clock,
+            deadline: self.clock.now() + self.pilot.slice(),
             memory: self.room(engine),
             threads: &self.threads,
         };
@@ -97,7 +97,7 @@ impl Universe {
     }
 
     fn move_to(&mut self, engine: Engine) -> Result<(), Stop> {
-        let (from, started) = (self.cells.engine(), Instant::now());
+        let (from, started) = (self.cells.engine(), self.clock.now());
         if from == Some(engine) {
             return Ok(());
         }
@@ -111,7 +111,7 @@ impl Universe {
                 Cells::load(&tree, engine, &self.rule, memory, &mut self.memories)?
             }
         };
-        self.pilot.moved(from, engine, started.elapsed());
+        self.pilot.moved(from, engine, self.clock.since(started));
         Ok(())
     }
 

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Stop, Threads};
+use crate::engine::{Clock, Stop, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
@@ -54,6 +54,7 @@ pub struct Universe {
     notes: Notes,
     wanted: Engine,
     threads: Threads,
+    clock: Clock,
     memory_limit: Option<u64>,
     pilot: Pilot,
     /// HashLife's futures, while another engine has the cells.
@@ -72,6 +73,7 @@ impl Default for Universe {
             notes: Notes::default(),
             wanted: Engine::Auto,
             threads: Threads::default(),
+            clock: Clock::default(),
             memory_limit: None,
             pilot: Pilot::default(),
             memories: None,

@@ -3,10 +3,11 @@
 //! A node's future takes ten look-ups, most of which wait for the one before and miss the cache. So
 //! the recursion takes a whole batch of nodes through each stage together, and their misses overlap.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use super::table::{Node, UNKNOWN};
 use super::{BASE_LEVEL, HashLife};
+use crate::engine::Clock;
 use crate::engine::kernel::{Leaf, Stride, prefetch};
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 
@@ -34,9 +35,10 @@ pub(super) struct Jump<'a> {
     life: &'a mut HashLife,
     from_odd: bool,
     memory: usize,
-    deadline: Option<Instant>,
+    clock: Clock,
+    deadline: Option<Duration>,
     /// When the jump was taken up, until it has done new work.
-    started: Option<Instant>,
+    started: Option<Duration>,
     unchecked: usize,
 }
 
@@ -45,13 +47,15 @@ impl<'a> Jump<'a> {
         life: &'a mut HashLife,
         from_odd: bool,
         memory: usize,
-        deadline: Option<Instant>,
+        clock: Clock,
+        deadline: Option<Duration>,
     ) -> Self {
-        let started = Some(Instant::now());
+        let started = Some(clock.now());
         Self {
             life,
             from_odd,
             memory,
+            clock,
             deadline,
             started,
             unchecked: FUTURES_PER_CHECK,
@@ -202,7 +206,7 @@ impl<'a> Jump<'a> {
             return Ok(());
         }
         self.unchecked = 0;
-        let now = Instant::now();
+        let now = self.clock.now();
         if let Some(started) = self.started.take() {
             self.deadline = self
                 .deadline

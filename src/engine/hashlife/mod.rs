@@ -17,8 +17,9 @@ mod collect;
 mod future;
 mod table;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::Clock;
 use super::kernel::{Kernel, Leaf};
 use super::run::{Run, Stop};
 use crate::hash::HashMap;
@@ -95,7 +96,7 @@ impl HashLife {
         let level = self.level + 1;
         let now = self.padded(self.level, self.root);
         let mut later = [self.padded(level, now)];
-        Jump::new(self, false, memory, None)
+        Jump::new(self, false, memory, Clock::default(), None)
             .advance(level + 1, &mut later, 16)
             .ok()?;
 
@@ -130,9 +131,9 @@ impl HashLife {
             } else {
                 self.jump.min(run.remaining())
             };
-            let started = Instant::now();
+            let started = run.clock.now();
             let outcome = self.jump_by(generations, from_odd, run);
-            self.jump_time += started.elapsed();
+            self.jump_time += run.clock.since(started);
             match outcome {
                 Ok(()) => {
                     run.generation += generations;
@@ -179,7 +180,7 @@ impl HashLife {
         let level = reach.next_power_of_two().ilog2() + 2;
         let mut root =
             [(self.level..level).fold(self.root, |root, level| self.padded(level, root))];
-        Jump::new(self, from_odd, run.memory, Some(run.deadline)).advance(
+        Jump::new(self, from_odd, run.memory, run.clock, Some(run.deadline)).advance(
             level,
             &mut root,
             generations,
