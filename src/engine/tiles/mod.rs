@@ -15,6 +15,7 @@
 
 mod border;
 mod cells;
+mod flights;
 mod load;
 mod roster;
 mod stride;

@@ -1,0 +1,4 @@
+//! Flights: lone gliders, taken out of the tiles while nothing can reach them.
+
+mod glider;
+mod traffic;

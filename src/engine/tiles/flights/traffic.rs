@@ -1,0 +1,159 @@
+//! All lone gliders, flying or landed, in the orders that tell which will meet and which show in a
+//! window.
+//!
+//! Two gliders can touch only while their boxes are at most 4 cells apart along both axes. If they
+//! go the same way along one axis, their distance along it never changes, so only those in a narrow
+//! *lane* matter, and the first to come is next in order along it. Head-on the lanes are diagonal.
+//!
+//! ```text
+//!   a        b         a
+//!    \      /           \          a and b: the same row, so the lane is their crossing of row 0
+//!     \    /             \         a and c: the same diagonal, so it is the difference of both
+//!      \  /               c        crossings
+//! ```
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use super::glider::{ACROSS, DOWN, Glider, HEADINGS, Heading, Time, crossings_for};
+use crate::geometry::Rect;
+
+/// Boxes that are 4 cells apart along an axis differ by at most this much in their crossings of it.
+const NEAR: Time = 4 * 4 + 3;
+
+/// Two gliders touch at most this long before or after the time of their meeting.
+pub(super) const MEETING_LASTS: Time = 12;
+
+/// A lane, and a place along it.
+type Key = (Time, Time);
+
+/// The ways in which another glider can come, each with its own lanes.
+#[derive(Clone, Copy)]
+enum Approach {
+    /// Against this one across, and with it down.
+    InRows,
+    InColumns,
+    HeadOn,
+}
+
+impl Approach {
+    const ALL: [Self; 3] = [Self::InRows, Self::InColumns, Self::HeadOn];
+
+    fn key(self, glider: &Glider) -> Key {
+        let [across, down] = glider.crossings;
+        match self {
+            Self::InRows => (down, 2 * across),
+            Self::InColumns => (across, 2 * down),
+            Self::HeadOn => (across - down, across + down),
+        }
+    }
+
+    /// The heading and the lanes of those that come this way and touch `glider`.
+    fn partners(self, glider: &Glider) -> (Heading, RangeInclusive<Time>) {
+        let lane = self.key(glider).0;
+        match self {
+            Self::InRows => (glider.heading ^ 1 << ACROSS, lane - NEAR..=lane + NEAR),
+            Self::InColumns => (glider.heading ^ 1 << DOWN, lane - NEAR..=lane + NEAR),
+            Self::HeadOn => (glider.heading ^ 3, -lane - 2 * NEAR..=-lane + 2 * NEAR),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Traffic {
+    /// By heading and approach. Two gliders meet at a quarter of the sum of their places.
+    orders: [[BTreeSet<Key>; 3]; HEADINGS],
+}
+
+impl Traffic {
+    pub(super) fn insert(&mut self, glider: &Glider) {
+        for (order, approach) in self.orders[glider.heading].iter_mut().zip(Approach::ALL) {
+            order.insert(approach.key(glider));
+        }
+    }
+
+    pub(super) fn remove(&mut self, glider: &Glider) {
+        for (order, approach) in self.orders[glider.heading].iter_mut().zip(Approach::ALL) {
+            order.remove(&approach.key(glider));
+        }
+    }
+
+    /// The time of the first meeting of `glider` that is not over by `now`.
+    pub(super) fn next_meeting(&self, glider: &Glider, now: Time) -> Option<Time> {
+        let first_by = |approach: Approach| {
+            let ((heading, lanes), own) = (approach.partners(glider), approach.key(glider).1);
+            let (order, least) = (
+                &self.orders[heading][approach as usize],
+                4 * (now - MEETING_LASTS) - own,
+            );
+            let (mut from, mut first): (Key, Option<Time>) = ((*lanes.start(), least), None);
+            while let Some(&(lane, place)) = order
+                .range(from..)
+                .next()
+                .filter(|key| lanes.contains(&key.0))
+            {
+                if place < least {
+                    from = (lane, least);
+                } else {
+                    (from, first) = (
+                        (lane + 1, least),
+                        Some(first.map_or(place, |first| first.min(place))),
+                    );
+                }
+            }
+            first.map(|place| (own + place) >> 2)
+        };
+        Approach::ALL.into_iter().filter_map(first_by).min()
+    }
+
+    /// The gliders whose boxes overlap `window` at `time`.
+    pub(super) fn within(&self, window: Rect, time: Time) -> impl Iterator<Item = Glider> {
+        (0..HEADINGS).flat_map(move |heading| {
+            let across = crossings_for(heading, ACROSS, window.left - 2..=window.right - 1, time);
+            let down = crossings_for(heading, DOWN, window.top - 2..=window.bottom - 1, time);
+            let order = &self.orders[heading][Approach::InRows as usize];
+            let (least, most) = (2 * across.start(), 2 * across.end());
+            let mut keys = order.range((*down.start(), least)..);
+            // What lies beside the window is leapt over, a lane at a time.
+            std::iter::from_fn(move || {
+                loop {
+                    let &(lane, place) = keys.next().filter(|key| key.0 <= *down.end())?;
+                    if (least..=most).contains(&place) {
+                        return Some(Glider {
+                            heading,
+                            crossings: [place / 2, lane],
+                        });
+                    }
+                    keys = order.range((lane + Time::from(place > most), least)..);
+                }
+            })
+        })
+    }
+
+    /// Among the gliders that are `wanted`, some that include the outermost on each side.
+    pub(super) fn outermost(&self, wanted: impl Fn(&Glider) -> bool) -> Vec<Glider> {
+        let mut found: Vec<Glider> = Vec::new();
+        for (heading, [in_rows, in_columns, _]) in self.orders.iter().enumerate() {
+            let glider = |crossings: [Time; 2]| Glider { heading, crossings };
+            let mut down = in_rows
+                .iter()
+                .map(|&(lane, place)| glider([place / 2, lane]))
+                .filter(&wanted);
+            let mut across = in_columns
+                .iter()
+                .map(|&(lane, place)| glider([lane, place / 2]))
+                .filter(&wanted);
+            found.extend(
+                [
+                    down.next(),
+                    down.next_back(),
+                    across.next(),
+                    across.next_back(),
+                ]
+                .into_iter()
+                .flatten(),
+            );
+        }
+        found
+    }
+}
