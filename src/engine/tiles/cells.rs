@@ -134,7 +134,7 @@ impl Tiles {
             .chain(scanned.into_iter().flatten())
     }
 
-    fn tile(&self, id: TileId) -> &Tile {
+    pub(super) fn tile(&self, id: TileId) -> &Tile {
         &self.phases[self.phase].tiles[id as usize]
     }
 
