@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::flights::Flights;
 use super::{TileId, Tiles, VOID, area_of, place_of};
 use crate::board::Board;
 use crate::engine::kernel::{TILE_SIDE, Tile};
@@ -32,17 +33,25 @@ impl Tiles {
     pub(crate) fn to_tree(&self) -> Tree {
         let mut tiles: Vec<(Point, TileId)> = self.ids.iter().map(|(&at, &id)| (at, id)).collect();
         tiles.sort_unstable();
-        let mut builder = RowBuilder::new();
+        let mut flying: Vec<Span> = self.flying(Rect::PLANE).collect();
+        flying.sort_unstable_by_key(|span| (span.y, span.x));
+        let (mut builder, mut flying) = (RowBuilder::new(), flying.into_iter().peekable());
         for row in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
+            let top = area_of(row[0].0, self.phase).top;
             for y in 0..TILE_SIDE as usize {
+                while let Some(span) = flying.next_if(|span| span.y <= top + y as i64) {
+                    builder.span(span);
+                }
                 row.iter()
                     .for_each(|&(place, id)| builder.span(self.span(place, id, y)));
             }
         }
+        flying.for_each(|span| builder.span(span));
         builder.finish()
     }
 
     pub(crate) fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        self.end_flights(memory)?;
         let (place, [i, band], bit) = self.address(cell);
         let id = match self.ids.get(&place) {
             None if !alive => return Ok(()),
@@ -77,6 +86,31 @@ impl Tiles {
     pub(super) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
         self.tiles_in(window)
             .flat_map(move |(place, id)| self.tile_spans(place, id, window))
+            .chain(self.flying(window))
+    }
+
+    /// The cells inside `window` that are out of the tiles.
+    fn flying(&self, window: Rect) -> impl Iterator<Item = Span> {
+        self.sky
+            .flights()
+            .into_iter()
+            .flat_map(move |flights| flights.spans(window))
+    }
+
+    /// The bounding box of the tiles' cells inside `window`, and of `others`.
+    fn bounds_with(&self, others: Option<Rect>, window: Rect) -> Option<Rect> {
+        self.tiles_in(window)
+            .fold(others, |bounds: Option<Rect>, (place, id)| {
+                let area = area_of(place, self.phase);
+                if bounds.is_some_and(|bounds| bounds.encloses(area)) {
+                    return bounds;
+                }
+                let live = match window.encloses(area) {
+                    true => self.tile_bounds(place, id),
+                    false => bounds_of(self.tile_spans(place, id, window)),
+                };
+                bounds.into_iter().chain(live).reduce(Rect::union)
+            })
     }
 
     fn tile_spans(&self, place: Point, id: TileId, window: Rect) -> impl Iterator<Item = Span> {
@@ -134,10 +168,6 @@ impl Tiles {
             .chain(scanned.into_iter().flatten())
     }
 
-    pub(super) fn tile(&self, id: TileId) -> &Tile {
-        &self.phases[self.phase].tiles[id as usize]
-    }
-
     /// The tile, the word in it, and the bit.
     fn address(&self, cell: Point) -> (Point, [usize; 2], u64) {
         let place = place_of(cell, self.phase);
@@ -153,20 +183,25 @@ impl View for Tiles {
         self.ids
             .get(&place)
             .is_some_and(|&id| self.tile(id).0[i][band] & bit != 0)
+            || (self.flights() > 0 && self.flying(Rect::of_cell(cell)).next().is_some())
     }
 
     fn population(&self) -> u128 {
-        self.kernel.count(&self.phases[self.phase].tiles).into()
+        u128::from(self.kernel.count(&self.phases[self.phase].tiles))
+            + self.sky.flights().map_or(0, Flights::population)
     }
 
     /// A step may have left cells just off the plane, which count too.
     fn bounds(&self) -> Option<Rect> {
-        self.bounds_in(Rect {
-            left: i64::MIN / 4 * 3,
-            top: i64::MIN / 4 * 3,
-            right: i64::MAX / 4 * 3,
-            bottom: i64::MAX / 4 * 3,
-        })
+        self.bounds_with(
+            self.sky.flights().and_then(Flights::bounds),
+            Rect {
+                left: i64::MIN / 4 * 3,
+                top: i64::MIN / 4 * 3,
+                right: i64::MAX / 4 * 3,
+                bottom: i64::MAX / 4 * 3,
+            },
+        )
     }
 
     fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_> {
@@ -181,22 +216,18 @@ impl View for Tiles {
             let spans = self.tile_spans(place, id, window);
             spans.map(|span| u64::from(span.bits.count_ones())).sum()
         };
-        self.tiles_in(window).map(count).sum::<u64>().into()
+        let flying = self
+            .flying(window)
+            .map(|span| u64::from(span.bits.count_ones()));
+        self.tiles_in(window)
+            .map(count)
+            .chain(flying)
+            .sum::<u64>()
+            .into()
     }
 
     fn bounds_in(&self, window: Rect) -> Option<Rect> {
-        self.tiles_in(window)
-            .fold(None, |bounds: Option<Rect>, (place, id)| {
-                let area = area_of(place, self.phase);
-                if bounds.is_some_and(|bounds| bounds.encloses(area)) {
-                    return bounds;
-                }
-                let live = match window.encloses(area) {
-                    true => self.tile_bounds(place, id),
-                    false => bounds_of(self.tile_spans(place, id, window)),
-                };
-                bounds.into_iter().chain(live).reduce(Rect::union)
-            })
+        self.bounds_with(bounds_of(self.flying(window)), window)
     }
 
     fn draw(&self, window: Rect, board: &mut Board) {

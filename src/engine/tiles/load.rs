@@ -14,6 +14,7 @@ impl Tiles {
         spans: impl Iterator<Item = Span>,
         memory: usize,
     ) -> Result<(), Stop> {
+        self.end_flights(memory)?;
         // Spans mostly come tile by tile, so they are gathered until one lies elsewhere.
         let (mut id, mut area, mut cells) = (VOID, Rect::of_cell(Point::default()), Tile::zeroed());
         for Span { mut x, y, mut bits } in spans {

@@ -10,6 +10,8 @@
 //! readers nothing new. Only a change wakes them. That puts all ash whose period divides 8 to
 //! sleep, and period 2 also when the caller steps a few generations at a time: see `stride`.
 //!
+//! Gliders never sleep, so those in empty space are taken out of the tiles: see `flights`.
+//!
 //! Tiles lie in an arena and know their neighbours' ids, so the hash map is touched only to make or
 //! free a tile. Id 0 is the *void*: always empty, and the neighbour wherever there is none.
 
@@ -31,6 +33,8 @@ use crate::hash::HashMap;
 use crate::quadtree::CENTRE_ROW;
 use crate::rule::Rule;
 use crate::rule::grid::Grid;
+use crate::rule::table::Table;
+use flights::{Flights, Sky};
 use roster::Roster;
 use stride::{Backlog, Plan};
 use sweep::Outbox;
@@ -72,7 +76,10 @@ impl Phase {
 #[derive(Clone)]
 pub(crate) struct Tiles {
     kernel: Kernel,
+    tables: [Table; 2],
     grid: Option<Grid>,
+    /// The gliders that are out of the tiles.
+    sky: Sky,
     /// Tile ids by column and row of the tiling.
     ids: HashMap<Point, TileId>,
     places: Vec<Point>,
@@ -92,6 +99,10 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub(crate) fn new(rule: &Rule) -> Self {
+        Self::empty(Kernel::new(rule), rule.tables(), rule.grid)
+    }
+
+    fn empty(kernel: Kernel, tables: [Table; 2], grid: Option<Grid>) -> Self {
         let phase = || Phase {
             tiles: Slab::zeroed(1),
             neighbours: starting_with([VOID; 4]),
@@ -100,8 +111,14 @@ impl Tiles {
             backlogs: Vec::new(),
         };
         Self {
-            kernel: Kernel::new(rule),
-            grid: rule.grid,
+            kernel,
+            tables,
+            grid,
+            sky: if grid.is_some() {
+                Sky::Closed
+            } else {
+                Sky::WAITING
+            },
             ids: HashMap::with_capacity_and_hasher(FIRST_TILES, Default::default()),
             places: starting_with(Point::default()),
             free: Vec::new(),
@@ -116,7 +133,7 @@ impl Tiles {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.places.len() * BYTES_PER_TILE
+        self.places.len() * BYTES_PER_TILE + self.sky.flights().map_or(0, Flights::bytes)
     }
 
     /// How many tiles there are.
@@ -127,6 +144,19 @@ impl Tiles {
     /// How many tiles the last sweep visited.
     pub(crate) fn activity(&self) -> usize {
         self.visited.len()
+    }
+
+    /// How many gliders are out of the tiles.
+    pub(crate) fn flights(&self) -> usize {
+        self.sky.flights().map_or(0, Flights::len)
+    }
+
+    fn tile(&self, id: TileId) -> &Tile {
+        &self.phases[self.phase].tiles[id as usize]
+    }
+
+    fn is_free(&self, id: TileId) -> bool {
+        self.phases[0].neighbours[id as usize][0] == VOID
     }
 
     /// The tile at `place`, made if need be and if `memory` allows.
@@ -190,12 +220,18 @@ impl Tiles {
         Ok(())
     }
 
-    /// Frees the tiles that are empty in both phases and asleep.
     fn tidy(&mut self) {
+        let places = self.free_empty();
+        self.sky.forget_tiles(places);
+    }
+
+    /// Frees the tiles that are empty in both phases and asleep, and returns their places.
+    fn free_empty(&mut self) -> Vec<Point> {
+        let mut places: Vec<Point> = Vec::new();
         let Self {
             ids, phases, free, ..
         } = self;
-        ids.retain(|_, &mut id| {
+        ids.retain(|&place, &mut id| {
             let is_alive = |phase: &Phase| {
                 phase.tiles[id as usize]
                     .0
@@ -212,9 +248,29 @@ impl Tiles {
                 }
             }
             free.push(id);
+            places.push(place);
             false
         });
         self.tidy_at = self.ids.len() * 3 / 2 + SPARE_TILES;
+        places
+    }
+
+    /// If most of the arena is free, moves the tiles to a smaller one and says so. It is for a look,
+    /// which is in phase 0 and has taken the flights aside.
+    fn compact(&mut self) -> bool {
+        if self.free.len() < 3 * self.len() + SPARE_TILES * SPARE_TILES {
+            return false;
+        }
+        let mut compact = Self::empty(self.kernel.clone(), self.tables, self.grid);
+        for old in (1..self.places.len() as TileId).filter(|&id| !self.is_free(id)) {
+            let Ok(new) = compact.tile_at(self.places[old as usize], usize::MAX) else {
+                return false;
+            };
+            compact.phases[0].tiles[new as usize] = *self.tile(old);
+        }
+        (compact.sky, compact.plan) = (self.sky.clone(), self.plan);
+        *self = compact;
+        true
     }
 }
 

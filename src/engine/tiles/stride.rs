@@ -119,12 +119,10 @@ impl Tiles {
 
     fn wake_all(&mut self, memory: usize) -> Result<(), Stop> {
         for id in 1..self.places.len() as TileId {
-            let phase = &mut self.phases[self.phase];
-            let is_free = phase.neighbours[id as usize][0] == VOID;
-            if is_free {
+            if self.is_free(id) {
                 continue;
             }
-            phase.awake.insert(id);
+            self.phases[self.phase].awake.insert(id);
             // Readers that exist wake in their own turn.
             if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
                 let cells = self.phases[self.phase].tiles[id as usize];

@@ -54,20 +54,26 @@ impl Tiles {
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
         let mut visits: usize = 0;
         while run.remaining() > 0 {
+            self.tend_flights(run.remaining(), run.memory)?;
             let generations = self.next_stride(run);
             let stride = |generation: u64| Stride {
                 generations: generations as u8,
                 from_odd: self.kernel.is_odd(generation),
             };
             let strides = [stride(run.generation), stride(run.generation + generations)];
-            if run.remaining() >= 2 * generations && self.sleeps_through(strides) {
-                run.generation += run.remaining() - run.remaining() % (2 * generations);
-                continue;
+            let leap = run.remaining().min(self.longest_leap());
+            if leap >= 2 * generations && self.sleeps_through(strides) {
+                let leap = leap - leap % (2 * generations);
+                run.generation += leap;
+                self.sky.pass(leap, 0);
+                // A leap ends with a look, whose timers take time too.
+                visits += VISITS_PER_CLOCK / 8;
+            } else {
+                self.sweep(strides[0], run.memory, threads)?;
+                run.generation += generations;
+                self.sky.pass(generations, self.activity());
+                visits += self.activity() + 1;
             }
-
-            self.sweep(strides[0], run.memory, threads)?;
-            run.generation += generations;
-            visits += self.activity() + 1;
             if visits >= VISITS_PER_CLOCK {
                 if run.is_late() {
                     break;
@@ -118,6 +124,9 @@ impl Tiles {
             .iter()
             .try_for_each(|&cell| self.set(cell, true, memory))?;
         self.wake_for(stride, memory)?;
+        if self.phase == 1 {
+            self.sky.stir(&self.phases[1].awake, self.places.len());
+        }
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);
 

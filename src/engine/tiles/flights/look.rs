@@ -1,0 +1,290 @@
+//! A look: survey the tiles, find the meetings, and let gliders take off and land.
+
+use std::collections::binary_heap::PeekMut;
+
+use super::glider::{ACROSS, DOWN, Glider, Time};
+use super::ground::Ground;
+use super::pace::{
+    MOVING_A_GLIDER, SPOTTING_A_GLIDER, SURVEYING_A_TILE, TIMING_A_FLIGHT, TRACKING_A_GLIDER,
+};
+use super::traffic::MEETING_LASTS;
+use super::{
+    BYTES_PER_GLIDER, Flight, Flights, Meeting, SHORTEST_INTERVAL, SHORTEST_RUN, Sky, Timer,
+    VISITS_BEFORE_FLIGHTS,
+};
+use crate::engine::kernel::TILE_RIM;
+use crate::engine::run::Stop;
+use crate::engine::tiles::roster::Roster;
+use crate::engine::tiles::{SPARE_TILES, TileId, Tiles, VOID, place_of};
+use crate::hash::HashMap;
+use crate::limits::PLANE_RADIUS;
+
+/// Of the distance from a glider's corner to the ground, this much is not counted on: 3 for its
+/// box and its jerky way, 7 around the place of a meeting, and 4 to keep it lone.
+pub(super) const MARGIN: u64 = 16;
+
+/// Looks are taken in phase 0, which comes again after at most this many generations.
+const TWO_SWEEPS: Time = 2 * TILE_RIM as Time;
+
+impl Tiles {
+    /// Comes before each sweep, and takes a look if one is due. `remaining` is what is left of the
+    /// run. If memory runs out the cells are the same, and the look is still due.
+    #[inline]
+    pub(in crate::engine::tiles) fn tend_flights(
+        &mut self,
+        remaining: u64,
+        memory: usize,
+    ) -> Result<(), Stop> {
+        let is_due = match &self.sky {
+            Sky::Closed => false,
+            &Sky::Waiting {
+                generations,
+                visits,
+            } => {
+                generations >= SHORTEST_INTERVAL
+                    && visits >= VISITS_BEFORE_FLIGHTS
+                    && generations.saturating_add(remaining) >= SHORTEST_RUN
+            }
+            Sky::Open(flights) => flights.now + TWO_SWEEPS > flights.next_look,
+        };
+        if is_due && self.phase == 0 {
+            self.look(memory)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn look(&mut self, memory: usize) -> Result<(), Stop> {
+        let mut flights = match std::mem::replace(&mut self.sky, Sky::Closed) {
+            Sky::Open(flights) => flights,
+            _ => match Flights::new(&self.tables) {
+                Some(flights) => Box::new(Flights {
+                    stirred: self.all_ids(),
+                    ..flights
+                }),
+                None => return Ok(()),
+            },
+        };
+        let outcome = flights.look(self, memory);
+        self.sky = Sky::Open(flights);
+        outcome
+    }
+
+    /// For how long sleeping tiles may leap, and still be in phase 0 before a timer runs out.
+    pub(in crate::engine::tiles) fn longest_leap(&self) -> u64 {
+        let left =
+            |flights: &Flights| Some(flights.airborne.peek()?.due - flights.now - TWO_SWEEPS / 2);
+        self.sky
+            .flights()
+            .and_then(left)
+            .map_or(u64::MAX, |left| left.clamp(0, u64::MAX.into()) as u64)
+    }
+
+    /// Lands all flights, before an edit that no timer foresaw. If memory runs out, some fly on.
+    #[inline]
+    pub(in crate::engine::tiles) fn end_flights(&mut self, memory: usize) -> Result<(), Stop> {
+        let mut flights = match std::mem::replace(&mut self.sky, Sky::Closed) {
+            Sky::Closed => return Ok(()),
+            Sky::Open(flights) => flights,
+            Sky::Waiting { .. } => {
+                self.sky = Sky::WAITING;
+                return Ok(());
+            }
+        };
+        let mut outcome: Result<(), Stop> = Ok(());
+        while outcome.is_ok() && flights.len() > 0 {
+            outcome = flights.land_first(self, memory);
+        }
+        self.sky = if outcome.is_ok() {
+            Sky::WAITING
+        } else {
+            Sky::Open(flights)
+        };
+        outcome
+    }
+
+    fn all_ids(&self) -> Roster {
+        let mut roster = Roster::new();
+        roster.grow(self.places.len());
+        self.ids.values().for_each(|&id| roster.insert(id));
+        roster
+    }
+}
+
+impl Flights {
+    fn look(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
+        if self.pace.visits > 0 {
+            self.pace.judge();
+        }
+        let seen = self.survey(tiles, memory);
+        self.track(seen);
+        let next_look = self.now + Time::from(self.pace.interval);
+        self.take_off(tiles, next_look, memory);
+        while self
+            .airborne
+            .peek()
+            .is_some_and(|timer| timer.due < next_look)
+        {
+            if !self.renew_first(next_look) {
+                self.land_first(tiles, memory)?;
+            }
+        }
+        self.next_look = next_look;
+        Ok(())
+    }
+
+    /// Brings the ground up to date, and returns the lone gliders in the tiles that are no ground.
+    fn survey(&mut self, tiles: &mut Tiles, memory: usize) -> Vec<Glider> {
+        let (mut ids, mut seen): (Vec<TileId>, Vec<Glider>) = Default::default();
+        self.stirred.grow(tiles.places.len());
+        self.stirred.drain_into(&mut ids);
+        let room = memory.saturating_sub(tiles.bytes()) / BYTES_PER_GLIDER;
+        for id in ids.into_iter().filter(|&id| !tiles.is_free(id)) {
+            let count = seen.len();
+            let is_sky = tiles.spot_gliders(id, self.now, &mut seen)
+                && (seen.len() == count || self.len() + seen.len() <= room)
+                && seen[count..]
+                    .iter()
+                    .all(|glider| self.headings[glider.heading]);
+            self.ground.set_tile(tiles.places[id as usize], !is_sky);
+            self.pace.surveying +=
+                SURVEYING_A_TILE + SPOTTING_A_GLIDER * (seen.len() - count) as u64;
+            if !is_sky {
+                seen.truncate(count);
+            } else if seen.len() > count {
+                self.stirred.insert(id);
+            }
+        }
+
+        // Tiles that gliders have left are empty in both phases by now.
+        if 4 * self.departures > tiles.len() + 4 * SPARE_TILES {
+            self.departures = 0;
+            tiles.free_empty();
+            if tiles.compact() {
+                self.stirred = tiles.all_ids();
+            }
+        }
+        seen
+    }
+
+    /// Makes `seen` the landed gliders, and gives each a meeting that is still to come.
+    fn track(&mut self, seen: Vec<Glider>) {
+        let capacity = seen.len();
+        let mut before = std::mem::replace(
+            &mut self.landed,
+            HashMap::with_capacity_and_hasher(capacity, Default::default()),
+        );
+        let mut to_ask: Vec<Glider> = Vec::new();
+        for glider in seen {
+            // One that lies across two tiles is seen twice.
+            self.landed.entry(glider).or_insert_with(|| {
+                match before.remove(&glider) {
+                    None => self.traffic.insert(&glider),
+                    Some(Some(meeting)) if meeting.time + MEETING_LASTS < self.now => {
+                        self.ground.remove_meeting(meeting.place)
+                    }
+                    Some(meeting) => return meeting,
+                }
+                to_ask.push(glider);
+                None
+            });
+        }
+        // These have crashed, or are part of the ground for now.
+        for (glider, meeting) in before {
+            self.traffic.remove(&glider);
+            meeting.inspect(|meeting| self.ground.remove_meeting(meeting.place));
+        }
+
+        self.pace.tending += TRACKING_A_GLIDER * to_ask.len() as u64;
+        for glider in to_ask {
+            // The run ends at the plane's limit, before any meeting beyond it.
+            let time = self.traffic.next_meeting(&glider, self.now);
+            if let Some(time) =
+                time.filter(|&time| distance_to_limit(&glider, time) > -Time::from(MARGIN))
+            {
+                let place = place_of(glider.corner(time), 0);
+                self.ground.add_meeting(place);
+                self.landed.insert(glider, Some(Meeting { time, place }));
+            }
+        }
+    }
+
+    fn take_off(&mut self, tiles: &mut Tiles, next_look: Time, memory: usize) {
+        let memory = memory.saturating_sub(self.bytes());
+        self.landed.retain(|&glider, &mut meeting| {
+            let mut flight = Flight {
+                glider,
+                meeting,
+                level: 0,
+            };
+            let due = flight.safe_until(&self.ground, self.now);
+            if due < next_look || tiles.toggle_glider(&glider, self.now, memory).is_err() {
+                return true;
+            }
+            self.airborne.push(Timer {
+                due,
+                flight: Box::new(flight),
+            });
+            self.departures += 1;
+            self.pace.tending += MOVING_A_GLIDER;
+            false
+        });
+    }
+
+    /// Sets the first timer anew, if its flight is safe until `next_look`.
+    fn renew_first(&mut self, next_look: Time) -> bool {
+        self.pace.tending += TIMING_A_FLIGHT;
+        self.airborne.peek_mut().is_some_and(|mut timer| {
+            let due = timer.flight.safe_until(&self.ground, self.now);
+            if due >= next_look {
+                timer.due = due;
+            }
+            due >= next_look
+        })
+    }
+
+    /// Lands the flight whose timer runs out first.
+    fn land_first(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
+        let memory = memory.saturating_sub(self.bytes());
+        let Some(timer) = self.airborne.peek_mut() else {
+            return Ok(());
+        };
+        let ids = tiles
+            .toggle_glider(&timer.flight.glider, self.now, memory)
+            .or_else(|_| {
+                // Tiles that were left behind empty may be all that is in the way.
+                for place in tiles.free_empty() {
+                    self.ground.set_tile(place, false);
+                }
+                tiles.toggle_glider(&timer.flight.glider, self.now, memory)
+            })?;
+        let Flight {
+            glider, meeting, ..
+        } = *PeekMut::pop(timer).flight;
+        self.landed.insert(glider, meeting);
+        self.stirred.grow(tiles.places.len());
+        ids.into_iter()
+            .filter(|&id| id != VOID)
+            .for_each(|id| self.stirred.insert(id));
+        self.pace.tending += MOVING_A_GLIDER;
+        Ok(())
+    }
+}
+
+impl Flight {
+    /// The last generation at which nothing can have reached the glider.
+    fn safe_until(&mut self, ground: &Ground, now: Time) -> Time {
+        let to_ground = ground.distance(self.glider.corner(now), &mut self.level);
+        let to_limit = distance_to_limit(&self.glider, now).max(0) as u64;
+        now + Time::from(to_ground.min(to_limit).saturating_sub(MARGIN) / 5 * 4)
+    }
+}
+
+fn distance_to_limit(glider: &Glider, time: Time) -> i128 {
+    i128::from(PLANE_RADIUS)
+        - glider
+            .place(ACROSS, time)
+            .abs()
+            .max(glider.place(DOWN, time).abs())
+}
