@@ -6,6 +6,7 @@ mod api;
 mod boards;
 mod builtin;
 mod engines;
+mod flights;
 mod limits;
 mod patterns;
 mod pictures;
