@@ -20,6 +20,7 @@ mod cells;
 mod flights;
 mod load;
 mod roster;
+mod share;
 mod stride;
 mod sweep;
 
@@ -36,8 +37,8 @@ use crate::rule::grid::Grid;
 use crate::rule::table::Table;
 use flights::{Flights, Sky};
 use roster::Roster;
+use share::Outbox;
 use stride::{Backlog, Plan};
-use sweep::Outbox;
 
 type TileId = u32;
 
