@@ -40,8 +40,7 @@ impl Tiles {
         if id == VOID {
             return Ok(());
         }
-        // The first sweep from each phase wakes every tile anyway.
-        if self.phases.iter().any(|phase| phase.stride.is_some()) {
+        if self.has_swept() {
             self.wake_readers(id, cells, memory)?;
             // The tile is no longer what the other phase steps to.
             self.phases[1 - self.phase].awake.insert(id);

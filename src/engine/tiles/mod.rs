@@ -6,6 +6,16 @@
 //! east, south and south-east neighbours and writes the tile's phase 1; the next sweep reads west,
 //! north and north-west, and writes phase 0 again.
 //!
+//! ```text
+//!   +-----------+-----------+     Phase 0 is drawn in lines. The block of 64×64 cells that starts at
+//!   | A         | B         |     A's corner takes 8 columns from B, 8 rows from C and a corner from
+//!   |  . . . . .|. .        |     D. In 4 generations its rim of 4 cells is spoilt, and the middle
+//!   |  .        |  .        |     that is left, drawn in dots, is tile A of phase 1.
+//!   +--.--------+--.--------+
+//!   |  . . . . .|. .        |
+//!   | C         | D         |
+//! ```
+//!
 //! So a sweep overwrites the state of two sweeps ago, and a tile that comes out the same tells its
 //! readers nothing new. Only a change wakes them. That puts all ash whose period divides 8 to
 //! sleep, and period 2 also when the caller steps a few generations at a time: see `stride`.

@@ -109,6 +109,11 @@ impl Tiles {
         }
     }
 
+    /// Until then a change need wake nothing, as the first sweep from each phase visits every tile.
+    pub(super) fn has_swept(&self) -> bool {
+        self.phases.iter().any(|phase| phase.stride.is_some())
+    }
+
     /// Makes the next sweep from each phase visit every tile.
     pub(super) fn forget_strides(&mut self) {
         for phase in &mut self.phases {

@@ -4,6 +4,7 @@
 //! a quarter of the time since it crossed 0. Those two times and its heading say all about it, for
 //! ever, and are the same whenever it is seen.
 
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use crate::geometry::{Point, Span};
@@ -50,11 +51,17 @@ const fn goes_back(heading: Heading, axis: usize) -> bool {
     heading >> axis & 1 == 1
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Glider {
     pub(super) heading: Heading,
     /// When the corner of its box came to column 0, and to row 0.
     pub(super) crossings: [Time; 2],
+}
+
+impl Hash for Glider {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Point::new(self.crossings[ACROSS] as i64, self.crossings[DOWN] as i64).hash(state);
+    }
 }
 
 impl Glider {

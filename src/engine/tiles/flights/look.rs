@@ -4,13 +4,10 @@ use std::collections::binary_heap::PeekMut;
 
 use super::glider::{ACROSS, DOWN, Glider, Time};
 use super::ground::Ground;
-use super::pace::{
-    MOVING_A_GLIDER, SPOTTING_A_GLIDER, SURVEYING_A_TILE, TIMING_A_FLIGHT, TRACKING_A_GLIDER,
-};
+use super::pace::{MOVING_A_GLIDER, TIMING_A_FLIGHT, TRACKING_A_GLIDER};
 use super::traffic::MEETING_LASTS;
 use super::{
-    BYTES_PER_GLIDER, Flight, Flights, Meeting, SHORTEST_INTERVAL, SHORTEST_RUN, Sky, Timer,
-    VISITS_BEFORE_FLIGHTS,
+    BYTES_PER_GLIDER, Flight, Flights, Meeting, SHORTEST_RUN, Sky, Timer, VISITS_BEFORE_FLIGHTS,
 };
 use crate::engine::kernel::TILE_RIM;
 use crate::engine::run::Stop;
@@ -41,8 +38,7 @@ impl Tiles {
                 generations,
                 visits,
             } => {
-                generations >= SHORTEST_INTERVAL
-                    && visits >= VISITS_BEFORE_FLIGHTS
+                visits + self.len() as u64 >= VISITS_BEFORE_FLIGHTS
                     && generations.saturating_add(remaining) >= SHORTEST_RUN
             }
             Sky::Open(flights) => flights.now + TWO_SWEEPS > flights.next_look,
@@ -117,10 +113,24 @@ impl Flights {
         if self.pace.visits > 0 {
             self.pace.judge();
         }
-        let seen = self.survey(tiles, memory);
-        self.track(seen);
         let next_look = self.now + Time::from(self.pace.interval);
+        let mut seen = self.survey(tiles, memory);
+        // Gliders are tracked only for the sake of flights.
+        let may_fly = |&glider: &Glider| {
+            Flight::new(glider, None).safe_until(&self.ground, self.now) >= next_look
+        };
+        if self.airborne.is_empty() && !seen.iter().any(may_fly) {
+            seen.clear();
+        }
+        self.track(seen);
+
+        let earlier_departures = self.departures;
         self.take_off(tiles, next_look, memory);
+        if 4 * self.departures > tiles.len() + 4 * SPARE_TILES {
+            // A tile that is awake stays for now, so the latest count again.
+            self.departures -= earlier_departures;
+            self.free_tiles(tiles);
+        }
         while self
             .airborne
             .peek()
@@ -148,24 +158,22 @@ impl Flights {
                     .iter()
                     .all(|glider| self.headings[glider.heading]);
             self.ground.set_tile(tiles.places[id as usize], !is_sky);
-            self.pace.surveying +=
-                SURVEYING_A_TILE + SPOTTING_A_GLIDER * (seen.len() - count) as u64;
+            self.pace.surveyed_tile(seen.len() - count);
             if !is_sky {
                 seen.truncate(count);
             } else if seen.len() > count {
                 self.stirred.insert(id);
             }
         }
-
-        // Tiles that gliders have left are empty in both phases by now.
-        if 4 * self.departures > tiles.len() + 4 * SPARE_TILES {
-            self.departures = 0;
-            tiles.free_empty();
-            if tiles.compact() {
-                self.stirred = tiles.all_ids();
-            }
-        }
         seen
+    }
+
+    /// Frees the tiles that gliders have left.
+    fn free_tiles(&mut self, tiles: &mut Tiles) {
+        tiles.free_empty();
+        if tiles.compact() {
+            self.stirred = tiles.all_ids();
+        }
     }
 
     /// Makes `seen` the landed gliders, and gives each a meeting that is still to come.
@@ -213,11 +221,7 @@ impl Flights {
     fn take_off(&mut self, tiles: &mut Tiles, next_look: Time, memory: usize) {
         let memory = memory.saturating_sub(self.bytes());
         self.landed.retain(|&glider, &mut meeting| {
-            let mut flight = Flight {
-                glider,
-                meeting,
-                level: 0,
-            };
+            let mut flight = Flight::new(glider, meeting);
             let due = flight.safe_until(&self.ground, self.now);
             if due < next_look || tiles.toggle_glider(&glider, self.now, memory).is_err() {
                 return true;
@@ -273,6 +277,14 @@ impl Flights {
 }
 
 impl Flight {
+    fn new(glider: Glider, meeting: Option<Meeting>) -> Self {
+        Self {
+            glider,
+            meeting,
+            level: 0,
+        }
+    }
+
     /// The last generation at which nothing can have reached the glider.
     fn safe_until(&mut self, ground: &Ground, now: Time) -> Time {
         let to_ground = ground.distance(self.glider.corner(now), &mut self.level);

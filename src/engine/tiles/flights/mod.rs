@@ -38,16 +38,16 @@ use crate::hash::HashMap;
 use crate::rule::table::Table;
 use glider::{Glider, HEADINGS, Time};
 use ground::Ground;
-use pace::{Pace, SHORTEST_INTERVAL};
+use pace::Pace;
 use traffic::Traffic;
 
 /// The memory of one glider, with its share of the tables.
 const BYTES_PER_GLIDER: usize = 320;
 
-/// Flights begin after this many visits with no edit, and in a run of at least so many generations.
+/// Flights begin once this many visits are made or at hand, in a run with no edit of at least so many generations.
 /// In a smaller job, or in a game loop, the first look would never be earned back.
 const VISITS_BEFORE_FLIGHTS: u64 = 4096;
-const SHORTEST_RUN: u64 = 1024;
+const SHORTEST_RUN: u64 = 512;
 
 /// Whether there are flights.
 #[derive(Clone)]
@@ -165,7 +165,7 @@ impl Flights {
         headings.contains(&true).then(|| Self {
             now: 0,
             next_look: 0,
-            pace: Pace::new(2 * SHORTEST_INTERVAL),
+            pace: Pace::new(),
             headings,
             ground: Ground::default(),
             traffic: Traffic::default(),

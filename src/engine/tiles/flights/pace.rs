@@ -4,66 +4,97 @@
 //! until the next look. So where flights do not pay, one number backs off both.
 
 /// The generations between two looks.
-pub(super) const SHORTEST_INTERVAL: u64 = 32;
+const SHORTEST_INTERVAL: u64 = 32;
 const LONGEST_INTERVAL: u64 = 1 << 16;
 
 // What each job of a look costs.
-pub(super) const SURVEYING_A_TILE: u64 = 2;
-pub(super) const SPOTTING_A_GLIDER: u64 = 5;
-pub(super) const TRACKING_A_GLIDER: u64 = 30;
-pub(super) const TIMING_A_FLIGHT: u64 = 6;
-pub(super) const MOVING_A_GLIDER: u64 = 10;
+const SURVEYING_A_TILE: u64 = 1;
+const SPOTTING_A_GLIDER: u64 = 3;
+pub(super) const TRACKING_A_GLIDER: u64 = 12;
+pub(super) const TIMING_A_FLIGHT: u64 = 2;
+pub(super) const MOVING_A_GLIDER: u64 = 3;
 
-/// A glider in a dense stream costs a visit in this many generations. One alone costs far more.
-const GENERATIONS_PER_VISIT_SAVED: u64 = 12;
+/// A tile with gliders in it costs a visit in this many generations, as it wakes its neighbours too.
+const GENERATIONS_PER_VISIT: u64 = 3;
 
 /// Looks may cost what flights save, and one visit in this many of those that are still made.
-const VISITS_PER_LOSS: u64 = 20;
+const VISITS_PER_LOSS: u64 = 25;
 
-/// However much they save, the survey of the tiles may cost only one visit in this many.
-const VISITS_PER_SURVEY: u64 = 3;
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Pace {
     pub(super) interval: u64,
     /// Since the interval was last judged.
     pub(super) visits: u64,
     pub(super) surveying: u64,
     pub(super) tending: u64,
-    saved: u64,
+    /// The flights times the generations.
+    flown: u64,
+    /// All gliders that were spotted, and the tiles that they were in. In a dense stream many share
+    /// a tile, and each saves little.
+    gliders: u64,
+    tiles: u64,
 }
 
 impl Pace {
-    pub(super) fn new(interval: u64) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            interval,
-            visits: 0,
-            surveying: 0,
-            tending: 0,
-            saved: 0,
+            interval: SHORTEST_INTERVAL,
+            ..Self::default()
         }
     }
 
+    pub(super) fn surveyed_tile(&mut self, gliders: usize) {
+        self.surveying += SURVEYING_A_TILE + SPOTTING_A_GLIDER * gliders as u64;
+        self.gliders += gliders as u64;
+        self.tiles += u64::from(gliders > 0);
+    }
+
     pub(super) fn flew(&mut self, flights: usize, generations: u64) {
-        self.saved = self
-            .saved
+        self.flown = self
+            .flown
             .saturating_add(generations.saturating_mul(flights as u64));
     }
 
-    /// Doubles the interval if the last look cost too much, and halves it if even two would not.
+    /// Lengthens the interval if the last look cost too much, and halves it if even two would not.
+    /// However much flights save, surveying the tiles may not cost more than stepping them.
     pub(super) fn judge(&mut self) {
-        let allowance = self.saved / GENERATIONS_PER_VISIT_SAVED + self.visits / VISITS_PER_LOSS;
-        let could_afford = |looks: u64| {
-            looks * (self.surveying + self.tending) <= allowance
-                && looks * self.surveying <= self.visits / VISITS_PER_SURVEY
-        };
-        let interval = if !could_afford(1) {
-            self.interval * 2
-        } else if could_afford(2) {
-            self.interval / 2
-        } else {
-            self.interval
-        };
-        *self = Self::new(interval.clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL));
+        let saved =
+            self.flown / GENERATIONS_PER_VISIT / self.gliders.max(1).div_ceil(self.tiles.max(1));
+        let (spent, allowed) = (
+            self.surveying + self.tending,
+            saved + self.visits / VISITS_PER_LOSS,
+        );
+        if spent > allowed || self.surveying > self.visits {
+            let factor = if spent / 4 > allowed { 4 } else { 2 };
+            self.interval = LONGEST_INTERVAL.min(factor * self.interval);
+        } else if 2 * spent <= allowed && 2 * self.surveying <= self.visits {
+            self.interval = SHORTEST_INTERVAL.max(self.interval / 2);
+        }
+        (self.visits, self.surveying, self.tending, self.flown) = (0, 0, 0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The share of all visits that looks cost in a run of 2^16 generations, and the last interval,
+    /// for 1,000 tiles that each hold 4 gliders.
+    fn run(flights: usize) -> (f64, u64) {
+        let (mut pace, mut spent, mut done) = (Pace::new(), 0, 0);
+        while done < 1 << 16 {
+            (0..1000).for_each(|_| pace.surveyed_tile(4));
+            (spent, done) = (spent + pace.surveying, done + pace.interval);
+            pace.visits = 1000 * pace.interval / 4;
+            pace.flew(flights, pace.interval);
+            pace.judge();
+        }
+        (spent as f64 / (1000 * done / 4) as f64, pace.interval)
+    }
+
+    #[test]
+    fn looks_grow_rare_unless_flights_pay_for_them() {
+        assert!(run(0).0 < 0.05);
+        assert!(run(100_000).1 <= 2 * SHORTEST_INTERVAL);
     }
 }

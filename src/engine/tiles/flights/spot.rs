@@ -133,14 +133,19 @@ impl Tiles {
         };
         let mut ids = [VOID; 4];
         for (id, place) in ids.iter_mut().zip(places.clone()) {
+            *id = self.tile_at(place, memory)?;
+            if !self.has_swept() {
+                continue;
+            }
             let mut change = Tile::zeroed();
             parts(place).for_each(|(cells, row)| change.0[row % 8][row / 8] = cells);
-            *id = self.tile_at(place, memory)?;
             self.wake_readers(*id, &change, memory)?;
         }
         for (id, place) in ids.into_iter().zip(places) {
             // The tile is no longer what the other phase steps to.
-            self.phases[1 - phase].awake.insert(id);
+            if self.has_swept() {
+                self.phases[1 - phase].awake.insert(id);
+            }
             let tile = &mut self.phases[phase].tiles[id as usize];
             parts(place).for_each(|(cells, row)| tile.0[row % 8][row / 8] ^= cells);
         }
