@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, handle_alloc_error};
+use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
@@ -80,10 +81,36 @@ impl<T: Pod> Slab<T> {
         self.len += 1;
     }
 
-    /// Shortens the slab, and gives the spare memory back.
-    pub(super) fn truncate(&mut self, len: usize) {
+    /// Shortens the slab, or lengthens it with zeros, which take memory only once they are used.
+    pub(super) fn resize(&mut self, len: usize) {
+        let bytes = (len * size_of::<T>()).max(1);
+        let bytes = bytes.next_multiple_of(if bytes < HUGE_PAGE { PAGE } else { HUGE_PAGE });
+        let old_end = self.capacity + 1;
         self.len = self.len.min(len);
-        self.resize_room(self.bytes().next_multiple_of(PAGE).max(PAGE));
+        self.resize_room(bytes);
+        // The system hands out zeroed pages, so only the old room can hold anything else.
+        let unclean = match self.room {
+            Room::Heap(_) => len,
+            Room::Mapped(_) => len.min(old_end),
+        };
+        (self.len..unclean).for_each(|_| self.push(T::zeroed()));
+        self.len = len;
+    }
+
+    /// The values, for one who answers for changing them while the slab is shared.
+    #[inline(always)]
+    pub(super) fn cells(&self) -> &[UnsafeCell<T>] {
+        // SAFETY: as in `deref`. A cell has its value's layout, and `start` may be written through.
+        unsafe { std::slice::from_raw_parts(self.start.cast(), self.len) }
+    }
+
+    /// The memory that the first `len` values take, with the rest of their last huge page.
+    pub(super) fn bytes_of(&self, len: usize) -> usize {
+        let bytes = len * size_of::<T>();
+        match self.bytes() >= HUGE_PAGE {
+            true => bytes.next_multiple_of(HUGE_PAGE),
+            false => bytes,
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -100,8 +127,11 @@ impl<T: Pod> Slab<T> {
     /// `bytes` is enough for the values.
     #[cold]
     fn resize_room(&mut self, bytes: usize) {
+        // Small pages stay small when they move, so a slab that comes to fill a huge one is copied.
         #[cfg(target_os = "linux")]
-        if let Room::Mapped(map) = &mut self.room {
+        if let Room::Mapped(map) = &mut self.room
+            && (map.len() >= HUGE_PAGE || bytes < HUGE_PAGE)
+        {
             // SAFETY: the map is anonymous, so all of the new length is valid memory, and
             // `&mut self` shows that nothing borrows the old address.
             let moved = unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) };
@@ -175,8 +205,8 @@ mod tests {
                     vec.push([value; 3]);
                 }
                 let kept = rng.usize(..=2 * vec.len());
-                slab.truncate(kept);
-                vec.truncate(kept);
+                slab.resize(kept);
+                vec.resize(kept, [0; 3]);
                 assert!(*slab == *vec && *slab.clone() == *vec);
             }
         }

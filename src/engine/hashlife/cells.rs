@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytemuck::Zeroable;
 
+use super::collect::Keep;
 use super::{BASE_LEVEL, FIRST_JUMP, HashLife, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
 use crate::engine::run::Stop;
@@ -20,11 +21,11 @@ impl Quadtree for HashLife {
 
     #[inline(always)]
     fn quarters(&self, level: u32, id: Id) -> Quarters {
-        self.levels[(level - BASE_LEVEL) as usize].entries[id as usize].quarters
+        *self.store.nodes(level).shared().key(id)
     }
 
     fn leaf_row(&self, id: Id, y: u32) -> u64 {
-        self.leaves.entries[id as usize].row(y as usize).into()
+        self.leaf(id).row(y as usize).into()
     }
 }
 
@@ -34,6 +35,10 @@ fn small_leaf_place(outer: usize, inner: usize) -> (usize, usize) {
 }
 
 impl HashLife {
+    fn leaf(&self, id: Id) -> &Leaf {
+        self.store.leaves.shared().key(id)
+    }
+
     /// Replaces the cells, and keeps what is known of futures.
     pub(crate) fn load(&mut self, tree: &Tree, memory: usize) -> Result<(), Stop> {
         (self.level, self.root) = (BASE_LEVEL, EMPTY);
@@ -49,10 +54,10 @@ impl HashLife {
             let below = std::mem::take(&mut ids);
             for (count, node) in tree.nodes(level).iter().enumerate() {
                 ids.push(match level {
-                    LEAF_LEVEL => self.leaves.id(&leaf_of(tree, node)),
+                    LEAF_LEVEL => self.store.leaves.id(&leaf_of(tree, node)),
                     _ => self.node(level, node.map(|id| below[id as usize])),
                 });
-                if count % 1024 == 1023 && self.is_full(memory) {
+                if count % 1024 == 1023 && self.store.is_full(memory) {
                     return Err(Stop::OutOfMemory);
                 }
             }
@@ -84,11 +89,7 @@ impl HashLife {
             LEAF_LEVEL => std::array::from_fn(|outer| {
                 let small_leaves = std::array::from_fn(|inner| {
                     let (band, byte) = small_leaf_place(outer, inner);
-                    let row = |y: usize| {
-                        self.leaves.entries[id as usize]
-                            .row(8 * band + y)
-                            .to_le_bytes()[byte]
-                    };
+                    let row = |y: usize| self.leaf(id).row(8 * band + y).to_le_bytes()[byte];
                     builder.leaf(u64::from_le_bytes(std::array::from_fn(row)))
                 });
                 builder.node(quadtree::LEAF_LEVEL + 1, small_leaves)
@@ -103,9 +104,9 @@ impl HashLife {
     }
 
     pub(crate) fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
-        if self.is_full(memory) {
-            self.collect(false);
-            if self.is_full(memory / 16 * 15) {
+        if self.store.is_full(memory) {
+            self.collect(Keep::Cells);
+            if self.store.is_full(memory / 16 * 15) {
                 return Err(Stop::OutOfMemory);
             }
         }
@@ -131,9 +132,9 @@ impl HashLife {
             cell.x - square.left as i64,
             (cell.y - square.top as i64) as usize,
         );
-        let mut leaf = self.leaves.entries[square.id as usize];
+        let mut leaf = *self.leaf(square.id);
         leaf.flip(y, leaf.row(y) & 1 << x ^ u32::from(alive) << x);
-        self.leaves.id(&leaf)
+        self.store.leaves.id(&leaf)
     }
 }
 

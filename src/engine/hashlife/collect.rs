@@ -1,65 +1,130 @@
-//! Garbage collection: mark from the root down, then close the gaps from the leaves up.
+//! Garbage collection: mark from the top down, then close the gaps from the leaves up.
 
-use super::table::{Entry, Table, UNKNOWN};
-use super::{BASE_LEVEL, HashLife};
-use crate::hash::HashMap;
+use super::store::{SHORT, short_level};
+use super::table::{Entry, Node, Table, UNKNOWN, WANTED, is_known};
+use super::{BASE_LEVEL, HashLife, LEAF_LEVEL};
 use crate::quadtree::{EMPTY, Id};
 
-impl HashLife {
-    /// Drops every node that is not part of the root, or of the future of a node that stays.
-    pub(super) fn collect(&mut self, keep_futures: bool) {
-        self.short_futures = HashMap::default();
-        self.levels.truncate((self.level - BASE_LEVEL) as usize + 1);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    /// The root, with no futures.
+    Cells,
+    /// The root, the nodes whose futures are marked, and the futures of all that stays.
+    WantedFutures,
+}
 
-        let mut used: Vec<bool> = vec![false; self.table(self.level).entries.len()];
-        used[self.root as usize] = true;
-        let mut used_by_level: Vec<Vec<bool>> = Vec::new();
-        for index in (0..self.levels.len()).rev() {
-            let count = match index {
-                0 => self.leaves.entries.len(),
-                _ => self.levels[index - 1].entries.len(),
-            };
-            let mut used_below: Vec<bool> = vec![false; count];
-            let nodes = self.levels[index].entries.iter_mut().zip(&used).skip(1);
-            for (node, _) in nodes.filter(|(_, used)| **used) {
-                if !keep_futures {
-                    node.future = UNKNOWN;
-                }
-                for id in node
-                    .quarters
-                    .into_iter()
-                    .chain((node.future != UNKNOWN).then_some(node.future))
-                {
-                    used_below[id as usize] = true;
+impl HashLife {
+    pub(super) fn collect(&mut self, keep: Keep) {
+        let store = &mut self.store;
+        if keep == Keep::Cells {
+            store.levels.truncate((self.level - LEAF_LEVEL) as usize);
+        }
+        let is_wanted = |node: &Node| keep == Keep::WantedFutures && node.future & WANTED != 0;
+
+        // By level.
+        let mut kept: Vec<Survivors> = (0..=store.top())
+            .map(|level| match level {
+                LEAF_LEVEL => Survivors::among(store.leaves.len()),
+                SHORT | BASE_LEVEL.. => Survivors::among(store.nodes(level).len()),
+                _ => Survivors::default(),
+            })
+            .collect();
+        kept[self.level as usize].add(self.root);
+        for (node, id) in store.short.entries().iter_mut().zip(0..).skip(1) {
+            if is_wanted(node) {
+                node.future &= !WANTED;
+                let level = short_level(node.quarters) as usize;
+                kept[SHORT as usize].add(id);
+                kept[level].add(node.quarters[0]);
+                kept[level - 1].add(node.future);
+            }
+        }
+        for level in (BASE_LEVEL..=store.top()).rev() {
+            let (lower, upper) = kept.split_at_mut(level as usize);
+            let (below, here) = (&mut lower[level as usize - 1], &mut upper[0]);
+            for (node, id) in store.nodes_mut(level).entries().iter_mut().zip(0..).skip(1) {
+                if is_wanted(node) || here.has(id) {
+                    here.add(id);
+                    node.quarters.into_iter().for_each(|id| below.add(id));
+                    if keep == Keep::WantedFutures && is_known(node.future) {
+                        node.future &= !WANTED;
+                        below.add(node.future);
+                    } else {
+                        node.future = UNKNOWN;
+                    }
                 }
             }
-            used_by_level.push(std::mem::replace(&mut used, used_below));
         }
 
-        let mut new_ids: Vec<Id> = compact(&mut self.leaves, &used, |_| {});
-        for (table, used) in self.levels.iter_mut().zip(used_by_level.iter().rev()) {
-            new_ids = compact(table, used, |node| {
-                node.quarters = node.quarters.map(|id| new_ids[id as usize]);
-                if node.future != UNKNOWN {
-                    node.future = new_ids[node.future as usize];
+        kept.iter_mut().for_each(Survivors::number);
+        kept[LEAF_LEVEL as usize].compact(&mut store.leaves, |_| {});
+        for level in BASE_LEVEL..=store.top() {
+            let below = &kept[level as usize - 1];
+            kept[level as usize].compact(store.nodes_mut(level), |node| {
+                node.quarters = node.quarters.map(|id| below.new_id(id));
+                if is_known(node.future) {
+                    node.future = below.new_id(node.future);
                 }
             });
         }
-        self.root = new_ids[self.root as usize];
+        kept[SHORT as usize].compact(&mut store.short, |node| {
+            let level = short_level(node.quarters) as usize;
+            node.quarters[0] = kept[level].new_id(node.quarters[0]);
+            node.future = kept[level - 1].new_id(node.future);
+        });
+        self.root = kept[self.level as usize].new_id(self.root);
+        self.benches.void_stocks();
+        (self.kept, self.marking) = (store.bytes(), false);
     }
 }
 
-/// Keeps the entries that are `used`, each changed by `renumber`, and returns their new ids.
-fn compact<T: Entry>(table: &mut Table<T>, used: &[bool], renumber: impl Fn(&mut T)) -> Vec<Id> {
-    let mut new_ids: Vec<Id> = vec![EMPTY; used.len()];
-    let mut kept: usize = 1;
-    for old in (1..used.len()).filter(|&old| used[old]) {
-        table.entries[kept] = table.entries[old];
-        renumber(&mut table.entries[kept]);
-        new_ids[old] = kept as Id;
-        kept += 1;
+/// The ids of a table that stay: a bit for each, and for each word of bits how many come before it.
+#[derive(Default)]
+struct Survivors {
+    bits: Vec<u32>,
+    before: Vec<Id>,
+}
+
+impl Survivors {
+    fn among(count: usize) -> Self {
+        let mut survivors = Self {
+            bits: vec![0; count.div_ceil(32)],
+            before: Vec::new(),
+        };
+        survivors.add(EMPTY);
+        survivors
     }
-    table.entries.truncate(kept);
-    table.reindex();
-    new_ids
+
+    fn add(&mut self, id: Id) {
+        self.bits[id as usize / 32] |= 1 << (id % 32);
+    }
+
+    fn has(&self, id: Id) -> bool {
+        self.bits[id as usize / 32] & 1 << (id % 32) != 0
+    }
+
+    /// Call this once all are added.
+    fn number(&mut self) {
+        let mut count: Id = 0;
+        for word in &self.bits {
+            self.before.push(count);
+            count += word.count_ones();
+        }
+    }
+
+    fn new_id(&self, id: Id) -> Id {
+        let word = id as usize / 32;
+        self.before[word] + (self.bits[word] & !(u32::MAX << (id % 32))).count_ones()
+    }
+
+    /// Moves the survivors to their new ids, each changed by `renumber`.
+    fn compact<T: Entry>(&self, table: &mut Table<T>, renumber: impl Fn(&mut T)) {
+        let (entries, mut count) = (table.entries(), 1);
+        for old in (1..entries.len()).filter(|&old| self.has(old as Id)) {
+            entries[count] = entries[old];
+            renumber(&mut entries[count]);
+            count += 1;
+        }
+        table.truncate(count);
+    }
 }

@@ -1,21 +1,27 @@
-//! The recursion at the heart of HashLife.
+//! The recursion at the heart of HashLife, as one thread runs it.
 //!
 //! A node's future takes ten look-ups, most of which wait for the one before and miss the cache. So
 //! the recursion takes a whole batch of nodes through each stage together, and their misses overlap.
+//! It allocates nothing: its lists are cut from a `stack` of ids, whose rest each call hands down.
 
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::Duration;
 
-use super::table::{Node, UNKNOWN};
-use super::{BASE_LEVEL, HashLife};
-use crate::engine::Clock;
-use crate::engine::kernel::{Leaf, Stride, prefetch};
-use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
+use bytemuck::Zeroable;
+
+use super::jump::{Access, Interrupt, Jump};
+use super::store::{SHORT, Store, short_key};
+use super::table::{CLAIMED, IN_FLIGHT, JOINED, Node, Shared, Stock, UNKNOWN, WANTED, is_known};
+use super::{BASE_LEVEL, LEAF_LEVEL};
+use crate::engine::kernel::{Leaf, Stride};
+use crate::quadtree::{Id, Quarters};
 
 /// The most nodes in a batch. What a larger one touches would not stay in the cache.
 const BATCH: usize = 128;
 
-/// A future that a batch under way will work out.
-const PENDING: Id = UNKNOWN - 1;
+/// A level's lists: a batch, its futures, its nines, and which of those are unknown.
+const STACK_PER_LEVEL: usize = (1 + 1 + 9 + 9) * BATCH;
 
 /// How many futures are worked out between two looks at the clock and the memory.
 const FUTURES_PER_CHECK: usize = 256;
@@ -23,204 +29,398 @@ const FUTURES_PER_CHECK: usize = 256;
 /// A jump runs at least this many times as long as it took to get back to where it was dropped.
 const WORK_PER_RETURN: u32 = 24;
 
-/// Why a jump was dropped.
-#[derive(Clone, Copy)]
-pub(super) enum Interrupt {
-    Late,
-    Full,
-    OffPlane,
+/// What a thread works with.
+#[derive(Default)]
+pub(super) struct Bench {
+    stack: Vec<Id>,
+    /// What is about to be looked up.
+    keys: Vec<Quarters>,
+    leaves: Vec<Leaf>,
+    /// By level.
+    pub(super) stocks: Vec<Stock>,
 }
 
-pub(super) struct Jump<'a> {
-    life: &'a mut HashLife,
-    from_odd: bool,
-    memory: usize,
-    clock: Clock,
+pub(super) struct Worker<'a, 'b> {
+    jump: &'a Jump<'b>,
+    number: usize,
+    /// `None` only while a table grows.
+    access: Option<Access<'a, 'b>>,
+    keys: &'a mut Vec<Quarters>,
+    leaves: &'a mut Vec<Leaf>,
+    stocks: &'a mut [Stock],
+    hashes: [u64; IN_FLIGHT],
     deadline: Option<Duration>,
     /// When the jump was taken up, until it has done new work.
     started: Option<Duration>,
     unchecked: usize,
 }
 
-impl<'a> Jump<'a> {
-    pub(super) fn new(
-        life: &'a mut HashLife,
-        from_odd: bool,
-        memory: usize,
-        clock: Clock,
-        deadline: Option<Duration>,
-    ) -> Self {
-        let started = Some(clock.now());
-        Self {
-            life,
-            from_odd,
-            memory,
-            clock,
-            deadline,
-            started,
-            unchecked: FUTURES_PER_CHECK,
+/// The nodes whose futures are being worked out together, by their ids in the table `home`.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    home: u32,
+    ids: &'a [Id],
+}
+
+#[inline(always)]
+fn store<'a>(access: &'a Option<Access>) -> &'a Store {
+    access.as_ref().expect("a working thread has access")
+}
+
+/// The first `len` of `list`, to be overwritten.
+#[inline(always)]
+fn scratch<T: Zeroable + Clone>(list: &mut Vec<T>, len: usize) -> &mut [T] {
+    if list.len() < len {
+        list.resize(len, T::zeroed());
+    }
+    &mut list[..len]
+}
+
+impl<'a, 'b> Worker<'a, 'b> {
+    pub(super) fn run(
+        jump: &'a Jump<'b>,
+        number: usize,
+        bench: &'a mut Bench,
+    ) -> Result<Id, Interrupt> {
+        let (orders, levels) = (&jump.orders, jump.orders.level as usize + 1);
+        let stack = (levels - BASE_LEVEL as usize) * STACK_PER_LEVEL;
+        if bench.stack.len() < stack {
+            bench.stack = vec![0; stack];
         }
+        let stocks = levels.max(bench.stocks.len());
+        bench.stocks.resize_with(stocks, Stock::default);
+        let mut worker = Self {
+            jump,
+            number,
+            access: Some(jump.access()),
+            keys: &mut bench.keys,
+            leaves: &mut bench.leaves,
+            stocks: &mut bench.stocks,
+            hashes: [0; IN_FLIGHT],
+            deadline: orders.deadline,
+            started: Some(orders.clock.now()),
+            unchecked: FUTURES_PER_CHECK,
+        };
+        let (mut root, stack) = ([orders.root], &mut bench.stack);
+        worker.advance(orders.level, &mut root, orders.generations, true, stack)?;
+        Ok(root[0])
+    }
+
+    #[inline(always)]
+    fn nodes(&self, level: u32) -> Shared<'_, Node> {
+        store(&self.access).nodes(level).shared()
     }
 
     /// Replaces each node with its middle half, up to a quarter of its side in generations later.
-    pub(super) fn advance(
+    /// With `company`, other threads want the same futures.
+    #[inline(always)]
+    fn advance(
         &mut self,
         level: u32,
         ids: &mut [Id],
         generations: u64,
+        company: bool,
+        stack: &mut [Id],
     ) -> Result<(), Interrupt> {
-        if generations < 1 << (level - 2) {
-            return self.advance_short(level, ids, generations);
-        }
-        // Whether a future is known is hard to predict, so this loop does not branch on it.
-        let nodes = &mut *self.life.table(level).entries;
-        let (mut unknown, mut count): (Vec<Id>, usize) = (vec![EMPTY; ids.len()], 0);
-        for &id in &*ids {
-            let future = &mut nodes[id as usize].future;
-            unknown[count] = id;
-            count += usize::from(*future == UNKNOWN);
-            *future = PENDING.min(*future);
-        }
-
-        let mut outcome: Result<(), Interrupt> = Ok(());
-        for batch in unknown[..count].chunks(BATCH) {
-            let futures = outcome.and_then(|()| self.work_out(level, batch, generations));
-            let nodes = &mut *self.life.table(level).entries;
-            for (index, &id) in batch.iter().enumerate() {
-                nodes[id as usize].future =
-                    futures.as_ref().map_or(UNKNOWN, |futures| futures[index]);
+        let is_short = generations < 1 << (level - 2);
+        let home = if is_short { SHORT } else { level };
+        if is_short {
+            for (key, &id) in scratch(self.keys, ids.len()).iter_mut().zip(&*ids) {
+                *key = short_key(id, level, generations, self.jump.orders.from_odd);
             }
-            outcome = futures.and_then(|_| self.check(batch.len()));
+            self.look_up(SHORT, ids);
         }
-        let nodes = &*self.life.table(level).entries;
-        ids.iter_mut()
-            .for_each(|id| *id = nodes[*id as usize].future);
-        outcome
-    }
+        if self.jump.orders.marking {
+            self.mark(home, ids);
+        }
 
-    fn advance_short(
-        &mut self,
-        level: u32,
-        ids: &mut [Id],
-        generations: u64,
-    ) -> Result<(), Interrupt> {
-        let from_odd = self.from_odd;
-        let key = |id: Id| (level as u8, from_odd, id, generations);
-        let is_unknown = |&id: &Id| id != EMPTY && !self.life.short_futures.contains_key(&key(id));
-        let mut unknown: Vec<Id> = ids.iter().copied().filter(is_unknown).collect();
-        unknown.sort_unstable();
-        unknown.dedup();
-        for batch in unknown.chunks(BATCH) {
-            let futures = self.work_out(level, batch, generations)?;
-            self.life
-                .short_futures
-                .extend(batch.iter().map(|&id| key(id)).zip(futures));
-            self.check(batch.len())?;
+        // Whether a future is known is hard to predict, so these loops do not branch on it.
+        let (nodes, mut count) = (self.nodes(home), 0);
+        for (id, index) in ids.iter_mut().zip(0..) {
+            stack[count] = index;
+            count += usize::from(!recall(nodes, id));
         }
-        for id in ids.iter_mut().filter(|id| **id != EMPTY) {
-            *id = self.life.short_futures[&key(*id)];
+        while count > 0 {
+            let (waiting, stack) = stack.split_at_mut(count);
+            self.work_through(level, home, ids, waiting, generations, company, stack)?;
+            let nodes = self.nodes(home);
+            count = 0;
+            for at in 0..waiting.len() {
+                waiting[count] = waiting[at];
+                count += usize::from(!recall(nodes, &mut ids[waiting[at] as usize]));
+            }
         }
         Ok(())
     }
 
-    /// In each node, nine overlapping ones of half the size go up to half of the way. Their futures
-    /// tile the middle of the node, and make four nodes that go the rest.
+    /// Claims and works out, batch by batch, the futures at the places `waiting` in `ids`. If other
+    /// threads have claimed them all, it joins those.
+    #[expect(clippy::too_many_arguments)]
+    #[inline(always)]
+    fn work_through(
+        &mut self,
+        level: u32,
+        home: u32,
+        ids: &[Id],
+        waiting: &mut [u32],
+        generations: u64,
+        company: bool,
+        stack: &mut [Id],
+    ) -> Result<(), Interrupt> {
+        let mut share = BATCH.min(waiting.len());
+        let (batch, stack) = stack.split_at_mut(share);
+        if company && self.jump.threads > 1 {
+            // Each starts at a place of its own, for neighbours need the same futures.
+            waiting.rotate_left(waiting.len() * self.number / self.jump.threads);
+            share = share.min(waiting.len().div_ceil(2 * self.jump.threads));
+        }
+        let mut unseen = waiting.iter().map(|&index| ids[index as usize]);
+        let mut has_claimed = false;
+        while unseen.len() > 0 {
+            let (nodes, mut count) = (self.nodes(home), 0);
+            while let Some(id) = (count < share).then(|| unseen.next()).flatten() {
+                // Two threads may both claim a node, or undo its future. That only repeats work.
+                let future = nodes.future(id).load(Acquire);
+                let claim = select_unpredictable(future == UNKNOWN, CLAIMED, future);
+                nodes.future(id).store(claim, Release);
+                batch[count] = id;
+                count += usize::from(future == UNKNOWN);
+            }
+            if count > 0 {
+                let ids = &batch[..count];
+                self.settle(level, Batch { home, ids }, generations, stack)?;
+                has_claimed = true;
+            }
+        }
+        if has_claimed {
+            return Ok(());
+        }
+
+        let (nodes, mut count) = (self.nodes(home), 0);
+        for id in waiting.iter().map(|&index| ids[index as usize]) {
+            let future = nodes.future(id).load(Relaxed);
+            if !is_known(future) && count < batch.len() && !batch[..count].contains(&id) {
+                _ = (nodes.future(id)).compare_exchange(future, JOINED, Relaxed, Relaxed);
+                batch[count] = id;
+                count += 1;
+            }
+        }
+        let ids = &batch[..count];
+        self.settle(level, Batch { home, ids }, generations, stack)
+    }
+
+    /// Works out the futures of a batch and stores them, or else gives up the claims.
+    #[inline(never)]
+    fn settle(
+        &mut self,
+        level: u32,
+        batch: Batch,
+        generations: u64,
+        stack: &mut [Id],
+    ) -> Result<(), Interrupt> {
+        let (futures, stack) = stack.split_at_mut(batch.ids.len());
+        futures.copy_from_slice(batch.ids);
+        if batch.home == SHORT {
+            let short = self.nodes(SHORT);
+            futures.iter_mut().for_each(|id| *id = short.key(*id)[0]);
+        }
+        let outcome = self.work_out(level, batch, futures, generations, stack);
+        let nodes = self.nodes(batch.home);
+        if outcome.is_err() {
+            for future in batch.ids.iter().map(|&id| nodes.future(id)) {
+                let give_up = |future: Id| (!is_known(future)).then_some(UNKNOWN);
+                _ = future.fetch_update(Relaxed, Relaxed, give_up);
+            }
+            return outcome;
+        }
+        let mark = if self.jump.orders.marking { WANTED } else { 0 };
+        for (&id, &future) in batch.ids.iter().zip(&*futures) {
+            nodes.future(id).store(future | mark, Release);
+        }
+        self.check(batch.ids.len())
+    }
+
+    /// Replaces the nodes of `batch`, which `ids` holds, with their futures: the nine, then the four.
+    #[inline(always)]
     fn work_out(
         &mut self,
         level: u32,
-        batch: &[Id],
+        batch: Batch,
+        ids: &mut [Id],
         generations: u64,
-    ) -> Result<Vec<Id>, Interrupt> {
-        let wholes: Vec<Quarters> = batch
-            .iter()
-            .map(|&id| self.life.quarters(level, id))
-            .collect();
+        stack: &mut [Id],
+    ) -> Result<(), Interrupt> {
+        let (count, store) = (ids.len(), store(&self.access));
+        let wholes = store.nodes(level).shared();
         if level == BASE_LEVEL {
-            return Ok(self.step_leaves(&wholes, generations));
+            for (key, &id) in scratch(self.keys, count).iter_mut().zip(&*ids) {
+                *key = *wholes.key(id);
+            }
+            self.step_leaves(ids, generations);
+            return Ok(());
         }
         let (lower, halfway): (u32, u64) = (level - 1, 1 << (level - 3));
-        let nodes = &*self.life.table(lower).entries;
-        let parts = wholes
-            .iter()
-            .map(|whole| whole.map(|id| nodes[id as usize].quarters));
+        let quarters = store.nodes(lower).shared();
+        let parts = |id: Id| {
+            let &[nw, ne, sw, se] = wholes.key(id);
+            [
+                *quarters.key(nw),
+                *quarters.key(ne),
+                *quarters.key(sw),
+                *quarters.key(se),
+            ]
+        };
+        let (nines, stack) = stack.split_at_mut(9 * count);
 
-        let (nines, rest): (Vec<Id>, u64) = if generations > halfway {
-            let betweens: Vec<[Quarters; 5]> = parts.map(between).collect();
-            let betweens = self
-                .life
-                .table(lower)
-                .ids(betweens.as_flattened(), Node::new);
-            let pairs = wholes.iter().zip(betweens.as_chunks().0);
-            let mut nines = pairs
-                .map(|(&whole, &between)| nine(whole, between))
-                .collect::<Vec<_>>()
-                .into_flattened();
-            self.advance(lower, &mut nines, halfway)?;
-            (nines, generations - halfway)
+        let rest = if generations > halfway {
+            let keys = scratch(self.keys, 5 * count).as_chunks_mut().0;
+            for (keys, &id) in keys.iter_mut().zip(&*ids) {
+                *keys = between(parts(id));
+            }
+            let betweens = &mut stack[..5 * count];
+            self.look_up(lower, betweens);
+            let (wholes, betweens) = (self.nodes(level), betweens.as_chunks().0);
+            for ((all, &id), &between) in
+                nines.as_chunks_mut().0.iter_mut().zip(&*ids).zip(betweens)
+            {
+                *all = nine(*wholes.key(id), between);
+            }
+            self.advance(lower, nines, halfway, self.has_company(batch), stack)?;
+            generations - halfway
         } else {
-            let nines: Vec<[Quarters; 9]> =
-                parts.map(|parts| nine(parts, between(parts))).collect();
-            (self.middles(lower, nines.as_flattened()), generations)
+            let keys = scratch(self.keys, 9 * count).as_chunks_mut().0;
+            for (keys, &id) in keys.iter_mut().zip(&*ids) {
+                *keys = nine(parts(id), between(parts(id)));
+            }
+            self.middles(lower, nines);
+            generations
         };
 
-        let four = |r: &[Id; 9]| [0, 1, 3, 4].map(|i| [r[i], r[i + 1], r[i + 3], r[i + 4]]);
-        let fours: Vec<[Quarters; 4]> = nines.as_chunks().0.iter().map(four).collect();
-        let mut fours = self.life.table(lower).ids(fours.as_flattened(), Node::new);
-        self.advance(lower, &mut fours, rest)?;
-        Ok(self.life.table(lower).ids(fours.as_chunks().0, Node::new))
-    }
-
-    /// The middle halves of the nodes with these quarters, as they are now.
-    fn middles(&mut self, level: u32, wholes: &[Quarters]) -> Vec<Id> {
-        if level == BASE_LEVEL {
-            return self.step_leaves(wholes, 0);
+        let keys = scratch(self.keys, 4 * count).as_chunks_mut().0;
+        for (keys, nine) in keys.iter_mut().zip(nines.as_chunks().0) {
+            *keys = four(nine);
         }
-        let inner = |whole: &Quarters| {
-            std::array::from_fn(|q| self.life.quarters(level - 1, whole[q])[3 - q])
-        };
-        let inners: Vec<Quarters> = wholes.iter().map(inner).collect();
-        self.life.table(level - 1).ids(&inners, Node::new)
+        let fours = &mut nines[..4 * count];
+        self.look_up(lower, fours);
+        self.advance(lower, fours, rest, self.has_company(batch), stack)?;
+        self.keys[..count].copy_from_slice(fours.as_chunks().0);
+        self.look_up(lower, ids);
+        Ok(())
     }
 
-    /// The futures of the nodes made of these leaves.
-    fn step_leaves(&mut self, wholes: &[Quarters], generations: u64) -> Vec<Id> {
-        let (leaves, kernel) = (&mut self.life.leaves, &self.life.kernel);
+    /// The middle halves, as they are now, of the nodes whose quarters are in `keys`.
+    fn middles(&mut self, level: u32, ids: &mut [Id]) {
+        if level == BASE_LEVEL {
+            return self.step_leaves(ids, 0);
+        }
+        let quarters = store(&self.access).nodes(level - 1).shared();
+        for key in &mut self.keys[..ids.len()] {
+            *key = std::array::from_fn(|q| quarters.key(key[q])[3 - q]);
+        }
+        self.look_up(level - 1, ids);
+    }
+
+    /// The ids of the nodes whose quarters are in `keys`.
+    #[inline(never)]
+    fn look_up(&mut self, level: u32, ids: &mut [Id]) {
+        loop {
+            let nodes = store(&self.access).nodes(level).shared();
+            let (keys, stock) = (&self.keys[..ids.len()], &mut self.stocks[level as usize]);
+            match nodes.ids(keys, ids, &mut self.hashes, stock) {
+                Ok(()) => return,
+                Err(_) => self.pause(Some(level)),
+            }
+        }
+    }
+
+    /// The futures of the nodes whose leaves are in `keys`.
+    #[inline(never)]
+    fn step_leaves(&mut self, ids: &mut [Id], generations: u64) {
+        let (leaves, wholes) = (store(&self.access).leaves.shared(), &self.keys[..ids.len()]);
         let stride = Stride {
             generations: generations as u8,
-            from_odd: self.from_odd,
+            from_odd: self.jump.orders.from_odd,
         };
-        let step = |(index, whole): (usize, &Quarters)| {
-            for &id in wholes.get(index + 2).into_iter().flatten() {
-                prefetch(&leaves.entries[id as usize]);
+        let prefetch = |whole: &Quarters| whole.iter().for_each(|&id| leaves.prefetch(id));
+        wholes.iter().take(2).for_each(prefetch);
+        for (index, stepped) in scratch(self.leaves, ids.len()).iter_mut().enumerate() {
+            wholes.get(index + 2).inspect(|whole| prefetch(whole));
+            let quarters = wholes[index].map(|id| leaves.key(id));
+            *stepped = self.jump.kernel.step_leaves(quarters, stride);
+        }
+        loop {
+            let leaves = store(&self.access).leaves.shared();
+            let stock = &mut self.stocks[LEAF_LEVEL as usize];
+            match leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, stock) {
+                Ok(()) => return,
+                Err(_) => self.pause(Some(LEAF_LEVEL)),
             }
-            kernel.step_leaves(whole.map(|id| &leaves.entries[id as usize]), stride)
-        };
-        let stepped: Vec<Leaf> = wholes.iter().enumerate().map(step).collect();
-        leaves.ids(&stepped, |leaf| leaf)
+        }
+    }
+
+    /// Whether another thread is working on this batch too.
+    #[inline(always)]
+    fn has_company(&self, batch: Batch) -> bool {
+        let nodes = self.nodes(batch.home);
+        let is_joined = |&id: &Id| nodes.future(id).load(Relaxed) == JOINED;
+        self.jump.threads > 1 && batch.ids.iter().any(is_joined)
+    }
+
+    /// Marks the known futures of `ids`, so that the next collection keeps them.
+    #[inline(never)]
+    fn mark(&self, home: u32, ids: &[Id]) {
+        let nodes = self.nodes(home);
+        for &id in ids {
+            let future = nodes.future(id).load(Acquire);
+            if is_known(future) && future & WANTED == 0 {
+                nodes.future(id).store(future | WANTED, Release);
+            }
+        }
+    }
+
+    /// Lets go of the tables, to grow the one at `level` or to let another thread grow one.
+    #[cold]
+    fn pause(&mut self, level: Option<u32>) {
+        self.access = None;
+        level.inspect(|&level| self.jump.grow(level));
+        self.access = Some(self.jump.access());
     }
 
     /// `done` futures were just worked out.
+    #[inline(always)]
     fn check(&mut self, done: usize) -> Result<(), Interrupt> {
+        if self.jump.is_pausing() {
+            self.pause(None);
+        }
         self.unchecked += done;
-        if self.unchecked < FUTURES_PER_CHECK {
-            return Ok(());
+        if self.unchecked >= FUTURES_PER_CHECK {
+            self.unchecked = 0;
+            self.check_limits();
         }
-        self.unchecked = 0;
-        let now = self.clock.now();
+        self.jump.interrupt.get().copied().map_or(Ok(()), Err)
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        let now = self.jump.orders.clock.now();
         if let Some(started) = self.started.take() {
-            self.deadline = self
-                .deadline
-                .map(|deadline| deadline.max(now + (now - started) * WORK_PER_RETURN));
+            let earliest = now + (now - started) * WORK_PER_RETURN;
+            self.deadline = self.deadline.map(|deadline| deadline.max(earliest));
         }
-        match (
-            self.life.is_full(self.memory),
-            self.deadline.is_some_and(|deadline| now >= deadline),
-        ) {
-            (true, _) => Err(Interrupt::Full),
-            (_, true) => Err(Interrupt::Late),
-            _ => Ok(()),
+        if store(&self.access).is_full(self.jump.orders.memory) {
+            _ = self.jump.interrupt.set(Interrupt::Full);
+        } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+            _ = self.jump.interrupt.set(Interrupt::Late);
         }
     }
+}
+
+/// Replaces the node with its future, if that is known.
+#[inline(always)]
+fn recall(nodes: Shared<Node>, id: &mut Id) -> bool {
+    let future = nodes.future(*id).load(Acquire);
+    *id = select_unpredictable(is_known(future), future & !WANTED, *id);
+    is_known(future)
 }
 
 /// The nodes that straddle a node's quarters: north, west, centre, east and south.
@@ -239,4 +439,10 @@ fn between([nw, ne, sw, se]: [Quarters; 4]) -> [Quarters; 5] {
 #[inline(always)]
 fn nine<T>([nw, ne, sw, se]: [T; 4], [n, w, c, e, s]: [T; 5]) -> [T; 9] {
     [nw, n, ne, w, c, e, sw, s, se]
+}
+
+/// The four overlapping squares of two by two among the nine.
+#[inline(always)]
+fn four(&[nw, n, ne, w, c, e, sw, s, se]: &[Id; 9]) -> [Quarters; 4] {
+    [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }

@@ -2,31 +2,73 @@
 //!
 //! Equal squares are one node, found by hashing. Nothing travels faster than a cell a generation,
 //! so a node of side 2^k fixes its own middle half for 2^(k-2) generations. That *future* is worked
-//! out once, from the futures of smaller nodes, and then serves wherever and whenever the square
-//! turns up again.
+//! out once, and then serves wherever and whenever the square turns up again.
+//!
+//! # The nine and the four
+//!
+//! A future is made from thirteen futures of nodes half as wide, each going half of the way.
+//!
+//! ```text
+//!      the node         the nine's futures    the four's futures
+//! ┌───┬───┬───┬───┐     ┌───────────────┐     ┌───────────────┐
+//! │   │   │   │   │     │ ┌───┬───┬───┐ │     │               │
+//! ├───a───b───c───┤     │ │ a │ b │ c │ │     │   ┌───┬───┐   │
+//! │   │   │   │   │     │ ├───W───X───┤ │     │   │ W │ X │   │
+//! ├───d───e───f───┤  →  │ │ d │ e │ f │ │  →  │   ├───┼───┤   │
+//! │   │   │   │   │     │ ├───Y───Z───┤ │     │   │ Y │ Z │   │
+//! ├───g───h───i───┤     │ │ g │ h │ i │ │     │   └───┴───┘   │
+//! │   │   │   │   │     │ └───┴───┴───┘ │     │               │
+//! └───┴───┴───┴───┘     └───────────────┘     └───────────────┘
+//!         now                half way              the future
+//! ```
+//!
+//! A letter on a crossing is the node made of the four squares around it, and the same letter in
+//! the next picture is its future. Of *the nine*, `a`, `c`, `g` and `i` are the node's quarters.
+//! The other five, *the four* and the result are found by hashing: ten look-ups in all. To go fewer
+//! generations, the nine or the four go less than their full way. Such a *short future* depends on
+//! the distance, and is kept in a table apart.
 //!
 //! The leaves are 32×32 cells, and the kernel steps four of them 16 generations in one go, which is
 //! cheaper than the hashing that smaller leaves would need. Each level has its own table, id 0 is
 //! the empty square, and the root is centred as in [`crate::quadtree`].
 //!
+//! # Jumps
+//!
 //! A run is a series of *jumps* of doubling length. A jump only adds nodes and replaces the root
 //! last, so it can be dropped at any moment; taken up again, it finds its work remembered.
+//!
+//! # Threads
+//!
+//! There is no queue of tasks. Every thread starts at the root, and *claims* a batch of unknown
+//! futures before it works them out. One that needs only futures which others have claimed does not
+//! wait: it *joins* in on them, and finds unclaimed work a level down, where the threads of a joined
+//! batch take smaller shares. A future is the same whoever works it out, so a race costs only time.
+//!
+//! # Memory
+//!
+//! Most futures belong to nodes between the quarters, which the root does not hold. So when memory
+//! runs short, futures are marked as they are asked for, and a collection keeps those: what the
+//! pattern uses over and over, and what the jump under way has achieved. Only if that leaves too
+//! little room are all futures forgotten, and if it happens again the jump is shortened.
 
 mod cells;
 mod collect;
 mod future;
+mod jump;
+mod store;
 mod table;
 
 use std::time::Duration;
 
 use super::Clock;
-use super::kernel::{Kernel, Leaf};
+use super::kernel::Kernel;
 use super::run::{Run, Stop};
 use crate::hash::HashMap;
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 use crate::rule::Rule;
-use future::{Interrupt, Jump};
-use table::{Node, Table};
+use collect::Keep;
+use jump::{Benches, Interrupt, Jump, Orders};
+use store::Store;
 
 const LEAF_LEVEL: u32 = 5;
 
@@ -39,45 +81,56 @@ const LONGEST_JUMP: u64 = 1 << 62;
 /// A jump that takes longer is not doubled, so that progress shows and little is lost to Ctrl-C.
 const SLOW_JUMP: Duration = Duration::from_secs(2);
 
-/// A node, how many generations on, and whether from an odd one under a rule where that matters.
-type ShortFuture = (u8, bool, Id, u64);
+/// Other threads are woken only for jumps that take this long.
+const SHARED_JUMP: Duration = Duration::from_millis(1);
+
+/// Short futures that take less memory than about 400 KB are not worth dropping.
+const MANY_SHORT_FUTURES: usize = 1 << 14;
+
+/// A jump that fills the memory this often is shortened, so that progress shows.
+const MOST_COLLECTIONS: u32 = 8;
 
 #[derive(Clone)]
 pub(crate) struct HashLife {
     kernel: Kernel,
-    leaves: Table<Leaf>,
-    /// From the base level up.
-    levels: Vec<Table<Node>>,
-    /// Futures nearer than a node's own. A jump needs at most one such distance at each level.
-    short_futures: HashMap<ShortFuture, Id>,
+    store: Store,
+    benches: Benches,
     level: u32,
     root: Id,
     /// The length of the next jump, and the time that it has taken so far.
     jump: u64,
     jump_time: Duration,
-    /// Whether memory filled up since the last jump ended.
-    collected: bool,
+    /// The length of the last jump begun, and the time of the last one finished.
+    last_jump: u64,
+    last_time: Duration,
+    /// How often memory filled up since the last jump ended.
+    collections: u32,
+    /// The bytes that the last collection kept.
+    kept: usize,
+    /// Whether the next collection is near, so that futures are marked as they are asked for.
+    marking: bool,
 }
 
 impl HashLife {
     pub(crate) fn new(rule: &Rule) -> Self {
         Self {
             kernel: Kernel::new(rule),
-            leaves: Table::new(),
-            levels: vec![Table::new()],
-            short_futures: HashMap::default(),
+            store: Store::new(),
+            benches: Benches::default(),
             level: BASE_LEVEL,
             root: EMPTY,
             jump: FIRST_JUMP,
             jump_time: Duration::ZERO,
-            collected: false,
+            last_jump: 0,
+            last_time: Duration::ZERO,
+            collections: 0,
+            kept: 0,
+            marking: false,
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        // The map's old and new tables stand side by side while it grows.
-        let short_futures = 3 * self.short_futures.allocation_size();
-        self.leaves.bytes() + self.levels.iter().map(Table::bytes).sum::<usize>() + short_futures
+        self.store.bytes()
     }
 
     /// How many generations the jump under way will add, at most.
@@ -95,12 +148,26 @@ impl HashLife {
     pub(crate) fn changing_squares(&mut self, memory: usize) -> Option<u128> {
         let level = self.level + 1;
         let now = self.padded(self.level, self.root);
-        let mut later = [self.padded(level, now)];
-        Jump::new(self, false, memory, Clock::default(), None)
-            .advance(level + 1, &mut later, 16)
-            .ok()?;
+        let orders = Orders {
+            level: level + 1,
+            root: self.padded(level, now),
+            generations: 16,
+            from_odd: false,
+            memory,
+            marking: false,
+            clock: Clock::default(),
+            deadline: None,
+        };
+        let later = Jump::run(
+            orders,
+            &self.kernel,
+            &mut self.store,
+            &mut self.benches,
+            None,
+        )
+        .ok()?;
 
-        let mut pairs: HashMap<[Id; 2], u128> = HashMap::from_iter([([now, later[0]], 1)]);
+        let mut pairs: HashMap<[Id; 2], u128> = HashMap::from_iter([([now, later], 1)]);
         for level in (BASE_LEVEL + 1..=level).rev() {
             for (pair, count) in std::mem::take(&mut pairs) {
                 let [before, after] = pair.map(|id| self.quarters(level, id));
@@ -110,12 +177,6 @@ impl HashLife {
             }
         }
         Some(pairs.into_values().sum())
-    }
-
-    fn is_full(&self, memory: usize) -> bool {
-        let longest = self.levels.iter().map(|table| table.entries.len()).max();
-        self.bytes() > memory
-            || longest.max(Some(self.leaves.entries.len())) > Some(Table::<Node>::CAPACITY)
     }
 
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
@@ -137,13 +198,11 @@ impl HashLife {
             match outcome {
                 Ok(()) => {
                     run.generation += generations;
-                    if generations == self.jump && self.jump_time < SLOW_JUMP && !self.collected {
-                        self.jump = LONGEST_JUMP.min(2 * self.jump);
-                    }
-                    (self.jump_time, self.collected) = (Duration::ZERO, false);
+                    self.finish_jump(generations);
                 }
                 Err(Interrupt::Late) => break,
                 Err(Interrupt::OffPlane) => self.shorten(generations).ok_or(Stop::OffPlane)?,
+                Err(Interrupt::Full) if !self.marking => self.marking = true,
                 Err(Interrupt::Full) => self.make_room(generations, run.memory)?,
             }
             if run.is_late() {
@@ -153,16 +212,47 @@ impl HashLife {
         Ok(())
     }
 
-    /// Collects garbage, and shortens a jump that has filled the memory on its own.
-    fn make_room(&mut self, generations: u64, memory: usize) -> Result<(), Stop> {
-        let again = std::mem::replace(&mut self.collected, true);
-        self.collect(!again);
-        if self.bytes() > memory / 2 {
-            self.collect(false);
+    fn finish_jump(&mut self, generations: u64) {
+        if generations == self.jump && self.jump_time < SLOW_JUMP && self.collections == 0 {
+            self.jump = LONGEST_JUMP.min(2 * self.jump);
         }
-        if again && self.shorten(generations).is_none() {
-            self.collected = false;
-            return Err(Stop::OutOfMemory);
+        self.last_time = self.jump_time;
+        (self.jump_time, self.collections) = (Duration::ZERO, 0);
+    }
+
+    /// Short futures serve only jumps of the length that made them, so they go when that changes,
+    /// unless they are too few to matter.
+    fn drop_stale_futures(&mut self, generations: u64) {
+        let is_new_length = std::mem::replace(&mut self.last_jump, generations) != generations;
+        if is_new_length && self.store.short.len() > MANY_SHORT_FUTURES {
+            self.store.short.truncate(1);
+            self.benches.void_stocks();
+        }
+    }
+
+    /// The bytes at which a jump stops: first to start marking, and then to collect.
+    fn allowance(&self, memory: usize) -> usize {
+        match self.marking {
+            true => memory,
+            false => memory - memory.saturating_sub(self.kept) / 2,
+        }
+    }
+
+    /// Collects garbage, and shortens a jump that is too much for the memory.
+    fn make_room(&mut self, generations: u64, memory: usize) -> Result<(), Stop> {
+        self.collections += 1;
+        self.collect(Keep::WantedFutures);
+        let is_tight = self.store.is_full(memory / 4 * 3);
+        if is_tight {
+            self.collect(Keep::Cells);
+        }
+        let is_stuck = is_tight && self.collections > 1;
+        if is_stuck || self.collections > MOST_COLLECTIONS {
+            self.collections = 1;
+            if self.shorten(generations).is_none() && is_stuck {
+                self.collections = 0;
+                return Err(Stop::OutOfMemory);
+            }
         }
         Ok(())
     }
@@ -174,18 +264,31 @@ impl HashLife {
     }
 
     fn jump_by(&mut self, generations: u64, from_odd: bool, run: &Run) -> Result<(), Interrupt> {
+        self.drop_stale_futures(generations);
         let before = (self.level, self.root);
         // The result is the padded root's middle half, and must hold all that the cells can reach.
         let reach = (1u128 << (self.level - 1)) + u128::from(generations);
         let level = reach.next_power_of_two().ilog2() + 2;
-        let mut root =
-            [(self.level..level).fold(self.root, |root, level| self.padded(level, root))];
-        Jump::new(self, from_odd, run.memory, run.clock, Some(run.deadline)).advance(
+        let orders = Orders {
             level,
-            &mut root,
+            root: (self.level..level).fold(self.root, |root, level| self.padded(level, root)),
             generations,
+            from_odd,
+            memory: self.allowance(run.memory),
+            marking: self.marking,
+            clock: run.clock,
+            deadline: Some(run.deadline),
+        };
+        let is_long = self.jump_time.max(self.last_time) >= SHARED_JUMP;
+        let pool = is_long.then(|| run.threads.pool()).flatten();
+        self.root = Jump::run(
+            orders,
+            &self.kernel,
+            &mut self.store,
+            &mut self.benches,
+            pool,
         )?;
-        (self.level, self.root) = (level - 1, root[0]);
+        self.level = level - 1;
         self.trim();
         if !self.is_on_plane() {
             (self.level, self.root) = before;
@@ -194,15 +297,8 @@ impl HashLife {
         Ok(())
     }
 
-    #[inline(always)]
-    fn table(&mut self, level: u32) -> &mut Table<Node> {
-        &mut self.levels[(level - BASE_LEVEL) as usize]
-    }
-
     fn node(&mut self, level: u32, quarters: Quarters) -> Id {
-        let count = self.levels.len().max((level - LEAF_LEVEL) as usize);
-        self.levels.resize_with(count, Table::new);
-        self.table(level).id(&Node::new(quarters))
+        self.store.nodes_mut(level).id(&quarters)
     }
 
     /// The node of the next level that has `id` as its middle.

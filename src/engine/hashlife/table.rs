@@ -1,13 +1,37 @@
 //! The distinct nodes of one level, and the index that finds one by its contents.
+//!
+//! All threads search and add at once, without locks. A thread writes a new entry under an id from
+//! its own [`Stock`], and then publishes the id in the index. From then on the entry's key never
+//! changes while the table is shared, and its future only as an atomic. Growing and sweeping take
+//! `&mut`. So there is no race, provided that callers pass only ids that the table gave them.
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::kernel::{Leaf, prefetch};
 use crate::engine::slab::Slab;
-use crate::quadtree::{Id, Quarters};
+use crate::quadtree::{EMPTY, Id, Quarters};
 
-/// A future that has not been worked out.
-pub(super) const UNKNOWN: Id = Id::MAX;
+/// A table must be swept soon after it has this many entries, or the ids outgrow the slots.
+pub(super) const CAPACITY: usize = 1 << 28;
+
+/// What a node has in place of a future: a thread is working it out, two or more are, or none is.
+pub(super) const CLAIMED: Id = 1 << 30;
+pub(super) const JOINED: Id = CLAIMED + 1;
+pub(super) const UNKNOWN: Id = CLAIMED + 2;
+
+/// The bit of a future which says that it was asked for while memory was short.
+pub(super) const WANTED: Id = 1 << 31;
+
+pub(super) fn is_known(future: Id) -> bool {
+    future & CLAIMED == 0
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -17,19 +41,16 @@ pub(super) struct Node {
     pub(super) future: Id,
 }
 
-impl Node {
-    pub(super) fn new(quarters: Quarters) -> Self {
-        Self {
-            quarters,
-            future: UNKNOWN,
-        }
-    }
-}
+/// # Safety
+/// An entry starts with its key.
+pub(super) unsafe trait Entry: Pod {
+    type Key: Pod;
 
-pub(super) trait Entry: Pod {
-    fn hash(&self) -> u64;
+    fn new(key: &Self::Key) -> Self;
 
-    fn same_cells(&self, other: &Self) -> bool;
+    fn hash(key: &Self::Key) -> u64;
+
+    fn same(ours: &Self::Key, theirs: &Self::Key) -> bool;
 }
 
 /// Both halves of the product, so that every bit of the result depends on every bit of the input.
@@ -44,30 +65,49 @@ const fn salt(n: usize) -> u64 {
     (2 * n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-impl Entry for Node {
+// SAFETY: `quarters` is the first field of a `repr(C)` struct.
+unsafe impl Entry for Node {
+    type Key = Quarters;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(self.quarters);
+    fn new(&quarters: &Quarters) -> Self {
+        Self {
+            quarters,
+            future: UNKNOWN,
+        }
+    }
+
+    #[inline(always)]
+    fn hash(&quarters: &Quarters) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(quarters);
         mix(north ^ salt(1), south ^ salt(2)).wrapping_mul(salt(0))
     }
 
     #[inline(always)]
-    fn same_cells(&self, other: &Self) -> bool {
-        self.quarters == other.quarters
+    fn same(ours: &Quarters, theirs: &Quarters) -> bool {
+        ours == theirs
     }
 }
 
-impl Entry for Leaf {
+// SAFETY: a leaf is its own key.
+unsafe impl Entry for Leaf {
+    type Key = Self;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let words: &[u64; 16] = bytemuck::cast_ref(self);
+    fn new(&leaf: &Self) -> Self {
+        leaf
+    }
+
+    #[inline(always)]
+    fn hash(leaf: &Self) -> u64 {
+        let words: &[u64; 16] = bytemuck::cast_ref(leaf);
         let pair = |i: usize| mix(words[i] ^ salt(i + 1), words[i + 8] ^ salt(i + 9));
         mix((0..8).map(pair).fold(0, u64::wrapping_add), salt(0))
     }
 
     #[inline(always)]
-    fn same_cells(&self, other: &Self) -> bool {
-        let [ours, theirs]: [&[u64; 16]; 2] = [self, other].map(bytemuck::cast_ref);
+    fn same(ours: &Self, theirs: &Self) -> bool {
+        let [ours, theirs]: [&[u64; 16]; 2] = [ours, theirs].map(bytemuck::cast_ref);
         std::iter::zip(ours, theirs).fold(0, |differing, (a, b)| differing | a ^ b) == 0
     }
 }
@@ -75,124 +115,306 @@ impl Entry for Leaf {
 /// The bit that marks a slot as taken.
 const TAKEN: u32 = 1 << 31;
 
+/// Searches start at multiples of this, and 98 in 100 find their entry within so many slots.
+const BUCKET: usize = 4;
+
+const FEWEST_SLOTS: usize = 128;
+
 /// How many searches have their cache misses in flight together.
-const IN_FLIGHT: usize = 64;
+pub(super) const IN_FLIGHT: usize = 128;
+
+/// Ids of one table that one thread may give to new entries, until the table is swept.
+#[derive(Default)]
+pub(super) struct Stock(Range<Id>);
+
+/// The table must grow before it takes another entry.
+pub(super) struct NoRoom;
+
+/// On a cache line of its own, so that writing it does not slow those who read its neighbours.
+#[repr(align(64))]
+struct Counter(AtomicUsize);
 
 /// Entries lie in the order of their making, which keeps related ones close. The index is open
 /// addressed and at most half full. A slot holds an id in its low bits and part of the hash in the
 /// rest, so a search hardly ever reads an entry that it does not want.
-#[derive(Clone)]
 pub(super) struct Table<T: Entry> {
-    /// By id. The first is the empty one.
-    pub(super) entries: Slab<T>,
+    /// By id, half as many as slots. The first is the empty one, and the unused are zero like it.
+    entries: Slab<T>,
     /// A power of two of them; 0 is a free slot.
     slots: Slab<u32>,
+    /// The ids below this are in use or in a stock.
+    issued: Counter,
+    own_stock: Stock,
 }
 
 impl<T: Entry> Table<T> {
-    /// A table must be emptied soon after it has this many entries, or the ids outgrow the slots.
-    pub(super) const CAPACITY: usize = 1 << 29;
-
     pub(super) fn new() -> Self {
+        Self::of(Slab::zeroed(1))
+    }
+
+    fn of(entries: Slab<T>) -> Self {
         let mut table = Self {
-            entries: Slab::zeroed(1),
+            issued: Counter(entries.len().into()),
+            entries,
             slots: Slab::zeroed(0),
+            own_stock: Stock::default(),
         };
         table.reindex();
         table
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.issued.0.load(Relaxed)
+    }
+
+    /// With those that the index is about to take, for a search cannot stop it from growing.
     pub(super) fn bytes(&self) -> usize {
-        self.entries.bytes() + self.slots.bytes()
+        let is_nearly_full = self.len() > self.entries.len() / 16 * 15;
+        self.entries.bytes_of(self.len()) + (self.slots.bytes() << u8::from(is_nearly_full))
     }
 
-    /// The id of `entry`, which is added if it is new.
-    pub(super) fn id(&mut self, entry: &T) -> Id {
-        self.find_or_add(entry, entry.hash())
+    /// All the entries, the unused among them.
+    pub(super) fn entries(&mut self) -> &mut [T] {
+        let len = self.len();
+        &mut self.entries[..len]
     }
 
-    /// The ids of the entries that `make` gives for `keys`, in three passes: start loading the
-    /// slots, then the entries that they name, and only then search.
     #[inline(always)]
-    pub(super) fn ids<K: Copy>(&mut self, keys: &[K], make: impl Fn(K) -> T) -> Vec<Id> {
-        let mut ids: Vec<Id> = Vec::with_capacity(keys.len());
-        let mut hashes = [0; IN_FLIGHT];
-        for keys in keys.chunks(IN_FLIGHT) {
-            for (hash, &key) in hashes.iter_mut().zip(keys) {
-                *hash = make(key).hash();
-                prefetch(&self.slots[self.place(*hash).0]);
-            }
-            for &hash in &hashes[..keys.len()] {
-                let (at, tag) = self.place(hash);
-                let id = (self.slots[at] ^ tag) as usize;
-                prefetch(
-                    &self.entries[std::hint::select_unpredictable(id < self.entries.len(), id, 0)],
-                );
-            }
-            ids.extend(
-                keys.iter()
-                    .zip(&hashes)
-                    .map(|(&key, &hash)| self.find_or_add(&make(key), hash)),
-            );
+    pub(super) fn shared(&self) -> Shared<'_, T> {
+        // SAFETY: the types have one layout, and `&self` reaches the slots in no other way.
+        let slots = unsafe { &*(std::ptr::from_ref(self.slots.cells()) as *const [AtomicU32]) };
+        Shared {
+            entries: self.entries.cells(),
+            slots,
+            issued: &self.issued.0,
         }
-        ids
     }
 
-    /// The slot where the search for `hash` starts, and what a slot holds besides the id.
-    #[inline(always)]
-    fn place(&self, hash: u64) -> (usize, u32) {
-        let last = self.slots.len() - 1;
-        (
-            (hash >> 32) as usize & last,
-            hash as u32 & !(last as u32) | TAKEN,
-        )
-    }
-
-    #[inline(always)]
-    fn find_or_add(&mut self, entry: &T, hash: u64) -> Id {
-        let (mut at, tag) = self.place(hash);
+    /// The id of the entry with this key, which is added if it is new.
+    pub(super) fn id(&mut self, key: &T::Key) -> Id {
         loop {
-            let id = self.slots[at] ^ tag;
-            if self
-                .entries
-                .get(id as usize)
-                .is_some_and(|found| found.same_cells(entry))
-            {
-                return id;
-            } else if self.slots[at] == 0 {
-                break;
+            let mut stock = std::mem::take(&mut self.own_stock);
+            let found = self.shared().find_or_add(key, T::hash(key), &mut stock);
+            self.own_stock = stock;
+            match found {
+                Ok(id) => return id,
+                Err(NoRoom) => self.grow(),
             }
-            at = (at + 1) & (self.slots.len() - 1);
         }
-        let id = self.entries.len() as Id;
-        self.slots[at] = tag | id;
-        self.entries.push(*entry);
-        if 2 * self.entries.len() > self.slots.len() {
+    }
+
+    /// Makes room, if there is none.
+    pub(super) fn grow(&mut self) {
+        if self.len() == self.entries.len() {
             self.reindex();
         }
-        id
+    }
+
+    /// Drops all but the first `len` entries, which may have changed. Stocks are then void.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.entries.resize(len);
+        (self.issued, self.own_stock) = (Counter(len.into()), Stock::default());
+        self.reindex();
     }
 
     /// Builds the index anew, at a size that suits the entries.
     #[cold]
-    pub(super) fn reindex(&mut self) {
-        self.slots = Slab::zeroed(
-            (2 * self.entries.len() + 1)
-                .next_power_of_two()
-                .max(1 << 10),
-        );
+    fn reindex(&mut self) {
+        let (len, old) = (self.len(), self.slots.len());
+        let count = (2 * len + 1).next_power_of_two().max(FEWEST_SLOTS);
+        self.entries.resize(count / 2);
+        self.slots.resize(count);
+        self.slots[..old.min(count)].fill(0);
+
+        let (table, nothing) = (self.shared(), T::Key::zeroed());
         let mut places = [(0, 0); IN_FLIGHT];
-        for (entries, first) in self.entries.chunks(IN_FLIGHT).zip((0..).step_by(IN_FLIGHT)) {
-            for (place, entry) in places.iter_mut().zip(entries) {
-                *place = self.place(entry.hash());
-                prefetch(&self.slots[place.0]);
+        for first in (0..len as Id).step_by(IN_FLIGHT) {
+            let mut used: usize = 0;
+            for id in (first..len as Id).take(IN_FLIGHT) {
+                let (at, tag) = table.place(T::hash(table.key(id)));
+                prefetch(&table.slots[at]);
+                places[used] = (at, tag | id);
+                used += usize::from(id == EMPTY || !T::same(table.key(id), &nothing));
             }
-            for (&(mut at, tag), id) in places[..entries.len()].iter().zip(first..) {
-                while self.slots[at] != 0 {
-                    at = (at + 1) & (self.slots.len() - 1);
+            for &(mut at, slot) in &places[..used] {
+                // Slots fill from the front of a bucket, so counting skips them without a branch.
+                let bucket = table.bucket(at).iter();
+                at += bucket.filter(|slot| slot.load(Relaxed) != 0).count();
+                while table.slots[at & (count - 1)].load(Relaxed) != 0 {
+                    at += 1;
                 }
-                self.slots[at] = tag | id;
+                table.slots[at & (count - 1)].store(slot, Relaxed);
             }
         }
+    }
+}
+
+/// Copies a table that no thread is adding to.
+impl<T: Entry> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        let mut entries = Slab::zeroed(self.len());
+        entries.copy_from_slice(&self.entries[..self.len()]);
+        Self::of(entries)
+    }
+}
+
+/// A table as many threads may use it at once.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a, T> {
+    entries: &'a [UnsafeCell<T>],
+    slots: &'a [AtomicU32],
+    issued: &'a AtomicUsize,
+}
+
+impl<'a, T: Entry> Shared<'a, T> {
+    #[inline(always)]
+    pub(super) fn key(self, id: Id) -> &'a T::Key {
+        // SAFETY: an entry starts with its key, which nobody writes once its id has been given out.
+        unsafe { &*self.entries[id as usize].get().cast() }
+    }
+
+    /// Starts loading an entry, which may lie across two cache lines.
+    #[inline(always)]
+    pub(super) fn prefetch(self, id: Id) {
+        let entry = self.entries[id as usize].get().cast::<UnsafeCell<u8>>();
+        // SAFETY: these are the entry's first and last bytes, and a cell may change at any time.
+        let ends = unsafe { [&*entry, &*entry.add(size_of::<T>() - 1)] };
+        ends.into_iter().for_each(prefetch);
+    }
+
+    /// The ids of the entries with these keys, of which the new ones are added. It takes three
+    /// passes: start loading the slots, then the entries that they name, and only then compare.
+    #[inline(always)]
+    pub(super) fn ids(
+        self,
+        keys: &[T::Key],
+        ids: &mut [Id],
+        hashes: &mut [u64; IN_FLIGHT],
+        stock: &mut Stock,
+    ) -> Result<(), NoRoom> {
+        for (keys, ids) in keys.chunks(IN_FLIGHT).zip(ids.chunks_mut(IN_FLIGHT)) {
+            for (hash, key) in hashes.iter_mut().zip(keys) {
+                *hash = T::hash(key);
+                prefetch(self.bucket(self.place(*hash).0));
+            }
+            for (id, &hash) in ids.iter_mut().zip(&*hashes) {
+                *id = self.guess(hash);
+                self.prefetch(*id);
+            }
+            for ((id, key), &hash) in ids.iter_mut().zip(keys).zip(&*hashes) {
+                if !T::same(self.key(*id), key) {
+                    *id = self.find_or_add(key, hash, stock)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The slot where the search for `hash` starts, and what a slot holds besides the id.
+    #[inline(always)]
+    fn place(self, hash: u64) -> (usize, u32) {
+        (
+            (hash >> 32) as usize & (self.slots.len() - BUCKET),
+            hash as u32 & (self.entries.len() as u32).wrapping_neg() | TAKEN,
+        )
+    }
+
+    /// `at` is from `place`.
+    #[inline(always)]
+    fn bucket(self, at: usize) -> &'a [AtomicU32; BUCKET] {
+        let at = at & (self.slots.len() - BUCKET);
+        // SAFETY: there are at least `BUCKET` slots, and the mask leaves so many from `at` on.
+        unsafe { &*self.slots.as_ptr().add(at).cast() }
+    }
+
+    /// The id that a search will most likely end at, found without a branch. Taking the tag off a
+    /// slot that has it leaves the id, and off any other a number larger than all ids.
+    #[inline(always)]
+    fn guess(self, hash: u64) -> Id {
+        let (at, tag) = self.place(hash);
+        let [a, b, c, d] = self
+            .bucket(at)
+            .each_ref()
+            .map(|slot| slot.load(Acquire) ^ tag);
+        let id = a.min(b).min(c.min(d));
+        select_unpredictable((id as usize) < self.entries.len(), id, EMPTY)
+    }
+
+    #[inline(always)]
+    fn find_or_add(self, key: &T::Key, hash: u64, stock: &mut Stock) -> Result<Id, NoRoom> {
+        let (mut at, tag) = self.place(hash);
+        // In a bucket with no slot of this tag, go straight to the first free one.
+        let slots = self.bucket(at).each_ref().map(|slot| slot.load(Relaxed));
+        if slots.iter().fold(true, |none, slot| {
+            none & ((slot ^ tag) as usize >= self.entries.len())
+        }) {
+            at += slots.iter().rev().fold(0, |taken, &slot| {
+                select_unpredictable(slot == 0, 0, taken + 1)
+            });
+        }
+        loop {
+            let slot = &self.slots[at & (self.slots.len() - 1)];
+            let id = slot.load(Acquire) ^ tag;
+            if id == tag {
+                if let Some(id) = self.add(key, slot, tag, stock)? {
+                    return Ok(id);
+                }
+            } else if (id as usize) < self.entries.len() && T::same(self.key(id), key) {
+                return Ok(id);
+            } else {
+                at += 1;
+            }
+        }
+    }
+
+    /// `None` if another thread took the slot first.
+    #[inline(always)]
+    fn add(
+        self,
+        key: &T::Key,
+        slot: &AtomicU32,
+        tag: u32,
+        stock: &mut Stock,
+    ) -> Result<Option<Id>, NoRoom> {
+        if stock.0.is_empty() {
+            *stock = self.new_stock()?;
+        }
+        let id = stock.0.start;
+        let entry = self.entries[id as usize].get();
+        // SAFETY: the id is in this thread's stock, so no other thread knows of it.
+        unsafe { entry.write(T::new(key)) };
+        if slot
+            .compare_exchange(0, tag | id, Release, Relaxed)
+            .is_err()
+        {
+            // SAFETY: as above, for the id was not published.
+            unsafe { entry.write(T::zeroed()) };
+            return Ok(None);
+        }
+        stock.0.start += 1;
+        // The exchange waits for the entry's cache line, so fetch a later one's now.
+        self.entries
+            .get(id as usize + 8)
+            .inspect(|&entry| prefetch(entry));
+        Ok(Some(id))
+    }
+
+    #[cold]
+    fn new_stock(self) -> Result<Stock, NoRoom> {
+        let room = self.entries.len();
+        let end = |start: usize| room.min(start + (room / 16).min(256));
+        let take = |start: usize| (start < room).then(|| end(start));
+        let start = self.issued.fetch_update(Relaxed, Relaxed, take);
+        start.map_or(Err(NoRoom), |start| {
+            Ok(Stock(start as Id..end(start) as Id))
+        })
+    }
+}
+
+impl<'a> Shared<'a, Node> {
+    #[inline(always)]
+    pub(super) fn future(self, id: Id) -> &'a AtomicU32 {
+        // SAFETY: while the table is shared, a published node's future is reached in no other way.
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.entries[id as usize].get()).future) }
     }
 }

@@ -1,0 +1,84 @@
+//! All the tables together.
+
+use super::table::{CAPACITY, Node, Table};
+use super::{BASE_LEVEL, LEAF_LEVEL};
+use crate::engine::kernel::Leaf;
+use crate::quadtree::{EMPTY, Id, Quarters};
+
+/// Stands for a level, to name the table of short futures.
+pub(super) const SHORT: u32 = 0;
+
+#[derive(Clone)]
+pub(super) struct Store {
+    pub(super) leaves: Table<Leaf>,
+    /// From the base level up.
+    pub(super) levels: Vec<Table<Node>>,
+    /// Futures nearer than a node's own, each in a node whose "quarters" are a [`short_key`].
+    pub(super) short: Table<Node>,
+}
+
+/// A node and its level, how many generations on, and whether from an odd one under a rule where
+/// that matters. The empty node keeps the empty key, whose future is known.
+#[inline(always)]
+pub(super) fn short_key(id: Id, level: u32, generations: u64, from_odd: bool) -> Quarters {
+    let (low, high) = (generations as u32, (generations >> 32) as u32);
+    match id {
+        EMPTY => [EMPTY; 4],
+        _ => [id, 2 * level + u32::from(from_odd), low, high],
+    }
+}
+
+/// The level in a [`short_key`].
+pub(super) fn short_level(key: Quarters) -> u32 {
+    key[1] / 2
+}
+
+impl Store {
+    pub(super) fn new() -> Self {
+        Self {
+            leaves: Table::new(),
+            levels: vec![Table::new()],
+            short: Table::new(),
+        }
+    }
+
+    /// The highest level that has a table.
+    pub(super) fn top(&self) -> u32 {
+        LEAF_LEVEL + self.levels.len() as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn nodes(&self, level: u32) -> &Table<Node> {
+        match level {
+            SHORT => &self.short,
+            _ => &self.levels[(level - BASE_LEVEL) as usize],
+        }
+    }
+
+    pub(super) fn nodes_mut(&mut self, level: u32) -> &mut Table<Node> {
+        while self.top() < level {
+            self.levels.push(Table::new());
+        }
+        match level {
+            SHORT => &mut self.short,
+            _ => &mut self.levels[(level - BASE_LEVEL) as usize],
+        }
+    }
+
+    pub(super) fn grow(&mut self, level: u32) {
+        match level {
+            LEAF_LEVEL => self.leaves.grow(),
+            _ => self.nodes_mut(level).grow(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let nodes = self.levels.iter().chain([&self.short]);
+        self.leaves.bytes() + nodes.map(Table::bytes).sum::<usize>()
+    }
+
+    pub(super) fn is_full(&self, memory: usize) -> bool {
+        let mut lengths = self.levels.iter().chain([&self.short]).map(Table::len);
+        self.bytes() > memory || self.leaves.len() > CAPACITY || lengths.any(|len| len > CAPACITY)
+    }
+}
