@@ -7,6 +7,7 @@ mod boards;
 mod builtin;
 mod engines;
 mod flights;
+mod hashlife;
 mod limits;
 mod patterns;
 mod pictures;
