@@ -1,57 +1,34 @@
-//! B3/S23 in as few gates as we know.
+//! B3/S23 in as few gates as we know: of three inputs, or else of two as in `binary`.
 
-use super::lanes::{Lanes, Transform};
+use super::binary;
+use super::lanes::Lanes;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
 
-/// Like [`advance`] for up to 4 generations. Where a block takes two registers a row, one with few
-/// live bands, such as a lone glider's, is folded in half and stepped in half the time.
+/// Steps a block up to 4 generations, and moves it 4 columns to the west.
 #[inline(always)]
 pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
-    if const { V::HAS_TERNARY } {
-        return advance(rows, generations);
-    }
-    let live =
-        (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
-    // Bands this far apart would come to lie on or beside each other.
-    if live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0 {
-        return advance(rows, generations);
-    }
-    let rows = V::folded(rows, Generations(generations));
-    // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
-    let (top, bottom) = (
-        V::load(&LANES[usize::from(live | live << 1)]),
-        V::load(&LANES[usize::from(live | live >> 1)]),
-    );
-    eight!(i => rows[i] & if i < 4 { top } else { bottom })
-}
-
-/// For each set of lanes as bits, those lanes full.
-static LANES: [[u64; 8]; 256] = {
-    let (mut lanes, mut n) = ([[0; 8]; 256], 0);
-    while n < 256 * 8 {
-        lanes[n / 8][n % 8] = ((n / 8) as u64 >> (n % 8) & 1).wrapping_neg();
-        n += 1;
-    }
-    lanes
-};
-
-struct Generations(u8);
-
-impl Transform for Generations {
-    #[inline(always)]
-    fn apply<V: Lanes>(self, rows: Rows<V>) -> Rows<V> {
-        advance(rows, self.0)
+    let (rows, drift) = if const { V::HAS_TERNARY } {
+        (advance(rows, generations), 0)
+    } else {
+        (binary::advance_briefly(rows, generations), generations)
+    };
+    match drift {
+        4 => rows,
+        _ => eight!(i => rows[i].shr(4 - u32::from(drift))),
     }
 }
 
+/// Steps a block up to 16 generations. Only its middle 32 rows are sure to come out right.
 #[inline(always)]
 pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
+    if const { !V::HAS_TERNARY } {
+        let rows = binary::advance_middle(rows, generations);
+        return eight!(i => rows[i].shl(generations.into()));
+    }
     let mut left = generations;
-    if const { V::HAS_TERNARY } {
-        // Rows change registers in each generation, and a shorter loop would keep moving them back.
-        while left >= 4 {
-            (rows, left) = (step(&step(&step(&step(&rows)))), left - 4);
-        }
+    // Rows change registers in each generation, and a shorter loop would keep moving them back.
+    while left >= 4 {
+        (rows, left) = (step(&step(&step(&step(&rows)))), left - 4);
     }
     for _ in 0..left {
         rows = step(&rows);
@@ -61,22 +38,18 @@ pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
 
 #[inline(always)]
 pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
-    let [ones, twos] = row_sums(rows);
-    if const { V::HAS_TERNARY } {
-        eight!(i => {
-            // Two neighbouring rows share the sum of their own row sums.
-            let (upper, lower) = (i & !1, i | 1);
-            let [two, four] = add(ones[upper] & ones[lower], twos[upper], twos[lower]);
-            let third = if i == upper { [above(&ones, i), above(&twos, i)] } else { [below(&ones, i), below(&twos, i)] };
-            in_ternary_gates(rows[i], [ones[upper] ^ ones[lower], two, four], third)
-        })
-    } else {
-        eight!(i => in_binary_gates(
-            [above(&ones, i), above(&twos, i)],
-            [rows[i].shl(1), rows[i], rows[i].shr(1)],
-            [below(&ones, i), below(&twos, i)],
-        ))
+    if const { !V::HAS_TERNARY } {
+        let rows = binary::advance(*rows, 1);
+        return eight!(i => rows[i].shl(1));
     }
+    let [ones, twos] = row_sums(rows);
+    eight!(i => {
+        // Two neighbouring rows share the sum of their own row sums.
+        let (upper, lower) = (i & !1, i | 1);
+        let [two, four] = add(ones[upper] & ones[lower], twos[upper], twos[lower]);
+        let third = if i == upper { [above(&ones, i), above(&twos, i)] } else { [below(&ones, i), below(&twos, i)] };
+        in_ternary_gates(rows[i], [ones[upper] ^ ones[lower], two, four], third)
+    })
 }
 
 /// The next state of the middle one of three rows.

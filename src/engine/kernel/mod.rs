@@ -1,17 +1,18 @@
 //! The SIMD kernel under `tiles`, `hashlife` and the sheets of boards.
 //!
 //! It steps a 64×64 block, one `u64` a row with column `x` in bit `x`, for several generations
-//! without leaving the registers. The block knows nothing beyond its rim, so each generation spoils
-//! one more cell from the outside in, and callers keep the middle.
+//! at a time, in the registers if they hold it. The block knows nothing beyond its rim, so each
+//! generation spoils one more cell from the outside in, and callers keep the middle.
 //!
 //! Rows are interleaved: vector `i` holds rows `i`, `8 + i`, … `56 + i`, so each lane is a *band*
 //! of eight rows. The rows above and below are then simply the neighbouring vectors, and only the
 //! first and the last need a shuffle.
 //!
 //! The algorithm is written once over `lanes`, which picks AVX-512, AVX2, NEON or plain integers at
-//! run time.
+//! run time. Only Life has two circuits: `life` for gates of three inputs, and `binary` for the rest.
 
 mod band;
+mod binary;
 mod circuit;
 mod lanes;
 mod leaf;

@@ -77,7 +77,7 @@ fn leaves_step_as_on_sparse() {
     };
     let mut rng = Rng::with_seed(1);
     for (kernel, rule) in kernels(&mut rng) {
-        for generations in [0, 1, 7, 16] {
+        for generations in [0, 1, 7, 8, 9, 16] {
             let stride = Stride {
                 generations,
                 from_odd: rng.bool(),
@@ -109,8 +109,8 @@ fn tiles_step_as_on_sparse() {
     };
     let mut rng = Rng::with_seed(2);
     for (kernel, rule) in kernels(&mut rng) {
-        let rounds = if rule == Rule::default() { 200 } else { 2 };
-        for generations in [1, 4].into_iter().cycle().take(rounds) {
+        let rounds = if rule == Rule::default() { 400 } else { 2 };
+        for generations in [1, 4, 3, 2].into_iter().cycle().take(rounds) {
             let stride = Stride {
                 generations,
                 from_odd: rng.bool(),

@@ -122,15 +122,15 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let rows = if LIFE {
                 life::advance_briefly(rows, stride.generations)
             } else {
-                kernel.advance(rows, stride, clip)
+                let rows = kernel.advance(rows, stride, clip);
+                eight!(i => rows[i].shr(4))
             };
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);
             report(unreported.0, unreported.1);
-            let beside = changed & V::splat(edge_columns(SOUTH_EAST));
-            unreported = (
-                *now,
-                reach_of(changed.nonzero(), beside.nonzero(), SOUTH_EAST),
-            );
+            let edge = V::splat(edge_columns(SOUTH_EAST));
+            // A test of `changed` as a whole is compiled to one for each of its rows.
+            let (beside, within) = ((changed & edge).nonzero(), changed.and_not(edge).nonzero());
+            unreported = (*now, reach_of(beside | within, beside, SOUTH_EAST));
         }
         report(unreported.0, unreported.1);
     }
@@ -139,29 +139,36 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
 #[inline(always)]
 fn gather<const SOUTH_EAST: bool, V: Lanes>([own, beside, over, across]: [&Tile; 4]) -> Rows<V> {
     eight!(i => {
-        let main = stack::<SOUTH_EAST, V>(&own.0[i], &over.0[i]);
-        let side = stack::<SOUTH_EAST, V>(&beside.0[i], &across.0[i]);
+        let main = stack::<SOUTH_EAST, V>(own, over, i);
+        let side = stack::<SOUTH_EAST, V>(beside, across, i);
         if SOUTH_EAST { main | side.shl(56) } else { main.shl(8) | side.shr(48) }
     })
 }
 
-/// The seven bands of a tile, and the nearest one of the tile below or above it.
+/// Row `i` of the seven bands of a tile, and of the nearest one of the tile below or above it.
 #[inline(always)]
-fn stack<const SOUTH_EAST: bool, V: Lanes>(tile: &[u64; 8], next: &[u64; 8]) -> V {
-    let tile = V::load(tile);
-    match SOUTH_EAST {
-        true => tile | (V::splat(next[0]) & V::load(&[0, 0, 0, 0, 0, 0, 0, u64::MAX])),
-        false => tile.after(V::splat(next[6])),
+fn stack<const SOUTH_EAST: bool, V: Lanes>(tile: &Tile, next: &Tile, i: usize) -> V {
+    if SOUTH_EAST {
+        let last = V::load(&[0, 0, 0, 0, 0, 0, 0, u64::MAX]);
+        V::select(last, V::splat(next.0[i][0]), V::load(&tile.0[i]))
+    } else if V::HAS_TERNARY || i == 0 {
+        V::load(&tile.0[i]).after(V::splat(next.0[i][6]))
+    } else {
+        // Across several registers, loading a word early is cheaper than moving lanes.
+        let first = V::load(&[u64::MAX, 0, 0, 0, 0, 0, 0, 0]);
+        let early = V::load(&tile.0.as_flattened()[8 * i - 1..]);
+        V::select(first, V::splat(next.0[i][6]), early)
     }
 }
 
-/// Puts the middle of the block in `tile`, and returns the columns of each band that changed.
+/// Puts the middle rows of a block that has moved 4 columns west in `tile`, and returns the columns
+/// of each band that changed.
 #[inline(always)]
 fn store<V: Lanes>(rows: &Rows<V>, tile: &mut Tile) -> V {
     let inside = V::load(&[ROW, ROW, ROW, ROW, ROW, ROW, ROW, 0]);
     let mut changed = V::splat(0);
     eight!(i => {
-        let row = if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) }.shr(4) & inside;
+        let row = if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) } & inside;
         changed = changed | (row ^ V::load(&tile.0[i]));
         row.store(&mut tile.0[i]);
     });

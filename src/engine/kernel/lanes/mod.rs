@@ -18,6 +18,9 @@ use portable::Pair;
 pub(super) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
+    /// For a pair of vectors, one of them. A single register has no halves, and stands for both.
+    type Half: Lanes;
+
     const COUNT: usize;
 
     /// Whether [`ternary`](Self::ternary) is one instruction.
@@ -48,11 +51,15 @@ pub(super) trait Lanes:
     /// `index` is below 64, and each of `bit` below 8.
     fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self;
 
-    /// Runs `job` on both halves of each vector laid over each other, and returns the result in
-    /// both halves. A vector that is one register has no halves, and runs it as it is.
+    /// The first and the second half of the lanes.
+    fn halves(self) -> [Self::Half; 2];
+
+    fn of_halves(first: Self::Half, second: Self::Half) -> Self;
+
+    /// The bits that are not in `other`.
     #[inline(always)]
-    fn folded(vectors: [Self; 8], job: impl Transform) -> [Self; 8] {
-        job.apply(vectors)
+    fn and_not(self, other: Self) -> Self {
+        self & (other ^ Self::splat(u64::MAX))
     }
 
     /// Any function of three bits: bit `4a + 2b + c` of `TABLE`.
@@ -83,11 +90,6 @@ pub(super) trait Job {
     type Output;
 
     fn run<V: Lanes>(self) -> Self::Output;
-}
-
-/// A function of eight vectors of any width.
-pub(super) trait Transform {
-    fn apply<V: Lanes>(self, vectors: [V; 8]) -> [V; 8];
 }
 
 /// An instruction set that this processor has.
@@ -151,6 +153,24 @@ impl Backend {
         }
     }
 }
+
+/// The part of [`Lanes`] about halves, for a single register.
+macro_rules! no_halves {
+    () => {
+        type Half = Self;
+
+        #[inline(always)]
+        fn halves(self) -> [Self; 2] {
+            [self; 2]
+        }
+
+        #[inline(always)]
+        fn of_halves(first: Self, _: Self) -> Self {
+            first
+        }
+    };
+}
+use no_halves;
 
 /// Implements `&`, `|` and `^` for a vector type from its three intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

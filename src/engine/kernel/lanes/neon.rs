@@ -15,6 +15,8 @@ super::bit_operators!(Neon: vandq_u64, vorrq_u64, veorq_u64);
 impl Lanes for Neon {
     const COUNT: usize = 2;
 
+    super::no_halves!();
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         // SAFETY: see the module.

@@ -2,10 +2,12 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Job, Lanes, Transform};
+use super::{Job, Lanes};
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
+
+    super::no_halves!();
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -81,6 +83,8 @@ operator!(BitOr, bitor);
 operator!(BitXor, bitxor);
 
 impl<V: Lanes> Lanes for Pair<V> {
+    type Half = V;
+
     const COUNT: usize = 2 * V::COUNT;
 
     #[inline(always)]
@@ -133,15 +137,13 @@ impl<V: Lanes> Lanes for Pair<V> {
     }
 
     #[inline(always)]
-    fn folded(mut vectors: [Self; 8], job: impl Transform) -> [Self; 8] {
-        let mut halves = [V::splat(0); 8];
-        for (half, Self(low, high)) in halves.iter_mut().zip(vectors) {
-            *half = low | high;
-        }
-        for (vector, half) in vectors.iter_mut().zip(job.apply(halves)) {
-            *vector = Self(half, half);
-        }
-        vectors
+    fn halves(self) -> [V; 2] {
+        [self.0, self.1]
+    }
+
+    #[inline(always)]
+    fn of_halves(first: V, second: V) -> Self {
+        Self(first, second)
     }
 
     #[inline(always)]

@@ -29,6 +29,8 @@ impl Lanes for Avx512 {
     const COUNT: usize = 8;
     const HAS_TERNARY: bool = true;
 
+    super::no_halves!();
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         // SAFETY: see the module.
@@ -127,6 +129,8 @@ super::bit_operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256)
 
 impl Lanes for Avx2 {
     const COUNT: usize = 4;
+
+    super::no_halves!();
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

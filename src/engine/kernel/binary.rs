@@ -1,0 +1,187 @@
+//! B3/S23 in gates of two inputs, for processors with few and narrow registers.
+//!
+//! Rows stream through a dozen registers from top to bottom, at 15 gates and 2 shifts each. A row's
+//! sums are cheapest when they lie on the west cell of their three and not on the middle one, so the
+//! block *drifts* one column to the west in each generation. That loses only spoilt cells.
+//! Callers undo the drift.
+
+use super::lanes::Lanes;
+use super::rows::{Rows, eight};
+
+/// Steps bands of `N` rows, of which the first follows the last.
+#[inline(always)]
+pub(super) fn advance<V: Lanes, const N: usize>(mut rows: [V; N], generations: u8) -> [V; N] {
+    for _ in 0..generations {
+        let (first, last) = (Sum::along(rows[0]), Sum::along(rows[N - 1]));
+        rows = step_bands(last.moved_down(), rows, first.moved_up());
+    }
+    rows
+}
+
+/// Like [`advance`] for up to 4 generations. A block with few live bands, such as a lone glider's, is
+/// folded in half and stepped in half the time.
+#[inline(always)]
+pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+    let live =
+        (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
+    // Bands this far apart would come to lie on or beside each other.
+    if live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0 {
+        return advance(rows, generations);
+    }
+    let folded = advance(
+        eight!(i => rows[i].halves()[0] | rows[i].halves()[1]),
+        generations,
+    );
+    // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
+    let (top, bottom) = (
+        V::load(&LANES[usize::from(live | live << 1)]),
+        V::load(&LANES[usize::from(live | live >> 1)]),
+    );
+    eight!(i => V::of_halves(folded[i], folded[i]) & if i < 4 { top } else { bottom })
+}
+
+/// For each set of lanes as bits, those lanes full.
+static LANES: [[u64; 8]; 256] = {
+    let (mut lanes, mut n) = ([[0; 8]; 256], 0);
+    while n < 256 * 8 {
+        lanes[n / 8][n % 8] = ((n / 8) as u64 >> (n % 8) & 1).wrapping_neg();
+        n += 1;
+    }
+    lanes
+};
+
+/// Like [`advance`] for up to 16 generations, of which only the middle 32 rows are wanted. The rows
+/// that can still reach those are dealt to four ever shorter bands.
+#[inline(always)]
+pub(super) fn advance_middle<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+    let all: [V::Half; 16] = regroup(rows);
+    let most: [V::Half; 12] = regroup(advance(all, generations.saturating_sub(8)));
+    regroup(advance(most, generations.min(8)))
+}
+
+/// The same rows in bands of another height, middle on middle. Rows that `from` lacks are empty.
+#[inline(always)]
+fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FROM]) -> [W; TO] {
+    let mut words = [[0; 8]; FROM];
+    for (row, words) in from.into_iter().zip(&mut words) {
+        row.store(words);
+    }
+    let mut to = [W::splat(0); TO];
+    for (i, vector) in to.iter_mut().enumerate() {
+        let lanes = eight!(lane => {
+            let row = (lane * TO + i + V::COUNT * FROM / 2).wrapping_sub(W::COUNT * TO / 2);
+            if row < V::COUNT * FROM { words[row % FROM][row / FROM] } else { 0 }
+        });
+        *vector = W::load(&lanes);
+    }
+    to
+}
+
+/// One generation of an even number of rows, between the sums of those above and below them.
+#[inline(always)]
+fn step_bands<V: Lanes, const N: usize>(
+    mut above: Sum<V>,
+    mut rows: [V; N],
+    end: Sum<V>,
+) -> [V; N] {
+    if const { V::Half::COUNT < V::COUNT } {
+        // One register of each row at a time, or the sums would not stay in registers.
+        let (mut firsts, mut seconds) = ([V::Half::splat(0); N], [V::Half::splat(0); N]);
+        for i in 0..N {
+            [firsts[i], seconds[i]] = rows[i].halves();
+        }
+        let firsts = step_bands(above.half(0), firsts, end.half(0));
+        let seconds = step_bands(above.half(1), seconds, end.half(1));
+        for i in 0..N {
+            rows[i] = V::of_halves(firsts[i], seconds[i]);
+        }
+        return rows;
+    }
+    let mut upper = Sum::along(rows[0]);
+    for pair in 0..N / 2 {
+        let i = 2 * pair;
+        let lower = Sum::along(rows[i + 1]);
+        rows[i] = fate(rows[i].shr(1), upper, lower, above);
+        let below = if i + 2 < N {
+            Sum::along(rows[i + 2])
+        } else {
+            end
+        };
+        rows[i + 1] = fate(rows[i + 1].shr(1), lower, upper, below);
+        (above, upper) = (lower, below);
+    }
+    rows
+}
+
+/// How many of three cells live.
+#[derive(Clone, Copy)]
+struct Sum<V> {
+    /// One or three.
+    odd: V,
+    /// One or two.
+    mixed: V,
+}
+
+impl<V: Lanes> Sum<V> {
+    #[inline(always)]
+    fn of([a, b, c]: [V; 3]) -> Self {
+        Self {
+            odd: (a ^ b) ^ c,
+            mixed: (a ^ b) | (a ^ c),
+        }
+    }
+
+    /// Of each cell and the two to its east.
+    #[inline(always)]
+    fn along(row: V) -> Self {
+        let west_differs = row ^ row.shr(1);
+        let east_differs = west_differs.shr(1);
+        Self {
+            odd: row ^ east_differs,
+            mixed: west_differs | east_differs,
+        }
+    }
+
+    /// Two or three.
+    #[inline(always)]
+    fn pair(self) -> V {
+        self.odd ^ self.mixed
+    }
+
+    /// For each band, that of the band below.
+    #[inline(always)]
+    fn moved_up(self) -> Self {
+        Self {
+            odd: self.odd.then(self.odd),
+            mixed: self.mixed.then(self.mixed),
+        }
+    }
+
+    #[inline(always)]
+    fn moved_down(self) -> Self {
+        Self {
+            odd: self.odd.after(self.odd),
+            mixed: self.mixed.after(self.mixed),
+        }
+    }
+
+    #[inline(always)]
+    fn half(self, which: usize) -> Sum<V::Half> {
+        Sum {
+            odd: self.odd.halves()[which],
+            mixed: self.mixed.halves()[which],
+        }
+    }
+}
+
+/// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. Each row holds a *single*
+/// cell, a *pair*, both or neither. All that comes from `own` and `partner` alone serves both rows.
+#[inline(always)]
+fn fate<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) -> V {
+    let singles = Sum::of([own.odd, partner.odd, third.odd]);
+    // One or two singles need one pair. Three need none, and none need two.
+    let wrong_parity = (own.pair() ^ partner.pair()) ^ third.pair() ^ singles.mixed;
+    // Where the parity is right, this tells one pair from three, and two from none.
+    let right_number = (singles.mixed | third.mixed) ^ (own.pair() & partner.pair());
+    (singles.odd | cell).and_not(wrong_parity) & right_number
+}
