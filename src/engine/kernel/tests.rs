@@ -130,6 +130,7 @@ fn tiles_step_as_on_sparse() {
                     first: 0,
                     stride,
                     clip: None,
+                    is_cached: true,
                 };
                 kernel.step_tiles(visits, &mut report);
             }

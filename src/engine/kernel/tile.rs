@@ -12,9 +12,6 @@ pub(in crate::engine) const TILE_SIDE: i64 = 56;
 /// The cells between a tile and the edge of its block, and so the most generations in one visit.
 pub(in crate::engine) const TILE_RIM: i64 = 4;
 
-/// The tiles of more visits than this do not stay in the cache from one sweep to the next.
-const CACHED_VISITS: usize = 400;
-
 /// 56×56 cells: row `y` is `self.0[y % 8][y / 8]`. The last band, and the last byte of each row,
 /// stay empty.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -39,6 +36,8 @@ pub(in crate::engine) struct Visits<'a> {
     pub(in crate::engine) first: u32,
     pub(in crate::engine) stride: Stride,
     pub(in crate::engine) clip: Option<&'a Clip>,
+    /// Whether the tiles are likely to be in the cache already.
+    pub(in crate::engine) is_cached: bool,
 }
 
 impl Kernel {
@@ -97,6 +96,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
                 first,
                 stride,
                 clip,
+                is_cached,
                 ..
             },
             mut report,
@@ -112,7 +112,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
         // Each report waits for one visit, so that its branches need not wait for the kernel.
         let mut unreported: ([u32; 4], u8) = ([0; 4], 0);
         for index in 0..ids.len() {
-            if ids.len() > CACHED_VISITS && index + 3 < ids.len() {
+            if !is_cached && index + 3 < ids.len() {
                 let later = visit(index + 3);
                 later.iter().for_each(|&id| prefetch(&from[id as usize]));
                 prefetch(&to[(later[0] - first) as usize]);

@@ -1,4 +1,10 @@
 //! Visiting the tiles of one sweep, in shares for the threads.
+//!
+//! Each thread has a *stretch* of the awake tiles, much the same from sweep to sweep, so they stay in
+//! its cache. It takes ever smaller *shares* from one end, and then helps the others from the far
+//! ends of theirs. That evens out dense tiles, slow cores and threads that start late.
+
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -9,11 +15,20 @@ use crate::engine::run::Stop;
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
 
-/// With less work in a sweep than this many of Life's visits, handing it to other threads
-/// costs more than it saves.
-const PARALLEL_VISITS: usize = 384;
+/// With less work in a sweep than this many of Life's visits for each thread, handing it to another
+/// one costs more than it saves.
+const VISITS_PER_THREAD: usize = 192;
 
-/// What one share of a sweep has to say to the next sweep.
+/// A share is this fraction of what is left of its stretch, so the last ones are the smallest.
+const SHARES_PER_STRETCH: usize = 4;
+
+/// So many of Life's visits outweigh taking a share.
+const SMALLEST_SHARE: usize = 24;
+
+/// The tiles of more visits than this do not stay in the cache from one sweep to the next.
+const CACHED_VISITS: usize = 400;
+
+/// What one thread has to say to the next sweep.
 #[derive(Clone, Default)]
 #[repr(align(128))] // Threads write to neighbouring outboxes.
 pub(super) struct Outbox {
@@ -37,7 +52,11 @@ impl Outbox {
 
 impl Tiles {
     pub(super) fn is_crowded(&self) -> bool {
-        self.activity() * self.kernel.cost() >= PARALLEL_VISITS
+        self.useful_threads() > 1
+    }
+
+    fn useful_threads(&self) -> usize {
+        self.activity() * self.kernel.cost() / VISITS_PER_THREAD
     }
 
     /// Steps the tiles in `visited`, turns to the other phase, and wakes the readers of all changes.
@@ -47,29 +66,27 @@ impl Tiles {
         memory: usize,
         threads: usize,
     ) -> Result<(), Stop> {
-        let shares = if self.is_crowded() { threads } else { 1 };
-        self.visit_in_shares(stride, shares);
+        let threads = self.useful_threads().clamp(1, threads);
+        self.visit_in_shares(stride, threads);
         self.phase = 1 - self.phase;
 
-        for share in 0..shares {
-            self.outboxes[share]
-                .awake
-                .pour_into(&mut self.phases[self.phase].awake);
+        let mut missing: Vec<(TileId, usize)> = Vec::new();
+        for outbox in &mut self.outboxes[..threads] {
+            outbox.awake.pour_into(&mut self.phases[self.phase].awake);
+            missing.append(&mut outbox.missing);
         }
-        for share in 0..shares {
-            while let Some((id, side)) = self.outboxes[share].missing.pop() {
-                self.wake_reader(id, side, memory)?;
-            }
-        }
-        Ok(())
+        // New tiles get the same ids whichever thread asked for them.
+        missing.sort_unstable();
+        missing
+            .into_iter()
+            .try_for_each(|(id, side)| self.wake_reader(id, side, memory))
     }
 
-    fn visit_in_shares(&mut self, stride: Stride, shares: usize) {
+    fn visit_in_shares(&mut self, stride: Stride, threads: usize) {
         self.outboxes
-            .resize_with(shares.max(self.outboxes.len()), Outbox::default);
-        for outbox in &mut self.outboxes[..shares] {
+            .resize_with(threads.max(self.outboxes.len()), Outbox::default);
+        for outbox in &mut self.outboxes[..threads] {
             outbox.awake.grow(self.places.len());
-            outbox.missing.clear();
         }
         let (from, to) = match &mut self.phases {
             [from, to] if self.phase == 0 => (from, to),
@@ -82,22 +99,67 @@ impl Tiles {
             from,
             south_east: self.phase == 0,
             stride,
+            is_cached: self.visited.len() <= CACHED_VISITS,
         };
-        if shares == 1 {
-            return sweep.visit(&self.visited, &mut to.tiles, 0, &mut self.outboxes[0]);
+        let all = Share {
+            ids: &self.visited,
+            tiles: &mut to.tiles,
+            first: 0,
+        };
+        match &mut self.outboxes[..threads] {
+            [outbox] => sweep.visit(all, outbox),
+            outboxes => sweep.visit_in_parallel(all, outboxes),
         }
+    }
+}
 
-        // The ids are in order, so each share writes to its own stretch of the arena.
-        let mut rest: &mut [Tile] = &mut to.tiles;
-        let mut work = Vec::with_capacity(shares);
-        let lists = self.visited.chunks(self.visited.len().div_ceil(shares));
-        for (ids, outbox) in lists.rev().zip(&mut self.outboxes) {
-            let tiles;
-            (rest, tiles) = rest.split_at_mut(ids[0] as usize);
-            work.push((ids, tiles, outbox));
+/// Tiles to visit. Their ids are in order, so they write to a part of the arena of their own.
+#[derive(Default)]
+struct Share<'a> {
+    ids: &'a [TileId],
+    /// Starts with tile `first`.
+    tiles: &'a mut [Tile],
+    first: TileId,
+}
+
+impl Share<'_> {
+    /// Splits off the first or the last `count` visits, or all if there are no more.
+    fn take(&mut self, count: usize, from_start: bool) -> Self {
+        let all = std::mem::take(self);
+        if count >= all.ids.len() {
+            return all;
         }
-        work.into_par_iter()
-            .for_each(|(ids, tiles, outbox)| sweep.visit(ids, tiles, ids[0], outbox));
+        let (low_ids, high_ids) = all.ids.split_at(if from_start {
+            count
+        } else {
+            all.ids.len() - count
+        });
+        let (low_tiles, high_tiles) = all.tiles.split_at_mut((high_ids[0] - all.first) as usize);
+        let low = Self {
+            ids: low_ids,
+            tiles: low_tiles,
+            first: all.first,
+        };
+        let high = Self {
+            ids: high_ids,
+            tiles: high_tiles,
+            first: high_ids[0],
+        };
+        let (taken, left) = if from_start { (low, high) } else { (high, low) };
+        *self = left;
+        taken
+    }
+}
+
+/// What is left of one thread's part of a sweep.
+#[repr(align(128))] // Threads lock neighbouring stretches.
+struct Stretch<'a>(Mutex<Share<'a>>);
+
+impl<'a> Stretch<'a> {
+    fn next_share(&self, smallest: usize, from_start: bool) -> Option<Share<'a>> {
+        let mut left = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = smallest.max(left.ids.len() / SHARES_PER_STRETCH);
+        (!left.ids.is_empty()).then(|| left.take(count, from_start))
     }
 }
 
@@ -109,11 +171,37 @@ struct Sweep<'a> {
     from: &'a Phase,
     south_east: bool,
     stride: Stride,
+    is_cached: bool,
 }
 
 impl Sweep<'_> {
-    /// Steps the tiles `ids` into `targets`, which starts with tile `first`.
-    fn visit(&self, ids: &[TileId], targets: &mut [Tile], first: TileId, outbox: &mut Outbox) {
+    /// With a thread for each outbox.
+    fn visit_in_parallel(&self, mut all: Share, outboxes: &mut [Outbox]) {
+        let threads = outboxes.len();
+        let length = all.ids.len().div_ceil(threads);
+        let stretches: Vec<Stretch> = (0..threads)
+            .map(|_| Stretch(Mutex::new(all.take(length, true))))
+            .collect();
+        let smallest = SMALLEST_SHARE.div_ceil(self.kernel.cost());
+        let jobs = outboxes.par_iter_mut().with_max_len(1).enumerate();
+        jobs.for_each(|(job, outbox)| {
+            // Jobs fall to threads by chance, so where all take part a stretch goes with its thread.
+            let home = rayon::current_thread_index()
+                .filter(|_| threads == rayon::current_num_threads())
+                .unwrap_or(job);
+            for away in 0..threads {
+                // The kernel goes forwards and backwards in turn, and a stretch's own thread with it.
+                let from_start = self.south_east == (away == 0);
+                while let Some(share) =
+                    stretches[(home + away) % threads].next_share(smallest, from_start)
+                {
+                    self.visit(share, outbox);
+                }
+            }
+        });
+    }
+
+    fn visit(&self, Share { ids, tiles, first }: Share, outbox: &mut Outbox) {
         let mut step = |ids: &[TileId], clip: Option<&Clip>| {
             let Self {
                 from,
@@ -121,7 +209,7 @@ impl Sweep<'_> {
                 stride,
                 ..
             } = *self;
-            let (neighbours, from, to) = (&from.neighbours, &from.tiles, &mut *targets);
+            let (neighbours, from, to) = (&from.neighbours, &from.tiles, &mut *tiles);
             let visits = Visits {
                 ids,
                 neighbours,
@@ -131,6 +219,7 @@ impl Sweep<'_> {
                 first,
                 stride,
                 clip,
+                is_cached: self.is_cached,
             };
             self.kernel.step_tiles(
                 visits,
