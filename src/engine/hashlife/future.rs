@@ -172,7 +172,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         if company && self.jump.threads > 1 {
             // Each starts at a place of its own, for neighbours need the same futures.
             waiting.rotate_left(waiting.len() * self.number / self.jump.threads);
-            share = share.min(waiting.len().div_ceil(2 * self.jump.threads));
+            share = share.min(waiting.len().div_ceil(self.jump.threads));
         }
         let mut unseen = waiting.iter().map(|&index| ids[index as usize]);
         let mut has_claimed = false;
