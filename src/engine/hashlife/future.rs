@@ -55,11 +55,28 @@ pub(super) struct Worker<'a, 'b> {
     unchecked: usize,
 }
 
-/// The nodes whose futures are being worked out together, by their ids in the table `home`.
+/// Which futures are asked for: those of nodes at `level`, so many generations on.
 #[derive(Clone, Copy)]
-struct Batch<'a> {
-    home: u32,
-    ids: &'a [Id],
+struct Goal {
+    level: u32,
+    generations: u64,
+}
+
+impl Goal {
+    /// The table that holds them.
+    #[inline(always)]
+    fn home(self) -> u32 {
+        let is_short = self.generations < 1 << (self.level - 2);
+        if is_short { SHORT } else { self.level }
+    }
+
+    #[inline(always)]
+    fn below(self, generations: u64) -> Self {
+        Self {
+            level: self.level - 1,
+            generations,
+        }
+    }
 }
 
 #[inline(always)]
@@ -102,7 +119,11 @@ impl<'a, 'b> Worker<'a, 'b> {
             unchecked: FUTURES_PER_CHECK,
         };
         let (mut root, stack) = ([orders.root], &mut bench.stack);
-        worker.advance(orders.level, &mut root, orders.generations, true, stack)?;
+        let goal = Goal {
+            level: orders.level,
+            generations: orders.generations,
+        };
+        worker.advance(goal, &mut root, true, stack)?;
         Ok(root[0])
     }
 
@@ -116,17 +137,15 @@ impl<'a, 'b> Worker<'a, 'b> {
     #[inline(always)]
     fn advance(
         &mut self,
-        level: u32,
+        goal: Goal,
         ids: &mut [Id],
-        generations: u64,
         company: bool,
         stack: &mut [Id],
     ) -> Result<(), Interrupt> {
-        let is_short = generations < 1 << (level - 2);
-        let home = if is_short { SHORT } else { level };
-        if is_short {
+        let home = goal.home();
+        if home == SHORT {
             for (key, &id) in scratch(self.keys, ids.len()).iter_mut().zip(&*ids) {
-                *key = short_key(id, level, generations, self.jump.orders.from_odd);
+                *key = short_key(id, goal.level, goal.generations, self.jump.orders.from_odd);
             }
             self.look_up(SHORT, ids);
         }
@@ -142,7 +161,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         while count > 0 {
             let (waiting, stack) = stack.split_at_mut(count);
-            self.work_through(level, home, ids, waiting, generations, company, stack)?;
+            self.work_through(goal, ids, waiting, company, stack)?;
             let nodes = self.nodes(home);
             count = 0;
             for at in 0..waiting.len() {
@@ -155,19 +174,16 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// Claims and works out, batch by batch, the futures at the places `waiting` in `ids`. If other
     /// threads have claimed them all, it joins those.
-    #[expect(clippy::too_many_arguments)]
     #[inline(always)]
     fn work_through(
         &mut self,
-        level: u32,
-        home: u32,
+        goal: Goal,
         ids: &[Id],
         waiting: &mut [u32],
-        generations: u64,
         company: bool,
         stack: &mut [Id],
     ) -> Result<(), Interrupt> {
-        let mut share = BATCH.min(waiting.len());
+        let (home, mut share) = (goal.home(), BATCH.min(waiting.len()));
         let (batch, stack) = stack.split_at_mut(share);
         if company && self.jump.threads > 1 {
             // Each starts at a place of its own, for neighbours need the same futures.
@@ -187,8 +203,7 @@ impl<'a, 'b> Worker<'a, 'b> {
                 count += usize::from(future == UNKNOWN);
             }
             if count > 0 {
-                let ids = &batch[..count];
-                self.settle(level, Batch { home, ids }, generations, stack)?;
+                self.settle(goal, &batch[..count], stack)?;
                 has_claimed = true;
             }
         }
@@ -200,56 +215,52 @@ impl<'a, 'b> Worker<'a, 'b> {
         for id in waiting.iter().map(|&index| ids[index as usize]) {
             let future = nodes.future(id).load(Relaxed);
             if !is_known(future) && count < batch.len() && !batch[..count].contains(&id) {
-                _ = (nodes.future(id)).compare_exchange(future, JOINED, Relaxed, Relaxed);
+                _ = nodes
+                    .future(id)
+                    .compare_exchange(future, JOINED, Relaxed, Relaxed);
                 batch[count] = id;
                 count += 1;
             }
         }
-        let ids = &batch[..count];
-        self.settle(level, Batch { home, ids }, generations, stack)
+        self.settle(goal, &batch[..count], stack)
     }
 
-    /// Works out the futures of a batch and stores them, or else gives up the claims.
+    /// Works out the futures of a batch, named by ids in their home, and stores them. If it is
+    /// interrupted, it gives up the claims.
     #[inline(never)]
-    fn settle(
-        &mut self,
-        level: u32,
-        batch: Batch,
-        generations: u64,
-        stack: &mut [Id],
-    ) -> Result<(), Interrupt> {
-        let (futures, stack) = stack.split_at_mut(batch.ids.len());
-        futures.copy_from_slice(batch.ids);
-        if batch.home == SHORT {
+    fn settle(&mut self, goal: Goal, batch: &[Id], stack: &mut [Id]) -> Result<(), Interrupt> {
+        let (futures, stack) = stack.split_at_mut(batch.len());
+        futures.copy_from_slice(batch);
+        if goal.home() == SHORT {
             let short = self.nodes(SHORT);
             futures.iter_mut().for_each(|id| *id = short.key(*id)[0]);
         }
-        let outcome = self.work_out(level, batch, futures, generations, stack);
-        let nodes = self.nodes(batch.home);
+        let outcome = self.work_out(goal, batch, futures, stack);
+        let nodes = self.nodes(goal.home());
         if outcome.is_err() {
-            for future in batch.ids.iter().map(|&id| nodes.future(id)) {
+            for future in batch.iter().map(|&id| nodes.future(id)) {
                 let give_up = |future: Id| (!is_known(future)).then_some(UNKNOWN);
                 _ = future.fetch_update(Relaxed, Relaxed, give_up);
             }
             return outcome;
         }
         let mark = if self.jump.orders.marking { WANTED } else { 0 };
-        for (&id, &future) in batch.ids.iter().zip(&*futures) {
+        for (&id, &future) in batch.iter().zip(&*futures) {
             nodes.future(id).store(future | mark, Release);
         }
-        self.check(batch.ids.len())
+        self.check(batch.len())
     }
 
     /// Replaces the nodes of `batch`, which `ids` holds, with their futures: the nine, then the four.
     #[inline(always)]
     fn work_out(
         &mut self,
-        level: u32,
-        batch: Batch,
+        goal: Goal,
+        batch: &[Id],
         ids: &mut [Id],
-        generations: u64,
         stack: &mut [Id],
     ) -> Result<(), Interrupt> {
+        let Goal { level, generations } = goal;
         let (count, store) = (ids.len(), store(&self.access));
         let wholes = store.nodes(level).shared();
         if level == BASE_LEVEL {
@@ -285,7 +296,8 @@ impl<'a, 'b> Worker<'a, 'b> {
             {
                 *all = nine(*wholes.key(id), between);
             }
-            self.advance(lower, nines, halfway, self.has_company(batch), stack)?;
+            let company = self.has_company(goal, batch);
+            self.advance(goal.below(halfway), nines, company, stack)?;
             generations - halfway
         } else {
             let keys = scratch(self.keys, 9 * count).as_chunks_mut().0;
@@ -302,7 +314,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         let fours = &mut nines[..4 * count];
         self.look_up(lower, fours);
-        self.advance(lower, fours, rest, self.has_company(batch), stack)?;
+        let company = self.has_company(goal, batch);
+        self.advance(goal.below(rest), fours, company, stack)?;
         self.keys[..count].copy_from_slice(fours.as_chunks().0);
         self.look_up(lower, ids);
         Ok(())
@@ -360,10 +373,10 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// Whether another thread is working on this batch too.
     #[inline(always)]
-    fn has_company(&self, batch: Batch) -> bool {
-        let nodes = self.nodes(batch.home);
+    fn has_company(&self, goal: Goal, batch: &[Id]) -> bool {
+        let nodes = self.nodes(goal.home());
         let is_joined = |&id: &Id| nodes.future(id).load(Relaxed) == JOINED;
-        self.jump.threads > 1 && batch.ids.iter().any(is_joined)
+        self.jump.threads > 1 && batch.iter().any(is_joined)
     }
 
     /// Marks the known futures of `ids`, so that the next collection keeps them.
