@@ -151,6 +151,21 @@ impl Stack {
         }
     }
 
+    /// Each board with its rows as columns.
+    pub(crate) fn transposed(&self) -> Result<Self> {
+        let (width, height, step) = (self.width(), self.height(), self.words_per_board());
+        let mut turned =
+            Self::dead(&[&self.shape[..self.shape.len() - 2], &[width, height]].concat())?;
+        for (from, to) in self.words.chunks(step).zip(turned.words.chunks_mut(step)) {
+            for y in 0..height {
+                for x in 0..width {
+                    bits::add(to, x * height + y, bits::read(from, y * width + x, 1));
+                }
+            }
+        }
+        Ok(turned)
+    }
+
     /// One board as a stack of its own.
     pub(crate) fn lone(&self, index: usize) -> Result<Self> {
         let mut lone = Self::dead(&[self.height(), self.width()])?;

@@ -195,7 +195,30 @@ impl Stepper {
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Stack> {
         self.generation_after(generations)?;
-        self.run(run::Schedule::new(generations, every)?, &mut poll)
+        let schedule = run::Schedule::new(generations, every)?;
+        match self.edges.filter(|_| self.is_too_narrow()) {
+            Some(edges) => self
+                .transposed(edges)?
+                .run(schedule, &mut poll)?
+                .transposed(),
+            None => self.run(schedule, &mut poll),
+        }
+    }
+
+    /// The same problem with rows as columns.
+    fn transposed(&self, edges: Edges) -> Result<Self> {
+        let rule = Rule {
+            table: self.start.rule.table.transposed(),
+            grid: None,
+        };
+        let mut turned = Self::new(self.boards.transposed()?, rule, edges);
+        turned.start.generation = self.start.generation;
+        Ok(Self {
+            true_cells: self.true_cells,
+            engine: self.engine,
+            threads: self.threads.clone(),
+            ..turned
+        })
     }
 
     /// Board `index` of a run's result as a pattern, `generations` after the start, with the rule,

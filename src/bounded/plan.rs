@@ -70,6 +70,14 @@ impl Stepper {
         }
     }
 
+    /// Whether the boards are so few, thin and tall that they should be stepped on their sides.
+    pub(super) fn is_too_narrow(&self) -> bool {
+        let columns = self.boards.width().saturating_mul(self.boards.len());
+        self.engine == Engine::Auto
+            && columns <= VECTOR_COLUMNS / 16
+            && self.boards.height() > SHEET_COLUMNS
+    }
+
     /// The edges, or those that the rule's grid amounts to.
     pub(super) fn plain_edges(&self) -> Option<Edges> {
         let grid = self

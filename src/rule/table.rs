@@ -102,6 +102,15 @@ impl Table {
         Self(self.0.map(u64::reverse_bits))
     }
 
+    /// The table for cells that have their rows as columns.
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_fn(|block| {
+            let offsets = (0..9).map(|n| (n % 3 - 1, n / 3 - 1));
+            let live = offsets.filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
+            self.lives(live.map(|(dx, dy)| bit_at(dy, dx)).sum())
+        })
+    }
+
     /// Whether the centre of `block` is alive one generation later.
     #[inline]
     pub(crate) fn lives(&self, block: Neighbourhood) -> bool {

@@ -162,6 +162,21 @@ fn many_boards_and_one_vast_one_are_shared_among_threads() {
 }
 
 #[test]
+fn thin_tall_boards_step_as_on_sparse_under_a_rule_with_no_symmetry() {
+    let rule: Rule = "MAPq5nXwQ".parse().unwrap();
+    for edges in EDGES {
+        let mut stepper = stepper(
+            &random_boards(&mut Rng::with_seed(7), 2, 3, 4200),
+            rule,
+            edges,
+        );
+        let on_their_sides = stepper.film(2, 1).unwrap();
+        stepper.set_engine(Engine::Sparse);
+        assert!(on_their_sides == stepper.film(2, 1).unwrap(), "{edges}");
+    }
+}
+
+#[test]
 fn a_board_that_repeats_runs_for_any_time() {
     let mut glider = Board::new(11, 7).unwrap();
     for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
