@@ -25,6 +25,7 @@ pub(crate) use walk::{Quadtree, Square};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
+use crate::geometry::Point;
 use crate::hash::HashSet;
 
 /// A node's number within its level.
@@ -78,6 +79,35 @@ impl Tree {
     /// The nodes of a level above the leaves, by id.
     pub(crate) fn nodes(&self, level: u32) -> &[Quarters] {
         &self.levels[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    /// Visits each leaf that is not empty with its top-left cell, a quarter of the tree at a time.
+    pub(crate) fn try_for_each_leaf<E>(
+        &self,
+        visit: &mut impl FnMut(Point, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (level, root) = self.root();
+        let radius: i64 = 1 << (level - 1);
+        self.visit_leaves(level, root, Point::new(-radius, CENTRE_ROW - radius), visit)
+    }
+
+    fn visit_leaves<E>(
+        &self,
+        level: u32,
+        id: Id,
+        corner: Point,
+        visit: &mut impl FnMut(Point, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let half: i64 = 1 << (level - 1);
+        for (quarter, n) in self.quarters(level, id).into_iter().zip(0..) {
+            let corner = corner.offset(n % 2 * half, n / 2 * half);
+            match quarter {
+                EMPTY => {}
+                leaf if level == LEAF_LEVEL + 1 => visit(corner, self.leaves[leaf as usize])?,
+                node => self.visit_leaves(level - 1, node, corner, visit)?,
+            }
+        }
+        Ok(())
     }
 
     /// How many distinct nodes and leaves there are.

@@ -9,24 +9,25 @@ use crate::engine::kernel::{TILE_SIDE, Tile};
 use crate::engine::run::Stop;
 use crate::engine::view::{View, bounds_of};
 use crate::geometry::{Point, Rect, Span};
-use crate::quadtree::{Quadtree, RowBuilder, Tree};
+use crate::quadtree::{RowBuilder, Tree};
 use crate::rule::Rule;
 
 impl Tiles {
     pub(crate) fn from_tree(tree: &Tree, rule: &Rule, memory: usize) -> Result<Self, Stop> {
         let mut tiles = Self::new(rule);
         let (mut last_place, mut id): (Option<Point>, TileId) = (None, VOID);
-        for leaf in tree.leaves_in(Rect::PLANE) {
-            let corner = Point::new(leaf.left as i64, leaf.top as i64);
+        tree.try_for_each_leaf(&mut |corner: Point, cells: u64| {
             let place = place_of(corner, 0);
             if last_place.replace(place) != Some(place) {
                 id = tiles.tile_at(place, memory)?;
             }
             let (area, tile) = (area_of(place, 0), &mut tiles.phases[0].tiles[id as usize]);
-            for (bands, row) in tile.0.iter_mut().zip(tree.leaf_rows(leaf.id)) {
-                bands[(corner.y - area.top) as usize / 8] |= row << (corner.x - area.left);
+            for (bands, row) in tile.0.iter_mut().zip(cells.to_le_bytes()) {
+                bands[(corner.y - area.top) as usize / 8] |=
+                    u64::from(row) << (corner.x - area.left);
             }
-        }
+            Ok(())
+        })?;
         Ok(tiles)
     }
 
