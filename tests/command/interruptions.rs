@@ -121,7 +121,7 @@ fn a_series_that_is_interrupted_again_and_again_goes_on_to_the_same_file() {
 fn parts_that_are_missing_or_do_not_match_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let stopped = format!("{RUN} --every 70 --to stats --memory 100K -o a.csv");
+    let stopped = format!("{RUN} --every 70 --to stats --memory 64K -o a.csv");
     let arguments = offered(&lifeplane_in(folder, &stopped, "")).unwrap();
     let find = |ending: &str| {
         folder.join(
@@ -173,7 +173,7 @@ fn the_command_to_go_on_works_for_any_file_name() {
     let whole = crate::output(&form, "");
     for name in names.into_iter().map(OsStr::from_bytes) {
         let folder = tempfile::tempdir().unwrap();
-        let mut first = command(folder.path(), &format!("{form} --memory 100K"));
+        let mut first = command(folder.path(), &format!("{form} --memory 64K"));
         let option = [b"--output=", name.as_bytes()].concat();
         let done = finish(first.arg(OsStr::from_bytes(&option)).spawn().unwrap());
         assert!(!done.err.contains(|c: char| c.is_control() && c != '\n'));

@@ -27,7 +27,7 @@ fn a_run_that_meets_a_limit_can_go_on_from_its_saved_state() {
     fs::write(&out, "precious").unwrap();
     let done = lifeplane_in(
         folder.path(),
-        "run rabbits -g 9000 --engine tiles --memory 100K --to stats -o out.txt",
+        "run rabbits -g 9000 --engine tiles --memory 64K --to stats -o out.txt",
         "",
     );
     assert!(
@@ -45,7 +45,7 @@ fn a_run_that_meets_a_limit_can_go_on_from_its_saved_state() {
     assert_eq!(
         lifeplane_in(
             folder.path(),
-            &offered(&done.err).replace("--memory 200K", "--memory 1G"),
+            &offered(&done.err).replace("--memory 128K", "--memory 1G"),
             ""
         )
         .status,
