@@ -5,6 +5,7 @@ pub(crate) mod sheet;
 pub(crate) mod sparse;
 pub(crate) mod tiles;
 
+mod backend;
 mod clock;
 mod crew;
 mod kernel;
@@ -12,6 +13,7 @@ mod run;
 mod slab;
 mod view;
 
+pub(crate) use backend::{Backend, Checkpoint};
 pub(crate) use clock::Clock;
 pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};

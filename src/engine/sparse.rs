@@ -6,7 +6,7 @@
 //! nothing. Each direction adds its own bit, so a tally says how many neighbours live and also
 //! which, and one look into the rule's table decides the cell.
 
-use super::run::{Run, Stop};
+use super::{Checkpoint, Run, Stop};
 use crate::geometry::{Point, Rect};
 use crate::hash::{HashMap, HashSet};
 use crate::rule::grid::Grid;
@@ -70,13 +70,13 @@ impl Sparse {
         Ok(())
     }
 
-    /// Steps through a slice of a run. `may_go_on` is asked, with the generation, also in the middle of a long step.
+    /// Steps through a slice of a run.
     pub(crate) fn run(
         &mut self,
         tables: &[Table; 2],
         grid: Option<&Grid>,
         run: &mut Run,
-        may_go_on: &mut dyn FnMut(u64) -> Result<(), Stop>,
+        checkpoint: Checkpoint,
     ) -> Result<(), Stop> {
         while run.remaining() > 0 && !self.live.is_empty() {
             self.step(
@@ -84,7 +84,7 @@ impl Sparse {
                 grid,
                 |bytes| match bytes > run.memory {
                     true => Err(Stop::OutOfMemory),
-                    false => may_go_on(run.generation),
+                    false => checkpoint(run.generation),
                 },
             )?;
             run.generation += 1;

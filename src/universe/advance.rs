@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cells::Cells;
 use super::{Engine, Progress, Universe, budget};
-use crate::engine::{Run, Stop};
+use crate::engine::{Checkpoint, Run, Stop};
 use crate::quadtree::Tree;
 
 pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
@@ -47,7 +47,7 @@ impl Universe {
         &mut self,
         engine: Engine,
         target: u64,
-        may_go_on: &mut dyn FnMut(u64) -> Result<(), Stop>,
+        may_go_on: Checkpoint,
     ) -> Result<(), Stop> {
         let mut run = Run {
             generation: self.generation,
@@ -57,14 +57,10 @@ impl Universe {
             memory: self.room(engine),
             threads: &self.threads,
         };
-        let outcome = match &mut self.cells {
-            Cells::Stored(_) => Err(Stop::OutOfMemory),
-            Cells::Sparse(sparse) => {
-                sparse.run(&self.tables, self.rule.grid.as_ref(), &mut run, may_go_on)
-            }
-            Cells::Tiles(tiles) => tiles.run(&mut run),
-            Cells::HashLife(life) => life.run(&mut run),
-        };
+        let outcome = self
+            .cells
+            .backend_mut()
+            .run(&self.rule, &mut run, may_go_on);
         self.generation = run.generation;
         outcome
     }
@@ -87,7 +83,7 @@ impl Universe {
                 named => named,
             };
             match self.move_to(engine).and_then(|()| work(self, engine)) {
-                Err(Stop::OutOfMemory) if self.memories.take().is_some() => {}
+                Err(Stop::OutOfMemory) if self.parked.take().is_some() => {}
                 Err(Stop::OutOfMemory) if self.wanted == Engine::Auto => {
                     self.pilot.ran_out_of_memory(engine)
                 }
@@ -108,7 +104,7 @@ impl Universe {
                 let tree = self.cells.to_tree();
                 self.store(Arc::clone(&tree));
                 let memory = self.room(engine);
-                Cells::load(&tree, engine, &self.rule, memory, &mut self.memories)?
+                Cells::load(&tree, engine, &self.rule, memory, &mut self.parked)?
             }
         };
         self.pilot.moved(from, engine, self.clock.since(started));
@@ -118,16 +114,13 @@ impl Universe {
     /// Replaces the cells. What HashLife has learnt is kept for its return, if it is small.
     pub(super) fn store(&mut self, tree: Arc<Tree>) {
         if let Cells::HashLife(life) = std::mem::replace(&mut self.cells, Cells::Stored(tree)) {
-            self.memories = (life.bytes() <= self.memory_limit() / 8).then_some(life);
+            self.parked = (life.bytes() <= self.memory_limit() / 8).then_some(life);
         }
     }
 
     /// The bytes that `engine` may hold.
     pub(super) fn room(&self, engine: Engine) -> usize {
-        let idle = self
-            .memories
-            .as_ref()
-            .filter(|_| engine != Engine::HashLife);
+        let idle = self.parked.as_ref().filter(|_| engine != Engine::HashLife);
         budget(engine, self.memory_limit()).saturating_sub(idle.map_or(0, |life| life.bytes()))
     }
 }

@@ -6,8 +6,8 @@ use super::Engine;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{BYTES_PER_CELL, Sparse};
 use crate::engine::tiles::Tiles;
-use crate::engine::{Stop, View};
-use crate::geometry::{Point, Rect, Span};
+use crate::engine::{Backend, Stop, View};
+use crate::geometry::{Rect, Span};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
@@ -33,18 +33,18 @@ impl Default for Cells {
 }
 
 impl Cells {
-    /// Puts `tree` into `engine`. HashLife starts from `memories`, if there are any.
+    /// Puts `tree` into `engine`. HashLife starts from what it knew when it was `parked`.
     pub(super) fn load(
         tree: &Tree,
         engine: Engine,
         rule: &Rule,
         memory: usize,
-        memories: &mut Option<Box<HashLife>>,
+        parked: &mut Option<Box<HashLife>>,
     ) -> Result<Self, Stop> {
         match engine {
             Engine::Tiles => Ok(Self::Tiles(Box::new(Tiles::from_tree(tree, rule, memory)?))),
             Engine::HashLife => {
-                let mut life = memories
+                let mut life = parked
                     .take()
                     .unwrap_or_else(|| Box::new(HashLife::new(rule)));
                 life.load(tree, memory)?;
@@ -67,7 +67,7 @@ impl Cells {
 
     /// Puts `spans` straight into `tiles`, or for any other `engine` into the hash set.
     pub(super) fn from_spans(
-        spans: impl Iterator<Item = Span>,
+        mut spans: impl Iterator<Item = Span>,
         engine: Engine,
         rule: &Rule,
         memory: usize,
@@ -76,7 +76,7 @@ impl Cells {
             Engine::Tiles => Self::Tiles(Box::new(Tiles::new(rule))),
             _ => Self::default(),
         };
-        cells.add(spans, memory)?;
+        cells.backend_mut().add(&mut spans, memory)?;
         Ok(cells)
     }
 
@@ -84,7 +84,7 @@ impl Cells {
     pub(super) fn copied_to(&self, engine: Engine, rule: &Rule, memory: usize) -> Option<Self> {
         let are_few = match self {
             Self::Sparse(sparse) => sparse.live.len() <= FEW_CELLS,
-            Self::Tiles(tiles) => tiles.len() <= FEW_TILES,
+            Self::Tiles(tiles) => tiles.len() + tiles.flights() <= FEW_TILES,
             Self::Stored(_) | Self::HashLife(_) => false,
         };
         if !are_few || engine == Engine::HashLife {
@@ -111,41 +111,30 @@ impl Cells {
         }
     }
 
+    /// `None` while the cells are stored.
+    pub(super) fn backend(&self) -> Option<&dyn Backend> {
+        match self {
+            Self::Stored(_) => None,
+            Self::Sparse(sparse) => Some(sparse),
+            Self::Tiles(tiles) => Some(&**tiles),
+            Self::HashLife(life) => Some(&**life),
+        }
+    }
+
+    /// For cells that have been moved to an engine.
+    pub(super) fn backend_mut(&mut self) -> &mut dyn Backend {
+        match self {
+            Self::Stored(_) => unreachable!("stored cells are moved before they are changed"),
+            Self::Sparse(sparse) => sparse,
+            Self::Tiles(tiles) => &mut **tiles,
+            Self::HashLife(life) => &mut **life,
+        }
+    }
+
     pub(super) fn to_tree(&self) -> Arc<Tree> {
-        Arc::new(match self {
-            Self::Stored(tree) => return Arc::clone(tree),
-            Self::Sparse(sparse) => Tree::from_cells(sparse.live.iter().copied().collect()),
-            Self::Tiles(tiles) => tiles.to_tree(),
-            Self::HashLife(life) => life.to_tree(),
-        })
-    }
-
-    /// Brings the cells of `spans` to life. If there is no room, only some of them are.
-    pub(super) fn add(
-        &mut self,
-        spans: impl Iterator<Item = Span>,
-        memory: usize,
-    ) -> Result<(), Stop> {
         match self {
-            Self::Tiles(tiles) => tiles.add(spans, memory),
-            _ => spans
-                .flat_map(Span::cells)
-                .try_for_each(|cell| self.set(cell, true, memory)),
+            Self::Stored(tree) => Arc::clone(tree),
+            _ => Arc::new(self.backend().map(Backend::to_tree).unwrap_or_default()),
         }
-    }
-
-    /// Stored cells have no room to change in.
-    pub(super) fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
-        match self {
-            Self::Stored(_) => return Err(Stop::OutOfMemory),
-            Self::Sparse(sparse) if !alive => _ = sparse.live.remove(&cell),
-            Self::Sparse(sparse) if sparse.live.len() >= memory / BYTES_PER_CELL => {
-                return Err(Stop::OutOfMemory);
-            }
-            Self::Sparse(sparse) => _ = sparse.live.insert(cell),
-            Self::Tiles(tiles) => tiles.set(cell, alive, memory)?,
-            Self::HashLife(life) => life.set(cell, alive, memory)?,
-        }
-        Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Universe;
-use super::cells::{Cells, FEW_CELLS};
-use crate::engine::Stop;
+use super::cells::FEW_CELLS;
+use super::{Engine, Universe};
+use crate::engine::{Backend, Stop};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::Pattern;
@@ -47,7 +47,7 @@ impl Universe {
         let worth_listing = (CELLS_PER_NODE * tree.len() as u128).max(FEW_CELLS as u128);
         if tree.population() > worth_listing
             || self
-                .edit(|cells, memory| cells.add(spans(), memory))
+                .edit(|cells, memory| cells.add(&mut spans(), memory))
                 .is_err()
         {
             let moved = tree.translated(dx.into(), dy.into())?;
@@ -63,14 +63,22 @@ impl Universe {
 
     /// Makes a change that may be repeated, where the cells are. If they are stored or have no room
     /// there, they move to an engine, and stay in it for the edits that follow.
-    fn edit(&mut self, change: impl Fn(&mut Cells, usize) -> Result<(), Stop>) -> Result<(), Stop> {
-        let memory = self.room(self.engine());
-        change(&mut self.cells, memory).or_else(|_| {
-            self.pilot.start();
-            self.with_engine(0, |universe, engine| {
-                let memory = universe.room(engine);
-                change(&mut universe.cells, memory)
-            })
-        })
+    fn edit(
+        &mut self,
+        change: impl Fn(&mut dyn Backend, usize) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let change_in = |universe: &mut Self, engine: Engine| {
+            let memory = universe.room(engine);
+            change(universe.cells.backend_mut(), memory)
+        };
+        if self
+            .cells
+            .engine()
+            .is_some_and(|engine| change_in(self, engine).is_ok())
+        {
+            return Ok(());
+        }
+        self.pilot.start();
+        self.with_engine(0, change_in)
     }
 }

@@ -24,7 +24,6 @@ use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-use crate::rule::table::Table;
 use cells::{Cells, FEW_CELLS};
 use memory::budget;
 use pilot::Pilot;
@@ -48,8 +47,6 @@ use pilot::Pilot;
 pub struct Universe {
     cells: Cells,
     rule: Rule,
-    /// The rule's tables for even and odd generations.
-    tables: [Table; 2],
     generation: u64,
     notes: Notes,
     wanted: Engine,
@@ -57,18 +54,16 @@ pub struct Universe {
     clock: Clock,
     memory_limit: Option<u64>,
     pilot: Pilot,
-    /// HashLife's futures, while another engine has the cells.
-    memories: Option<Box<HashLife>>,
+    /// HashLife with the futures that it knows, while another engine has the cells.
+    parked: Option<Box<HashLife>>,
 }
 
 /// An empty plane under Conway's Life.
 impl Default for Universe {
     fn default() -> Self {
-        let rule = Rule::default();
         Self {
             cells: Cells::default(),
-            rule,
-            tables: rule.tables(),
+            rule: Rule::default(),
             generation: 0,
             notes: Notes::default(),
             wanted: Engine::Auto,
@@ -76,7 +71,7 @@ impl Default for Universe {
             clock: Clock::default(),
             memory_limit: None,
             pilot: Pilot::default(),
-            memories: None,
+            parked: None,
         }
     }
 }
@@ -151,8 +146,8 @@ impl Universe {
                 .copied_to(Engine::Tiles, &rule, self.room(Engine::Tiles));
             self.cells = copy.unwrap_or_else(|| Cells::Stored(self.cells.to_tree()));
         }
-        (self.rule, self.tables) = (rule, rule.tables());
-        (self.pilot, self.memories) = (Pilot::default(), None);
+        self.rule = rule;
+        (self.pilot, self.parked) = (Pilot::default(), None);
         Ok(())
     }
 

@@ -1,0 +1,82 @@
+//! What every engine can do. The engines know nothing of each other, and this is all they share.
+
+use super::hashlife::HashLife;
+use super::sparse::{BYTES_PER_CELL, Sparse};
+use super::tiles::Tiles;
+use super::{Run, Stop, View};
+use crate::geometry::{Point, Span};
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+
+/// Is told the generation in the middle of a long step, and may stop it.
+pub(crate) type Checkpoint<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stop>;
+
+/// An engine with cells in it. `memory` is the bytes that it may hold.
+pub(crate) trait Backend: View {
+    /// Runs one slice. `rule` is the one that the engine was made for, if it was made for one.
+    fn run(&mut self, rule: &Rule, run: &mut Run, checkpoint: Checkpoint) -> Result<(), Stop>;
+
+    fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop>;
+
+    /// Brings the cells of `spans` to life. If there is no room, only some of them are.
+    fn add(&mut self, spans: &mut dyn Iterator<Item = Span>, memory: usize) -> Result<(), Stop> {
+        spans
+            .flat_map(Span::cells)
+            .try_for_each(|cell| self.set(cell, true, memory))
+    }
+
+    fn to_tree(&self) -> Tree;
+}
+
+impl Backend for Sparse {
+    fn run(&mut self, rule: &Rule, run: &mut Run, checkpoint: Checkpoint) -> Result<(), Stop> {
+        Sparse::run(self, &rule.tables(), rule.grid.as_ref(), run, checkpoint)
+    }
+
+    fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        if !alive {
+            self.live.remove(&cell);
+        } else if self.live.len() < memory / BYTES_PER_CELL {
+            self.live.insert(cell);
+        } else {
+            return Err(Stop::OutOfMemory);
+        }
+        Ok(())
+    }
+
+    fn to_tree(&self) -> Tree {
+        Tree::from_cells(self.live.iter().copied().collect())
+    }
+}
+
+impl Backend for Tiles {
+    fn run(&mut self, _: &Rule, run: &mut Run, _: Checkpoint) -> Result<(), Stop> {
+        Tiles::run(self, run)
+    }
+
+    fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        Tiles::set(self, cell, alive, memory)
+    }
+
+    fn add(&mut self, spans: &mut dyn Iterator<Item = Span>, memory: usize) -> Result<(), Stop> {
+        Tiles::add(self, spans, memory)
+    }
+
+    fn to_tree(&self) -> Tree {
+        Tiles::to_tree(self)
+    }
+}
+
+impl Backend for HashLife {
+    fn run(&mut self, _: &Rule, run: &mut Run, _: Checkpoint) -> Result<(), Stop> {
+        HashLife::run(self, run)
+    }
+
+    fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        HashLife::set(self, cell, alive, memory)
+    }
+
+    fn to_tree(&self) -> Tree {
+        HashLife::to_tree(self)
+    }
+}
