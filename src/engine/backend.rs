@@ -1,5 +1,7 @@
 //! What every engine can do. The engines know nothing of each other, and this is all they share.
 
+use std::time::Duration;
+
 use super::hashlife::HashLife;
 use super::sparse::{BYTES_PER_CELL, Sparse};
 use super::tiles::Tiles;
@@ -26,6 +28,28 @@ pub(crate) trait Backend: View {
     }
 
     fn to_tree(&self) -> Tree;
+
+    fn gauges(&self) -> Gauges;
+}
+
+/// What an engine can tell of its work at no cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gauges {
+    Sparse {
+        cells: usize,
+    },
+    Tiles {
+        tiles: usize,
+        /// The tiles that the last sweep stepped.
+        visits: usize,
+        /// The gliders that are out of the tiles.
+        flights: usize,
+    },
+    HashLife {
+        /// The generations of the jump under way, and how long it has taken so far.
+        jump: u64,
+        jump_time: Duration,
+    },
 }
 
 impl Backend for Sparse {
@@ -47,6 +71,11 @@ impl Backend for Sparse {
     fn to_tree(&self) -> Tree {
         Tree::from_cells(self.live.iter().copied().collect())
     }
+
+    fn gauges(&self) -> Gauges {
+        let cells = self.live.len();
+        Gauges::Sparse { cells }
+    }
 }
 
 impl Backend for Tiles {
@@ -65,6 +94,14 @@ impl Backend for Tiles {
     fn to_tree(&self) -> Tree {
         Tiles::to_tree(self)
     }
+
+    fn gauges(&self) -> Gauges {
+        Gauges::Tiles {
+            tiles: self.len(),
+            visits: self.activity(),
+            flights: self.flights(),
+        }
+    }
 }
 
 impl Backend for HashLife {
@@ -78,5 +115,12 @@ impl Backend for HashLife {
 
     fn to_tree(&self) -> Tree {
         HashLife::to_tree(self)
+    }
+
+    fn gauges(&self) -> Gauges {
+        Gauges::HashLife {
+            jump: self.jump(),
+            jump_time: self.jump_time(),
+        }
     }
 }

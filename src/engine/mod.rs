@@ -13,7 +13,7 @@ mod run;
 mod slab;
 mod view;
 
-pub(crate) use backend::{Backend, Checkpoint};
+pub(crate) use backend::{Backend, Checkpoint, Gauges};
 pub(crate) use clock::Clock;
 pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Engine;
+use super::auto::Survey;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{BYTES_PER_CELL, Sparse};
 use crate::engine::tiles::Tiles;
 use crate::engine::{Backend, Stop, View};
 use crate::geometry::{Rect, Span};
-use crate::quadtree::Tree;
+use crate::hash::HashSet;
+use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
 
 /// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
@@ -16,6 +18,9 @@ pub(super) const FEW_CELLS: usize = 1 << 16;
 
 /// The tiles that a square of so many cells can touch.
 const FEW_TILES: usize = 36;
+
+/// A survey counts the squares of this level, which are about as large as a tile.
+const SQUARE_LEVEL: u32 = 6;
 
 #[derive(Clone)]
 pub(super) enum Cells {
@@ -51,7 +56,7 @@ impl Cells {
                 Ok(Self::HashLife(life))
             }
             Engine::Sparse | Engine::Auto => {
-                let population = tree.population();
+                let population = Quadtree::population(tree);
                 if population > (memory / BYTES_PER_CELL) as u128 {
                     return Err(Stop::OutOfMemory);
                 }
@@ -59,7 +64,7 @@ impl Cells {
                 sparse.live.reserve(population as usize);
                 sparse
                     .live
-                    .extend(tree.spans(Rect::PLANE).flat_map(Span::cells));
+                    .extend(Quadtree::spans(tree, Rect::PLANE).flat_map(Span::cells));
                 Ok(Self::Sparse(sparse))
             }
         }
@@ -129,6 +134,43 @@ impl Cells {
             Self::Tiles(tiles) => &mut **tiles,
             Self::HashLife(life) => &mut **life,
         }
+    }
+
+    /// What is left of `limit` for another universe, while HashLife has these cells.
+    pub(super) fn memory_beside(&self, limit: usize) -> usize {
+        match self {
+            Self::HashLife(life) => limit.saturating_sub(life.bytes()),
+            _ => 0,
+        }
+    }
+
+    /// HashLife may fill `memory` to find out what changes.
+    pub(super) fn survey(&mut self, memory: usize) -> Survey {
+        let mut survey = Survey {
+            cells: self.view().population(),
+            ..Survey::default()
+        };
+        match self {
+            Self::Stored(tree) => {
+                // Repeats are counted among squares as large as HashLife's leaves.
+                let level = tree.root().0.min(SQUARE_LEVEL - 1);
+                survey.repeats = Some(
+                    tree.occupied(level)
+                        .div_ceil(tree.nodes(level).len() as u128),
+                );
+                survey.squares = Some(tree.occupied(SQUARE_LEVEL));
+            }
+            Self::Sparse(sparse) => {
+                let squares = sparse.live.iter().map(|cell| cell.coarse(SQUARE_LEVEL));
+                survey.squares = Some(squares.collect::<HashSet<_>>().len() as u128);
+            }
+            Self::Tiles(_) => {}
+            Self::HashLife(life) => {
+                survey.squares = Some(life.occupied(SQUARE_LEVEL));
+                survey.changing = life.changing_squares(memory);
+            }
+        }
+        survey
     }
 
     pub(super) fn to_tree(&self) -> Arc<Tree> {

@@ -1,5 +1,6 @@
 //! Changing cells by hand.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cells::FEW_CELLS;
@@ -78,7 +79,10 @@ impl Universe {
         {
             return Ok(());
         }
-        self.pilot.start();
-        self.with_engine(0, change_in)
+        self.start_pilot();
+        let poll = &mut |_| ControlFlow::Continue(());
+        self.with_engine(self.generation, poll, |universe, engine, _| {
+            change_in(universe, engine)
+        })
     }
 }

@@ -12,11 +12,18 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
     limit / 8 * if engine == Engine::HashLife { 6 } else { 5 }
 }
 
+/// Whether HashLife may keep so many bytes while another engine has the cells, which must do with
+/// that much less.
+pub(super) fn may_stay_parked(bytes: usize, limit: usize) -> bool {
+    bytes <= limit / 8
+}
+
 /// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
 pub(super) fn default_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {
-        system_memory(Path::new("/proc"))
-            .map_or(DEFAULT_MEMORY, |bytes| DEFAULT_MEMORY.min(bytes / 2))
+        // Where addresses have 32 bits, a table must still find room for its double beside it.
+        let most = DEFAULT_MEMORY.min(usize::MAX as u64 / 4 + 1);
+        system_memory(Path::new("/proc")).map_or(most, |bytes| most.min(bytes / 2))
     });
     *LIMIT
 }

@@ -1,12 +1,11 @@
 //! The facade in front of the engines.
 
 mod advance;
+mod auto;
 mod cells;
 mod edit;
 mod memory;
 mod options;
-mod pilot;
-mod policy;
 pub(crate) mod repeats;
 mod window;
 
@@ -24,9 +23,9 @@ use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
+use auto::Pilot;
+use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
-use memory::budget;
-use pilot::Pilot;
 
 /// Cells on the infinite plane, and their passage through time.
 ///
@@ -102,7 +101,7 @@ impl Universe {
         let cells = if board.as_bytes().len() <= FEW_CELLS {
             let mut live = board.as_bytes().iter().filter(|&&cell| cell == 1);
             // With more live cells than a small job has, even one step is quicker on tiles.
-            let engine = match live.nth(policy::SMALL_JOB as usize) {
+            let engine = match live.nth(SMALL_JOB as usize) {
                 Some(_) => Engine::Tiles,
                 None => Engine::Sparse,
             };
@@ -175,7 +174,8 @@ impl Universe {
     }
 
     /// Sets how many bytes a run may use; they are taken only as needed. The default is 4 GiB, or
-    /// on Linux half of the machine's or the container's memory if that is less.
+    /// on Linux half of the machine's or the container's memory if that is less. In WebAssembly
+    /// and on other 32-bit targets it is at most 1 GiB.
     pub fn set_memory_limit(&mut self, bytes: u64) {
         self.memory_limit = Some(bytes);
     }

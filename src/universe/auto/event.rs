@@ -1,0 +1,131 @@
+//! What the pilot is told, and the log that lists it.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use crate::engine::Gauges;
+use crate::universe::Engine;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Event {
+    /// A call to run or to edit begins. Stored cells have no gauges.
+    Start {
+        on_grid: bool,
+        memory: usize,
+        gauges: Option<Gauges>,
+    },
+    Slice {
+        generations: u64,
+        time: Duration,
+        gauges: Gauges,
+    },
+    Survey {
+        survey: Survey,
+        time: Duration,
+    },
+    /// A copy of the cells ran on `tiles`, and a generation took `step_time` seconds in the end.
+    Trial {
+        step_time: Option<f64>,
+        time: Duration,
+    },
+    Move {
+        from: Option<Engine>,
+        to: Engine,
+        time: Duration,
+    },
+    OutOfMemory(Engine),
+}
+
+/// The counts that take a walk over all the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Survey {
+    pub(crate) cells: u128,
+    /// The 64×64 squares that hold a live cell. `tiles` knows its tiles instead.
+    pub(crate) squares: Option<u128>,
+    /// Those that change, which only HashLife can tell.
+    pub(crate) changing: Option<u128>,
+    /// How often each distinct square of a stored tree occurs, on average.
+    pub(crate) repeats: Option<u128>,
+}
+
+/// Where the events and decisions go, a line for each.
+#[derive(Clone, Copy)]
+pub(crate) struct Log(pub(in crate::universe) Option<fn(fmt::Arguments)>);
+
+/// Standard error if `LIFEPLANE_LOG` is `auto`, and otherwise nowhere.
+impl Default for Log {
+    fn default() -> Self {
+        static IS_ON: LazyLock<bool> =
+            LazyLock::new(|| std::env::var_os("LIFEPLANE_LOG").is_some_and(|what| what == "auto"));
+        // In one write, so that the lines of several threads do not mix.
+        let print: fn(fmt::Arguments) =
+            |line| _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+        Self(IS_ON.then_some(print))
+    }
+}
+
+/// A word, and then `name=value` for all that is known.
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Start {
+                on_grid,
+                memory,
+                gauges,
+            } => {
+                write!(f, "start on_grid={on_grid} memory={memory}")?;
+                gauges.map_or(Ok(()), |gauges| write_gauges(f, gauges))
+            }
+            Self::Slice {
+                generations,
+                time,
+                gauges,
+            } => {
+                write!(f, "slice ns={} generations={generations}", time.as_nanos())?;
+                write_gauges(f, gauges)
+            }
+            Self::Survey { survey, time } => {
+                write!(f, "survey ns={} cells={}", time.as_nanos(), survey.cells)?;
+                write_if_known(f, "squares", survey.squares)?;
+                write_if_known(f, "changing", survey.changing)?;
+                write_if_known(f, "repeats", survey.repeats)
+            }
+            Self::Trial { step_time, time } => {
+                write!(f, "trial ns={}", time.as_nanos())?;
+                write_if_known(f, "step_time", step_time)
+            }
+            Self::Move { from, to, time } => {
+                write!(f, "move ns={}", time.as_nanos())?;
+                write_if_known(f, "from", from)?;
+                write!(f, " to={to}")
+            }
+            Self::OutOfMemory(engine) => write!(f, "out-of-memory engine={engine}"),
+        }
+    }
+}
+
+fn write_gauges(f: &mut fmt::Formatter<'_>, gauges: Gauges) -> fmt::Result {
+    match gauges {
+        Gauges::Sparse { cells } => write!(f, " cells={cells}"),
+        Gauges::Tiles {
+            tiles,
+            visits,
+            flights,
+        } => {
+            write!(f, " tiles={tiles} visits={visits} flights={flights}")
+        }
+        Gauges::HashLife { jump, jump_time } => {
+            write!(f, " jump={jump} jump_ns={}", jump_time.as_nanos())
+        }
+    }
+}
+
+fn write_if_known(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    value: Option<impl fmt::Display>,
+) -> fmt::Result {
+    value.map_or(Ok(()), |value| write!(f, " {name}={value}"))
+}

@@ -1,0 +1,5 @@
+//! The pilot on made-up engines, on recorded runs, and on real engines under a made-up clock.
+
+mod live;
+mod model;
+mod replay;

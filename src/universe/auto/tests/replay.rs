@@ -1,0 +1,136 @@
+//! Runs that were recorded with `LIFEPLANE_LOG=auto`.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::engine::Gauges;
+use crate::universe::Engine::{self, HashLife, Tiles};
+use crate::universe::auto::{Event, Order, Pilot, Survey};
+
+struct Line<'a>(&'a str);
+
+impl Line<'_> {
+    fn get<T: FromStr>(&self, name: &str) -> Option<T> {
+        let mut fields = self.0.split(' ').filter_map(|field| field.split_once('='));
+        fields.find(|field| field.0 == name)?.1.parse().ok()
+    }
+
+    fn time(&self, name: &str) -> Option<Duration> {
+        self.get(name).map(Duration::from_nanos)
+    }
+
+    fn gauges(&self) -> Option<Gauges> {
+        Some(if let Some(cells) = self.get("cells") {
+            Gauges::Sparse { cells }
+        } else if let Some(tiles) = self.get("tiles") {
+            Gauges::Tiles {
+                tiles,
+                visits: self.get("visits")?,
+                flights: self.get("flights")?,
+            }
+        } else {
+            Gauges::HashLife {
+                jump: self.get("jump")?,
+                jump_time: self.time("jump_ns")?,
+            }
+        })
+    }
+
+    fn event(&self) -> Option<Event> {
+        let time = self.time("ns").unwrap_or_default();
+        Some(match self.0.split(' ').next()? {
+            "start" => Event::Start {
+                on_grid: self.get("on_grid")?,
+                memory: self.get("memory")?,
+                gauges: self.gauges(),
+            },
+            "slice" => Event::Slice {
+                generations: self.get("generations")?,
+                time,
+                gauges: self.gauges()?,
+            },
+            "survey" => {
+                let survey = Survey {
+                    cells: self.get("cells")?,
+                    squares: self.get("squares"),
+                    changing: self.get("changing"),
+                    repeats: self.get("repeats"),
+                };
+                Event::Survey { survey, time }
+            }
+            "trial" => Event::Trial {
+                step_time: self.get("step_time"),
+                time,
+            },
+            "move" => Event::Move {
+                from: self.get("from"),
+                to: self.get("to")?,
+                time,
+            },
+            "out-of-memory" => Event::OutOfMemory(self.get("engine")?),
+            _ => return None,
+        })
+    }
+}
+
+/// Tells a new pilot the events of `log`, and holds it to the decisions there. Returns the engines
+/// in their order, and the share of the time that went into slices on the last.
+pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
+    let (mut pilot, mut engines) = (Pilot::default(), Vec::new());
+    let (mut on_last, mut in_all) = (Duration::ZERO, Duration::ZERO);
+    for (number, line) in (1..).zip(log.lines().filter(|line| !line.starts_with('#')).map(Line)) {
+        in_all += line.time("ns").unwrap_or_default();
+        if line.0.starts_with("decide") {
+            let order: Order = pilot.decide(line.get("on"), line.get("remaining").unwrap());
+            assert_eq!(
+                Some(order.to_string()),
+                line.get("order"),
+                "event {number}: {}",
+                line.0
+            );
+            continue;
+        }
+        let event = line
+            .event()
+            .unwrap_or_else(|| panic!("no event: {}", line.0));
+        assert_eq!(event.to_string(), line.0);
+        pilot.note(event);
+        match event {
+            Event::Move { to, .. } => {
+                engines.push(to);
+                on_last = Duration::ZERO;
+            }
+            Event::Slice { time, .. } => on_last += time,
+            _ => {}
+        }
+    }
+    (engines, on_last.div_duration_f64(in_all))
+}
+
+/// The run that is recorded as `name` goes through `engines`, and loses little before the last.
+fn check(name: &str, engines: &[Engine]) {
+    let path = format!("{}/tests/data/runs/{name}.log", env!("CARGO_MANIFEST_DIR"));
+    let (route, share) = replay(&std::fs::read_to_string(path).unwrap());
+    assert_eq!(route, engines);
+    assert!(share > 0.8, "{share}");
+}
+
+#[test]
+fn a_soup_burns_down_on_tiles() {
+    check("soup", &[Tiles]);
+}
+
+#[test]
+fn a_circuit_wins_its_bet() {
+    check("turing-machine", &[Tiles, HashLife]);
+}
+
+#[test]
+fn a_stream_of_gliders_loses_its_bet_once() {
+    check("demonoid", &[Tiles, HashLife, Tiles]);
+}
+
+#[test]
+fn metapixels_are_never_unfolded() {
+    check("metapixels", &[HashLife]);
+}
