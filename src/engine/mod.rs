@@ -10,7 +10,6 @@ mod clock;
 mod crew;
 mod kernel;
 mod run;
-#[cfg_attr(not(any(unix, windows)), path = "slab_on_heap.rs")]
 mod slab;
 mod view;
 

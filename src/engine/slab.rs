@@ -18,6 +18,9 @@ const HUGE_PAGE: usize = 1 << 21;
 /// The most bytes that lie on the heap.
 const SMALL: usize = 1 << 16;
 
+/// In WebAssembly all lie there.
+const CAN_MAP: bool = cfg!(any(unix, windows));
+
 pub(super) struct Slab<T> {
     room: Room<T>,
     /// Where `room` starts and how many values fit, so that no access need ask which kind it is.
@@ -52,7 +55,7 @@ impl<T: Pod> Slab<T> {
     fn with_room(bytes: usize) -> Self {
         const { assert!(align_of::<T>() <= PAGE) };
         let capacity = bytes / size_of::<T>();
-        let mut room = if bytes <= SMALL {
+        let mut room = if bytes <= SMALL || !CAN_MAP {
             Room::Heap(Vec::with_capacity(capacity))
         } else {
             let map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());

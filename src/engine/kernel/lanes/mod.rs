@@ -13,8 +13,6 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::LazyLock;
 
-use portable::Pair;
-
 pub(super) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {

@@ -5,7 +5,8 @@
 
 use std::arch::aarch64::*;
 
-use super::{Job, Lanes, Pair};
+use super::portable::Pair;
+use super::{Job, Lanes};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(uint64x2_t);

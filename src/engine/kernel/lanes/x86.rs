@@ -5,7 +5,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Job, Lanes, Pair};
+use super::portable::Pair;
+use super::{Job, Lanes};
 
 /// Byte `n` has just bit `n`.
 const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;
