@@ -130,7 +130,11 @@ fn on_hashlife(now: &Situation, stepper: Engine) -> Decision {
     if behind > HOPELESS * stay.earned {
         stake *= STAKE_IF_HOPELESS;
     }
-    if behind > stake.min(now.time_ahead()).max(now.move_time()) {
+    if behind
+        > stake
+            .min(now.time_ahead())
+            .max(SHORTEST_STAY * now.move_time())
+    {
         (Order::Run(stepper), "the bet is lost")
     } else if stepper == Tiles && is_worth_a_trial(now) {
         (Order::Trial, "tiles may be faster than they seem")

@@ -16,6 +16,10 @@ pub const STAKE_PER_STAY: f64 = 2.0 / 3.0;
 pub const HOPELESS: f64 = 7.0;
 pub const STAKE_IF_HOPELESS: f64 = 1.0 / 3.0;
 
+/// The move there counts as lost, and the first jumps know nothing yet. So a stay may always lose
+/// the time of this many moves, or it could end at the door.
+pub const SHORTEST_STAY: f64 = 4.0;
+
 /// HashLife starts over with short jumps, so a new bet gets further only if it may lose this many
 /// times as much as those before it.
 pub const RAISE: f64 = 4.0;
