@@ -1,5 +1,5 @@
 //! Races the binary against Golly and lifelib, where they are installed:
-//! `cargo bench --bench race [-- PART_OF_A_NAME]`. docs/performance.md gives the method.
+//! `cargo bench --bench race [-- giants | PART_OF_A_NAME]`. docs/performance.md gives the method.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -218,6 +218,10 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
+    let (workloads, only) = match only.as_str() {
+        "giants" => (include_str!("giants.tsv"), ""),
+        only => (include_str!("workloads.tsv"), only),
+    };
     let folder = tempfile::tempdir().expect("a scratch folder");
     let (scratch, lifelib) = (folder.path(), build_lifelib(folder.path()));
 
@@ -226,13 +230,13 @@ fn main() {
             "\n{engine}\n\n| Pattern | Generations | Fastest peer | Peer (s) | lifeplane (s) | Ratio |\n|---|--:|---|--:|--:|--:|"
         );
         let mut ratios: Vec<f64> = Vec::new();
-        for line in include_str!("workloads.tsv").lines().skip(1) {
+        for line in workloads.lines().skip(1) {
             let [name, rule, generations, engines] = line.split('\t').collect::<Vec<_>>()[..]
             else {
                 continue;
             };
             let is_wanted =
-                engines.contains(engine) && format!("{name} {rule} {engine}").contains(&only);
+                engines.contains(engine) && format!("{name} {rule} {engine}").contains(only);
             let Some(file) = is_wanted.then(|| workload(name, rule, scratch)).flatten() else {
                 continue;
             };
