@@ -100,18 +100,24 @@ impl Tiles {
 
     /// The bounding box of the tiles' cells inside `window`, and of `others`.
     fn bounds_with(&self, others: Option<Rect>, window: Rect) -> Option<Rect> {
-        self.tiles_in(window)
-            .fold(others, |bounds: Option<Rect>, (place, id)| {
-                let area = area_of(place, self.phase);
-                if bounds.is_some_and(|bounds| bounds.encloses(area)) {
-                    return bounds;
+        let places_inside = |bounds: Rect| {
+            let first = place_of(bounds.top_left(), self.phase);
+            let last = place_of(Point::new(bounds.right, bounds.bottom), self.phase);
+            (first.x + 1..last.x, first.y + 1..last.y)
+        };
+        let (mut bounds, mut inside) = (others, others.map_or((0..0, 0..0), places_inside));
+        self.tiles_in(window).for_each(
+            #[inline(always)]
+            |(place, id)| {
+                if !(inside.0.contains(&place.x) && inside.1.contains(&place.y))
+                    && let Some(live) = self.tile_bounds(place, id, window)
+                {
+                    let wider = bounds.map_or(live, |bounds| bounds.union(live));
+                    (bounds, inside) = (Some(wider), places_inside(wider));
                 }
-                let live = match window.encloses(area) {
-                    true => self.tile_bounds(place, id),
-                    false => bounds_of(self.tile_spans(place, id, window)),
-                };
-                bounds.into_iter().chain(live).reduce(Rect::union)
-            })
+            },
+        );
+        bounds
     }
 
     fn tile_spans(&self, place: Point, id: TileId, window: Rect) -> impl Iterator<Item = Span> {
@@ -120,18 +126,26 @@ impl Tiles {
             .filter_map(move |span| span.within(window))
     }
 
-    /// The bounding box of a tile's live cells.
-    fn tile_bounds(&self, place: Point, id: TileId) -> Option<Rect> {
-        let area = area_of(place, self.phase);
-        let (columns, rows) = (0..64).fold((0, 0), |(columns, rows): (u64, u64), y| {
-            let row = self.tile(id).0[y % 8][y / 8];
-            (columns | row, rows | u64::from(row != 0) << y)
+    /// The bounding box of a tile's live cells inside `window`.
+    #[inline(never)] // Most tiles are skipped, and the loop that does so stays short.
+    fn tile_bounds(&self, place: Point, id: TileId, window: Rect) -> Option<Rect> {
+        let (area, Tile(rows)) = (area_of(place, self.phase), self.tile(id));
+        if !window.encloses(area) {
+            return bounds_of(self.tile_spans(place, id, window));
+        }
+        let bands = rows.iter().fold([0; 8], |bands: [u64; 8], row| {
+            std::array::from_fn(|band| bands[band] | row[band])
         });
-        (rows != 0).then(|| Rect {
+        let first = bands.iter().position(|&columns| columns != 0)?;
+        let last = bands.iter().rposition(|&columns| columns != 0)?;
+        let top = 8 * first + rows.iter().position(|row| row[first] != 0)?;
+        let bottom = 8 * last + rows.iter().rposition(|row| row[last] != 0)? + 1;
+        let columns = bands.iter().fold(0, |all, columns| all | columns);
+        Some(Rect {
             left: area.left + i64::from(columns.trailing_zeros()),
-            top: area.top + i64::from(rows.trailing_zeros()),
+            top: area.top + top as i64,
             right: area.left + 64 - i64::from(columns.leading_zeros()),
-            bottom: area.top + 64 - i64::from(rows.leading_zeros()),
+            bottom: area.top + bottom as i64,
         })
     }
 
@@ -151,16 +165,17 @@ impl Tiles {
         let first = place_of(window.top_left(), self.phase);
         let last = place_of(Point::new(window.right - 1, window.bottom - 1), self.phase);
         let places = Rect::of_cell(first).union(Rect::of_cell(last));
-        let is_small = places.width().saturating_mul(places.height()) < self.len() as u64;
+        let is_small = places.width().saturating_mul(places.height()) < self.places.len() as u64;
         let looked_up = is_small.then(|| {
             let rows = (first.y..=last.y)
                 .flat_map(move |y| (first.x..=last.x).map(move |x| Point::new(x, y)));
             rows.filter_map(|place| Some((place, *self.ids.get(&place)?)))
         });
+        // The newest tiles mostly lie furthest out, so a search for bounds can skip the rest.
         let scanned = (!is_small).then(|| {
-            self.ids
-                .iter()
-                .map(|(&place, &id)| (place, id))
+            let ids = (0..self.places.len() as TileId).rev();
+            ids.filter(|&id| !self.is_free(id))
+                .map(|id| (self.places[id as usize], id))
                 .filter(move |&(place, _)| places.contains(place))
         });
         looked_up
