@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::roster::Roster;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Clip, Kernel, Stride, Tile, Visits};
+use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::Stop;
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -18,6 +18,9 @@ use crate::rule::grid::Grid;
 /// With less work in a sweep than this many of Life's visits for each thread, handing it to another
 /// one costs more than it saves.
 const VISITS_PER_THREAD: usize = 192;
+
+/// Waking the threads, and the caller again afterwards, pays only in a run of this many visits.
+const VISITS_PER_WAKING: u64 = 1024;
 
 /// A share is this fraction of what is left of its stretch, so the last ones are the smallest.
 const SHARES_PER_STRETCH: usize = 4;
@@ -51,8 +54,11 @@ impl Outbox {
 }
 
 impl Tiles {
-    pub(super) fn is_crowded(&self) -> bool {
-        self.useful_threads() > 1
+    /// Whether other threads should be woken for a run of so many generations.
+    pub(super) fn is_worth_sharing(&self, generations: u64) -> bool {
+        let sweeps = generations.div_ceil(TILE_RIM as u64);
+        let visits = sweeps.saturating_mul((self.activity() * self.kernel.cost()) as u64);
+        self.useful_threads() > 1 && visits >= VISITS_PER_WAKING
     }
 
     fn useful_threads(&self) -> usize {

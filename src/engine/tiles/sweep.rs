@@ -11,7 +11,11 @@ const VISITS_PER_CLOCK: usize = 256;
 impl Tiles {
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
         // Inside the pool its threads stay warm from one sweep to the next.
-        match self.is_crowded().then(|| run.threads.pool()).flatten() {
+        match self
+            .is_worth_sharing(run.remaining())
+            .then(|| run.threads.pool())
+            .flatten()
+        {
             Some(pool) => pool.install(|| self.sweeps(run, pool.current_num_threads())),
             None => self.sweeps(run, 1),
         }
