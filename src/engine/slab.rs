@@ -1,19 +1,22 @@
 //! A growable array for the engines' tables, straight from the operating system once it is large.
 //!
 //! Unlike a `Vec` of aligned values it then grows without copying, so growth never doubles the peak
-//! memory, and it asks for huge pages, which spare most page faults and TLB misses. A small one lies
-//! on the heap, because a system call takes longer than a small job.
+//! memory, and a very large one asks for huge pages, which spare most page faults and TLB misses. A
+//! small one lies on the heap, because a system call takes longer than a small job.
 #![allow(unsafe_code)]
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::cell::UnsafeCell;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
 const PAGE: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
+
+/// Room for so many bytes lies in huge pages. In less, the unused rest of one would count for much.
+const VERY_LARGE: usize = 4 * HUGE_PAGE;
 
 /// The most bytes that lie on the heap.
 const SMALL: usize = 1 << 16;
@@ -59,7 +62,7 @@ impl<T: Pod> Slab<T> {
             Room::Heap(Vec::with_capacity(capacity))
         } else {
             let map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());
-            ask_for_huge_pages(&map);
+            choose_page_size(&map);
             Room::Mapped(map)
         };
         let start = match &mut room {
@@ -107,10 +110,22 @@ impl<T: Pod> Slab<T> {
         unsafe { std::slice::from_raw_parts(self.start.cast(), self.len) }
     }
 
+    /// The values in `range` are about to be used. If a huge page starts a little further on, this
+    /// thread waits for the system to clear it now, while the others can still go on.
+    pub(super) fn prepare_beyond(&self, range: Range<usize>) {
+        let address = |at: usize| self.start.addr() + at * size_of::<T>() + HUGE_PAGE / 4;
+        let page = address(range.start).next_multiple_of(HUGE_PAGE);
+        if let Room::Mapped(map) = &self.room
+            && page < address(range.end)
+        {
+            ask_for_page_at(map, page - self.start.addr());
+        }
+    }
+
     /// The memory that the first `len` values take, with the rest of their last huge page.
     pub(super) fn bytes_of(&self, len: usize) -> usize {
         let bytes = len * size_of::<T>();
-        match self.bytes() >= HUGE_PAGE {
+        match self.bytes() >= VERY_LARGE {
             true => bytes.next_multiple_of(HUGE_PAGE),
             false => bytes,
         }
@@ -130,16 +145,13 @@ impl<T: Pod> Slab<T> {
     /// `bytes` is enough for the values.
     #[cold]
     fn resize_room(&mut self, bytes: usize) {
-        // Small pages stay small when they move, so a slab that comes to fill a huge one is copied.
         #[cfg(target_os = "linux")]
-        if let Room::Mapped(map) = &mut self.room
-            && (map.len() >= HUGE_PAGE || bytes < HUGE_PAGE)
-        {
+        if let Room::Mapped(map) = &mut self.room {
             // SAFETY: the map is anonymous, so all of the new length is valid memory, and
             // `&mut self` shows that nothing borrows the old address.
             let moved = unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) };
             moved.unwrap_or_else(|_| out_of_memory());
-            ask_for_huge_pages(map);
+            choose_page_size(map);
             (self.start, self.capacity) = (map.as_mut_ptr().cast(), bytes / size_of::<T>());
             return;
         }
@@ -156,11 +168,22 @@ impl<T: Pod> Slab<T> {
     }
 }
 
-fn ask_for_huge_pages(map: &MmapMut) {
+/// Only advice: with any pages the slab works the same.
+fn choose_page_size(map: &MmapMut) {
     if map.len() >= HUGE_PAGE {
-        // Only advice: without huge pages the slab works the same.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let _ = map.advise(match map.len() >= VERY_LARGE {
+            true => memmap2::Advice::HugePage,
+            false => memmap2::Advice::NoHugePage,
+        });
+    }
+}
+
+fn ask_for_page_at(map: &MmapMut, offset: usize) {
+    if map.len() >= VERY_LARGE && offset < map.len() {
+        // Only advice, and it changes no byte.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise_range(memmap2::Advice::PopulateWrite, offset, 1);
     }
 }
 
@@ -196,6 +219,25 @@ impl<T: Pod> Clone for Slab<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slab_is_charged_little_more_than_it_uses() {
+        for room in (10..26).map(|power| 1 << power) {
+            let used = room / 2 + 1;
+            let charged = Slab::<u8>::zeroed(room).bytes_of(used);
+            assert!((used..=used * 3 / 2).contains(&charged), "{room}");
+        }
+    }
+
+    #[test]
+    fn preparing_pages_changes_no_value() {
+        let mut slab = Slab::<[u32; 5]>::zeroed(VERY_LARGE / 20 + 1);
+        slab.fill([7; 5]);
+        for start in (0..slab.capacity).step_by(256) {
+            slab.prepare_beyond(start..start + 256);
+        }
+        assert!(slab.iter().all(|&value| value == [7; 5]));
+    }
 
     #[test]
     fn a_slab_holds_what_a_vec_does_on_the_heap_and_off_it() {

@@ -186,7 +186,7 @@ impl<T: Entry> Table<T> {
         Shared {
             entries: self.entries.cells(),
             slots,
-            issued: &self.issued.0,
+            table: self,
         }
     }
 
@@ -260,10 +260,10 @@ impl<T: Entry> Clone for Table<T> {
 
 /// A table as many threads may use it at once.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a, T> {
+pub(super) struct Shared<'a, T: Entry> {
     entries: &'a [UnsafeCell<T>],
     slots: &'a [AtomicU32],
-    issued: &'a AtomicUsize,
+    table: &'a Table<T>,
 }
 
 impl<'a, T: Entry> Shared<'a, T> {
@@ -404,8 +404,9 @@ impl<'a, T: Entry> Shared<'a, T> {
         let room = self.entries.len();
         let end = |start: usize| room.min(start + (room / 16).min(256));
         let take = |start: usize| (start < room).then(|| end(start));
-        let start = self.issued.fetch_update(Relaxed, Relaxed, take);
+        let start = self.table.issued.0.fetch_update(Relaxed, Relaxed, take);
         start.map_or(Err(NoRoom), |start| {
+            self.table.entries.prepare_beyond(start..end(start));
             Ok(Stock(start as Id..end(start) as Id))
         })
     }
