@@ -32,11 +32,16 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "copperhead",
     "gosper-glider-gun",
     "simkin-glider-gun",
+    "herschel",
+    "b-heptomino",
+    "pi-heptomino",
     "r-pentomino",
     "diehard",
     "acorn",
     "rabbits",
+    "switch-engine",
     "puffer-train",
+    "space-rake",
     "infinite-growth",
 ];
 
