@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Format, apgcode};
+use super::{Format, apgcode, builtin};
 
 pub(super) enum Argument {
     StandardInput,
@@ -23,7 +23,7 @@ impl Argument {
             Self::File
         } else if is_pattern(text.trim()) {
             Self::Text
-        } else if text.contains(['/', '\\', '.']) {
+        } else if text.contains(['/', '\\', '.']) && builtin::get(&text).is_none() {
             Self::File
         } else {
             Self::Name

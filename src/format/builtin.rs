@@ -1,6 +1,7 @@
-//! The files of patterns/, built into the library.
+//! The patterns that have a name: the files of patterns/, and the objects of its table of names.
 
-use crate::error::{Error, Result};
+use super::names::{self, Row};
+use crate::error::Error;
 use crate::text::quoted;
 
 macro_rules! patterns {
@@ -45,39 +46,59 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "infinite-growth",
 ];
 
+pub(super) enum Builtin {
+    /// Its RLE.
+    File(&'static str),
+    Object(Row),
+}
+
+/// The names of the files.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|&(name, _)| name)
 }
 
-pub(super) fn find(name: &str) -> Result<&'static str> {
-    let plain = |name: &str| -> String {
-        name.chars()
-            .filter(|c| !" -_".contains(*c))
-            .take(64)
-            .flat_map(char::to_lowercase)
-            .collect()
-    };
-    let wanted = plain(name);
-    if let Some((_, text)) = PATTERNS.iter().find(|(known, _)| plain(known) == wanted) {
-        return Ok(text);
-    }
+/// What is compared of a name. It leaves out the marks that a shell would want quoted.
+fn plain(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|c| !" -_'’$".contains(*c))
+        .take(64)
+        .flat_map(char::to_lowercase)
+}
+
+fn is_same(name: &str, other: &str) -> bool {
+    plain(name).eq(plain(other))
+}
+
+/// A file wins over the object of the same name.
+pub(super) fn get(name: &str) -> Option<Builtin> {
+    let file = PATTERNS.iter().find(|(known, _)| is_same(known, name));
+    file.map(|&(_, text)| Builtin::File(text))
+        .or_else(|| object(name).map(Builtin::Object))
+}
+
+fn object(name: &str) -> Option<Row> {
+    names::rows().find(|row| is_same(row.name, name))
+}
+
+/// The error for a name that [`get`] does not know, with the nearest that it does.
+pub(super) fn unknown(name: &str) -> Error {
+    let wanted: String = plain(name).collect();
     let likeness = |known: &str| {
-        let is_part = wanted.len() >= 3 && plain(known).contains(&wanted);
-        strsim::normalized_damerau_levenshtein(&plain(known), &wanted).max(if is_part {
-            0.7
-        } else {
-            0.0
-        })
+        let known: String = plain(known).collect();
+        let is_part = wanted.len() >= 3 && known.contains(&wanted);
+        let least = if is_part { 0.7 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&known, &wanted).max(least)
     };
     let nearest = names()
+        .chain(names::rows().map(|row| row.name))
         .map(|known| (likeness(known), known))
         .reduce(|a, b| if b.0 > a.0 { b } else { a });
     let suggestion = nearest
         .filter(|&(likeness, _)| likeness >= 0.6)
         .map(|(_, known)| format!("; did you mean `{known}`?"));
-    Err(Error::invalid(format!(
+    Error::invalid(format!(
         "no built-in pattern is called {}{}",
         quoted(name),
         suggestion.unwrap_or_default()
-    )))
+    ))
 }

@@ -7,9 +7,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::argument::Argument;
+use super::builtin::{self, Builtin};
 use super::bytes::{self, Stream};
 use super::source::Draft;
-use super::{Document, apgcode, builtin, detect};
+use super::{Document, apgcode, detect};
 use crate::board::Stack;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -57,12 +58,19 @@ impl Input {
     /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
     /// suggestion.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
-        let text = if apgcode::is_one(name) || apgcode::has_no_cells(name) {
-            name
-        } else {
-            builtin::find(name)?
-        };
-        Self::read(text.as_bytes(), rule)
+        if apgcode::is_one(name) || apgcode::has_no_cells(name) {
+            return Self::read(name.as_bytes(), rule);
+        }
+        match builtin::get(name).ok_or_else(|| builtin::unknown(name))? {
+            Builtin::File(text) => Self::read(text.as_bytes(), rule),
+            Builtin::Object(row) => {
+                let mut input = Self::read(format!("{}/b3s23", row.apgcode).as_bytes(), rule)?;
+                let notes = &mut input.draft.pattern.notes;
+                notes.set_name(row.name);
+                notes.add_comment(&row.description());
+                Ok(input)
+            }
+        }
     }
 
     /// Reads what the command line takes as a pattern, with `rule` as the text of `--rule`.

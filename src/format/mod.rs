@@ -15,6 +15,7 @@ mod input;
 mod life;
 mod macrocell;
 mod markup;
+pub(crate) mod names;
 mod npy;
 mod output_file;
 mod pen;

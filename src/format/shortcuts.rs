@@ -17,13 +17,13 @@ impl Pattern {
         on_its_grid(document).map_err(|error| error.about(path.as_ref().display()))
     }
 
-    /// A built-in pattern such as `"acorn"`, or an apgcode such as `"xq4_153"`. Case, spaces and
-    /// hyphens in a name do not matter.
+    /// A built-in pattern such as `"acorn"` or `"weekender"`, or an apgcode such as `"xq4_153"`.
+    /// Case, spaces, hyphens and apostrophes in a name do not matter.
     pub fn named(name: &str) -> Result<Self> {
         on_its_grid(Document::named(name, None)?)
     }
 
-    /// The names of the built-in patterns.
+    /// The names of the best-known built-in patterns.
     pub fn names() -> impl Iterator<Item = &'static str> {
         builtin::names()
     }

@@ -1,4 +1,4 @@
-use lifeplane::{Engine, Kind, Pattern, Trend};
+use lifeplane::{Engine, Input, Kind, Pattern, Trend};
 
 use crate::support::*;
 
@@ -76,13 +76,43 @@ fn every_file_in_the_folder_is_built_in() {
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
     let mut names: Vec<String> = Pattern::names().map(|name| format!("{name}.rle")).collect();
+    names.push("names.tsv".into());
     files.sort();
     names.sort();
     assert_eq!(files, names);
 }
 
+/// The apgcodes and names of the table.
+fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = include_str!("../../patterns/names.tsv").lines();
+    lines
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| line.split_once('\t').unwrap())
+}
+
+#[test]
+fn each_name_is_an_argument_that_gives_its_object() {
+    assert_eq!(named_objects().count(), 714);
+    for (code, name) in named_objects() {
+        let input = Input::from_argument(name, None).unwrap();
+        let document = input.into_document().unwrap();
+        let analysis = document.pattern().analyze(1000).unwrap();
+        let object = analysis.object().expect(name);
+        assert_eq!((object.apgcode(), object.name()), (code, Some(name)));
+    }
+}
+
 #[test]
 fn names_are_forgiving() {
+    for (typed, name) in [
+        ("koks-galaxy", "Kok's galaxy"),
+        ("Kok’s Galaxy", "Kok's galaxy"),
+        ("rats", "$rats"),
+        ("25p3h1v0.1", "25P3H1V0.1"),
+        ("figure eight", "Figure eight"),
+    ] {
+        assert_eq!(Pattern::named(typed).unwrap().name(), Some(name));
+    }
     assert_eq!(
         Pattern::named("Gosper glider_gun").unwrap().population(),
         36
@@ -90,6 +120,7 @@ fn names_are_forgiving() {
     for (typed, meant) in [
         ("gilder", "glider"),
         ("gosper", "gosper-glider-gun"),
+        ("weekendr", "weekender"),
         ("pentadecathalon", "pentadecathlon"),
     ] {
         assert!(
