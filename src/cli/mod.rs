@@ -47,8 +47,7 @@ enum Command {
     Run(run::Run),
     Analyze(analyze::Analyze),
     Watch(watch::Watch),
-    /// List the built-in patterns
-    Patterns,
+    Patterns(patterns::Patterns),
     /// Print the completion script for a shell
     #[command(
         after_help = "Example:\n  lifeplane completions bash > ~/.local/share/bash-completion/completions/lifeplane"
@@ -67,7 +66,7 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
         Command::Watch(watch) => watch.execute(),
-        Command::Patterns => patterns::execute(),
+        Command::Patterns(patterns) => patterns.execute(),
         Command::Completions { shell } => completions(shell),
     };
     match outcome {

@@ -102,3 +102,35 @@ pub(super) fn unknown(name: &str) -> Error {
         suggestion.unwrap_or_default()
     ))
 }
+
+/// See [`Pattern::search_names`](crate::Pattern::search_names).
+pub(super) fn search(text: &str) -> Vec<&'static str> {
+    let (part, phrase): (String, String) = (plain(text).collect(), words(text));
+    let code = text.trim().to_lowercase();
+    let fits = |name: &str, notes: &str, object: Option<Row>| {
+        plain(name).collect::<String>().contains(&part)
+            || words(notes).contains(&phrase)
+            || object.is_some_and(|row| row.code_starts_with(&code))
+    };
+    let files = PATTERNS.iter().filter(|(name, rle)| {
+        let notes = rle.lines().filter(|line| line.starts_with('#'));
+        let notes: String = notes.map(|line| &line["#C".len()..]).collect();
+        fits(name, &notes, object(name))
+    });
+    let objects = names::rows()
+        .filter(|row| !names().any(|file| is_same(file, row.name)))
+        .filter(|&row| fits(row.name, &row.description(), Some(row)));
+    files
+        .map(|&(name, _)| name)
+        .chain(objects.map(|row| row.name))
+        .collect()
+}
+
+/// In lower case, with one space before and after each word.
+fn words(text: &str) -> String {
+    let words: Vec<&str> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    format!(" {} ", words.join(" ").to_lowercase())
+}

@@ -23,9 +23,23 @@ impl Pattern {
         on_its_grid(Document::named(name, None)?)
     }
 
-    /// The names of the best-known built-in patterns.
+    /// The names of the best-known built-in patterns. [`search_names`](Self::search_names) finds
+    /// the others too.
     pub fn names() -> impl Iterator<Item = &'static str> {
         builtin::names()
+    }
+
+    /// The built-in patterns that have `text` in their name, as whole words in their notes, or at
+    /// the start of their apgcode. An empty text finds all.
+    ///
+    /// ```
+    /// use lifeplane::Pattern;
+    ///
+    /// assert!(Pattern::search_names("galaxy").eq(["Kok's galaxy"]));
+    /// assert!(Pattern::search_names("xq7").any(|name| name == "weekender"));
+    /// ```
+    pub fn search_names(text: &str) -> impl Iterator<Item = &'static str> + use<> {
+        builtin::search(text).into_iter()
     }
 
     /// Writes the [`Format`](crate::Format) that the extension names, gzipped after `.gz`. The file

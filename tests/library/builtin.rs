@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use lifeplane::{Engine, Input, Kind, Pattern, Trend};
 
 use crate::support::*;
@@ -136,4 +138,26 @@ fn names_are_forgiving() {
             .to_string()
             .contains("did you mean")
     );
+}
+
+#[test]
+fn a_search_finds_names_descriptions_and_codes() {
+    let found = |text: &str| Pattern::search_names(text).collect::<Vec<_>>();
+    assert_eq!(
+        found("Glider Gun"),
+        ["gosper-glider-gun", "simkin-glider-gun"]
+    );
+    assert_eq!(found("corderman"), ["acorn", "switch-engine"]);
+    assert_eq!(found("xq4_153"), ["glider"]);
+    assert_eq!(found("no such thing"), [""; 0]);
+
+    let triples = named_objects().filter(|(code, _)| code.starts_with("xp3_"));
+    let triples: Vec<&str> = triples.map(|(_, name)| name).collect();
+    assert_eq!(found("xp3"), triples);
+    assert_eq!(found("oscillator with period 3"), triples);
+
+    let all: Vec<Pattern> = found("").into_iter().flat_map(Pattern::named).collect();
+    let distinct: HashSet<&Pattern> = all.iter().collect();
+    assert_eq!(distinct.len(), found("").len());
+    assert!(named_objects().all(|(_, name)| distinct.contains(&Pattern::named(name).unwrap())));
 }
