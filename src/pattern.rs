@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
-use crate::text::printable;
+use crate::text::{printable, quoted};
 
 /// What a file says about its cells. Each text is one printable line, so that it is safe to write
 /// into a file or a terminal.
@@ -216,6 +216,24 @@ impl Pattern {
     /// Mirrored in row 0: (x, y) becomes (x, -y).
     pub fn flipped_top_bottom(&self) -> Result<Self> {
         Ok(self.with_tree(self.tree.mirrored(Mirror::TopBottom).translated(0, -1)?))
+    }
+
+    /// Turned about the cell 0,0 by the name of the turn: `rot90` (clockwise), `rot180`, `rot270`,
+    /// `flip-x` (x becomes -x), `flip-y`, `swap-xy` or `swap-xy-flip` ((x, y) becomes (-y, -x)).
+    pub fn turned(&self, turn: &str) -> Result<Self> {
+        match turn.to_ascii_lowercase().as_str() {
+            "rot90" => self.rotated_clockwise(),
+            "rot180" => self.flipped_left_right()?.flipped_top_bottom(),
+            "rot270" => self.rotated_clockwise()?.turned("rot180"),
+            "flip-x" => self.flipped_left_right(),
+            "flip-y" => self.flipped_top_bottom(),
+            "swap-xy" => self.rotated_clockwise()?.flipped_left_right(),
+            "swap-xy-flip" => self.rotated_clockwise()?.flipped_top_bottom(),
+            _ => Err(Error::invalid(format!(
+                "{} is no turn: use rot90, rot180, rot270, flip-x, flip-y, swap-xy or swap-xy-flip",
+                quoted(turn)
+            ))),
+        }
     }
 
     fn with_tree(&self, tree: Tree) -> Self {
