@@ -31,6 +31,7 @@ mod error;
 mod allocate;
 mod cycle;
 mod geometry;
+mod number;
 
 mod rule;
 
@@ -63,6 +64,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use film::Film;
 pub use format::{Document, Format, Input, OutputFile, Series};
 pub use geometry::{Point, Rect};
+pub use number::parse_count;
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use render::{Animation, Picture};

@@ -1,62 +1,9 @@
 //! Numbers as people type them and like to read them.
 
 use lifeplane::{Point, Rect};
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while_m_n};
-use nom::character::complete::{alpha0, char, digit1, one_of, space0, u32 as small};
-use nom::combinator::{all_consuming, opt, recognize};
-use nom::multi::{many0_count, many1_count};
-use nom::sequence::preceded;
-use nom::{IResult, Parser};
 
-/// Digits, which may be grouped by commas in threes or by underscores in any way.
-fn digits(input: &str) -> IResult<&str, &str> {
-    let group = |least: usize| take_while_m_n(least, 3, |c: char| c.is_ascii_digit());
-    let with_commas = (group(1), many1_count((char(','), group(3))));
-    alt((
-        recognize(with_commas),
-        recognize((digit1, many0_count((char('_'), digit1)))),
-    ))
-    .parse(input)
-}
-
-/// The digits before and after a decimal point, as a fraction.
-fn fraction(whole: &str, decimals: Option<&str>) -> Option<(u128, u32)> {
-    let decimals = decimals.unwrap_or_default().trim_end_matches('0');
-    let all: String = whole
-        .chars()
-        .chain(decimals.chars())
-        .filter(char::is_ascii_digit)
-        .collect();
-    Some((all.parse().ok()?, decimals.len().try_into().ok()?))
-}
-
-/// An exact count: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
 pub fn count(text: &str) -> Result<u64, String> {
-    let power = (digits, alt((tag("^"), tag("**"))), small)
-        .map(|(base, _, exponent)| Some((fraction(base, None)?.0.checked_pow(exponent)?, 1)));
-    let exponent = || preceded((one_of("eE"), opt(char('+'))), small);
-    // A point needs an exponent: alone, `1.000` is a thousand in much of the world.
-    let tail = alt((
-        (preceded(char('.'), digit1).map(Some), exponent()),
-        opt(exponent()).map(|e| (None, e.unwrap_or(0))),
-    ));
-    let scientific = (digits, tail).map(|(whole, (decimals, exponent))| {
-        let (value, places) = fraction(whole, decimals)?;
-        let scaled = value.checked_mul(10u128.checked_pow(exponent.saturating_sub(places))?)?;
-        Some((scaled, 10u128.checked_pow(places.saturating_sub(exponent))?))
-    });
-    let parsed: IResult<&str, Option<(u128, u128)>> =
-        all_consuming(alt((power, scientific))).parse(text.trim());
-    match parsed
-        .map_err(|_| "expected a whole number such as 1000, 1,000,000, 1e6, 10^6 or 2^20")?
-        .1
-    {
-        Some((value, divisor)) if value % divisor != 0 => Err("that is not a whole number".into()),
-        value => value
-            .and_then(|(value, divisor)| u64::try_from(value / divisor).ok())
-            .ok_or("the most is 2^64 - 1".into()),
-    }
+    lifeplane::parse_count(text).map_err(|error| error.to_string())
 }
 
 pub fn positive_count(text: &str) -> Result<u64, String> {
@@ -67,23 +14,26 @@ pub fn positive_count(text: &str) -> Result<u64, String> {
 
 /// Bytes: `512M`, `1.5GiB`, `2 GB`. Every unit is a power of 1024.
 pub fn size(text: &str) -> Result<u64, String> {
-    let parsed: IResult<&str, _> =
-        all_consuming((digits, opt(preceded(char('.'), digit1)), space0, alpha0))
-            .parse(text.trim());
-    let bytes = parsed.ok().and_then(|(_, (whole, decimals, _, unit))| {
-        let unit = unit.to_ascii_lowercase();
-        let names = |letter: &&str| {
-            [
-                letter.to_string(),
-                format!("{letter}b"),
-                format!("{letter}ib"),
-            ]
-            .contains(&unit)
-        };
-        let power = ["", "k", "m", "g", "t"].iter().position(names)?;
-        let (value, places) = fraction(whole, decimals)?;
-        u64::try_from(value.checked_mul(1 << (10 * power))? / 10u128.checked_pow(places)?).ok()
-    });
+    let number = text.trim().trim_end_matches(char::is_alphabetic);
+    let unit = text.trim()[number.len()..].to_ascii_lowercase();
+    let names = |letter: &&str| {
+        ["", "b", "ib"]
+            .iter()
+            .any(|end| unit == format!("{letter}{end}"))
+    };
+    let bytes = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(names)
+        .and_then(|power| {
+            let number = number.trim_end();
+            let (whole, decimals) = number.split_once('.').unwrap_or((number, "0"));
+            let unit: u64 = 1 << (10 * power);
+            // Digit by digit from the last, which rounds down as one division would.
+            let part = decimals.chars().try_rfold(0, |part, digit| {
+                Some((part + unit * u64::from(digit.to_digit(10)?)) / 10)
+            })?;
+            count(whole).ok()?.checked_mul(unit)?.checked_add(part)
+        });
     match bytes {
         None => Err("expected a size such as 512M or 4GiB".into()),
         Some(..65_536) => Err("that is less than 64K: add a unit, as in 512M or 4GiB".into()),
@@ -156,50 +106,6 @@ pub fn counted(number: impl Into<u128> + Copy, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn counts_are_exact() {
-        for text in [
-            "1000000",
-            "1,000,000",
-            "1_000_000",
-            "1e6",
-            "1E+6",
-            "10^6",
-            "10**6",
-            "0.1e7",
-        ] {
-            assert_eq!(count(text), Ok(1_000_000), "{text}");
-        }
-        assert_eq!(count("2^20"), Ok(1 << 20));
-        assert_eq!(
-            count("1.000000000000000001e18"),
-            Ok(1_000_000_000_000_000_001)
-        );
-        assert_eq!(count("18446744073709551615"), Ok(u64::MAX));
-    }
-
-    #[test]
-    fn what_is_no_count_is_refused() {
-        let wrong = [
-            "",
-            "-1",
-            "1.5",
-            "1.000",
-            "1,00",
-            "1,0000",
-            "1.55e1",
-            "2^64",
-            "1e20",
-            "1e99999",
-            "9^4294967295",
-            "1e",
-            "ten",
-        ];
-        for text in wrong {
-            assert!(count(text).is_err(), "{text}");
-        }
-    }
 
     #[test]
     fn sizes_take_units() {
