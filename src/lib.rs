@@ -5,6 +5,7 @@
 //! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
 //! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
 //!   boards, or zoomed out as [`Counts`].
+//! - A [`Scene`] puts several patterns together, each run, turned and placed.
 //! - A [`Film`] takes a frame every few generations of a run.
 //!
 //! ```
@@ -50,6 +51,7 @@ mod analysis;
 mod film;
 #[cfg(feature = "pictures")]
 mod render;
+mod scene;
 
 mod bounded;
 
@@ -69,6 +71,7 @@ pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use render::{Animation, Picture};
 pub use rule::Rule;
+pub use scene::Scene;
 pub use universe::{Engine, Progress, Universe};
 
 /// The Rust examples of the README and the manual run as doctests.

@@ -192,6 +192,15 @@ impl Input {
         self.draft.pattern.rule
     }
 
+    pub(crate) fn names_rule(&self) -> bool {
+        self.draft.names_rule
+    }
+
+    pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
+        self.draft.pattern.rule = rule;
+        self
+    }
+
     /// The boards if the input was arrays and they are `wanted`, and otherwise the input again.
     pub(crate) fn into_stack_if(
         mut self,

@@ -5,7 +5,6 @@ use super::plaintext;
 use super::source::{Draft, Source, is_prose, pair, split_tag};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
-use crate::rule::Rule;
 
 pub(super) fn is_signature(line: &str) -> bool {
     split_tag(line).is_some_and(|(tag, version)| {
@@ -38,7 +37,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
                 return Err(source.fault(line, "a second pattern starts here: give one"));
             }
             _ if is_signature(line) => begun = true,
-            Some(("N" | "n", "")) => draft.pattern.rule = Rule::default(),
+            Some(("N" | "n", "")) => draft.read_rule("B3/S23", source)?,
             Some(("R" | "A", "")) => {}
             Some(("R" | "r", rule)) => draft.read_rule(rule, source)?,
             Some(("P" | "p", "")) if cells.is_empty() => next_row = Point::default(),

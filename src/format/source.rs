@@ -105,6 +105,8 @@ pub(super) struct Draft {
     pub(super) stack: Option<Stack>,
     /// What the reader should know about the input, though it could be read.
     pub(super) remarks: Vec<String>,
+    /// Whether the input names a rule, and does not just leave it at Life.
+    pub(super) names_rule: bool,
     /// An RLE header's rule wins over any `#r` line.
     pub(super) has_header_rule: bool,
     /// Whether some cell had a state above 1.
@@ -147,6 +149,7 @@ impl Draft {
 
     /// Reads the file's rule. It need not make sense if another replaces it.
     pub(super) fn read_rule(&mut self, text: &str, source: &Source) -> Result<()> {
+        self.names_rule = true;
         match Rule::parse_with_states(text) {
             Ok((rule, states)) => (self.pattern.rule, self.states) = (rule, states),
             Err(_) if source.rule.is_some() => self.states = States::Unknown,

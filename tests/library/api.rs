@@ -401,6 +401,22 @@ fn views() -> Result<()> {
 }
 
 #[test]
+fn scenes_and_names() -> Result<()> {
+    type Advance = fn(&mut Universe, u64) -> Result<()>;
+    is_shareable::<Scene>();
+    let _: fn(Option<&str>) -> Scene = Scene::new;
+    let _: fn(&mut Scene, PathBuf) -> Result<&Input> = Scene::add;
+    let _: fn(Scene, i64) -> Result<Scene> = Scene::frame;
+    type Remark = fn(&str);
+    let _: fn(Scene, Advance, Remark) -> Result<Document> = Scene::into_document;
+    let _: fn(&Pattern, &str) -> Result<Pattern> = Pattern::turned;
+    let _: fn(&str) -> Result<u64> = parse_count;
+    Scene::default().add("glider@1,2")?;
+    assert!(Pattern::search_names("week").any(|name: &'static str| name == "weekender"));
+    Ok(())
+}
+
+#[test]
 fn resuming() -> Result<()> {
     type Advance = fn(&mut Universe, u64) -> Result<()>;
     let _: fn(Film, Rect) -> Film = Film::following_from;

@@ -14,6 +14,7 @@ mod pictures;
 mod reading;
 mod reading_patterns;
 mod rules;
+mod scenes;
 mod shares;
 mod stacks;
 mod support;

@@ -1,0 +1,205 @@
+//! Several patterns put together, each run, turned and placed.
+
+mod placement;
+
+use std::ffi::OsStr;
+
+use crate::error::{Error, Result};
+use crate::format::{Document, Input};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::text::{printable, quoted};
+use crate::universe::Universe;
+use placement::Placement;
+
+/// Patterns to be united, each given as on the command line: `PATTERN` or `PATTERN@X,Y[,TURN][,+N]`.
+///
+/// A part is run N generations, [turned](Pattern::turned), and put with the top-left of its bounding
+/// box at X,Y. Without `@` it stays where it is.
+///
+/// ```
+/// use lifeplane::{Scene, Universe};
+///
+/// let mut scene = Scene::new(None);
+/// scene.add("glider")?;
+/// scene.add("glider@12,1,flip-x,+2")?;
+/// let document = scene.into_document(Universe::advance, |remark| eprintln!("{remark}"))?;
+/// assert_eq!(document.pattern().population(), 10);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Scene {
+    /// The rule that replaces those of the parts.
+    rule: Option<String>,
+    parts: Vec<Part>,
+    has_read_standard_input: bool,
+}
+
+#[derive(Debug)]
+struct Part {
+    /// The argument, for messages.
+    label: String,
+    input: Input,
+    placement: Option<Placement>,
+}
+
+impl Scene {
+    /// An empty scene, with `rule` as the text of `--rule`. Without one, the parts that name a rule
+    /// must agree, and the others follow them.
+    pub fn new(rule: Option<&str>) -> Self {
+        Self {
+            rule: rule.map(str::to_owned),
+            ..Self::default()
+        }
+    }
+
+    /// Reads one more part, and shows what was read. PATTERN is as for [`Input::from_argument`]. A
+    /// file of the whole name wins over a placement.
+    pub fn add(&mut self, argument: impl AsRef<OsStr>) -> Result<&Input> {
+        let label = label(argument.as_ref());
+        let (pattern, placement) =
+            Placement::split(argument.as_ref()).map_err(|error| error.about(&label))?;
+        if pattern == "-" && std::mem::replace(&mut self.has_read_standard_input, true) {
+            let message = "standard input can be read only once: save it to a file to use it twice";
+            return Err(Error::invalid(message).about(&label));
+        }
+        let input = Input::from_argument(pattern, self.rule.as_deref())?;
+        self.parts.push(Part {
+            label,
+            input,
+            placement,
+        });
+        Ok(&self.parts[self.parts.len() - 1].input)
+    }
+
+    /// Takes [one board](Input::frame) of each part that is a stack. If none is, each part is a
+    /// stack of one.
+    pub fn frame(mut self, index: i64) -> Result<Self> {
+        let is_stack = |part: &Part| part.input.stack().is_some_and(|stack| !stack.is_lone());
+        let has_stack = self.parts.iter().any(is_stack);
+        let pick = |mut part: Part| {
+            if is_stack(&part) || !has_stack {
+                part.input = part.input.frame(index)?;
+            }
+            Ok(part)
+        };
+        self.parts = self.parts.into_iter().map(pick).collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    /// The union of the parts. `advance` runs those with `+N`: it is [`Universe::advance`], or
+    /// something that also sets limits or can be cancelled. `remark` is told what people should
+    /// know, such as that parts overlap.
+    ///
+    /// A lone part keeps its notes and counts its generations on, and without `@` it keeps its frame
+    /// too. Several make a new pattern at generation 0, or at 1 where a B0 rule has left the
+    /// background of all of them alive.
+    pub fn into_document(
+        self,
+        mut advance: impl FnMut(&mut Universe, u64) -> Result<()>,
+        mut remark: impl FnMut(&str),
+    ) -> Result<Document> {
+        let (rule, is_lone) = (self.shared_rule()?, self.parts.len() == 1);
+        let mut whole: Option<Pattern> = None;
+        for part in self.parts {
+            let label = part.label.clone();
+            if part.input.rule() != rule {
+                remark(&format!("{label} names no rule, so it runs under {rule}"));
+            }
+            let document = part.into_document(rule, &mut advance, &mut remark)?;
+            if is_lone {
+                return Ok(document);
+            }
+            let united = unite(whole, document.pattern(), &label, &mut remark);
+            whole = Some(united.map_err(|error| error.about(&label))?);
+        }
+        Ok(whole.unwrap_or_default().with_rule(rule).into())
+    }
+
+    fn shared_rule(&self) -> Result<Rule> {
+        if let Some(rule) = &self.rule {
+            return rule.parse();
+        }
+        let mut ruled = self.parts.iter().filter(|part| part.input.names_rule());
+        let Some(first) = ruled.next() else {
+            return Ok(Rule::default());
+        };
+        let rule = first.input.rule();
+        match ruled.find(|part| part.input.rule() != rule) {
+            None => Ok(rule),
+            Some(other) => Err(Error::invalid(format!(
+                "the rules differ: {} has {rule}, and {} has {}; give one rule for all",
+                first.label,
+                other.label,
+                other.input.rule()
+            ))),
+        }
+    }
+}
+
+impl Part {
+    fn into_document(
+        self,
+        rule: Rule,
+        advance: impl FnOnce(&mut Universe, u64) -> Result<()>,
+        remark: impl FnOnce(&str),
+    ) -> Result<Document> {
+        let document = self.input.with_rule(rule).into_document()?;
+        let Some(placement) = self.placement else {
+            return Ok(document);
+        };
+        let place = |mut pattern: Pattern| {
+            if placement.generations > 0 {
+                let mut universe = Universe::new(&pattern)?;
+                advance(&mut universe, placement.generations)?;
+                pattern = universe.to_pattern();
+            }
+            let placed = placement.place(pattern)?;
+            rule.check_holds(placed.bounds()).map(|()| placed)
+        };
+        let placed = place(document.pattern().clone()).map_err(|error| error.about(&self.label))?;
+        if placed.bounds().is_none() {
+            remark(&format!("{} has no live cells", self.label));
+        }
+        Ok(placed.into())
+    }
+}
+
+/// `whole` is the union of the parts before this one, if there are any.
+fn unite(
+    whole: Option<Pattern>,
+    part: &Pattern,
+    label: &str,
+    remark: impl FnOnce(&str),
+) -> Result<Pattern> {
+    part.rule.check_holds(part.bounds())?;
+    let parity = u64::from(part.rule.alternates()) * (part.generation % 2);
+    let Some(whole) = whole else {
+        return Ok(part.cells_only().with_generation(parity));
+    };
+    if whole.generation != parity {
+        return Err(Error::invalid(format!(
+            "under {} the background flips in each generation, so the generations of the parts must be all even or all odd",
+            part.rule
+        )));
+    }
+    let united = whole.union(part)?;
+    match part.population() - (united.population() - whole.population()) {
+        0 => {}
+        1 => remark(&format!("{label} overlaps the parts before it in 1 cell")),
+        shared => remark(&format!(
+            "{label} overlaps the parts before it in {shared} cells"
+        )),
+    }
+    Ok(united)
+}
+
+/// The argument in a message. Of a long one it keeps the end, which has the placement.
+fn label(argument: &OsStr) -> String {
+    const LONGEST: usize = 58;
+    let text = argument.to_string_lossy();
+    match text.char_indices().nth_back(LONGEST) {
+        Some((at, _)) if at > 0 => printable(&quoted(&format!("…{}", &text[at..]))),
+        _ => printable(&quoted(&text)),
+    }
+}

@@ -1,0 +1,119 @@
+//! What follows the `@` in `PATTERN@X,Y[,TURN][,+N]`.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect, off_the_plane};
+use crate::number::parse_count;
+use crate::pattern::Pattern;
+use crate::text::quoted;
+
+const FORM: &str = "expected PATTERN@X,Y[,TURN][,+N], as in glider@12,-1,flip-x,+2";
+
+#[derive(Debug)]
+pub(super) struct Placement {
+    top_left: Point,
+    turn: Option<String>,
+    pub(super) generations: u64,
+}
+
+impl Placement {
+    /// Splits an argument into its pattern and its placement, if it has one.
+    pub(super) fn split(argument: &OsStr) -> Result<(&OsStr, Option<Self>)> {
+        let path = Path::new(argument);
+        let is_file = path.exists() && !path.is_dir();
+        let Some((pattern, text)) = split_at_last_at(argument).filter(|_| !is_file) else {
+            return Ok((argument, None));
+        };
+        match Self::parse(text) {
+            Ok(_) if pattern.is_empty() => Err(Error::invalid(FORM)),
+            Ok(placement) => Ok((pattern, Some(placement))),
+            Err(_) if continues_pattern(&pattern.to_string_lossy(), text) => Ok((argument, None)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        // N comes last, so it may have commas of its own.
+        let (text, generations) = text.split_once(",+").unwrap_or((text, "0"));
+        let fields: Vec<&str> = text.split(',').map(str::trim).collect();
+        let (x, y, turn) = match fields[..] {
+            [x, y] => (x, y, None),
+            [x, y, turn] => (x, y, Some(turn)),
+            _ => return Err(Error::invalid(FORM)),
+        };
+        let top_left = Point::new(coordinate("X", x)?, coordinate("Y", y)?);
+        if let Some(turn) = turn {
+            if parse_count(turn).is_ok() {
+                return Err(Error::invalid(format!("N needs a plus sign: {FORM}")));
+            }
+            // A wrong name is refused now, and not after a long run.
+            Pattern::default().turned(turn)?;
+        }
+        if generations
+            .split(',')
+            .skip(1)
+            .any(|field| field.starts_with(char::is_alphabetic))
+        {
+            return Err(Error::invalid(format!("+N comes last: {FORM}")));
+        }
+        Ok(Self {
+            top_left,
+            turn: turn.map(str::to_owned),
+            generations: parse_count(generations).map_err(|error| error.about("+N"))?,
+        })
+    }
+
+    /// Turns and moves a pattern that has been run.
+    pub(super) fn place(&self, pattern: Pattern) -> Result<Pattern> {
+        let pattern = match &self.turn {
+            Some(turn) => pattern.turned(turn)?,
+            None => pattern,
+        };
+        let corner = pattern.bounds().map_or(self.top_left, Rect::top_left);
+        pattern.translated(self.top_left.x - corner.x, self.top_left.y - corner.y)
+    }
+}
+
+fn coordinate(name: &str, text: &str) -> Result<i64> {
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let magnitude = parse_count(digits).map_err(|_| {
+        Error::invalid(format!(
+            "{name} must be a whole number within ±2^62, not {}",
+            quoted(text)
+        ))
+    })?;
+    match i64::try_from(magnitude) {
+        Ok(magnitude) if magnitude < Rect::PLANE.right => Ok(sign * magnitude),
+        _ => Err(off_the_plane(name)),
+    }
+}
+
+/// Whether what follows an `@` is the rest of a path or of a pattern's text, and not a faulty
+/// placement.
+fn continues_pattern(before: &str, after: &str) -> bool {
+    let has_extension = after
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic));
+    let starts_with_number = after.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let is_in_last_comment = before.contains('\n') && !before.ends_with('!') && !starts_with_number;
+    after.contains(['/', '\\', '\n', '!']) || has_extension || is_in_last_comment
+}
+
+/// A path need not be UTF-8.
+#[cfg(unix)]
+fn split_at_last_at(argument: &OsStr) -> Option<(&OsStr, &str)> {
+    use std::os::unix::ffi::OsStrExt;
+
+    let bytes = argument.as_bytes();
+    let at = bytes.iter().rposition(|&byte| byte == b'@')?;
+    let after = str::from_utf8(&bytes[at + 1..]).ok()?;
+    Some((OsStr::from_bytes(&bytes[..at]), after))
+}
+
+#[cfg(not(unix))]
+fn split_at_last_at(argument: &OsStr) -> Option<(&OsStr, &str)> {
+    let (before, after) = argument.to_str()?.rsplit_once('@')?;
+    Some((before.as_ref(), after))
+}
