@@ -1,13 +1,12 @@
 //! `lifeplane analyze`.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use lifeplane::{Analysis, Kind, Object};
 use serde::Serialize;
 
 use super::failure::Outcome;
-use super::input::{self, PATTERN_HELP, RULE_HELP};
+use super::input::{Parts, RULE_HELP};
 use super::numbers::{self, counted, grouped};
 use super::output;
 
@@ -21,8 +20,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Analyze {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[command(flatten)]
+    parts: Parts,
     /// Write one JSON object
     #[arg(long)]
     json: bool,
@@ -35,7 +34,7 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn execute(self) -> Outcome {
-        let document = input::read(&self.pattern, self.rule.as_deref())?;
+        let document = self.parts.read(self.rule.as_deref())?;
         let analysis = document.pattern().analyze(self.max_generations)?;
         let text = if self.json {
             serde_json::to_string(&Verdict::of(&analysis)).map_err(std::io::Error::from)?

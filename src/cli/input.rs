@@ -1,55 +1,134 @@
-//! From the PATTERN argument to a document.
+//! From the PATTERN arguments to a document.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use lifeplane::{Document, Input};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use lifeplane::{Document, Input, Scene, Universe};
 
 use super::failure::{Failure, Outcome, tell};
+use super::progress::Pacer;
+use super::shell;
 
 pub const PATTERN_HELP: &str = "A file, - for standard input, a built-in name or an apgcode";
 pub const RULE_HELP: &str =
     "Run under this rule and not the pattern's own: B36/S23, HighLife, B3/S23:T64,64";
+const SCENE_HELP: &str = "Several are united. PATTERN@X,Y[,TURN][,+N] runs one N generations, turns \
+    it, and puts its top-left at X,Y. TURN is rot90 (clockwise), rot180, rot270, flip-x, flip-y, \
+    swap-xy or swap-xy-flip";
 
-/// The one pattern that the argument names.
-pub fn read(pattern: &Path, rule: Option<&str>) -> Outcome<Document> {
-    read_frame(pattern, rule, None)
+/// Hides the hyphen of `-@X,Y` from clap, which would take it for an option. No argument can hold
+/// this character.
+const MASK: &str = "\0";
+
+#[derive(clap::Args)]
+pub struct Parts {
+    #[arg(value_name = "PATTERN", required = true, help = format!("{PATTERN_HELP}. {SCENE_HELP}"))]
+    #[arg(value_parser = PathBufValueParser::new().map(unmasked))]
+    pub arguments: Vec<PathBuf>,
 }
 
-/// The same, or with `frame` that board of a stack.
-pub fn read_frame(pattern: &Path, rule: Option<&str>, frame: Option<i64>) -> Outcome<Document> {
-    let input = match (open(pattern, rule)?, frame) {
-        (input, Some(frame)) => input.frame(frame)?,
-        (input, None) => input,
-    };
-    let is_stack = input.stack().is_some_and(|stack| stack.shape().len() > 2);
-    input.into_document().map_err(|error| {
-        let mut failure = Failure::from(error);
-        if is_stack {
-            failure.message +=
-                "\n`lifeplane run --frame K` takes one board, and `lifeplane step` takes them all.";
+impl Parts {
+    /// The pattern that the arguments make together.
+    pub fn read(&self, rule: Option<&str>) -> Outcome<Document> {
+        self.read_with(rule, None, |_| Ok(()))
+    }
+
+    /// The same, with that board of each stack if there is a `frame`. `tune` sets up the run of a part.
+    pub fn read_with(
+        &self,
+        rule: Option<&str>,
+        frame: Option<i64>,
+        tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
+    ) -> Outcome<Document> {
+        let (mut scene, mut has_stack) = (Scene::new(rule), false);
+        for argument in &self.arguments {
+            announce(argument);
+            let input = scene
+                .add(argument)
+                .map_err(|error| with_hint(error, argument))?;
+            for remark in input.remarks() {
+                match self.arguments.len() {
+                    1 => tell("note", remark),
+                    _ => tell("note", format!("{}: {remark}", shell::path(argument))),
+                }
+            }
+            has_stack |= input.stack().is_some_and(|stack| stack.shape().len() > 2);
         }
-        failure
+        if let Some(frame) = frame {
+            (scene, has_stack) = (scene.frame(frame)?, false);
+        }
+        let advance = |universe: &mut Universe, generations| {
+            tune(universe)?;
+            let mut pacer = Pacer::new(universe.generation(), generations, false);
+            universe.advance_with(generations, |progress| pacer.poll(progress))
+        };
+        let document = scene.into_document(advance, |remark| tell("note", remark));
+        document.map_err(|error| {
+            let mut failure = Failure::from(error);
+            if has_stack {
+                failure.message +=
+                    "\n`lifeplane run --frame K` takes one board, and `lifeplane step` takes them all.";
+            }
+            failure
+        })
+    }
+
+    pub fn use_standard_input(&self) -> bool {
+        self.arguments
+            .iter()
+            .any(|argument| is_standard_input(argument))
+    }
+}
+
+/// Reads one argument without a placement, and passes on any remarks about it.
+pub fn open(argument: &Path, rule: Option<&str>) -> Outcome<Input> {
+    announce(argument);
+    let input = Input::from_argument(argument, rule).map_err(|error| with_hint(error, argument))?;
+    input.remarks().for_each(|remark| tell("note", remark));
+    Ok(input)
+}
+
+/// The program's arguments, for clap.
+pub fn masked(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let (mut has_options, mut is_output) = (true, false);
+    arguments.map(move |argument| {
+        let may_be_part = has_options && !is_output;
+        has_options &= argument != "--";
+        is_output = argument == "-o" || argument == "--output";
+        match argument.to_str() {
+            Some(text) if may_be_part && text.starts_with("-@") => format!("{MASK}{text}").into(),
+            _ => argument,
+        }
     })
 }
 
-/// Reads the argument, and passes on any remarks about it.
-pub fn open(pattern: &Path, rule: Option<&str>) -> Outcome<Input> {
-    if pattern == Path::new("-") && io::stdin().is_terminal() {
+fn unmasked(argument: PathBuf) -> PathBuf {
+    let bare = argument.to_str().and_then(|text| text.strip_prefix(MASK));
+    bare.map(PathBuf::from).unwrap_or(argument)
+}
+
+fn is_standard_input(argument: &Path) -> bool {
+    argument == Path::new("-") || argument.to_string_lossy().starts_with("-@")
+}
+
+fn announce(argument: &Path) {
+    if is_standard_input(argument) && io::stdin().is_terminal() {
         tell(
             "note",
             "reading from the keyboard: paste a board or a pattern, then press Ctrl-D",
         );
     }
-    let input = Input::from_argument(pattern, rule).map_err(|error| {
-        let may_be_name =
-            error.io_kind() == Some(io::ErrorKind::NotFound) && pattern.extension().is_none();
-        let mut failure = Failure::from(error);
-        if may_be_name {
-            failure.message += "\n`lifeplane patterns` lists the built-in names.";
-        }
-        failure
-    })?;
-    input.remarks().for_each(|remark| tell("note", remark));
-    Ok(input)
+}
+
+fn with_hint(error: lifeplane::Error, argument: &Path) -> Failure {
+    let may_be_name =
+        error.io_kind() == Some(io::ErrorKind::NotFound) && argument.extension().is_none();
+    let mut failure = Failure::from(error);
+    if may_be_name {
+        failure.message +=
+            "\n`lifeplane patterns` lists the built-in names, and with a word searches them.";
+    }
+    failure
 }

@@ -37,6 +37,7 @@ Examples:
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
   lifeplane analyze r-pentomino
+  lifeplane analyze glider glider@12,1,flip-x,+2
   lifeplane watch puffer-train";
 
 /// Conway's Game of Life on the infinite plane
@@ -59,7 +60,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::try_parse().unwrap_or_else(|error| defused(&error).exit());
+    let command = Command::try_parse_from(input::masked(std::env::args_os()))
+        .unwrap_or_else(|error| defused(&error).exit());
     interrupt::catch();
     let outcome = match command {
         Command::Step(step) => step.execute(),
@@ -86,7 +88,7 @@ fn defused(error: &clap::Error) -> clap::Error {
         text if text.contains(shell::steers_terminal) => text.escape_debug().to_string().into(),
         _ => argument.clone(),
     };
-    let again = Command::try_parse_from(std::env::args_os().map(escaped));
+    let again = Command::try_parse_from(input::masked(std::env::args_os().map(escaped)));
     again
         .err()
         .unwrap_or_else(|| clap::Error::new(error.kind()))

@@ -3,7 +3,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -257,4 +257,16 @@ mod linux {
         child.stdin.take().unwrap().write_all(b"3o!").unwrap();
         assert_eq!(finish(child).out, "1,1,1\n");
     }
+}
+
+#[test]
+fn a_signal_stops_the_run_of_a_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "run block block rabbits@9,9,+1e15 --rule Seeds --memory 64M -o a.rle";
+    let mut child = start(folder.path(), "", arguments);
+    // The note on the two blocks comes just before the long run.
+    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    send("TERM", &child);
+    assert_eq!(finish(child).status, Some(130));
+    assert!(!has_file(folder.path(), ""));
 }

@@ -4,6 +4,7 @@ mod interruptions;
 mod manual;
 mod outputs;
 mod safety;
+mod scenes;
 mod step;
 mod terminal;
 

@@ -129,7 +129,7 @@ fn escape_codes_stay_text_in_usage_errors() {
         "run a -g \x1b[2J",
         "run a --to=\x1b[2J",
         "run a --\x1b[2J",
-        "run a b\x1b[2J",
+        "step a b\x1b[2J",
     ] {
         let mut terminal = Terminal::open(arguments, &[]);
         let shown = terminal.wait_for("--help");

@@ -38,7 +38,7 @@ impl<'a> Job<'a> {
         let mut job = Self::new(run, plan, every, rescue)?;
         let (mut universe, mut sum) = (run.universe(&job.first)?, None);
         if let Some(rescue) = &job.rescue {
-            let (output, can_repeat) = (rescue.output.to_owned(), run.pattern != Path::new("-"));
+            let (output, can_repeat) = (rescue.output.to_owned(), !run.parts.use_standard_input());
             interrupt::defer(move || _ = rescue::nothing_saved(&output, can_repeat).report());
         }
         if let Some(part) = &run.resume {
@@ -77,7 +77,10 @@ impl<'a> Job<'a> {
             },
             Some(part) => {
                 let saved = Bookmark::load(part)?;
-                let state = File::open(&run.pattern).and_then(bookmark::checksum).ok();
+                let state = match &run.parts.arguments[..] {
+                    [file] => File::open(file).and_then(bookmark::checksum).ok(),
+                    _ => None,
+                };
                 if state != Some(saved.state) || saved.start > now {
                     return Err(bookmark::refusal(part, "it was saved with another state"));
                 }

@@ -9,7 +9,7 @@ use lifeplane::{Counts, Engine, ErrorKind, Film, Pattern, Point, Rect, Universe}
 
 use super::failure::{Failure, Outcome};
 use super::frames::Plan;
-use super::input::{self, PATTERN_HELP, RULE_HELP};
+use super::input::{Parts, RULE_HELP};
 use super::numbers;
 use super::output::{Destination, To};
 use super::tuning::Tuning;
@@ -25,14 +25,15 @@ Examples:
   lifeplane run acorn -g 5000 --every 10 --to stats -o curve.csv
   lifeplane run pulsar -g 2 -o pulsar.gif
   lifeplane run r-pentomino -g 1103 --every 1 --sum -o heat.png
+  lifeplane run gosper-glider-gun glider@60,40,rot180 -g 300 -o crash.gif
   lifeplane run forum-post.rle -g 2^30 -o later.mc.gz";
 
 /// Run a pattern on the infinite plane, and write what it becomes
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[command(flatten)]
+    parts: Parts,
     /// How many more generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::count, allow_negative_numbers = true)]
     generations: u64,
@@ -152,7 +153,10 @@ impl Run {
     }
 
     fn start(&self) -> Outcome<Pattern> {
-        let document = input::read_frame(&self.pattern, self.rule.as_deref(), self.frame)?;
+        let tune = |universe: &mut Universe| self.tune(universe);
+        let document = self
+            .parts
+            .read_with(self.rule.as_deref(), self.frame, tune)?;
         let mut pattern = document.pattern().clone();
         if let Some((at, frame)) = self.at.zip(document.frame()) {
             let corner = frame.top_left();
@@ -166,11 +170,15 @@ impl Run {
 
     fn universe(&self, pattern: &Pattern) -> Outcome<Universe> {
         let mut universe = Universe::new(pattern)?;
-        universe.set_engine(self.tuning.engine)?;
+        self.tune(&mut universe)?;
+        Ok(universe)
+    }
+
+    fn tune(&self, universe: &mut Universe) -> lifeplane::Result<()> {
         universe.set_threads(self.tuning.threads.unwrap_or(0));
         self.memory
             .inspect(|&bytes| universe.set_memory_limit(bytes));
-        Ok(universe)
+        universe.set_engine(self.tuning.engine)
     }
 
     /// The options that decide what is written, with the window and the stride that the run has found.

@@ -11,7 +11,6 @@ mod timeline;
 mod viewer;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -19,7 +18,7 @@ use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use lifeplane::ErrorKind;
 
 use super::failure::{Failure, Outcome};
-use super::input::{self, PATTERN_HELP, RULE_HELP};
+use super::input::{Parts, RULE_HELP};
 use super::interrupt;
 use viewer::{FRAME, Viewer};
 
@@ -32,8 +31,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
     after_help = "Press ? in the viewer for its keys.\n\nExamples:\n  lifeplane watch acorn\n  cat forum-post.txt | lifeplane watch -"
 )]
 pub struct Watch {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[command(flatten)]
+    parts: Parts,
     #[arg(long, help = RULE_HELP)]
     rule: Option<String>,
 }
@@ -82,7 +81,7 @@ impl Watch {
             let message = "watch must move the cursor, and TERM=dumb says that this terminal cannot. `lifeplane run` prints a picture, and with -o FILE.gif makes an animation";
             return Err(Failure::new(ErrorKind::Unsupported, message));
         }
-        let document = input::read(&self.pattern, self.rule.as_deref())?;
+        let document = self.parts.read(self.rule.as_deref())?;
         let (columns, rows) = crossterm::terminal::size().map_err(|_| no_terminal())?;
         let mut viewer = Viewer::new(document.pattern(), screen::picture_size(columns, rows))?;
 
