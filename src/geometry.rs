@@ -244,6 +244,16 @@ impl Rect {
         )
     }
 
+    /// Moved `dx` to the right and `dy` down, also beyond the plane.
+    pub(crate) const fn offset(self, dx: i64, dy: i64) -> Self {
+        Self {
+            left: self.left + dx,
+            top: self.top + dy,
+            right: self.right + dx,
+            bottom: self.bottom + dy,
+        }
+    }
+
     /// Larger by `margin` on each side, also beyond the plane.
     pub(crate) const fn grown(self, margin: i64) -> Self {
         Self {

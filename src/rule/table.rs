@@ -12,6 +12,19 @@ pub(crate) const FULL: Neighbourhood = 0x1ff;
 /// The cells that count under a hexagonal rule: all but NE and SW.
 pub(crate) const HEXAGON: Neighbourhood = 0o673;
 
+/// The cells of the block, as steps from its centre.
+pub(crate) const AROUND: [(i64, i64); 9] = [
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-1, 0),
+    (0, 0),
+    (1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+];
+
 /// The bit for the cell `dx` to the right of the centre and `dy` below it.
 pub(crate) const fn bit_at(dx: i64, dy: i64) -> Neighbourhood {
     1 << (4 - 3 * dy - dx)
@@ -105,10 +118,20 @@ impl Table {
     /// The table for cells that have their rows as columns.
     pub(crate) fn transposed(&self) -> Self {
         Self::from_fn(|block| {
-            let offsets = (0..9).map(|n| (n % 3 - 1, n / 3 - 1));
-            let live = offsets.filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
+            let live = AROUND
+                .into_iter()
+                .filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
             self.lives(live.map(|(dx, dy)| bit_at(dy, dx)).sum())
         })
+    }
+
+    /// The cells of the block that count. Under a hexagonal or von Neumann rule some do not.
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        let counts = |&bit: &Neighbourhood| {
+            (0..=FULL).any(|block| self.lives(block) != self.lives(block ^ bit))
+        };
+        let bits = AROUND.into_iter().map(|(x, y)| bit_at(x, y));
+        CENTRE | bits.filter(counts).sum::<Neighbourhood>()
     }
 
     /// Whether the centre of `block` is alive one generation later.
