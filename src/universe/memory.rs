@@ -19,7 +19,7 @@ pub(super) fn may_stay_parked(bytes: usize, limit: usize) -> bool {
 }
 
 /// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
-pub(super) fn default_limit() -> u64 {
+pub(crate) fn default_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {
         // Where addresses have 32 bits, a table must still find room for its double beside it.
         let most = DEFAULT_MEMORY.min(usize::MAX as u64 / 4 + 1);

@@ -1,0 +1,95 @@
+//! Runs cells for an analysis, within its memory and under its callback.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+
+use crate::engine::Threads;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::{Engine, Progress, Universe};
+
+pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+pub(super) struct Runner<'a> {
+    pub(super) rule: Rule,
+    /// What each universe may use.
+    memory: u64,
+    threads: &'a Threads,
+    /// How far the pattern itself has come. The runs of its parts do not count.
+    progress: Cell<Progress>,
+    poll: RefCell<Poll<'a>>,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(
+        rule: Rule,
+        memory: u64,
+        threads: &'a Threads,
+        max_generations: u64,
+        poll: Poll<'a>,
+    ) -> Self {
+        let progress = Progress {
+            generation: 0,
+            target: max_generations,
+            engine: Engine::Auto,
+        };
+        Self {
+            rule,
+            memory,
+            threads,
+            progress: Cell::new(progress),
+            poll: RefCell::new(poll),
+        }
+    }
+
+    pub(super) fn resume(&self, pattern: &Pattern) -> Result<Universe> {
+        let mut universe = Universe::new(pattern)?;
+        universe.set_memory_limit(self.memory);
+        universe.share_threads(self.threads);
+        Ok(universe)
+    }
+
+    /// A universe with nothing but `cells`.
+    pub(super) fn alone(&self, cells: impl IntoIterator<Item = Point>) -> Result<Universe> {
+        self.resume(&Pattern::from_cells(cells)?.with_rule(self.rule))
+    }
+
+    pub(super) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
+        universe
+            .advance_with(generations, |_| self.ask())
+            .map_err(|error| match error.kind() {
+                ErrorKind::Cancelled => self.cancelled(),
+                _ => error,
+            })
+    }
+
+    /// Notes that the pattern itself has got to `universe`.
+    pub(super) fn reach(&self, universe: &Universe) {
+        let target = self.progress.get().target;
+        self.progress.set(Progress {
+            generation: universe.generation().min(target),
+            target,
+            engine: universe.engine(),
+        });
+    }
+
+    /// Fails if the caller wants to stop. It is for long work that runs nothing.
+    pub(super) fn check(&self) -> Result<()> {
+        match self.ask() {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(self.cancelled()),
+        }
+    }
+
+    fn ask(&self) -> ControlFlow<()> {
+        (self.poll.borrow_mut())(self.progress.get())
+    }
+
+    fn cancelled(&self) -> Error {
+        let generation = self.progress.get().generation;
+        let message = format!("the analysis was stopped at generation {generation}");
+        Error::new(ErrorKind::Cancelled, message)
+    }
+}
