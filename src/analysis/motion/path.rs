@@ -1,0 +1,126 @@
+//! A box that moves at a steady pace, and when it is near another.
+
+use std::ops::Range;
+
+use crate::analysis::arithmetic::gcd;
+use crate::analysis::objects::groups::REACH;
+use crate::geometry::Rect;
+
+/// No time further from the present than this is looked at.
+pub(in crate::analysis) const HORIZON: i64 = 1 << 56;
+
+/// `dx` and `dy` in `time` generations, in lowest terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::analysis) struct Velocity {
+    dx: i64,
+    dy: i64,
+    time: i64,
+}
+
+impl Velocity {
+    pub(in crate::analysis) const STILL: Self = Self {
+        dx: 0,
+        dy: 0,
+        time: 1,
+    };
+
+    pub(in crate::analysis) fn new((dx, dy): (i64, i64), period: u64) -> Self {
+        let common = gcd(gcd(dx.unsigned_abs(), dy.unsigned_abs()), period) as i64;
+        Self {
+            dx: dx / common,
+            dy: dy / common,
+            time: period as i64 / common,
+        }
+    }
+
+    /// As `other` sees it, and not in lowest terms.
+    fn minus(self, other: Self) -> Self {
+        Self {
+            dx: self.dx * other.time - other.dx * self.time,
+            dy: self.dy * other.time - other.dy * self.time,
+            time: self.time * other.time,
+        }
+    }
+
+    /// The direction in which it draws away from `other`.
+    pub(super) fn heading_from(self, other: Self) -> (i64, i64) {
+        let relative = self.minus(other);
+        (relative.dx, relative.dy)
+    }
+
+    /// How far it goes in `time`, rounded down.
+    pub(in crate::analysis) fn distance(self, time: i64) -> (i64, i64) {
+        let along = |step: i64| (i128::from(step) * i128::from(time)).div_euclid(self.time.into());
+        (along(self.dx) as i64, along(self.dy) as i64)
+    }
+
+    /// The cells that `area` touches when it has moved for `time`.
+    fn carry(self, area: Rect, time: i64) -> Rect {
+        let ((least_x, least_y), (back_x, back_y)) = (self.distance(time), self.distance(-time));
+        (area.offset(least_x, least_y)).hull(area.offset(-back_x, -back_y))
+    }
+}
+
+/// Holds something at all times: `hull` at time 0, which glides on by fractions of a cell.
+#[derive(Clone, Copy)]
+pub(in crate::analysis) struct Path {
+    pub(in crate::analysis) hull: Rect,
+    pub(in crate::analysis) velocity: Velocity,
+}
+
+impl Path {
+    /// The path that holds each of `boxes` in turn, from time 0 on.
+    pub(in crate::analysis) fn through(boxes: &[Rect], velocity: Velocity) -> Self {
+        let carried_back = (0..)
+            .zip(boxes)
+            .map(|(time, &at)| velocity.carry(at, -time));
+        let hull = carried_back.reduce(Rect::hull);
+        Self {
+            hull: hull.unwrap_or(Rect::of_cell((0, 0).into())),
+            velocity,
+        }
+    }
+
+    pub(in crate::analysis) fn still(hull: Rect) -> Self {
+        Self {
+            hull,
+            velocity: Velocity::STILL,
+        }
+    }
+
+    pub(in crate::analysis) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self {
+            hull: self.hull.offset(dx, dy),
+            ..self
+        }
+    }
+
+    pub(in crate::analysis) fn at(self, time: i64) -> Rect {
+        self.velocity.carry(self.hull, time)
+    }
+
+    /// Those of `times` at which the two may be within reach of each other, if there are any.
+    pub(in crate::analysis) fn near(self, other: Self, times: &Range<i64>) -> Option<Range<i64>> {
+        let (a, b, relative) = (self.hull, other.hull, self.velocity.minus(other.velocity));
+        // They are near while each of our sides has come within reach of the side that faces it.
+        let sides = [
+            (relative.dx, a.right, b.left),
+            (-relative.dx, b.right, a.left),
+            (relative.dy, a.bottom, b.top),
+            (-relative.dy, b.bottom, a.top),
+        ];
+        let (mut start, mut end): (i128, i128) = (times.start.into(), times.end.into());
+        for (closing, from, to) in sides {
+            // This one has while `closing * time >= gap`.
+            let gap = i128::from(to) - i128::from(from - 1 + REACH);
+            let (gap, closing) = (gap * i128::from(relative.time), i128::from(closing));
+            match closing {
+                0 if gap > 0 => return None,
+                0 => {}
+                1.. => start = start.max(-(-gap).div_euclid(closing)),
+                _ => end = end.min((-gap).div_euclid(-closing) + 1),
+            }
+        }
+        (start < end).then_some(start as i64..end as i64)
+    }
+}
