@@ -1,0 +1,109 @@
+//! Paths of one velocity, in a tree of boxes that finds those near another path.
+
+use std::ops::{ControlFlow, Range};
+
+use super::path::{Path, Velocity};
+use crate::geometry::Rect;
+
+struct Member {
+    index: usize,
+    hull: Rect,
+    /// Holds the hulls of the branch of which this member is the middle.
+    branch: Rect,
+}
+
+/// The members' middle one is the root, and those before and after it are its two branches.
+pub(in crate::analysis) struct Fleet {
+    pub(super) velocity: Velocity,
+    members: Vec<Member>,
+}
+
+impl Fleet {
+    /// A fleet for each velocity among `paths`, which are known by their indices.
+    pub(in crate::analysis) fn all_of(paths: impl Iterator<Item = Path>) -> Vec<Self> {
+        let mut fleets: Vec<Self> = Vec::new();
+        for (index, Path { hull, velocity }) in paths.enumerate() {
+            let found = fleets.binary_search_by_key(&velocity, |fleet| fleet.velocity);
+            let fleet = found.unwrap_or_else(|place| {
+                let members = Vec::new();
+                fleets.insert(place, Self { velocity, members });
+                place
+            });
+            fleets[fleet].members.push(Member {
+                index,
+                hull,
+                branch: hull,
+            });
+        }
+        for fleet in &mut fleets {
+            arrange(&mut fleet.members);
+        }
+        fleets
+    }
+
+    pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|member| member.index)
+    }
+
+    /// The members that come near `path` within `times`, and when.
+    pub(in crate::analysis) fn near(
+        &self,
+        path: Path,
+        times: &Range<i64>,
+    ) -> Vec<(usize, Range<i64>)> {
+        let mut found = Vec::new();
+        let _ = search(
+            &self.members,
+            &self.when(path, times),
+            &mut |index, times| {
+                found.push((index, times));
+                ControlFlow::Continue(())
+            },
+        );
+        found
+    }
+
+    pub(in crate::analysis) fn any_near(&self, path: Path, times: &Range<i64>) -> bool {
+        let stop = &mut |_, _| ControlFlow::Break(());
+        search(&self.members, &self.when(path, times), stop).is_break()
+    }
+
+    /// When a box that moves with the fleet is near `path`.
+    fn when(&self, path: Path, times: &Range<i64>) -> impl Fn(Rect) -> Option<Range<i64>> {
+        let velocity = self.velocity;
+        move |hull| path.near(Path { hull, velocity }, times)
+    }
+}
+
+/// Halves the members across their longer side, and each half again.
+fn arrange(members: &mut [Member]) {
+    let Some(all) = members.iter().map(|member| member.hull).reduce(Rect::hull) else {
+        return;
+    };
+    let position = |member: &Member| match all.width() > all.height() {
+        true => member.hull.left,
+        false => member.hull.top,
+    };
+    let (before, middle, after) = members.select_nth_unstable_by_key(members.len() / 2, position);
+    middle.branch = all;
+    arrange(before);
+    arrange(after);
+}
+
+fn search(
+    members: &[Member],
+    when: &impl Fn(Rect) -> Option<Range<i64>>,
+    visit: &mut impl FnMut(usize, Range<i64>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let half = members.len() / 2;
+    if let Some(middle) = members.get(half)
+        && when(middle.branch).is_some()
+    {
+        if let Some(times) = when(middle.hull) {
+            visit(middle.index, times)?;
+        }
+        search(&members[..half], when, visit)?;
+        search(&members[half + 1..], when, visit)?;
+    }
+    ControlFlow::Continue(())
+}
