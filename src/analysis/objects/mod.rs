@@ -1,0 +1,16 @@
+//! From cells to the objects that they are.
+//!
+//! Cells that lie close together are a *group* (`groups`), and groups that come close in a run
+//! are a family (`families`). One that comes back when it is run
+//! alone has a `cycle`, which `split` takes apart into the smallest objects and `code` spells. The
+//! `catalogue` remembers all that for each `shape`.
+
+pub(super) mod catalogue;
+pub(super) mod code;
+pub(super) mod cycle;
+pub(super) mod families;
+pub(super) mod groups;
+pub(super) mod partition;
+pub(super) mod shape;
+
+mod split;

@@ -1,0 +1,45 @@
+//! Cells as a list, apart from where they lie.
+
+use crate::geometry::{Orientation, Point, Rect};
+
+/// Cells in reading order, moved so that their bounding box starts at 0,0.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(in crate::analysis) struct Shape(Vec<Point>);
+
+impl Shape {
+    /// The shape of `cells`, and where its 0,0 lies.
+    pub(in crate::analysis) fn of(cells: impl IntoIterator<Item = Point>) -> (Self, Point) {
+        let mut shape = Self::default();
+        let corner = shape.become_that_of(cells);
+        (shape, corner)
+    }
+
+    /// The same without a new list.
+    pub(super) fn become_that_of(&mut self, cells: impl IntoIterator<Item = Point>) -> Point {
+        self.0.clear();
+        self.0.extend(cells);
+        let corner = bounds(self.0.iter().copied()).map_or(Point::default(), Rect::top_left);
+        for cell in &mut self.0 {
+            *cell = cell.offset(-corner.x, -corner.y);
+        }
+        self.0.sort_unstable();
+        corner
+    }
+
+    pub(in crate::analysis) fn cells(&self) -> &[Point] {
+        &self.0
+    }
+
+    pub(in crate::analysis) fn turned(&self, orient: Orientation) -> Self {
+        Self::of(self.0.iter().map(|cell| orient(cell.x, cell.y).into())).0
+    }
+}
+
+pub(in crate::analysis) fn bounds(cells: impl IntoIterator<Item = Point>) -> Option<Rect> {
+    cells.into_iter().map(Rect::of_cell).reduce(Rect::hull)
+}
+
+/// Whether cells within `bounds` can be a shape, which must not reach off the plane from 0,0.
+pub(in crate::analysis) fn fits_a_shape(bounds: Option<Rect>) -> bool {
+    bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 1 << 61)
+}
