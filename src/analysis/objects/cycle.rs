@@ -1,0 +1,131 @@
+//! The whole life of one periodic object.
+
+use std::sync::{Arc, OnceLock};
+
+use super::shape::Shape;
+use crate::analysis::motion::path::{Path, Velocity};
+use crate::analysis::object::Object;
+use crate::analysis::runner::Runner;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::universe::Universe;
+
+/// The most cells that a cycle may have in all its phases.
+pub(in crate::analysis) const MOST_CELLS_IN_CYCLE: u128 = 1 << 22;
+
+/// Cells that have grown to many times their number are taken to explode, and not to come back.
+pub(super) fn explosion(cells: usize) -> u128 {
+    16 * cells as u128 + 1024
+}
+
+pub(in crate::analysis) struct Cycle {
+    /// The cells of each generation of one period.
+    pub(super) phases: Vec<Vec<Point>>,
+    pub(super) displacement: (i64, i64),
+    path: Path,
+    /// Its code, once that has been asked for.
+    pub(super) object: OnceLock<Object>,
+}
+
+impl Cycle {
+    /// Runs `shape` alone, to see it come back cell for cell within `patience` generations.
+    pub(in crate::analysis) fn find(
+        shape: &Shape,
+        patience: u64,
+        runner: &Runner,
+    ) -> Result<Option<Self>> {
+        let cells = shape.cells();
+        let start = runner.alone(cells.iter().copied())?;
+        let (mut universe, mut all_cells): (Universe, u128) = (start.clone(), 0);
+        for period in 1..=patience {
+            runner.advance(&mut universe, 1)?;
+            let population = universe.population();
+            all_cells += population;
+            if population == 0
+                || population > explosion(cells.len())
+                || all_cells > MOST_CELLS_IN_CYCLE
+            {
+                break;
+            }
+            if population == cells.len() as u128
+                && let Some(Point { x, y }) = universe.bounds().map(Rect::top_left)
+                && cells.iter().all(|cell| universe.get(cell.offset(x, y)))
+            {
+                return Self::record(start, period, (x, y), runner).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn record(
+        mut universe: Universe,
+        period: u64,
+        displacement: (i64, i64),
+        runner: &Runner,
+    ) -> Result<Self> {
+        let (mut phases, mut boxes): (Vec<Vec<Point>>, Vec<Rect>) = Default::default();
+        for _ in 0..period {
+            phases.push(universe.cells().collect());
+            boxes.extend(universe.bounds());
+            runner.advance(&mut universe, 1)?;
+        }
+        Ok(Self {
+            phases,
+            displacement,
+            path: Path::through(&boxes, Velocity::new(displacement, period)),
+            object: OnceLock::new(),
+        })
+    }
+
+    pub(in crate::analysis) fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    /// The cells of all its phases.
+    pub(super) fn size(&self) -> usize {
+        self.phases.iter().map(Vec::len).sum()
+    }
+}
+
+/// An object at its place. Time 0 is the generation at which it was found.
+#[derive(Clone)]
+pub(in crate::analysis) struct Placed {
+    pub(in crate::analysis) cycle: Arc<Cycle>,
+    pub(super) corner: Point,
+}
+
+impl Placed {
+    /// Its cells at any time, also an earlier one, if it had always run alone.
+    pub(in crate::analysis) fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = Point> {
+        let (period, (dx, dy)) = (self.period() as i64, self.cycle.displacement);
+        let rounds = time.div_euclid(period);
+        let Point { x, y } = self.corner.offset(dx * rounds, dy * rounds);
+        let phase = &self.cycle.phases[time.rem_euclid(period) as usize];
+        phase.iter().map(move |cell| cell.offset(x, y))
+    }
+
+    pub(in crate::analysis) fn period(&self) -> u64 {
+        self.cycle.period()
+    }
+
+    pub(in crate::analysis) fn displacement(&self) -> (i64, i64) {
+        self.cycle.displacement
+    }
+
+    pub(in crate::analysis) fn velocity(&self) -> Velocity {
+        self.cycle.path.velocity
+    }
+
+    pub(in crate::analysis) fn path(&self) -> Path {
+        self.cycle.path.moved(self.corner.x, self.corner.y)
+    }
+
+    pub(in crate::analysis) fn moves(&self) -> bool {
+        self.cycle.displacement != (0, 0)
+    }
+}
+
+/// The cells of all `objects` at `time`.
+pub(in crate::analysis) fn cells_of(objects: &[Placed], time: i64) -> impl Iterator<Item = Point> {
+    objects.iter().flat_map(move |object| object.cells(time))
+}

@@ -1,0 +1,129 @@
+//! Splits a cycle into the smallest parts that do not need each other.
+//!
+//! Each cell of the first phase starts as a part of its own, and passes its part on to the cells
+//! that it helps to make. Around a cell that lives, now or next, all parts are joined. That leaves
+//! *gaps*: cells that stay dead between several parts. A part that alone would give birth there
+//! needs another, and is joined to it. When no such gap is left, each part alone does to every cell
+//! what it does in company, and so it runs alone.
+//!
+//! The parts do not depend on the order of the joins, and so not on how the cycle is turned. Between
+//! two parts a gap leaves no choice. Between more, any one helper might do, and to pick one would be
+//! to prefer a direction: so those gaps come last, all at once, and join all that is around them.
+
+use super::cycle::Cycle;
+use super::partition::Partition;
+use crate::analysis::runner::Runner;
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::hash::HashMap;
+use crate::rule::table::{AROUND, CENTRE, Neighbourhood, Table, bit_at};
+
+/// The live cells around one place in one generation.
+#[derive(Clone, Copy, Default)]
+struct Around {
+    block: Neighbourhood,
+    /// For each bit of `block`, a member of that cell's part.
+    members: [u32; 9],
+}
+
+impl Around {
+    fn cells(&self) -> impl Iterator<Item = (Neighbourhood, usize)> {
+        let bits = (0..9).filter(|bit| self.block >> bit & 1 == 1);
+        bits.map(|bit| (1 << bit, self.members[bit] as usize))
+    }
+
+    /// Joins all its parts, and returns a member.
+    fn join(&self, parts: &mut Partition) -> usize {
+        let first = self.members[self.block.trailing_zeros() as usize] as usize;
+        self.cells().for_each(|(_, other)| parts.join(first, other));
+        first
+    }
+
+    /// How many parts there are, and whether one of them alone would give birth.
+    fn tension(&self, table: &Table, parts: &mut Partition) -> (usize, bool) {
+        let (mut left, mut count, mut gives_birth) = (self.block, 0, false);
+        while left != 0 {
+            let part = parts.class(self.members[left.trailing_zeros() as usize] as usize);
+            let share: Neighbourhood = (self.cells())
+                .filter(|&(_, member)| parts.class(member) == part)
+                .map(|(bit, _)| bit)
+                .sum();
+            gives_birth |= table.lives(share);
+            (left, count) = (left & !share, count + 1);
+        }
+        (count, gives_birth)
+    }
+}
+
+/// The first phase's cells, part by part.
+pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
+    let (first, table) = (&cycle.phases[0], &runner.rule.table);
+    let neighbourhood = table.neighbourhood();
+    let mut parts = Partition::new(first.len());
+    let mut live: Vec<(Point, usize)> = first.iter().copied().zip(0..).collect();
+    let mut places: HashMap<Point, Around> = HashMap::default();
+    let mut crowded_gaps: Vec<Around> = Vec::new();
+
+    for _ in 0..cycle.period() {
+        runner.check()?;
+        for (cell, member) in live.drain(..) {
+            for (x, y) in AROUND {
+                let bit = bit_at(x, y) & neighbourhood;
+                if bit != 0 {
+                    let around = places.entry(cell.offset(-x, -y)).or_default();
+                    around.block |= bit;
+                    around.members[bit.trailing_zeros() as usize] = member as u32;
+                }
+            }
+        }
+        for (place, around) in places.drain() {
+            if table.lives(around.block) {
+                live.push((place, around.join(&mut parts)));
+            } else if around.block & CENTRE != 0 {
+                around.join(&mut parts);
+            } else if !settle_gap(&around, table, &mut parts) {
+                crowded_gaps.push(around);
+            }
+        }
+        if parts.len() == 1 {
+            return Ok(vec![first.clone()]);
+        }
+    }
+
+    // The cells are those of the first phase again.
+    let (dx, dy) = cycle.displacement;
+    let members: HashMap<Point, usize> = first.iter().copied().zip(0..).collect();
+    for (cell, member) in live {
+        parts.join(member, members[&cell.offset(-dx, -dy)]);
+    }
+    settle_crowded_gaps(crowded_gaps, table, &mut parts);
+    Ok(parts.sort(first.iter().copied().enumerate()))
+}
+
+/// Deals for good with a gap between two parts at most. Returns whether it was one.
+fn settle_gap(gap: &Around, table: &Table, parts: &mut Partition) -> bool {
+    let (count, gives_birth) = gap.tension(table, parts);
+    if count == 2 && gives_birth {
+        gap.join(parts);
+    }
+    count <= 2
+}
+
+fn settle_crowded_gaps(mut gaps: Vec<Around>, table: &Table, parts: &mut Partition) {
+    loop {
+        let before = parts.len();
+        gaps.retain(|gap| !settle_gap(gap, table, parts));
+        if parts.len() < before {
+            continue;
+        }
+        let tense: Vec<&Around> = (gaps.iter())
+            .filter(|gap| gap.tension(table, parts).1)
+            .collect();
+        if tense.is_empty() {
+            return;
+        }
+        for gap in tense {
+            gap.join(parts);
+        }
+    }
+}
