@@ -1,0 +1,30 @@
+//! What every step of an analysis works with.
+
+use super::object::Object;
+use super::objects::catalogue::Catalogue;
+use super::objects::cycle::Placed;
+use super::runner::Runner;
+use crate::error::Result;
+use crate::geometry::Point;
+
+pub(super) struct Lab<'a, 'r> {
+    pub(super) runner: &'a Runner<'r>,
+    pub(super) catalogue: &'a mut Catalogue,
+}
+
+impl Lab<'_, '_> {
+    /// The objects of `cells`, if those come back within `patience` generations when run alone.
+    pub(super) fn objects(
+        &mut self,
+        cells: impl IntoIterator<Item = Point>,
+        patience: u64,
+    ) -> Result<Option<Vec<Placed>>> {
+        let mut objects: Vec<Placed> = Vec::new();
+        let comes_back = (self.catalogue).identify(cells, patience, &mut objects, self.runner)?;
+        Ok(comes_back.then_some(objects))
+    }
+
+    pub(super) fn object<'p>(&self, placed: &'p Placed) -> Result<&'p Object> {
+        self.catalogue.object(&placed.cycle, self.runner)
+    }
+}

@@ -1,0 +1,131 @@
+//! Remembers each shape's objects, since ash holds the same few shapes over and over.
+
+use std::sync::Arc;
+
+use super::code;
+use super::cycle::{Cycle, Placed};
+use super::shape::Shape;
+use super::split;
+use crate::analysis::object::Object;
+use crate::analysis::runner::Runner;
+use crate::error::Result;
+use crate::geometry::{Orientation, Point};
+use crate::hash::HashMap;
+use crate::rule::table::Table;
+
+/// With more cells than this in its shapes and cycles, the catalogue starts afresh. An entry takes
+/// as much memory as so many cells.
+const MOST_CELLS: usize = 1 << 21;
+const CELLS_PER_ENTRY: usize = 16;
+
+#[derive(Clone)]
+enum Entry {
+    Periodic { period: u64, objects: Vec<Placed> },
+    NotBack { patience: u64 },
+}
+
+/// What it knows only saves time: no answer depends on what was asked before.
+#[derive(Clone)]
+pub(in crate::analysis) struct Catalogue {
+    table: Table,
+    symmetries: Vec<Orientation>,
+    entries: HashMap<Shape, Entry>,
+    cells: usize,
+    /// The shape that is being looked up, kept for its allocation.
+    wanted: Shape,
+}
+
+impl Catalogue {
+    pub(in crate::analysis) fn new(table: Table) -> Self {
+        Self {
+            table,
+            symmetries: code::symmetries(&table),
+            entries: HashMap::default(),
+            cells: 0,
+            wanted: Shape::default(),
+        }
+    }
+
+    pub(in crate::analysis) fn is_for(&self, table: &Table) -> bool {
+        self.table == *table
+    }
+
+    /// The orientations that the rule does not tell apart.
+    pub(in crate::analysis) fn symmetries(&self) -> &[Orientation] {
+        &self.symmetries
+    }
+
+    pub(in crate::analysis) fn object<'a>(
+        &self,
+        cycle: &'a Cycle,
+        runner: &Runner,
+    ) -> Result<&'a Object> {
+        if let Some(object) = cycle.object.get() {
+            return Ok(object);
+        }
+        let object = code::spell(cycle, &self.symmetries, runner)?;
+        Ok(cycle.object.get_or_init(|| object))
+    }
+
+    /// If `cells` come back within `patience` generations when they are run alone, adds their
+    /// objects to `found`. Returns whether they do.
+    pub(in crate::analysis) fn identify(
+        &mut self,
+        cells: impl IntoIterator<Item = Point>,
+        patience: u64,
+        found: &mut Vec<Placed>,
+        runner: &Runner,
+    ) -> Result<bool> {
+        let corner = self.wanted.become_that_of(cells);
+        let mut answer = |entry: &Entry| match entry {
+            Entry::Periodic { period, objects } if *period <= patience => {
+                found.extend(objects.iter().map(|object| Placed {
+                    cycle: Arc::clone(&object.cycle),
+                    corner: object.corner.offset(corner.x, corner.y),
+                }));
+                true
+            }
+            _ => false,
+        };
+        match self.entries.get(&self.wanted) {
+            Some(&Entry::NotBack { patience: tried }) if tried < patience => {}
+            Some(entry) => return Ok(answer(entry)),
+            None => {}
+        }
+        let shape = std::mem::take(&mut self.wanted);
+        let entry = self.study(&shape, patience, runner)?;
+        let comes_back = answer(&entry);
+        self.remember(shape, entry);
+        Ok(comes_back)
+    }
+
+    fn study(&mut self, shape: &Shape, patience: u64, runner: &Runner) -> Result<Entry> {
+        let Some(cycle) = Cycle::find(shape, patience, runner)? else {
+            return Ok(Entry::NotBack { patience });
+        };
+        let (period, mut objects): (u64, Vec<Placed>) = (cycle.period(), Vec::new());
+        let parts = split::parts(&cycle, runner)?;
+        if parts.len() == 1 {
+            self.cells += cycle.size();
+            objects.push(Placed {
+                cycle: Arc::new(cycle),
+                corner: Point::default(),
+            });
+        } else {
+            for part in parts {
+                if !self.identify(part, period, &mut objects, runner)? {
+                    return Ok(Entry::NotBack { patience });
+                }
+            }
+        }
+        Ok(Entry::Periodic { period, objects })
+    }
+
+    fn remember(&mut self, shape: Shape, entry: Entry) {
+        self.cells += shape.cells().len() + CELLS_PER_ENTRY;
+        self.entries.insert(shape, entry);
+        if self.cells > MOST_CELLS {
+            (self.entries, self.cells) = (HashMap::default(), 0);
+        }
+    }
+}

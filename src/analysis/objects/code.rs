@@ -1,0 +1,95 @@
+//! The canonical apgcode of an object.
+
+use super::cycle::Cycle;
+use super::shape::bounds;
+use crate::analysis::object::Object;
+use crate::analysis::runner::Runner;
+use crate::error::Result;
+use crate::format::apgcode;
+use crate::geometry::{ORIENTATIONS, Orientation, Point};
+use crate::rule::table::{AROUND, FULL, Neighbourhood, Table, bit_at};
+
+/// An object that is wider or higher gets no spelt-out apgcode, as its gaps alone would fill pages.
+const LARGEST_SPELT: u64 = 1 << 16;
+
+/// The rotations of the hexagonal neighbourhood, and their mirror images.
+const HEXAGONAL: [Orientation; 12] = [
+    |x, y| (x, y),
+    |x, y| (x - y, x),
+    |x, y| (-y, x - y),
+    |x, y| (-x, -y),
+    |x, y| (y - x, -x),
+    |x, y| (y, y - x),
+    |x, y| (y, x),
+    |x, y| (x, x - y),
+    |x, y| (x - y, -y),
+    |x, y| (-y, -x),
+    |x, y| (-x, y - x),
+    |x, y| (y - x, y),
+];
+
+/// The object of `cycle`. Its code is the shortest of all phases under all `symmetries`, and of
+/// those the first in ASCII order.
+pub(super) fn spell(cycle: &Cycle, symmetries: &[Orientation], runner: &Runner) -> Result<Object> {
+    let (period, displacement) = (cycle.period(), cycle.displacement);
+    let population = cycle.phases[0].len() as u128;
+    let extent = bounds(cycle.phases[0].iter().copied());
+    if extent.is_some_and(|extent| extent.width().max(extent.height()) > LARGEST_SPELT) {
+        return Ok(oversized(period, displacement, population));
+    }
+    let mut best: Option<(usize, String)> = None;
+    for cells in &cycle.phases {
+        runner.check()?;
+        for orient in symmetries {
+            let turned = cells.iter().map(|cell| orient(cell.x, cell.y).into());
+            let code = apgcode::encode(&turned.collect::<Vec<Point>>());
+            best = best.into_iter().chain([(code.len(), code)]).min();
+        }
+    }
+    let (_, code) = best.unwrap_or_default();
+    Ok(Object {
+        apgcode: format!("x{}_{code}", prefix(period, displacement, population)),
+        period,
+        displacement,
+    })
+}
+
+pub(in crate::analysis) fn oversized(
+    period: u64,
+    displacement: (i64, i64),
+    population: u128,
+) -> Object {
+    Object {
+        apgcode: format!("ov_{}", prefix(period, displacement, population)),
+        period,
+        displacement,
+    }
+}
+
+fn prefix(period: u64, displacement: (i64, i64), population: u128) -> String {
+    match (period, displacement) {
+        (1, (0, 0)) => format!("s{population}"),
+        (_, (0, 0)) => format!("p{period}"),
+        _ => format!("q{period}"),
+    }
+}
+
+/// The orientations in which every pattern behaves alike under `table`.
+pub(super) fn symmetries(table: &Table) -> Vec<Orientation> {
+    let holds = |&orient: &Orientation| {
+        (0..=FULL).all(|block| table.lives(block) == table.lives(turned(block, orient)))
+    };
+    match !ORIENTATIONS.iter().all(holds) && HEXAGONAL.iter().all(holds) {
+        true => HEXAGONAL.to_vec(),
+        false => ORIENTATIONS.into_iter().filter(holds).collect(),
+    }
+}
+
+/// A hexagonal turn loses the two corners that are no neighbours.
+fn turned(block: Neighbourhood, orient: Orientation) -> Neighbourhood {
+    let live = AROUND.iter().filter(|&&(x, y)| block & bit_at(x, y) != 0);
+    live.map(|&(x, y)| orient(x, y))
+        .filter(|place| AROUND.contains(place))
+        .map(|(x, y)| bit_at(x, y))
+        .sum()
+}

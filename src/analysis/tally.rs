@@ -1,0 +1,55 @@
+//! Counting objects.
+
+use std::cmp::Reverse;
+
+use super::lab::Lab;
+use super::object::Object;
+use super::objects::cycle::Placed;
+use crate::error::Result;
+use crate::hash::HashMap;
+
+#[derive(Default)]
+pub(super) struct Tally(HashMap<Object, u64>);
+
+impl Tally {
+    pub(super) fn of(objects: &[Placed], lab: &Lab) -> Result<Self> {
+        let mut tally = Self::default();
+        for placed in objects {
+            tally.add(lab.object(placed)?, 1);
+        }
+        Ok(tally)
+    }
+
+    pub(super) fn add(&mut self, object: &Object, count: u64) {
+        match self.0.get_mut(object) {
+            Some(sum) => *sum += count,
+            None => _ = self.0.insert(object.clone(), count),
+        }
+    }
+
+    /// An entry for each kind of object and each direction, commonest first.
+    pub(super) fn by_direction(self) -> Vec<(Object, u64)> {
+        commonest_first(self.0.into_iter().collect())
+    }
+
+    /// An entry for each kind, commonest first, with the greatest displacement of its ships.
+    pub(super) fn by_kind(self) -> Vec<(Object, u64)> {
+        let mut entries: Vec<(Object, u64)> = self.0.into_iter().collect();
+        entries.sort_by_cached_key(|(object, _)| {
+            (object.apgcode.clone(), Reverse(object.displacement))
+        });
+        entries.dedup_by(|(object, count), (first, sum)| {
+            let is_same = object.apgcode == first.apgcode;
+            *sum += if is_same { *count } else { 0 };
+            is_same
+        });
+        commonest_first(entries)
+    }
+}
+
+fn commonest_first(mut entries: Vec<(Object, u64)>) -> Vec<(Object, u64)> {
+    entries.sort_by_cached_key(|(object, count)| {
+        (Reverse(*count), object.apgcode.clone(), object.displacement)
+    });
+    entries
+}
