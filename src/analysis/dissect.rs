@@ -1,0 +1,167 @@
+//! Takes a state apart into objects that come back alone, and the rest.
+//!
+//! Most objects are one group of cells in every phase. Others fall into pieces: a shuttle and its
+//! blocks, or a glider and the reflectors of its loop. Such pieces do not come back alone, or would
+//! meet each other. So these *open* pieces are run with their surroundings, in rounds that get longer,
+//! and whatever comes within reach on the way is tried as one.
+//!
+//! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
+
+use super::bitmap::Bitmap;
+use super::lab::Lab;
+use super::motion::fleet::Fleet;
+use super::motion::meetings::Meetings;
+use super::motion::path::Path;
+use super::objects::cycle::Placed;
+use super::objects::families::Families;
+use super::objects::groups::groups;
+use super::objects::shape::bounds;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::universe::Universe;
+
+/// The generations of the first round. Each is so many times as long as the last, and waits for a
+/// group to come back for as long as the next one will run.
+const FIRST_ROUND: u64 = 8;
+const GROWTH: u64 = 4;
+
+/// How far around an open piece objects are run with it. A ship that it sends may go a quarter of a
+/// cell in each generation, and must also return. Far partners are found by way of nearer ones.
+fn margin(generations: u64) -> i64 {
+    (8 + generations / 8).min(40) as i64
+}
+
+/// How hard to try.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub(super) longest_period: u64,
+    /// The most cells times generations in one round.
+    pub(super) work: u128,
+}
+
+#[derive(Default)]
+pub(super) struct Dissection {
+    pub(super) objects: Vec<Placed>,
+    /// Groups of cells that did not come back.
+    pub(super) rest: Vec<Vec<Point>>,
+}
+
+/// An object, or a group of the rest.
+struct Piece {
+    cells: Vec<Point>,
+    object: Option<Placed>,
+    is_open: bool,
+}
+
+impl Dissection {
+    pub(super) fn of(universe: &Universe, effort: Effort, lab: &mut Lab) -> Result<Self> {
+        let mut found = Self::default();
+        for group in groups(&Bitmap::of(universe).cells()) {
+            lab.runner.check()?;
+            match lab.objects(group.iter().copied(), FIRST_ROUND)? {
+                Some(objects) => found.objects.extend(objects),
+                None => found.rest.push(group),
+            }
+        }
+        // For each object, whether it has come near an open piece.
+        let mut suspect: Vec<bool> = vec![false; found.objects.len()];
+        let mut generations = FIRST_ROUND;
+        while generations < effort.longest_period {
+            let meetings = Meetings::new(&found.objects, lab.runner);
+            if found.rest.is_empty() && meetings.first()?.is_none() {
+                break;
+            }
+            let mut open = meetings.doomed_before((generations * GROWTH) as i64)?;
+            for (is_open, is_suspect) in open.iter_mut().zip(suspect) {
+                *is_open |= is_suspect;
+            }
+            let involved = found.involved(&open, margin(generations));
+            if found.population(&involved) * u128::from(generations) > effort.work {
+                break;
+            }
+            let pieces = found.take_pieces(&involved, &open);
+            let suspects = found.regroup(pieces, generations, lab)?;
+            suspect = vec![false; found.objects.len()];
+            found.objects.extend(suspects);
+            suspect.resize(found.objects.len(), true);
+            generations *= GROWTH;
+        }
+        Ok(found)
+    }
+
+    /// For each object, whether it lies within `margin` of an open piece.
+    fn involved(&self, is_open: &[bool], margin: i64) -> Vec<bool> {
+        let hull = |object: &Placed| object.path().hull;
+        let mut open: Vec<Rect> = Vec::new();
+        open.extend((self.rest.iter()).filter_map(|group| bounds(group.iter().copied())));
+        open.extend(chosen(&self.objects, is_open).map(hull));
+        let open = Fleet::all_of(open.into_iter().map(Path::still));
+        let is_involved = |object: &Placed| {
+            let surroundings = Path::still(hull(object).grown(margin));
+            (open.iter()).any(|fleet| fleet.any_near(surroundings, &(0..1)))
+        };
+        self.objects.iter().map(is_involved).collect()
+    }
+
+    /// The cells of the rest and of the `involved` objects.
+    fn population(&self, involved: &[bool]) -> u128 {
+        let in_objects = chosen(&self.objects, involved).map(|object| object.cells(0).len());
+        (self.rest.iter().map(Vec::len).chain(in_objects)).sum::<usize>() as u128
+    }
+
+    fn take_pieces(&mut self, involved: &[bool], is_open: &[bool]) -> Vec<Piece> {
+        let Self { objects, rest } = std::mem::take(self);
+        let mut pieces: Vec<Piece> = Vec::new();
+        pieces.extend(rest.into_iter().map(|cells| Piece {
+            cells,
+            object: None,
+            is_open: true,
+        }));
+        for (index, object) in objects.into_iter().enumerate() {
+            match involved[index] {
+                true => pieces.push(Piece {
+                    cells: object.cells(0).collect(),
+                    object: Some(object),
+                    is_open: is_open[index],
+                }),
+                false => self.objects.push(object),
+            }
+        }
+        pieces
+    }
+
+    /// Adds `pieces`, or the objects that they make up together. It returns instead those objects
+    /// that go with an open piece, and do not come back with it.
+    fn regroup(
+        &mut self,
+        pieces: Vec<Piece>,
+        generations: u64,
+        lab: &mut Lab,
+    ) -> Result<Vec<Placed>> {
+        let cells: Vec<&[Point]> = pieces.iter().map(|piece| &piece.cells[..]).collect();
+        let patience = generations * GROWTH;
+        let mut families = Families::of(&cells, generations, lab.runner)?;
+        families.adopt_sparks(&cells, |piece| pieces[piece].is_open, patience, lab.runner)?;
+        let mut suspects: Vec<Placed> = Vec::new();
+        for family in families.pieces.sort(pieces.into_iter().enumerate()) {
+            let cells = family.iter().flat_map(|piece| piece.cells.iter().copied());
+            let is_open = family.iter().any(|piece| piece.is_open);
+            if is_open && let Some(objects) = lab.objects(cells, patience)? {
+                self.objects.extend(objects);
+                continue;
+            }
+            for piece in family {
+                match piece.object {
+                    Some(object) if is_open => suspects.push(object),
+                    Some(object) => self.objects.push(object),
+                    None => self.rest.push(piece.cells),
+                }
+            }
+        }
+        Ok(suspects)
+    }
+}
+
+fn chosen<'a>(objects: &'a [Placed], choice: &'a [bool]) -> impl Iterator<Item = &'a Placed> {
+    (objects.iter().zip(choice)).filter_map(|(object, &is_chosen)| is_chosen.then_some(object))
+}
