@@ -1,0 +1,66 @@
+//! Guns, puffers and rakes.
+//!
+//! All three are a *front* that comes back after its period, with some new objects beside it: its
+//! *wake*. A gun's front stays in place. The population's `rhythm` suggests a period, `cores` guesses
+//! which cells are the fronts, and `proof` decides. `stream` describes what a front turns out.
+
+mod cores;
+mod proof;
+mod rhythm;
+mod stream;
+
+pub(super) use proof::Front;
+pub(super) use rhythm::beat;
+
+use super::dissect::{Dissection, Effort};
+use super::lab::Lab;
+use super::objects::cycle::Placed;
+use crate::error::Result;
+use crate::universe::Universe;
+use cores::Motion;
+
+/// What is not recognised in the state with this effort is taken for part of a front.
+const QUICK: Effort = Effort {
+    longest_period: 128,
+    work: 1 << 25,
+};
+
+/// The population repeats sooner than the front where that is back mirrored, or sends ships at even
+/// intervals. So up to this many multiples of its period are looked at, and so many are tried.
+const MOST_MULTIPLES: u64 = 16;
+const MOST_TRIES: usize = 2;
+
+/// A state that is fronts and their wakes, and other objects that none of them will ever disturb.
+pub(super) struct Growing {
+    pub(super) fronts: Vec<Front>,
+    pub(super) bystanders: Vec<Placed>,
+}
+
+/// Proves that `now` grows in that way, if it can. Its population has the period `beat`.
+pub(super) fn prove(
+    now: &Universe,
+    beat: u64,
+    longest_period: u64,
+    lab: &mut Lab,
+) -> Result<Option<Growing>> {
+    let state = Dissection::of(now, QUICK, lab)?;
+    let (mut later, mut tries): (Universe, usize) = (now.clone(), 0);
+    for period in (1..=MOST_MULTIPLES).map(|multiple| multiple * beat) {
+        if period > longest_period || tries == MOST_TRIES {
+            break;
+        }
+        lab.runner.advance(&mut later, beat)?;
+        let Some(motion) = Motion::find(&state, &later, period, lab.runner)? else {
+            continue;
+        };
+        tries += 1;
+        for guess in motion.guesses() {
+            if let Some(fronts) = proof::prove(&guess.cores, &guess.others, period, lab)? {
+                let mut bystanders = guess.others;
+                bystanders.retain(|object| !motion.is_in_a_wake(object));
+                return Ok(Some(Growing { fronts, bystanders }));
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,90 @@
+//! What a front turns out: its code, and the period of a gun's streams.
+
+use md5::{Digest, Md5};
+
+use super::proof::Front;
+use super::rhythm::gains_repeat;
+use crate::analysis::arithmetic::{lcm, prime_factors};
+use crate::analysis::object::Object;
+use crate::analysis::objects::cycle::Placed;
+use crate::analysis::objects::shape::Shape;
+use crate::geometry::Point;
+use crate::hash::HashSet;
+
+/// Catagolue spells out linear growth only with a shorter period than this.
+const LONGEST_SPELT: usize = 4800;
+
+impl Front {
+    pub(in crate::analysis) fn object(&self) -> Object {
+        Object {
+            apgcode: self.code().unwrap_or_else(|| "zz_LINEAR".into()),
+            period: self.period,
+            displacement: self.displacement,
+        }
+    }
+
+    /// Catagolue's code, a fingerprint of how the population grows: docs/formats.md has its parts.
+    fn code(&self) -> Option<String> {
+        let joint_period = self.wake.iter().map(Placed::period).fold(self.period, lcm);
+        let populations =
+            self.populations_up_to(2 * LONGEST_SPELT + joint_period.min(1 << 16) as usize);
+        let period = (1..LONGEST_SPELT).find(|&lag| gains_repeat(&populations, lag, lag))?;
+        let lag = (1..=period).find(|&shift| gains_repeat(&populations, period, shift))?;
+
+        let gains = (0..period).map(|time| (populations[time + lag] - populations[time]) as i32);
+        let [sum, squares, cubes] = [1, 2, 3].map(|power| {
+            let powers = gains.clone().map(|gain| gain.wrapping_pow(power));
+            powers.fold(0, i32::wrapping_add)
+        });
+        let digest = u128::from_be_bytes(Md5::digest(format!("{squares}#{cubes}")).into());
+        Some(format!("yl{period}_{lag}_{sum}_{digest:032x}"))
+    }
+
+    /// The populations of the front and all that it makes, in so many generations.
+    fn populations_up_to(&self, generations: usize) -> Vec<i64> {
+        let mut populations = self.populations.clone();
+        // A period later, the whole is as it was, with the first wake beside it.
+        for time in 0..generations.saturating_sub(populations.len()) {
+            let phases = self
+                .wake
+                .iter()
+                .map(|object| object.cells(time as i64).len());
+            populations.push(populations[time] + phases.sum::<usize>() as i64);
+        }
+        populations
+    }
+
+    /// For a gun, the least time after which its streams look the same.
+    pub(in crate::analysis) fn stream_period(&self) -> u64 {
+        let period = self.period as i64;
+        let timetable = |delay: i64| -> HashSet<(Shape, Point, i64)> {
+            let entry =
+                |(shape, place, time)| (shape, place, i64::rem_euclid(time + delay, period));
+            self.wake.iter().map(departure).map(entry).collect()
+        };
+        let mut least = self.period;
+        for prime in prime_factors(self.period) {
+            while least.is_multiple_of(prime) && timetable((least / prime) as i64) == timetable(0) {
+                least /= prime;
+            }
+        }
+        least
+    }
+}
+
+/// One moment of a ship's flight, which is the same for all ships of its kind and lane: its least
+/// shape, the place of that nearest to the origin, and the time when it is there.
+fn departure(ship: &Placed) -> (Shape, Point, i64) {
+    let (period, (dx, dy)) = (ship.period() as i64, ship.displacement());
+    let phases = (0..period).map(|time| (Shape::of(ship.cells(time)), time));
+    let ((shape, corner), time) = phases.min().unwrap_or_default();
+    let rounds = match dx {
+        0 => corner.y.checked_div_euclid(dy).unwrap_or(0),
+        _ => corner.x.div_euclid(dx),
+    };
+    (
+        shape,
+        corner.offset(-dx * rounds, -dy * rounds),
+        time - period * rounds,
+    )
+}
