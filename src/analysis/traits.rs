@@ -1,0 +1,158 @@
+//! The statistics of one period: populations, heat, mod and volatility.
+
+use super::arithmetic::prime_factors;
+use super::bitmap::Bitmap;
+use super::lab::Lab;
+use super::objects::shape::{Shape, fits_a_shape};
+use super::runner::Runner;
+use crate::error::Result;
+use crate::geometry::ORIENTATIONS;
+use crate::universe::Universe;
+
+/// The most cells times generations in a period that is measured.
+const MOST_WORK: u128 = 1 << 26;
+
+/// The statistics of a still life, oscillator or spaceship.
+///
+/// ```
+/// let analysis = lifeplane::Pattern::named("blinker")?.analyze(100)?;
+/// let traits = analysis.traits().unwrap();
+/// assert_eq!((traits.heat(), traits.mod_period()), (4.0, Some(1)));
+/// assert_eq!(traits.volatility(), Some(0.8));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traits {
+    period: u64,
+    min_population: u128,
+    max_population: u128,
+    /// Births and deaths.
+    changes: u64,
+    mod_period: Option<u64>,
+    rotor: Option<Rotor>,
+}
+
+/// Of an oscillator's cells, how many ever live, change, and have the full period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Rotor {
+    ever: u64,
+    changing: u64,
+    strict: u64,
+}
+
+impl Traits {
+    /// The least population of any generation.
+    pub fn min_population(&self) -> u128 {
+        self.min_population
+    }
+
+    /// The greatest population of any generation.
+    pub fn max_population(&self) -> u128 {
+        self.max_population
+    }
+
+    /// The births and deaths in a generation, on average.
+    pub fn heat(&self) -> f64 {
+        self.changes as f64 / self.period as f64
+    }
+
+    /// The *mod*: the first generation at which it is back in any orientation. `None` on a grid.
+    pub fn mod_period(&self) -> Option<u64> {
+        self.mod_period
+    }
+
+    /// Of an oscillator's cells that ever live, the share that change.
+    pub fn volatility(&self) -> Option<f64> {
+        (self.rotor).map(|rotor| rotor.changing as f64 / rotor.ever as f64)
+    }
+
+    /// Of an oscillator's cells that ever live, the share that have the full period.
+    pub fn strict_volatility(&self) -> Option<f64> {
+        (self.rotor).map(|rotor| rotor.strict as f64 / rotor.ever as f64)
+    }
+
+    /// Measures `start`, which has `period`, unless that is too much work. Under B0 the cells that
+    /// are stored are not always the live ones, and nothing is measured.
+    pub(super) fn of(
+        start: &Universe,
+        period: u64,
+        moves: bool,
+        lab: &Lab,
+    ) -> Result<Option<Self>> {
+        let population = start.population();
+        if population.max(64).saturating_mul(period.into()) > MOST_WORK || start.rule().has_b0() {
+            return Ok(None);
+        }
+        let mut traits = Self {
+            period,
+            min_population: population,
+            max_population: population,
+            changes: 0,
+            mod_period: None,
+            rotor: None,
+        };
+        let forms = turned_forms(start, lab);
+        let (mut universe, mut before) = (start.clone(), Bitmap::of(start));
+        let mut changing = Bitmap::default();
+        for time in 1..=period {
+            lab.runner.advance(&mut universe, 1)?;
+            let after = Bitmap::of(&universe);
+            traits.min_population = traits.min_population.min(universe.population());
+            traits.max_population = traits.max_population.max(universe.population());
+            traits.changes += changing.add_differences(&before, &after);
+            if traits.mod_period.is_none()
+                && !forms.is_empty()
+                && universe.population() == population
+                && forms.contains(&Shape::of(after.cells()).0)
+            {
+                traits.mod_period = Some(time);
+            }
+            before = after;
+        }
+        if period > 1 && !moves {
+            traits.rotor = Some(Rotor::of(start, period, changing, lab.runner)?);
+        }
+        Ok(Some(traits))
+    }
+}
+
+/// The shape of `start` in each orientation of the square grid, and any that the rule adds.
+fn turned_forms(start: &Universe, lab: &Lab) -> Vec<Shape> {
+    if start.rule().grid.is_some() || !fits_a_shape(start.bounds()) {
+        return Vec::new();
+    }
+    let (shape, _) = Shape::of(start.cells());
+    let orientations = match lab.catalogue.symmetries() {
+        hexagonal if hexagonal.len() > ORIENTATIONS.len() => hexagonal,
+        _ => &ORIENTATIONS,
+    };
+    (orientations.iter().map(|&orient| shape.turned(orient))).collect()
+}
+
+impl Rotor {
+    /// A cell has a shorter period only if that divides the full one over some prime. So it has the
+    /// full period if, for each prime, it differs at some time from itself that much later.
+    fn of(start: &Universe, period: u64, changing: Bitmap, runner: &Runner) -> Result<Self> {
+        let (mut ever, mut strict) = (changing.clone(), changing.clone());
+        ever.add(start);
+        for shorter in prime_factors(period)
+            .into_iter()
+            .map(|prime| period / prime)
+        {
+            let (mut early, mut late, mut differing) =
+                (start.clone(), start.clone(), Bitmap::default());
+            runner.advance(&mut late, shorter)?;
+            for _ in shorter..period {
+                differing.add_differences(&Bitmap::of(&early), &Bitmap::of(&late));
+                runner.advance(&mut early, 1)?;
+                runner.advance(&mut late, 1)?;
+            }
+            strict.intersect(&differing);
+        }
+        Ok(Self {
+            ever: ever.population(),
+            changing: changing.population(),
+            strict: strict.population(),
+        })
+    }
+}

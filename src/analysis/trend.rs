@@ -1,0 +1,132 @@
+//! Where a population is heading. None of this is proof.
+
+use std::fmt;
+
+/// How the population of an undecided pattern went in the later half of its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Trend {
+    /// It fell by more than a tenth.
+    Shrinking,
+    /// It changed by a tenth at most.
+    Steady,
+    /// It rose by more than a tenth.
+    Growing,
+}
+
+/// Prints as `shrinking`, `steady` or `growing`.
+impl fmt::Display for Trend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Shrinking => "shrinking",
+            Self::Steady => "steady",
+            Self::Growing => "growing",
+        })
+    }
+}
+
+/// What the growth of an undecided pattern looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Growth {
+    /// In twice the time it gains about twice as many cells.
+    Linear,
+    /// In twice the time it gains about four times as many cells.
+    Quadratic,
+}
+
+/// Prints as `linear` or `quadratic`.
+impl fmt::Display for Growth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+        })
+    }
+}
+
+/// The age and the population at each look. Each age is twice the one before, but for the last.
+#[derive(Default)]
+pub(super) struct History {
+    looks: Vec<(u64, u128)>,
+    has_leapt: bool,
+}
+
+impl History {
+    pub(super) fn add(&mut self, age: u64, population: u128) {
+        self.looks.push((age, population));
+    }
+
+    /// Ages count from 0 again, after a long time in which nothing happened.
+    pub(super) fn leap(&mut self) {
+        self.looks.clear();
+        self.has_leapt = true;
+    }
+
+    /// The last population over that at half the age or less, if there was a run.
+    fn ratio(&self) -> Option<f64> {
+        let (&(age, population), earlier) = self.looks.split_last()?;
+        let &(_, before) = earlier.iter().rfind(|look| look.0 <= age / 2)?;
+        Some(population as f64 / before.max(1) as f64)
+    }
+
+    pub(super) fn is_level(&self) -> bool {
+        (self.ratio()).map_or(self.has_leapt, |ratio| (0.9..1.1).contains(&ratio))
+    }
+
+    pub(super) fn has_risen(&self) -> bool {
+        self.ratio().is_some_and(|ratio| ratio > 1.0)
+    }
+
+    pub(super) fn is_soaring(&self) -> bool {
+        self.ratio().is_some_and(|ratio| ratio > 1.25)
+    }
+
+    pub(super) fn trend(&self) -> Option<Trend> {
+        match self.ratio() {
+            Some(ratio) if ratio > 1.1 => Some(Trend::Growing),
+            Some(ratio) if ratio < 0.9 => Some(Trend::Shrinking),
+            Some(_) => Some(Trend::Steady),
+            None => self.has_leapt.then_some(Trend::Steady),
+        }
+    }
+
+    /// The looks that came in their turn, without one that the run's end brought forward.
+    fn regular_looks(&self) -> &[(u64, u128)] {
+        match &self.looks[..] {
+            [.., before, last] if last.0 != 2 * before.0 => &self.looks[..self.looks.len() - 1],
+            all => all,
+        }
+    }
+
+    /// The power of time that the population follows, by its gains in the last two stretches of so
+    /// many `doublings` each.
+    fn exponent(&self, doublings: usize) -> Option<f64> {
+        let looks = self.regular_looks().iter().rev().step_by(doublings);
+        let mut populations = looks.filter(|look| look.0 > 0).map(|look| look.1 as f64);
+        let (late, middle, early) = (
+            populations.next()?,
+            populations.next()?,
+            populations.next()?,
+        );
+        let ratio = (late - middle) / (middle - early);
+        (early < middle && middle < late).then(|| ratio.log2() / doublings as f64)
+    }
+
+    /// A wake that pulses in step can hide the trend of short stretches.
+    pub(super) fn may_be_linear(&self) -> bool {
+        let mut exponents = (1..=2).filter_map(|doublings| self.exponent(doublings));
+        exponents.any(|exponent| (0.4..1.6).contains(&exponent))
+    }
+
+    pub(super) fn growth(&self) -> Option<Growth> {
+        match self
+            .exponent(2)
+            .filter(|_| self.trend() == Some(Trend::Growing))?
+        {
+            0.75..1.25 => Some(Growth::Linear),
+            1.7..2.3 => Some(Growth::Quadratic),
+            _ => None,
+        }
+    }
+}
