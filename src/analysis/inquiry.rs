@@ -1,0 +1,254 @@
+//! Runs a pattern until one of the proofs succeeds.
+
+use std::hash::BuildHasher;
+
+use super::dissect::{Dissection, Effort};
+use super::growth::{self, Growing};
+use super::lab::Lab;
+use super::motion::meetings::Meetings;
+use super::objects::cycle::{Placed, cells_of};
+use super::objects::shape::{Shape, fits_a_shape};
+use super::repeat::{self, Repeat};
+use super::trend::History;
+use crate::error::{ErrorKind, Result};
+use crate::hash::{FxBuildHasher, HashMap};
+use crate::pattern::Pattern;
+use crate::universe::Universe;
+
+/// The generations from the start to the first look that follows, and for a pattern too large to be
+/// taken apart, where only a repeat can be found.
+const FIRST_STRETCH: u64 = 64;
+const FIRST_STRETCH_IF_VAST: u64 = 1024;
+
+/// A state with more cells is taken apart only if its population is about what it last was.
+const MANY_CELLS: u128 = 10_000;
+
+/// Taking a state apart may always cost so many cells times generations, and never more than so
+/// many. Between those it is this share of the run so far.
+const LEAST_WORK: u128 = 1 << 15;
+const MOST_WORK: u128 = 1 << 25;
+const RUN_PER_WORK: u128 = 32;
+
+/// Growth is looked for among no more cells than this, with no longer period, and with so many cells
+/// times periods in all looks together.
+const MOST_GROWING_CELLS: u128 = 1 << 20;
+const LONGEST_FRONT: u64 = 1 << 16;
+const GROWTH_WORK: u128 = 1 << 31;
+
+/// In a run of no more cells times generations, any rise of the population is looked into.
+const SMALL_RUN: u128 = 1 << 19;
+
+/// A meeting that is further off than this is leapt to, but only so often.
+const FAR_OFF: i64 = 1 << 14;
+const MOST_LEAPS: usize = 4096;
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) generations: u64,
+    pub(super) cells: u128,
+    /// The population times the generation.
+    pub(super) work: u128,
+}
+
+/// What the state was shown to be.
+pub(super) enum Finding {
+    /// Objects that never meet again.
+    Settled(Vec<Placed>),
+    Repeats(Repeat),
+    Grows(Growing),
+    Nothing,
+}
+
+/// Generations count from the pattern as it was given.
+pub(super) struct Inquiry {
+    pub(super) start: Pattern,
+    /// The state at the start or after the last leap. The looks count from there.
+    pub(super) epoch: Pattern,
+    /// The state at the last look, of which the finding speaks.
+    pub(super) last: Pattern,
+    pub(super) history: History,
+    pub(super) limits: Limits,
+    /// The generation after each leap, by the hash of its shape.
+    leaps: HashMap<u64, u64>,
+    /// What is left of [`GROWTH_WORK`].
+    growth_work: u128,
+}
+
+impl Inquiry {
+    pub(super) fn new(start: Pattern, limits: Limits) -> Self {
+        Self {
+            epoch: start.clone(),
+            last: start.clone(),
+            start,
+            history: History::default(),
+            limits,
+            leaps: HashMap::default(),
+            growth_work: GROWTH_WORK,
+        }
+    }
+
+    /// The generation at which the time is up.
+    pub(super) fn end(&self) -> u64 {
+        self.start.generation + self.limits.generations
+    }
+
+    pub(super) fn run(&mut self, lab: &mut Lab) -> Result<Finding> {
+        match self.looks(lab) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Finding::Nothing),
+            outcome => outcome,
+        }
+    }
+
+    fn looks(&mut self, lab: &mut Lab) -> Result<Finding> {
+        let mut universe = lab.runner.resume(&self.start)?;
+        // A pattern may be as large as it likes, so long as it does not grow.
+        let most_cells = self
+            .limits
+            .cells
+            .max(self.start.population().saturating_mul(2));
+        loop {
+            let (age, population) = (self.age(&universe), universe.population());
+            self.history.add(age, population);
+            if population > most_cells {
+                return Ok(Finding::Nothing);
+            }
+            self.last = universe.to_pattern();
+            lab.runner.reach(&universe);
+
+            if let Some((beat, longest)) = self.beat(&universe, lab)? {
+                if let Some(growing) = growth::prove(&universe, beat, longest, lab)? {
+                    return Ok(Finding::Grows(growing));
+                }
+            } else if let Some(objects) = self.all_objects(&universe, lab)? {
+                let Some(meeting) = Meetings::new(&objects, lab.runner).first()? else {
+                    return Ok(Finding::Settled(objects));
+                };
+                let leap = (meeting as u64).min(self.end() - universe.generation());
+                if meeting > FAR_OFF && leap > 0 && self.leaps.len() < MOST_LEAPS {
+                    universe = self.leap(&objects, leap, lab)?;
+                    match self.has_looped(&universe, lab)? {
+                        Some(repeat) => return Ok(Finding::Repeats(repeat)),
+                        None => continue,
+                    }
+                }
+            }
+
+            let is_last = universe.generation() == self.end()
+                || population.saturating_mul(age.into()) > self.limits.work;
+            if let Some(repeat) = self.run_on(&mut universe, is_last, most_cells, lab)? {
+                self.last = universe.to_pattern();
+                return Ok(Finding::Repeats(repeat));
+            }
+            if is_last {
+                return Ok(Finding::Nothing);
+            }
+        }
+    }
+
+    fn age(&self, universe: &Universe) -> u64 {
+        universe.generation() - self.epoch.generation
+    }
+
+    /// Whether a state of this population can be listed cell by cell.
+    pub(super) fn can_list(&self, population: u128) -> bool {
+        self.start.rule.grid.is_none() && population <= self.limits.cells
+    }
+
+    /// How hard to try to take the last state apart.
+    pub(super) fn effort(&self) -> Effort {
+        let age = self.last.generation - self.start.generation;
+        let run = self.last.population().saturating_mul(age.into());
+        Effort {
+            longest_period: age.clamp(128, 1 << 17),
+            work: (run / RUN_PER_WORK).clamp(LEAST_WORK, MOST_WORK),
+        }
+    }
+
+    /// The objects of the state, if nothing else is in it.
+    fn all_objects(&self, universe: &Universe, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
+        let population = universe.population();
+        if !self.can_list(population) || (population > MANY_CELLS && !self.history.is_level()) {
+            return Ok(None);
+        }
+        let state = Dissection::of(universe, self.effort(), lab)?;
+        Ok(state.rest.is_empty().then_some(state.objects))
+    }
+
+    /// If the population grows linearly, its period, and the longest that a front may have.
+    fn beat(&mut self, universe: &Universe, lab: &Lab) -> Result<Option<(u64, u64)>> {
+        let (age, population) = (self.age(universe), universe.population());
+        let is_likely = match population.saturating_mul(age.into()) <= SMALL_RUN {
+            true => self.history.has_risen(),
+            false => self.history.may_be_linear(),
+        };
+        if !is_likely || !self.can_list(population) || population > MOST_GROWING_CELLS {
+            return Ok(None);
+        }
+        let affordable = (self.growth_work / population) as u64;
+        let longest = (age / 2).min(LONGEST_FRONT).min(affordable);
+        let beat = growth::beat(universe.clone(), longest, lab.runner)?;
+        self.growth_work -= population * u128::from(beat.unwrap_or(longest));
+        Ok(beat.map(|beat| (beat, longest)))
+    }
+
+    /// The state after `generations` in which `objects` do not meet, as a new epoch.
+    fn leap(&mut self, objects: &[Placed], generations: u64, lab: &Lab) -> Result<Universe> {
+        let mut universe = lab.runner.alone(cells_of(objects, generations as i64))?;
+        universe.set_generation(self.last.generation + generations);
+        (self.epoch, self.last) = (universe.to_pattern(), universe.to_pattern());
+        self.history.leap();
+        Ok(universe)
+    }
+
+    /// A ship that goes round a vast loop comes to the same meeting again.
+    fn has_looped(&mut self, universe: &Universe, lab: &Lab) -> Result<Option<Repeat>> {
+        let now = universe.generation();
+        let hash = match fits_a_shape(universe.bounds()) {
+            true => FxBuildHasher.hash_one(Shape::of(universe.cells()).0),
+            false => now,
+        };
+        let Some(then) = self.leaps.insert(hash, now) else {
+            return Ok(None);
+        };
+        let mut trial = universe.clone();
+        let repeat = Repeat::after(now - then, &mut trial, lab.runner)?;
+        (repeat.map(|repeat| repeat.shortest(&mut trial, lab.runner))).transpose()
+    }
+
+    /// Runs to the next look, and watches for a repeat on the way unless the pattern is growing.
+    fn run_on(
+        &self,
+        universe: &mut Universe,
+        is_last: bool,
+        most_cells: u128,
+        lab: &Lab,
+    ) -> Result<Option<Repeat>> {
+        let (now, age) = (universe.generation(), self.age(universe));
+        let baby_steps = (2 * age.isqrt()).clamp(FIRST_STRETCH, 1 << 13);
+        let stretch = match universe.population() > self.limits.cells {
+            true => age.max(FIRST_STRETCH_IF_VAST),
+            false => age.max(FIRST_STRETCH),
+        };
+        let next = match is_last {
+            // A cycle that began in time can be seen only later.
+            true => now + baby_steps,
+            false => (now + stretch).min(self.end()),
+        };
+        if universe.population() > MANY_CELLS && self.history.is_soaring() {
+            while !is_last && universe.generation() < next && universe.population() <= most_cells {
+                let part = stretch.div_ceil(8).min(next - universe.generation());
+                lab.runner.advance(universe, part)?;
+                lab.runner.reach(universe);
+            }
+            return Ok(None);
+        }
+        let repeat = repeat::survey(universe, next, baby_steps, most_cells, lab.runner)?;
+        if repeat.is_none() && !is_last && universe.generation() > next {
+            // A false suspicion has led too far.
+            *universe = lab.runner.resume(&self.last)?;
+            lab.runner.advance(universe, next - now)?;
+        }
+        Ok(repeat)
+    }
+}
