@@ -58,7 +58,7 @@ mod bounded;
 #[cfg(feature = "serde")]
 mod serde;
 
-pub use analysis::{Analysis, Kind, Object, Trend};
+pub use analysis::{Analysis, Analyzer, Growth, Kind, Object, Part, Traits, Trend};
 pub use board::{Board, Edges, Stack, game_of_life};
 pub use bounded::{Explanation, Stepper};
 pub use counts::Counts;

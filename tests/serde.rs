@@ -87,12 +87,11 @@ fn patterns_come_back_exactly() -> Result<()> {
 #[test]
 fn an_analysis_is_written() -> Result<()> {
     let form = to_value(Pattern::named("glider")?.analyze(100)?).unwrap();
-    let glider = json!({
-        "apgcode": "xq4_153", "name": "glider", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal"
-    });
     let expected = json!({
-        "kind": "spaceship", "lifespan": 0, "generation": 0, "population": 5, "period": 4,
-        "object": glider, "census": [[glider, 1]], "emissions": [], "trend": null
+        "kind": "spaceship", "lifespan": 0, "population": 5, "period": 4, "displacement": [1, 1],
+        "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
+        "min_population": 5, "max_population": 5, "heat": 4.0, "mod": 2,
+        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}]
     });
     assert_eq!(form, expected);
     Ok(())

@@ -1,48 +1,40 @@
 //! What a pattern becomes, and when.
 //!
-//! The pattern runs, and at generations that double it is asked three questions. Does the whole
-//! state come back (`repeat`)? Is it objects that each run alone (`separate`) and never meet again
-//! (`meetings`)? Is it a gun (`gun`)? A yes is always a proof, and bisection then finds the
-//! generation from which it holds.
+//! The pattern runs, and at generations that double the `inquiry` asks three questions. Is it
+//! objects that each run alone (`dissect`) and never meet again (`motion`)? Is it guns, puffers or
+//! rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is always a proof, and the
+//! `conclusion` then finds the generation from which it holds.
 
-mod cycle;
-mod gun;
-mod meetings;
+// Each group imports only from those above it, but that an object has a path in `motion`.
+mod arithmetic;
+mod bitmap;
+mod runner;
+mod trend;
+
+mod motion;
 mod names;
-mod partition;
+mod object;
+mod objects;
+
+mod lab;
+
+mod dissect;
 mod repeat;
-mod search;
-mod separate;
-mod shape;
+mod tally;
+mod traits;
+
+mod growth;
+mod part;
 mod verdict;
 
-pub use verdict::{Analysis, Kind, Object, Trend};
+mod conclusion;
+mod inquiry;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::pattern::Pattern;
+mod analyzer;
 
-impl Pattern {
-    /// Finds out what the pattern becomes within `max_generations`. It never guesses: what it
-    /// cannot show, also for lack of memory, is [`Kind::Undecided`].
-    ///
-    /// Fails under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the plane.
-    pub fn analyze(&self, max_generations: u64) -> Result<Analysis> {
-        if self.rule.has_b0() && self.rule.grid.is_none() {
-            let message = format!(
-                "under {} the background is alive, so patterns can be analysed only on a bounded grid",
-                self.rule
-            );
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
-        search::analyze(self, max_generations)
-    }
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// `u64::MAX` if it is larger.
-fn lcm(a: u64, b: u64) -> u64 {
-    (a / gcd(a, b)).saturating_mul(b)
-}
+pub use analyzer::Analyzer;
+pub use object::Object;
+pub use part::Part;
+pub use traits::Traits;
+pub use trend::{Growth, Trend};
+pub use verdict::{Analysis, Kind};

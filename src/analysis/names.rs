@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::shape::Shape;
+use super::objects::shape::Shape;
 use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Point};
 use crate::hash::HashMap;
@@ -29,14 +29,29 @@ const FAMOUS: [(&str, u64, RangeInclusive<u128>); 13] = [
     ("infinite growth", 1, 10..=10),
 ];
 
+/// The two fronts that random soups make. Their codes hold no cells, so they are no patterns.
+const FRONTS: [(&str, &str); 2] = [
+    (
+        "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
+        "block-laying switch engine",
+    ),
+    (
+        "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326",
+        "glider-producing switch engine",
+    ),
+];
+
 pub(super) fn common_name(apgcode: &str) -> Option<&'static str> {
-    crate::format::names::name_of(apgcode)
+    let front = FRONTS.iter().find(|(code, _)| *code == apgcode);
+    front.map_or_else(
+        || crate::format::names::name_of(apgcode),
+        |&(_, name)| Some(name),
+    )
 }
 
 /// The name of the built-in gun, methuselah, puffer or rake that has these cells under Life, at any
 /// place and in any orientation.
-#[allow(dead_code)]
-pub(crate) fn recognise(pattern: &Pattern) -> Option<&'static str> {
+pub(super) fn recognise(pattern: &Pattern) -> Option<&'static str> {
     static SHAPES: LazyLock<HashMap<Shape, &str>> = LazyLock::new(|| shapes().unwrap_or_default());
 
     let population = pattern.population();

@@ -1,9 +1,14 @@
 //! Finds that the whole state comes back, and its least period.
+//!
+//! The rule is deterministic and the same everywhere. So a state that is seen again, cell for cell
+//! and in any place, will come back in the same way for ever.
 
+use super::arithmetic::prime_factors;
+use super::runner::Runner;
 use crate::cycle::CycleFinder;
 use crate::error::Result;
 use crate::universe::Universe;
-use crate::universe::repeats::Freedom;
+use crate::universe::repeats::{Freedom, State};
 
 /// A state that comes back.
 #[derive(Clone, Copy)]
@@ -17,87 +22,64 @@ fn freedom(universe: &Universe) -> Freedom {
     [universe.rule().grid.is_none(); 2]
 }
 
-/// How far the state has moved after `period`, if it is the same again.
-pub(super) fn displacement(universe: &Universe, period: u64) -> Result<Option<(i64, i64)>> {
-    let mut later = universe.clone();
-    later.advance(period)?;
-    if later.population() != universe.population() {
-        return Ok(None);
+impl Repeat {
+    /// Runs `universe` for `period`, to see whether it is the same again.
+    pub(super) fn after(
+        period: u64,
+        universe: &mut Universe,
+        runner: &Runner,
+    ) -> Result<Option<Self>> {
+        let (population, before) = (universe.population(), universe.state(freedom(universe)));
+        runner.advance(universe, period)?;
+        if universe.population() != population {
+            return Ok(None);
+        }
+        let after = universe.state(freedom(universe));
+        Ok((before == after).then(|| Self::between(&before, &after, period)))
     }
-    let (before, after) = (
-        universe.state(freedom(universe)),
-        later.state(freedom(universe)),
-    );
-    Ok((before == after).then(|| before.shift_to(&after)))
+
+    fn between(before: &State, after: &State, period: u64) -> Self {
+        Self {
+            period,
+            displacement: before.shift_to(after),
+        }
+    }
+
+    /// The same with the least period, which divides any other. `universe` is in the cycle.
+    pub(super) fn shortest(mut self, universe: &mut Universe, runner: &Runner) -> Result<Self> {
+        for prime in prime_factors(self.period) {
+            while self.period.is_multiple_of(prime)
+                && let Some(shorter) = Self::after(self.period / prime, universe, runner)?
+            {
+                self = shorter;
+            }
+        }
+        Ok(self)
+    }
 }
 
-/// What a stretch of the run showed.
-pub(super) struct Survey {
-    /// The population in each of the baby steps.
-    pub(super) populations: Vec<u128>,
-    pub(super) repeat: Option<Repeat>,
-}
-
-/// Takes `steps` baby steps, and then giant steps until `length` generations are used up. Stops
-/// early at a state that comes back, or one larger than `most_cells`.
+/// Runs `universe` to generation `end`, with `baby_steps` and then giant steps. It stops early at a
+/// state that has come back or has over `most_cells`, and goes on later to test a suspicion.
 pub(super) fn survey(
     universe: &mut Universe,
-    steps: u64,
-    length: u64,
+    end: u64,
+    baby_steps: u64,
     most_cells: u128,
-) -> Result<Survey> {
-    let start = universe.generation();
-    let mut finder = CycleFinder::new(start, steps);
-    let mut populations: Vec<u128> = Vec::new();
-    let repeat = loop {
+    runner: &Runner,
+) -> Result<Option<Repeat>> {
+    let mut finder = CycleFinder::new(universe.generation(), baby_steps);
+    while universe.generation() == finder.due() && universe.population() <= most_cells {
         if let Some(cycle) = universe.show_to(&mut finder, freedom(universe)) {
-            break shortest(universe, cycle.generations)?;
+            let now = universe.state(freedom(universe));
+            let repeat = Repeat::between(&cycle.first, &now, cycle.generations);
+            return repeat.shortest(universe, runner).map(Some);
         }
-        let (done, population) = (universe.generation() - start, universe.population());
-        if (done >= length && !finder.has_suspicion()) || population > most_cells {
-            break None;
-        }
-        // A suspicion may leap, but the populations must follow each other.
-        let next = finder.due();
-        while universe.generation() < next.min(start + steps) {
-            populations.push(universe.population());
-            universe.advance(1)?;
-        }
-        universe.advance(next - universe.generation())?;
-    };
-    Ok(Survey {
-        populations,
-        repeat,
-    })
-}
-
-/// The least period that divides `multiple`, if the state comes back after `multiple` at all.
-fn shortest(universe: &Universe, multiple: u64) -> Result<Option<Repeat>> {
-    let Some(moved) = displacement(universe, multiple)? else {
-        return Ok(None);
-    };
-    let mut repeat = Repeat {
-        period: multiple,
-        displacement: moved,
-    };
-    let (mut rest, mut factor): (u64, u64) = (multiple, 2);
-    while rest > 1 {
-        if rest % factor != 0 {
-            factor = if factor * factor > rest {
-                rest
-            } else {
-                factor + 1
-            };
-            continue;
-        }
-        rest /= factor;
-        let period = repeat.period / factor;
-        if let Some(displacement) = displacement(universe, period)? {
-            repeat = Repeat {
-                period,
-                displacement,
-            };
-        }
+        let next = match finder.has_suspicion() {
+            true => finder.due(),
+            false => finder.due().min(end),
+        };
+        runner.advance(universe, next.saturating_sub(universe.generation()))?;
+        runner.reach(universe);
     }
-    Ok(Some(repeat))
+    Ok(None)
 }

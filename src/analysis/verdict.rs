@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use super::object::Object;
+use super::traits::Traits;
+use super::trend::{Growth, Trend};
+
 /// What a pattern is, or becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -20,9 +24,14 @@ pub enum Kind {
     Stabilizes,
     /// None of the others could be shown.
     Undecided,
+    /// It is or becomes something that moves, and for ever leaves objects that stay behind.
+    Puffer,
+    /// It is or becomes something that moves, and for ever sends out spaceships and nothing else.
+    Rake,
 }
 
-/// Prints as `still-life`, `oscillator`, `spaceship`, `gun`, `dies`, `stabilizes` or `undecided`.
+/// Prints as `still-life`, `oscillator`, `spaceship`, `gun`, `puffer`, `rake`, `dies`,
+/// `stabilizes` or `undecided`.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -30,91 +39,12 @@ impl fmt::Display for Kind {
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
             Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Rake => "rake",
             Self::Dies => "dies",
             Self::Stabilizes => "stabilizes",
             Self::Undecided => "undecided",
         })
-    }
-}
-
-/// How the population of an undecided pattern went in the later half of its run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Trend {
-    /// It fell by more than a tenth.
-    Shrinking,
-    /// It changed by a tenth at most.
-    Steady,
-    /// It rose by more than a tenth.
-    Growing,
-}
-
-/// Prints as `shrinking`, `steady` or `growing`.
-impl fmt::Display for Trend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Shrinking => "shrinking",
-            Self::Steady => "steady",
-            Self::Growing => "growing",
-        })
-    }
-}
-
-/// A still life, oscillator or spaceship.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Object {
-    pub(super) apgcode: String,
-    pub(super) period: u64,
-    pub(super) displacement: (i64, i64),
-}
-
-impl Object {
-    /// The canonical apgcode. An object too large to spell out has one such as `ov_p120`.
-    pub fn apgcode(&self) -> &str {
-        &self.apgcode
-    }
-
-    /// The common name, if it has one.
-    pub fn name(&self) -> Option<&'static str> {
-        super::names::common_name(&self.apgcode)
-    }
-
-    /// The generations after which it has its shape again.
-    pub fn period(&self) -> u64 {
-        self.period
-    }
-
-    /// How far it moves right and down in each period.
-    pub fn displacement(&self) -> (i64, i64) {
-        self.displacement
-    }
-
-    /// The speed as people write it, such as `c/4 diagonal` or `(2,1)c/6`, if it moves.
-    pub fn speed(&self) -> Option<String> {
-        let (dx, dy) = (
-            self.displacement.0.unsigned_abs(),
-            self.displacement.1.unsigned_abs(),
-        );
-        let (long, short) = (dx.max(dy), dx.min(dy));
-        let direction = match short {
-            _ if long == 0 => return None,
-            0 => "orthogonal",
-            _ if short == long => "diagonal",
-            _ => return Some(format!("({long},{short})c/{}", self.period)),
-        };
-        let common = super::gcd(long, self.period);
-        let shown = |n: u64, before: &str| {
-            if n == 1 {
-                String::new()
-            } else {
-                format!("{before}{n}")
-            }
-        };
-        Some(format!(
-            "{}c{} {direction}",
-            shown(long / common, ""),
-            shown(self.period / common, "/")
-        ))
     }
 }
 
@@ -137,10 +67,18 @@ pub struct Analysis {
     pub(super) generation: u64,
     pub(super) population: u128,
     pub(super) period: Option<u64>,
+    pub(super) displacement: Option<(i64, i64)>,
+    pub(super) stream_period: Option<u64>,
+    pub(super) name: Option<&'static str>,
     pub(super) object: Option<Object>,
-    /// The census, or for a gun its ships.
-    pub(super) counts: Vec<(Object, u64)>,
+    pub(super) traits: Option<Traits>,
+    pub(super) census: Vec<(Object, u64)>,
+    pub(super) fronts: Vec<(Object, u64)>,
+    pub(super) leaves: Vec<(Object, u64)>,
+    pub(super) emissions: Vec<(Object, u64)>,
     pub(super) trend: Option<Trend>,
+    pub(super) growth: Option<Growth>,
+    pub(super) needs_more_generations: bool,
 }
 
 impl Analysis {
@@ -150,9 +88,18 @@ impl Analysis {
             generation,
             population,
             period: None,
+            displacement: None,
+            stream_period: None,
+            name: None,
             object: None,
-            counts: Vec::new(),
+            traits: None,
+            census: Vec::new(),
+            fronts: Vec::new(),
+            leaves: Vec::new(),
+            emissions: Vec::new(),
             trend: None,
+            growth: None,
+            needs_more_generations: false,
         }
     }
 
@@ -162,10 +109,10 @@ impl Analysis {
     }
 
     /// The first generation from which the state is just the union of its final objects, each
-    /// running alone. On a bounded grid, the generation at which the cycle begins. `None` for a gun
-    /// or an undecided pattern.
+    /// running alone. On a bounded grid, the generation at which the cycle begins. `None` for a
+    /// pattern that grows or is undecided.
     pub fn lifespan(&self) -> Option<u64> {
-        (!matches!(self.kind, Kind::Gun | Kind::Undecided)).then_some(self.generation)
+        (self.fronts.is_empty() && self.kind != Kind::Undecided).then_some(self.generation)
     }
 
     /// The lifespan if there is one, and otherwise the generation at which the analysis stopped.
@@ -178,9 +125,34 @@ impl Analysis {
         self.population
     }
 
-    /// The period of a gun, or of the final state if that repeats as a whole.
+    /// The period of a gun, puffer or rake, or of the final state if that repeats as a whole.
     pub fn period(&self) -> Option<u64> {
         self.period
+    }
+
+    /// How far a still life, oscillator, spaceship, puffer or rake moves right and down in its
+    /// period. `None` also where several fronts go different ways.
+    pub fn displacement(&self) -> Option<(i64, i64)> {
+        self.displacement
+    }
+
+    /// The speed of a spaceship, or the one that all fronts share, as [`Object::speed`] gives it.
+    pub fn speed(&self) -> Option<String> {
+        let mut speeds = self.fronts.iter().map(|(front, _)| front.speed());
+        match speeds.next() {
+            Some(first) => speeds.all(|other| other == first).then_some(first?),
+            None => self.object.as_ref()?.speed(),
+        }
+    }
+
+    /// The period of a gun's streams, if they repeat sooner than the gun does.
+    pub fn stream_period(&self) -> Option<u64> {
+        self.stream_period
+    }
+
+    /// The common name of the pattern as it was given.
+    pub fn name(&self) -> Option<&'static str> {
+        self.object.as_ref().and_then(Object::name).or(self.name)
     }
 
     /// The whole pattern, if it is a still life, oscillator or spaceship on the unbounded plane.
@@ -188,27 +160,49 @@ impl Analysis {
         self.object.as_ref()
     }
 
+    /// The statistics of a still life, oscillator or spaceship. `None` also under a B0 rule, and if
+    /// the population times the period is above 2^26.
+    pub fn traits(&self) -> Option<&Traits> {
+        self.traits.as_ref()
+    }
+
     /// The final objects and how many there are of each, commonest first. Ships of one kind count
     /// together, and the entry has the displacement of one of them.
+    ///
+    /// For a pattern that grows, these are the objects beside its [`fronts`](Self::fronts) and what
+    /// those make. For an undecided one, they are those that come back alone when the analysis stops.
     pub fn census(&self) -> &[(Object, u64)] {
-        if self.kind == Kind::Gun {
-            &[]
-        } else {
-            &self.counts
-        }
+        &self.census
     }
 
-    /// What a gun sends in each of its periods: an entry for each kind of ship and direction.
+    /// The parts of a gun, puffer or rake that make things: an entry for each kind and direction.
+    pub fn fronts(&self) -> &[(Object, u64)] {
+        &self.fronts
+    }
+
+    /// The still lifes and oscillators that a puffer leaves in each of its periods.
+    pub fn leaves(&self) -> &[(Object, u64)] {
+        &self.leaves
+    }
+
+    /// What a gun, puffer or rake sends in each of its periods: an entry for each kind of ship and
+    /// direction.
     pub fn emissions(&self) -> &[(Object, u64)] {
-        if self.kind == Kind::Gun {
-            &self.counts
-        } else {
-            &[]
-        }
+        &self.emissions
     }
 
-    /// Where the population of an undecided pattern was heading.
+    /// Where the population of an undecided pattern was heading, if it was run at all.
     pub fn trend(&self) -> Option<Trend> {
         self.trend
+    }
+
+    /// What the growth of an undecided pattern looks like, if that is plain.
+    pub fn growth(&self) -> Option<Growth> {
+        self.growth
+    }
+
+    /// Whether the pattern is undecided because the generations ran out, and more might decide it.
+    pub fn needs_more_generations(&self) -> bool {
+        self.needs_more_generations
     }
 }

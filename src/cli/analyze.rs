@@ -1,18 +1,21 @@
 //! `lifeplane analyze`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use lifeplane::{Analysis, Kind, Object};
-use serde::Serialize;
+use lifeplane::{Analysis, Analyzer, Kind, Object, Traits};
 
+use super::census::{row, row_with_course, shortened};
 use super::failure::Outcome;
 use super::input::{Parts, RULE_HELP};
 use super::numbers::{self, counted, grouped};
 use super::output;
+use super::progress::Pacer;
+use super::tuning::MEMORY_HELP;
 
 const EXAMPLES: &str = "\
 Examples:
   lifeplane analyze r-pentomino
+  lifeplane analyze glider 'glider@12,1,flip-x,+2'
   lifeplane analyze xq7_3nw17862z6952 --json
   lifeplane analyze soup.rle --max-generations 1e7";
 
@@ -30,168 +33,137 @@ pub struct Analyze {
     /// Give up after this many generations
     #[arg(long, value_name = "N", default_value = "1,000,000", value_parser = numbers::count)]
     max_generations: u64,
+    #[arg(long, value_name = "SIZE", help = MEMORY_HELP, value_parser = numbers::size)]
+    memory: Option<u64>,
 }
 
 impl Analyze {
     pub fn execute(self) -> Outcome {
         let document = self.parts.read(self.rule.as_deref())?;
-        let analysis = document.pattern().analyze(self.max_generations)?;
-        let text = if self.json {
-            serde_json::to_string(&Verdict::of(&analysis)).map_err(std::io::Error::from)?
-        } else {
-            report(&analysis, self.max_generations).join("\n")
+        let mut analyzer = Analyzer::new();
+        analyzer.set_max_generations(self.max_generations);
+        if let Some(bytes) = self.memory {
+            analyzer.set_memory_limit(bytes);
+        }
+        let analysis = {
+            let mut pacer = Pacer::new(0, self.max_generations, false);
+            analyzer.analyze_with(document.pattern(), |progress| pacer.poll(progress))?
+        };
+        let text = match self.json {
+            true => serde_json::to_string(&analysis).map_err(io::Error::from)?,
+            false => report(&analysis).join("\n"),
         };
         output::print(|out| writeln!(out, "{text}"))
     }
 }
 
-/// The compass direction in which a ship flies, with north up.
-fn direction(ship: &Object) -> String {
-    let (dx, dy) = ship.displacement();
-    let word = |distance: i64, words: [&'static str; 2]| {
-        (distance != 0).then_some(words[usize::from(distance > 0)])
-    };
-    let words: Vec<&str> = [word(dy, ["north", "south"]), word(dx, ["west", "east"])]
-        .into_iter()
-        .flatten()
-        .collect();
-    words.join("-")
-}
+fn report(analysis: &Analysis) -> Vec<String> {
+    let mut lines = vec![headline(analysis)];
+    lines.extend(outlook(analysis));
+    lines.extend(analysis.leaves().iter().map(row));
+    lines.extend(analysis.emissions().iter().map(row_with_course));
+    let facts = facts(analysis).into_iter();
+    lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
 
-/// What `--json` writes.
-#[derive(Serialize)]
-struct Verdict<'a> {
-    kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lifespan: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    generation: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    population: Option<u128>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    trend: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    period: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    displacement: Option<(i64, i64)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    speed: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    apgcode: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Vec<Entry<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    emits: Option<Vec<Emission<'a>>>,
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    apgcode: &'a str,
-    name: Option<&'a str>,
-    count: u64,
-}
-
-#[derive(Serialize)]
-struct Emission<'a> {
-    #[serde(flatten)]
-    entry: Entry<'a>,
-    direction: String,
-    displacement: (i64, i64),
-    period: u64,
-    speed: Option<String>,
-}
-
-impl<'a> Verdict<'a> {
-    fn of(analysis: &'a Analysis) -> Self {
-        let entry = |(object, count): &'a (Object, u64)| Entry {
-            apgcode: object.apgcode(),
-            name: object.name(),
-            count: *count,
-        };
-        let emission = |pair @ (ship, _): &'a (Object, u64)| Emission {
-            entry: entry(pair),
-            direction: direction(ship),
-            displacement: ship.displacement(),
-            period: ship.period(),
-            speed: ship.speed(),
-        };
-        let (kind, object) = (analysis.kind(), analysis.object());
-        let has_census = kind == Kind::Dies || !analysis.census().is_empty();
-        Self {
-            kind: kind.to_string(),
-            lifespan: analysis.lifespan(),
-            generation: (kind == Kind::Undecided).then(|| analysis.generation()),
-            population: (kind != Kind::Gun).then(|| analysis.population()),
-            trend: analysis.trend().map(|trend| trend.to_string()),
-            period: analysis.period(),
-            displacement: matches!(kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship)
-                .then(|| object.map_or((0, 0), Object::displacement)),
-            speed: object.and_then(Object::speed),
-            apgcode: object.map(Object::apgcode),
-            name: object.and_then(Object::name),
-            census: has_census.then(|| analysis.census().iter().map(entry).collect()),
-            emits: (kind == Kind::Gun).then(|| analysis.emissions().iter().map(emission).collect()),
-        }
+    if analysis
+        .fronts()
+        .iter()
+        .map(|(_, count)| count)
+        .sum::<u64>()
+        > 1
+    {
+        lines.push("It has several fronts:".into());
+        lines.extend(analysis.fronts().iter().map(row_with_course));
     }
+    let is_one_object = analysis.object().is_some() && matches!(analysis.census(), [(_, 1)]);
+    if !is_one_object && !analysis.census().is_empty() {
+        lines.extend(match analysis.kind() {
+            Kind::Undecided => Some("What has settled so far:".into()),
+            _ if analysis.lifespan().is_none() => Some("Besides, there are:".into()),
+            _ => None,
+        });
+        lines.extend(analysis.census().iter().map(row));
+    }
+    lines
 }
 
-fn report(analysis: &Analysis, max_generations: u64) -> Vec<String> {
-    let (generation, cells) = (
-        grouped(analysis.generation()),
-        counted(analysis.population(), "cell"),
-    );
+fn headline(analysis: &Analysis) -> String {
+    let generation = grouped(analysis.generation());
+    let cells = counted(analysis.population(), "cell");
     let period = grouped(analysis.period().unwrap_or(0));
-    let mut lines = vec![match analysis.kind() {
+    match analysis.kind() {
         Kind::StillLife => format!("A still life of {cells}."),
         Kind::Oscillator => format!("An oscillator with period {period}."),
         Kind::Spaceship => format!("A spaceship with period {period}."),
         Kind::Gun => format!("A gun with period {period}. In each period it sends:"),
+        Kind::Rake => format!("A rake with period {period}. In each period it sends:"),
+        Kind::Puffer => format!("A puffer with period {period}. In each period it leaves:"),
         Kind::Dies => format!("Dies at generation {generation}."),
         Kind::Stabilizes if analysis.period().is_some() => {
             format!("Stabilizes at generation {generation}, with {cells} and period {period}.")
         }
         Kind::Stabilizes => format!("Stabilizes at generation {generation}, with {cells}."),
         _ => format!("Undecided at generation {generation}, with {cells}."),
-    }];
-    if let Some(trend) = analysis.trend() {
-        let advice = match analysis.generation() < max_generations {
-            true => "It is past the limits of the analysis.",
-            false => "--max-generations looks further.",
-        };
-        lines.push(format!("The population is {trend}. {advice}"));
     }
-    if let Some(object) = analysis.object() {
-        let (dx, dy) = object.displacement();
-        lines.extend(object.name().map(|name| format!("name     {name}")));
-        lines.extend(object.speed().map(|speed| {
-            format!(
-                "speed    {speed}: {dx},{dy} in each period, {}",
-                direction(object)
-            )
-        }));
-        lines.push(format!("apgcode  {}", object.apgcode()));
-    }
+}
 
-    let row = |(object, count): &(Object, u64)| {
-        format!(
-            "{:>7}  {:22}  {}",
-            grouped(*count),
-            object.name().unwrap_or("-"),
-            object.apgcode()
-        )
+/// Where an undecided pattern is heading, and what might decide it.
+fn outlook(analysis: &Analysis) -> Option<String> {
+    let trend = match (analysis.growth(), analysis.trend()) {
+        (Some(growth), _) => format!("The population is growing, and that looks {growth}. "),
+        (None, Some(trend)) => format!("The population is {trend}. "),
+        (None, None) => String::new(),
     };
-    if analysis.object().is_none() || !matches!(analysis.census(), [(_, 1)]) {
-        lines.extend(analysis.census().iter().map(row));
-    }
-    for entry @ (ship, _) in analysis.emissions() {
-        lines.push(format!(
-            "{}  {}, {}",
-            row(entry),
-            direction(ship),
-            ship.speed().unwrap_or_default()
+    let advice = match (analysis.needs_more_generations(), analysis.growth()) {
+        (true, _) => "--max-generations looks further.",
+        (false, Some(_)) => "It was not shown to be a gun, a puffer or a rake.",
+        (false, None) => "It is past the limits of the analysis.",
+    };
+    (analysis.kind() == Kind::Undecided).then(|| trend + advice)
+}
+
+/// Labels and their values.
+fn facts(analysis: &Analysis) -> Vec<(&'static str, String)> {
+    let front = match analysis.fronts() {
+        [(front, 1)] => Some(front),
+        _ => None,
+    };
+    let mut facts: Vec<(&str, String)> = Vec::new();
+    facts.extend(analysis.name().map(|name| ("name", name.into())));
+    facts.extend(
+        front
+            .and_then(Object::name)
+            .map(|name| ("front", name.into())),
+    );
+    if let (Some(speed), Some((dx, dy))) = (analysis.speed(), analysis.displacement()) {
+        let mover = (analysis.fronts().first()).map_or(analysis.object(), |(front, _)| Some(front));
+        let direction = mover.and_then(Object::direction).unwrap_or_default();
+        facts.push((
+            "speed",
+            format!("{speed}: {dx},{dy} in each period, {direction}"),
         ));
     }
-    lines
+    let stream = analysis.stream_period();
+    facts.extend(stream.map(|period| ("stream", format!("period {}", grouped(period)))));
+    facts.extend((analysis.object()).map(|object| ("apgcode", shortened(object.apgcode()))));
+    if analysis.kind() != Kind::StillLife {
+        facts.extend(analysis.traits().into_iter().flat_map(statistics));
+    }
+    facts
+}
+
+fn statistics(traits: &Traits) -> Vec<(&'static str, String)> {
+    let population = match (traits.min_population(), traits.max_population()) {
+        (least, most) if least == most => grouped(least),
+        (least, most) => format!("{} to {}", grouped(least), grouped(most)),
+    };
+    let mut facts = vec![
+        ("population", population),
+        ("heat", format!("{:.1}", traits.heat())),
+    ];
+    facts.extend(traits.mod_period().map(|time| ("mod", grouped(time))));
+    if let (Some(plain), Some(strict)) = (traits.volatility(), traits.strict_volatility()) {
+        facts.push(("volatility", format!("{plain:.2}, strict {strict:.2}")));
+    }
+    facts
 }

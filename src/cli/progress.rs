@@ -19,6 +19,8 @@ pub struct Pacer {
     generations: u64,
     target: u64,
     started: Instant,
+    /// How long after the start the bar is next drawn.
+    due: Duration,
     wants_bar: bool,
     bar: Option<ProgressBar>,
 }
@@ -30,6 +32,7 @@ impl Pacer {
             generations,
             target: start.saturating_add(generations),
             started: Instant::now(),
+            due: BAR_DELAY,
             wants_bar: io::stderr().is_terminal() && !(prints && io::stdout().is_terminal()),
             bar: None,
         }
@@ -48,9 +51,10 @@ impl Pacer {
     }
 
     fn show(&mut self, progress: Progress) {
-        if !self.wants_bar || self.started.elapsed() < BAR_DELAY {
+        if !self.wants_bar || self.started.elapsed() < self.due {
             return;
         }
+        self.due = self.started.elapsed() + interrupt::TICK;
         let bar = self.bar.get_or_insert_with(|| {
             let style =
                 ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}");

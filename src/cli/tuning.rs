@@ -3,6 +3,9 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifeplane::Engine;
 
+pub const MEMORY_HELP: &str =
+    "The most memory to use, such as 512M or 8G [default: 4G, or half of a smaller machine]";
+
 #[derive(clap::Args)]
 pub struct Tuning {
     /// How to run. All give the same cells

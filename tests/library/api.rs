@@ -429,3 +429,45 @@ fn resuming() -> Result<()> {
     assert!(Film::new(10, 4)?.resumed(2, 9).is_err());
     Ok(())
 }
+
+#[test]
+fn analyzers_growth_and_parts() {
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    type Counts = fn(&Analysis) -> &[(Object, u64)];
+    is_shareable::<Analyzer>();
+    is_value::<Part>();
+    is_value::<Traits>();
+    is_small_value::<Growth>();
+    let _: [fn() -> Analyzer; 2] = [Analyzer::new, Analyzer::default];
+    let _: [fn(&mut Analyzer, u64); 2] =
+        [Analyzer::set_max_generations, Analyzer::set_memory_limit];
+    let _: fn(&mut Analyzer, &Pattern) -> Result<Analysis> = Analyzer::analyze;
+    let _: fn(&mut Analyzer, &Pattern, Poll) -> Result<Analysis> = Analyzer::analyze_with;
+    let _: fn(&mut Analyzer, &Pattern) -> Result<Vec<Part>> = Analyzer::objects;
+    let _: fn(&mut Analyzer, &Pattern, Poll) -> Result<Vec<Part>> = Analyzer::objects_with;
+    let _: fn(&Part) -> Option<&Object> = Part::object;
+    let _: fn(&Part) -> Rect = Part::bounds;
+    let _: fn(&Part) -> u64 = Part::population;
+    let _: fn(&Object) -> Option<&'static str> = Object::direction;
+
+    let _: [Counts; 2] = [Analysis::fronts, Analysis::leaves];
+    let _: fn(&Analysis) -> Option<(i64, i64)> = Analysis::displacement;
+    let _: fn(&Analysis) -> Option<String> = Analysis::speed;
+    let _: fn(&Analysis) -> Option<u64> = Analysis::stream_period;
+    let _: fn(&Analysis) -> Option<&'static str> = Analysis::name;
+    let _: fn(&Analysis) -> Option<&Traits> = Analysis::traits;
+    let _: fn(&Analysis) -> Option<Growth> = Analysis::growth;
+    let _: fn(&Analysis) -> bool = Analysis::needs_more_generations;
+    let _: [fn(&Traits) -> u128; 2] = [Traits::min_population, Traits::max_population];
+    let _: fn(&Traits) -> f64 = Traits::heat;
+    let _: fn(&Traits) -> Option<u64> = Traits::mod_period;
+    let _: [fn(&Traits) -> Option<f64>; 2] = [Traits::volatility, Traits::strict_volatility];
+    let words = format!(
+        "{} {} {} {}",
+        Kind::Puffer,
+        Kind::Rake,
+        Growth::Linear,
+        Growth::Quadratic
+    );
+    assert_eq!(words, "puffer rake linear quadratic");
+}

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use lifeplane::{Engine, Input, Kind, Pattern, Trend};
+use lifeplane::{Engine, Input, Kind, Pattern};
 
 use crate::support::*;
 
@@ -43,7 +43,10 @@ fn each_pattern_does_what_its_comment_says() {
                 analysis.population()
             )],
             _ => {
-                assert_eq!(analysis.trend(), Some(Trend::Growing), "{name}");
+                assert!(
+                    matches!(analysis.kind(), Kind::Puffer | Kind::Rake),
+                    "{name}"
+                );
                 let [early, late] = [1_000_000, 10_000_000]
                     .map(|time| run(&pattern, Engine::Auto, time).population());
                 assert_eq!(

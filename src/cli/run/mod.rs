@@ -12,7 +12,7 @@ use super::frames::Plan;
 use super::input::{Parts, RULE_HELP};
 use super::numbers;
 use super::output::{Destination, To};
-use super::tuning::Tuning;
+use super::tuning::{MEMORY_HELP, Tuning};
 use job::Job;
 
 /// Without `--every`, an animation has about this many frames at most.
@@ -67,8 +67,7 @@ pub struct Run {
     scale: Option<u32>,
     #[command(flatten)]
     tuning: Tuning,
-    /// The most memory to use, such as 512M or 8G [default: 4G, or half of a smaller machine]
-    #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
+    #[arg(long, value_name = "SIZE", help = MEMORY_HELP, value_parser = numbers::size)]
     memory: Option<u64>,
     /// Go on after the frames in PART. A run that is stopped prints the whole command
     #[arg(long, value_name = "PART", requires = "output", conflicts_with_all = ["frame", "at", "rule"])]

@@ -1,0 +1,209 @@
+//! The way into an analysis: its limits, and what it remembers between patterns.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::dissect::{Dissection, Effort};
+use super::inquiry::{Inquiry, Limits};
+use super::lab::Lab;
+use super::motion::path::HORIZON;
+use super::names::recognise;
+use super::objects::catalogue::Catalogue;
+use super::part::Part;
+use super::runner::{Poll, Runner};
+use super::verdict::Analysis;
+use crate::engine::Threads;
+use crate::error::{Error, ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::{Progress, Universe, default_memory_limit};
+
+pub(super) const DEFAULT_LIMITS: Limits = Limits {
+    generations: 1_000_000,
+    cells: 1 << 22,
+    work: u128::MAX,
+};
+
+/// A cell that is listed takes so many bytes, with all that is worked out from it.
+const BYTES_PER_CELL: u64 = 256;
+
+/// So many universes of the pattern's size are alive at once.
+const UNIVERSES: u64 = 3;
+
+/// For taking a pattern apart as it stands.
+const THOROUGH: Effort = Effort {
+    longest_period: 1 << 15,
+    work: 1 << 26,
+};
+
+/// Finds out what patterns become, and what they are made of. It remembers the objects that it has
+/// seen, so one analyzer is quicker for many patterns than [`Pattern::analyze`].
+///
+/// ```
+/// use lifeplane::{Analyzer, Kind, Pattern};
+///
+/// let mut analyzer = Analyzer::new();
+/// analyzer.set_max_generations(100_000);
+/// let analysis = analyzer.analyze(&Pattern::named("infinite-growth")?)?;
+/// assert_eq!((analysis.kind(), analysis.period()), (Kind::Puffer, Some(288)));
+///
+/// let parts = analyzer.objects(&"2o3b3o$2o!".parse()?)?;
+/// let names: Vec<_> = parts.iter().map(|part| part.object()?.name()).collect();
+/// assert_eq!(names, [Some("block"), Some("blinker")]);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Analyzer {
+    limits: Limits,
+    memory_limit: Option<u64>,
+    threads: Threads,
+    /// For the last rule.
+    catalogue: Option<Catalogue>,
+}
+
+impl Default for Analyzer {
+    fn default() -> Self {
+        Self::within(DEFAULT_LIMITS, Threads::default())
+    }
+}
+
+impl Analyzer {
+    pub(super) fn within(limits: Limits, threads: Threads) -> Self {
+        Self {
+            limits,
+            memory_limit: None,
+            threads,
+            catalogue: None,
+        }
+    }
+
+    /// With the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets after how many generations to give up. The default is 1,000,000.
+    pub fn set_max_generations(&mut self, generations: u64) {
+        self.limits.generations = generations.min(HORIZON as u64 / 2);
+    }
+
+    /// Sets about how many bytes an analysis may use. The default is that of
+    /// [`Universe::set_memory_limit`].
+    pub fn set_memory_limit(&mut self, bytes: u64) {
+        self.memory_limit = Some(bytes);
+    }
+
+    /// Finds out what `pattern` becomes. It never guesses: what it cannot show within its limits is
+    /// [`Kind::Undecided`](crate::Kind::Undecided).
+    ///
+    /// Fails under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the
+    /// plane.
+    pub fn analyze(&mut self, pattern: &Pattern) -> Result<Analysis> {
+        self.analyze_with(pattern, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`analyze`](Self::analyze), and calls `poll` every few milliseconds or far more often.
+    /// If that breaks, it stops with [`ErrorKind::Cancelled`].
+    pub fn analyze_with(
+        &mut self,
+        pattern: &Pattern,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Analysis> {
+        // Only the parity of the generation has any effect.
+        let start = pattern.clone().with_generation(pattern.generation % 2);
+        let mut inquiry = Inquiry::new(start, self.limits());
+        self.in_lab(pattern.rule, &mut poll, |lab| {
+            let finding = inquiry.run(lab)?;
+            Ok(Analysis {
+                name: recognise(pattern),
+                ..inquiry.conclude(finding, lab)?
+            })
+        })
+    }
+
+    /// Splits `pattern` as it stands into the smallest objects that each come back alone, though
+    /// together they may collide. After those come the groups of cells that are left over.
+    ///
+    /// Fails under a B0 rule, on a bounded grid, and if the cells are too many to list.
+    pub fn objects(&mut self, pattern: &Pattern) -> Result<Vec<Part>> {
+        self.objects_with(pattern, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`objects`](Self::objects), with a `poll` as in [`analyze_with`](Self::analyze_with).
+    pub fn objects_with(
+        &mut self,
+        pattern: &Pattern,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Part>> {
+        let (rule, population, most) = (pattern.rule, pattern.population(), self.limits().cells);
+        if rule.grid.is_some() {
+            let message = format!(
+                "objects are found only on the unbounded plane: use the rule {}",
+                rule.without_grid()
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        if population > most {
+            let message =
+                format!("{population} cells are too many to take apart: the limit is {most}");
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        self.in_lab(rule, &mut poll, |lab| {
+            Part::all_of(
+                &Dissection::of(&Universe::new(pattern)?, THOROUGH, lab)?,
+                lab,
+            )
+        })
+    }
+
+    fn memory_limit(&self) -> u64 {
+        self.memory_limit.unwrap_or_else(default_memory_limit)
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let affordable = self.memory_limit() / BYTES_PER_CELL;
+        Limits {
+            cells: self.limits.cells.min(affordable.into()),
+            ..self.limits
+        }
+    }
+
+    pub(super) fn in_lab<T>(
+        &mut self,
+        rule: Rule,
+        poll: Poll,
+        work: impl FnOnce(&mut Lab) -> Result<T>,
+    ) -> Result<T> {
+        if rule.has_b0() && rule.grid.is_none() {
+            let message = format!(
+                "under {rule} the background is alive, so patterns can be analysed only on a bounded grid"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let memory = self.memory_limit() / UNIVERSES;
+        let runner = Runner::new(rule, memory, &self.threads, self.limits.generations, poll);
+        self.catalogue.take_if(|known| !known.is_for(&rule.table));
+        work(&mut Lab {
+            runner: &runner,
+            catalogue: (self.catalogue).get_or_insert_with(|| Catalogue::new(rule.table)),
+        })
+    }
+}
+
+impl fmt::Debug for Analyzer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analyzer")
+            .field("max_generations", &self.limits.generations)
+            .field("memory_limit", &self.memory_limit)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Pattern {
+    /// [`Analyzer::analyze`] with this limit on the generations.
+    pub fn analyze(&self, max_generations: u64) -> Result<Analysis> {
+        let mut analyzer = Analyzer::new();
+        analyzer.set_max_generations(max_generations);
+        analyzer.analyze(self)
+    }
+}

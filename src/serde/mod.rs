@@ -1,0 +1,4 @@
+//! The library's types for `serde`.
+
+mod values;
+mod verdicts;
