@@ -1,12 +1,14 @@
 //! The command line: a file for each command, and beside them what they share.
 
 mod analyze;
+mod objects;
 mod patterns;
 mod run;
 mod step;
 mod watch;
 
 mod bookmark;
+mod census;
 mod explain;
 mod failure;
 mod frames;
@@ -47,6 +49,7 @@ enum Command {
     Step(step::Step),
     Run(run::Run),
     Analyze(analyze::Analyze),
+    Objects(objects::Objects),
     Watch(watch::Watch),
     Patterns(patterns::Patterns),
     /// Print the completion script for a shell
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Step(step) => step.execute(),
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
+        Command::Objects(objects) => objects.execute(),
         Command::Watch(watch) => watch.execute(),
         Command::Patterns(patterns) => patterns.execute(),
         Command::Completions { shell } => completions(shell),

@@ -1,0 +1,93 @@
+//! `lifeplane objects`.
+
+use std::io::{self, Write};
+
+use lifeplane::{Analyzer, Object, Part};
+
+use super::census::{course, shortened};
+use super::failure::Outcome;
+use super::input::{Parts, RULE_HELP};
+use super::numbers::counted;
+use super::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  lifeplane objects collection.rle
+  lifeplane objects glider eater@20,20 --json
+  lifeplane run r-pentomino -g 1103 --to rle | lifeplane objects -";
+
+/// List the still lifes, oscillators and spaceships that a pattern holds as it stands
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Objects {
+    #[command(flatten)]
+    parts: Parts,
+    /// Write a line of JSON for each object. Cells that are left over have no apgcode
+    #[arg(long)]
+    json: bool,
+    #[arg(long, help = RULE_HELP)]
+    rule: Option<String>,
+}
+
+impl Objects {
+    pub fn execute(self) -> Outcome {
+        let document = self.parts.read(self.rule.as_deref())?;
+        let found = Analyzer::new().objects(document.pattern())?;
+        output::print(|out| match self.json {
+            true => write_lines(&found, out),
+            false => write_table(&found, out),
+        })
+    }
+}
+
+fn write_lines(found: &[Part], out: &mut impl Write) -> io::Result<()> {
+    for part in found {
+        writeln!(out, "{}", serde_json::to_string(part)?)?;
+    }
+    Ok(())
+}
+
+fn write_table(found: &[Part], out: &mut impl Write) -> io::Result<()> {
+    let place = |part: &Part| part.bounds().top_left().to_string();
+    let width = found
+        .iter()
+        .map(|part| place(part).len())
+        .max()
+        .unwrap_or(0);
+    let (mut objects, mut left_over): (u64, u64) = (0, 0);
+    for part in found {
+        let what = match part.object() {
+            Some(object) => {
+                objects += 1;
+                described(object)
+            }
+            None => {
+                left_over += part.population();
+                let (cells, bounds) = (counted(part.population(), "cell"), part.bounds());
+                format!(
+                    "left over: {cells} in {} by {}",
+                    bounds.width(),
+                    bounds.height()
+                )
+            }
+        };
+        writeln!(out, "{:>width$}  {what}", place(part))?;
+    }
+    let objects = counted(objects, "object");
+    match left_over {
+        0 => writeln!(out, "{objects}."),
+        _ => writeln!(
+            out,
+            "{objects}, and {} left over.",
+            counted(left_over, "cell")
+        ),
+    }
+}
+
+fn described(object: &Object) -> String {
+    let (name, code) = (object.name().unwrap_or("-"), shortened(object.apgcode()));
+    match course(object) {
+        Some(course) => format!("{name:22}  {code}  {course}"),
+        None => format!("{name:22}  {code}"),
+    }
+}
