@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use lifeplane::{Analysis, Engine, ErrorKind, Kind, Pattern, Trend, Universe};
+use lifeplane::{Analysis, Engine, ErrorKind, Kind, Pattern, Traits, Trend, Universe};
 use serde_json::json;
 
 use crate::support::*;
@@ -18,17 +18,9 @@ fn census(analysis: &Analysis) -> BTreeMap<&str, u64> {
         .collect()
 }
 
-fn together(parts: &[(&Pattern, (i64, i64))]) -> Pattern {
-    let mut universe = Universe::default();
-    parts
-        .iter()
-        .for_each(|(pattern, at)| universe.place(pattern, *at).unwrap());
-    universe.to_pattern()
-}
-
 #[test]
 fn published_facts() {
-    for fact in facts()["patterns"].as_array().unwrap() {
+    for fact in json("facts.json")["patterns"].as_array().unwrap() {
         let analysis = analyze(fact["rle"].as_str().unwrap());
         let found = json!({
             "kind": analysis.kind().to_string(),
@@ -44,6 +36,38 @@ fn published_facts() {
         }
         if fact["name"] == "Sir Robin" {
             assert_eq!(analysis.object().unwrap().speed().unwrap(), "(2,1)c/6");
+        }
+    }
+}
+
+#[test]
+fn published_statistics_periods_and_speeds() {
+    for fact in json("traits.json")["patterns"].as_array().unwrap() {
+        let analysis = analyze(fact["rle"].as_str().unwrap());
+        let traits = analysis.traits();
+        let found = json!({
+            "kind": analysis.kind().to_string(),
+            "period": analysis.period(),
+            "speed": analysis.speed(),
+            "mod": traits.map(Traits::mod_period),
+            "heat": traits.map(Traits::heat),
+            "min_population": traits.map(Traits::min_population),
+            "max_population": traits.map(Traits::max_population),
+            "volatility": traits.map(Traits::volatility),
+            "strict_volatility": traits.map(Traits::strict_volatility),
+        });
+        for (key, value) in fact["expect"].as_object().unwrap() {
+            let is_close = |(a, b): (f64, f64)| (a - b).abs() < 0.001;
+            assert!(
+                &found[key] == value
+                    || found[key]
+                        .as_f64()
+                        .zip(value.as_f64())
+                        .is_some_and(is_close),
+                "{key} of {} is {}",
+                fact["name"],
+                found[key]
+            );
         }
     }
 }
@@ -291,12 +315,12 @@ fn verdicts_on_random_soups_hold() {
         let start =
             Pattern::from_cells((0..256).filter(|_| rng.bool()).map(|n| (n % 16, n / 16))).unwrap();
         let analysis = start.analyze(100_000).unwrap();
-        if analysis.kind() == Kind::Undecided {
+        if analysis.lifespan().is_none() {
             let [early, late] =
                 [1_000_000, 2_000_000].map(|time| run(&start, Engine::Auto, time).population());
             assert!(
                 late > early + early / 2,
-                "soup {seed} is undecided and does not grow"
+                "soup {seed} has no lifespan and does not grow"
             );
             println!("soup {seed} grows");
         } else {

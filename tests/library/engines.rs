@@ -17,7 +17,7 @@ const RULES: [&str; 8] = [
 ];
 
 fn gun_population(generation: u64) -> u128 {
-    let first_period = &facts()["gun"]["first_period"];
+    let first_period = &json("facts.json")["gun"]["first_period"];
     (first_period[(generation % 30) as usize].as_u64().unwrap() + 5 * (generation / 30)).into()
 }
 

@@ -60,6 +60,14 @@ pub fn pattern(cells: &Cells, rule: &str) -> Pattern {
         .with_rule(rule.parse().unwrap())
 }
 
+pub fn together(parts: &[(&Pattern, (i64, i64))]) -> Pattern {
+    let mut universe = Universe::default();
+    for (pattern, at) in parts {
+        universe.place(pattern, *at).unwrap();
+    }
+    universe.to_pattern()
+}
+
 pub fn universe(pattern: &Pattern, engine: Engine) -> Universe {
     let mut universe = Universe::new(pattern).unwrap();
     universe.set_engine(engine).unwrap();
@@ -115,8 +123,8 @@ pub fn data(name: &str) -> PathBuf {
         .collect()
 }
 
-pub fn facts() -> serde_json::Value {
-    serde_json::from_slice(&std::fs::read(data("facts.json")).unwrap()).unwrap()
+pub fn json(name: &str) -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(data(name)).unwrap()).unwrap()
 }
 
 /// The rows of a tab-separated file, by the names in its first line.
