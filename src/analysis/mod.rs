@@ -32,9 +32,13 @@ mod inquiry;
 
 mod analyzer;
 
+mod sift;
+
 pub use analyzer::Analyzer;
 pub use object::Object;
 pub use part::Part;
+#[allow(unused_imports)]
+pub(crate) use sift::Fate;
 pub use traits::Traits;
 pub use trend::{Growth, Trend};
 pub use verdict::{Analysis, Kind};

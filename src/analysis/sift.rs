@@ -1,0 +1,96 @@
+//! The analysis of a soup, as far as a search needs it.
+#![allow(dead_code)]
+
+use std::ops::ControlFlow;
+
+use super::analyzer::{Analyzer, DEFAULT_LIMITS};
+use super::inquiry::{Finding, Inquiry, Limits};
+use super::object::Object;
+use super::verdict::Kind;
+use crate::engine::{MayGoOn, Threads};
+use crate::error::Result;
+use crate::geometry::Span;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::Progress;
+
+/// A soup's budget. It counts cells and generations, so that it is the same on every machine.
+const SOUP_LIMITS: Limits = Limits {
+    cells: 1 << 17,
+    work: 1 << 30,
+    ..DEFAULT_LIMITS
+};
+
+/// Far more than those limits let a soup use.
+const SOUP_MEMORY: u64 = 768 << 20;
+
+pub(crate) enum Fate {
+    /// `by` is at least the lifespan.
+    Settled {
+        by: u64,
+    },
+    Grows,
+    Undecided,
+}
+
+impl Analyzer {
+    pub(crate) fn for_soups() -> Self {
+        let mut analyzer = Self::within(SOUP_LIMITS, Threads::new(1));
+        analyzer.set_memory_limit(SOUP_MEMORY);
+        analyzer
+    }
+
+    /// Calls `count` with each object and each front that `cells` become, unless that is undecided.
+    /// They lie near the origin, top row first.
+    pub(crate) fn sift(
+        &mut self,
+        cells: &[Span],
+        rule: Rule,
+        may_go_on: MayGoOn,
+        mut count: impl FnMut(&Object),
+    ) -> Result<Fate> {
+        let mut inquiry = Inquiry::new(pattern(cells, rule)?, self.limits());
+        self.in_lab(rule, &mut polling(may_go_on), |lab| {
+            let analysis = match inquiry.run(lab)? {
+                Finding::Nothing => return Ok(Fate::Undecided),
+                Finding::Settled(objects) => {
+                    for placed in &objects {
+                        count(lab.object(placed)?);
+                    }
+                    let by = inquiry.last.generation;
+                    return Ok(Fate::Settled { by });
+                }
+                finding => inquiry.conclude(finding, lab)?,
+            };
+            if analysis.kind() == Kind::Undecided {
+                return Ok(Fate::Undecided);
+            }
+            for (object, times) in analysis.census().iter().chain(analysis.fronts()) {
+                (0..*times).for_each(|_| count(object));
+            }
+            Ok((analysis.lifespan()).map_or(Fate::Grows, |by| Fate::Settled { by }))
+        })
+    }
+
+    /// The exact lifespan of a soup that settles.
+    pub(crate) fn lifespan(
+        &mut self,
+        cells: &[Span],
+        rule: Rule,
+        may_go_on: MayGoOn,
+    ) -> Result<Option<u64>> {
+        let analysis = self.analyze_with(&pattern(cells, rule)?, polling(may_go_on))?;
+        Ok(analysis.lifespan())
+    }
+}
+
+fn pattern(cells: &[Span], rule: Rule) -> Result<Pattern> {
+    Ok(Pattern::from_cells(cells.iter().flat_map(|span| span.cells()))?.with_rule(rule))
+}
+
+fn polling(may_go_on: MayGoOn<'_>) -> impl FnMut(Progress) -> ControlFlow<()> {
+    |_| match may_go_on() {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    }
+}
