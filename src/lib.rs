@@ -64,7 +64,7 @@ pub use bounded::{Explanation, Stepper};
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use film::Film;
-pub use format::{Document, Format, Input, OutputFile, Series};
+pub use format::{Document, Format, Input, OutputFile, Series, Symmetry};
 pub use geometry::{Point, Rect};
 pub use number::parse_count;
 pub use pattern::Pattern;

@@ -11,7 +11,8 @@ use super::failure::{Failure, Outcome, tell};
 use super::progress::Pacer;
 use super::shell;
 
-pub const PATTERN_HELP: &str = "A file, - for standard input, a built-in name or an apgcode";
+pub const PATTERN_HELP: &str =
+    "A file, - for standard input, a built-in name, an apgcode or soup:ID";
 pub const RULE_HELP: &str =
     "Run under this rule and not the pattern's own: B36/S23, HighLife, B3/S23:T64,64";
 const SCENE_HELP: &str = "Several are united. PATTERN@X,Y[,TURN][,+N] runs one N generations, turns \

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Format, apgcode, builtin};
+use super::{Format, apgcode, builtin, soup};
 
 pub(super) enum Argument {
     StandardInput,
@@ -12,6 +12,7 @@ pub(super) enum Argument {
     Text,
     /// That of a built-in pattern.
     Name,
+    Soup,
 }
 
 impl Argument {
@@ -19,7 +20,11 @@ impl Argument {
         let text = path.to_string_lossy();
         if text == "-" {
             Self::StandardInput
-        } else if (path.exists() && !path.is_dir()) || Format::from_path(path).is_some() {
+        } else if path.exists() && !path.is_dir() {
+            Self::File
+        } else if text.starts_with(soup::PREFIX) {
+            Self::Soup
+        } else if Format::from_path(path).is_some() {
             Self::File
         } else if is_pattern(text.trim()) {
             Self::Text

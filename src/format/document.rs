@@ -73,8 +73,8 @@ impl Document {
         Input::load(path, rule)?.into_document()
     }
 
-    /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
-    /// suggestion.
+    /// Like [`read`](Self::read), for a built-in pattern, an apgcode or a soup. A misspelt name gets
+    /// a suggestion.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
         Input::named(name, rule)?.into_document()
     }

@@ -10,7 +10,7 @@ use super::argument::Argument;
 use super::builtin::{self, Builtin};
 use super::bytes::{self, Stream};
 use super::source::Draft;
-use super::{Document, apgcode, detect};
+use super::{Document, apgcode, detect, soup};
 use crate::board::Stack;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -55,9 +55,13 @@ impl Input {
         })
     }
 
-    /// Like [`read`](Self::read), for a built-in pattern or an apgcode. A misspelt name gets a
-    /// suggestion.
+    /// Like [`read`](Self::read), for a built-in pattern, an apgcode or a soup. A misspelt name gets
+    /// a suggestion.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
+        if let Some(soup) = name.strip_prefix(soup::PREFIX) {
+            let (draft, path) = (Box::new(soup::parse(soup)?), None);
+            return Ok(Self { draft, path }.with_rule(rule.unwrap_or_default()));
+        }
         if apgcode::is_one(name) || apgcode::has_no_cells(name) {
             return Self::read(name.as_bytes(), rule);
         }
@@ -75,9 +79,9 @@ impl Input {
 
     /// Reads what the command line takes as a pattern, with `rule` as the text of `--rule`.
     ///
-    /// That is `-` for standard input, a file, the text of a board or of RLE, an apgcode, or a
-    /// built-in name. A file wins over the others. If it is none of them, the error is that of a
-    /// missing file.
+    /// That is `-` for standard input, a file, the text of a board or of RLE, an apgcode, a soup,
+    /// or a built-in name. A file wins over the others. If it is none of them, the error is that of
+    /// a missing file.
     ///
     /// ```
     /// use lifeplane::Input;
@@ -95,6 +99,7 @@ impl Input {
             Argument::StandardInput => Self::read(io::stdin().lock(), rule),
             Argument::File => Self::load(path, rule),
             Argument::Text => Self::read(text.as_bytes(), rule),
+            Argument::Soup => Self::named(&text, rule),
             Argument::Name => Self::named(&text, rule).map_err(|error| {
                 io::Error::new(
                     io::ErrorKind::NotFound,

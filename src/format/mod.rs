@@ -24,6 +24,7 @@ mod rle;
 mod series;
 mod shortcuts;
 mod sized;
+mod soup;
 mod source;
 mod stack;
 mod write;
@@ -32,6 +33,7 @@ pub use document::Document;
 pub use input::Input;
 pub use output_file::OutputFile;
 pub use series::Series;
+pub use soup::Symmetry;
 
 use std::path::Path;
 

@@ -18,7 +18,8 @@ impl Pattern {
     }
 
     /// A built-in pattern such as `"acorn"` or `"weekender"`, or an apgcode such as `"xq4_153"`.
-    /// Case, spaces, hyphens and apostrophes in a name do not matter.
+    /// Case, spaces, hyphens and apostrophes in a name do not matter. `"soup:ID"` and
+    /// `"soup:ID/SYMMETRY"` are Catagolue's soups.
     pub fn named(name: &str) -> Result<Self> {
         on_its_grid(Document::named(name, None)?)
     }

@@ -18,6 +18,7 @@ mod reading_patterns;
 mod rules;
 mod scenes;
 mod shares;
+mod soups;
 mod stacks;
 mod support;
 mod values;
