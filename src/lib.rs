@@ -7,6 +7,7 @@
 //!   boards, or zoomed out as [`Counts`].
 //! - A [`Scene`] puts several patterns together, each run, turned and placed.
 //! - A [`Film`] takes a frame every few generations of a run.
+//! - A [`Search`] runs random soups, and counts what they leave in a [`Haul`].
 //!
 //! ```
 //! use lifeplane::{Pattern, Rect, Universe};
@@ -54,6 +55,7 @@ mod render;
 mod scene;
 
 mod bounded;
+mod search;
 
 #[cfg(feature = "serde")]
 mod serde;
@@ -72,6 +74,7 @@ pub use pattern::Pattern;
 pub use render::{Animation, Picture};
 pub use rule::Rule;
 pub use scene::Scene;
+pub use search::{Find, Haul, Search, SearchProgress};
 pub use universe::{Engine, Progress, Universe};
 
 /// The Rust examples of the README and the manual run as doctests.

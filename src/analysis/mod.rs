@@ -35,9 +35,9 @@ mod analyzer;
 mod sift;
 
 pub use analyzer::Analyzer;
+pub(crate) use names::common_name;
 pub use object::Object;
 pub use part::Part;
-#[allow(unused_imports)]
 pub(crate) use sift::Fate;
 pub use traits::Traits;
 pub use trend::{Growth, Trend};

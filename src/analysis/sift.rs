@@ -1,5 +1,4 @@
 //! The analysis of a soup, as far as a search needs it.
-#![allow(dead_code)]
 
 use std::ops::ControlFlow;
 

@@ -1,0 +1,147 @@
+//! The result of a search, as a value.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::ids::IdRanges;
+use super::tally::{Longest, SAMPLES, Sightings, Tally};
+use crate::analysis::common_name;
+use crate::error::{Error, Result};
+use crate::format::Symmetry;
+use crate::rule::Rule;
+
+/// What some soups leave. It depends only on the rule, the symmetry and the soups, and not on how
+/// the work was cut. The default has no soups, and takes the rule and symmetry of the first that
+/// it gets.
+///
+/// With the feature `haul-files` it prints as JSON, parses from that, and can be saved.
+///
+/// ```
+/// use lifeplane::Search;
+///
+/// let search = Search::new("k_abc").with_count(10);
+/// let mut haul = search.run()?;
+/// haul.add(&search.clone().with_first(10).run()?)?;
+/// assert_eq!(haul, search.with_count(20).run()?);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Haul {
+    pub(super) rule: Rule,
+    pub(super) symmetry: Symmetry,
+    pub(super) ranges: IdRanges,
+    pub(super) tally: Tally,
+    pub(super) longest: Longest,
+}
+
+/// One kind of object in a [`Haul`].
+#[derive(Clone, Copy, Debug)]
+pub struct Find<'a> {
+    apgcode: &'a str,
+    seen: &'a Sightings<SAMPLES>,
+}
+
+impl Haul {
+    /// The rule that the soups ran under.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The symmetry of the soups.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// The seeds and numbers of the soups: sorted, with neighbours joined.
+    pub fn ranges(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
+        (self.ranges.as_slice().iter()).map(|range| (&*range.seed, range.numbers.clone()))
+    }
+
+    /// How many soups there are.
+    pub fn soups(&self) -> u64 {
+        self.ranges.soups()
+    }
+
+    /// How many objects they leave.
+    pub fn objects(&self) -> u64 {
+        self.tally.objects()
+    }
+
+    /// The kinds of object: commonest first, and equals by their codes.
+    pub fn census(&self) -> Vec<Find<'_>> {
+        let finds = self.tally.census.iter();
+        let mut finds: Vec<_> = finds
+            .map(|(apgcode, seen)| Find { apgcode, seen })
+            .collect();
+        finds.sort_unstable_by_key(|find| (Reverse(find.count()), find.apgcode));
+        finds
+    }
+
+    /// The ids and exact lifespans of the ten soups that take longest to settle; of equals the first.
+    pub fn longest(&self) -> impl Iterator<Item = (String, u64)> {
+        (self.longest.0.iter()).map(|(Reverse(lifespan), id)| (id.to_string(), *lifespan))
+    }
+
+    /// The ids of the first 1,000 soups that explode or outlast their budget. They add nothing to
+    /// the census.
+    pub fn undecided(&self) -> impl Iterator<Item = String> {
+        self.tally.undecided.ids.iter().map(ToString::to_string)
+    }
+
+    /// How many soups are undecided, listed or not.
+    pub fn undecided_count(&self) -> u64 {
+        self.tally.undecided.count
+    }
+
+    /// Adds the soups of `other`. Fails, and changes nothing, if it has another rule or symmetry,
+    /// or a soup that is here already.
+    pub fn add(&mut self, other: &Self) -> Result<()> {
+        if self.soups() == 0 {
+            self.clone_from(other);
+            return Ok(());
+        } else if other.soups() == 0 {
+            return Ok(());
+        }
+        self.check_is_like(other.rule, other.symmetry)?;
+        if self.objects().checked_add(other.objects()).is_none() {
+            return Err(Error::invalid("a haul holds fewer than 2^64 objects"));
+        }
+        self.ranges.add(other.ranges.as_slice())?;
+        self.tally.add(&other.tally);
+        self.longest.add(&other.longest.0);
+        Ok(())
+    }
+
+    pub(super) fn check_is_like(&self, rule: Rule, symmetry: Symmetry) -> Result<()> {
+        let difference = if self.rule != rule {
+            format!("the rules differ: {} and {rule}", self.rule)
+        } else if self.symmetry != symmetry {
+            format!("the symmetries differ: {} and {symmetry}", self.symmetry)
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(difference))
+    }
+}
+
+impl<'a> Find<'a> {
+    /// Its code, as [`Object::apgcode`](crate::Object::apgcode) gives it.
+    pub fn apgcode(&self) -> &'a str {
+        self.apgcode
+    }
+
+    /// Its common name, if it has one.
+    pub fn name(&self) -> Option<&'static str> {
+        common_name(self.apgcode)
+    }
+
+    /// How many of it the soups leave.
+    pub fn count(&self) -> u64 {
+        self.seen.count
+    }
+
+    /// The ids of the first five soups that leave it. There is at least one.
+    pub fn samples(&self) -> impl Iterator<Item = String> + use<'a> {
+        self.seen.ids.iter().map(ToString::to_string)
+    }
+}

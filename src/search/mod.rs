@@ -1,0 +1,19 @@
+//! Runs random soups, and counts what they leave.
+//!
+//! Each `worker` takes jobs from the `ledger` and gives the soups to the analysis. The ledger adds
+//! the results up to a `haul`.
+
+// Each group imports only from those above it.
+mod ids;
+mod tally;
+
+mod haul;
+
+mod ledger;
+mod worker;
+
+mod plan;
+
+
+pub use haul::{Find, Haul};
+pub use plan::{Search, SearchProgress};

@@ -1,0 +1,211 @@
+//! Which soups to search, and the run from start to end.
+
+use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::haul::Haul;
+use super::ids::IdRange;
+use super::ledger::Ledger;
+use super::worker::{Worker, cancelled, lock};
+use crate::engine::{Clock, MayGoOn, Threads};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::Symmetry;
+use crate::hash::split_mix;
+use crate::rule::Rule;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// How long a stopped search may take to bring its last soups into the haul.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A search of Catagolue's soups. A soup's id is the seed followed by its number.
+///
+/// ```
+/// use lifeplane::Search;
+///
+/// let haul = Search::new("k_shared").with_count(60).run()?;
+/// let commonest = haul.census()[0];
+/// assert_eq!((commonest.name(), commonest.count()), (Some("block"), 323));
+/// assert_eq!(haul.longest().next(), Some(("k_shared57".into(), 4370)));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Search {
+    seed: String,
+    first: u64,
+    count: Option<u64>,
+    symmetry: Symmetry,
+    rule: Rule,
+    threads: usize,
+}
+
+/// How far a search has come. See [`Search::run_with`].
+#[derive(Clone, Copy, Debug)]
+pub struct SearchProgress<'a> {
+    soups: u64,
+    haul: &'a Haul,
+}
+
+impl<'a> SearchProgress<'a> {
+    /// How many soups have been run, with those of the earlier haul.
+    pub fn soups(&self) -> u64 {
+        self.soups
+    }
+
+    /// The exact haul of a few seconds ago.
+    pub fn haul(&self) -> &'a Haul {
+        self.haul
+    }
+}
+
+impl Search {
+    /// The soups of `seed` from number 0 on and without end, with no symmetry, under Life.
+    pub fn new(seed: &str) -> Self {
+        Self {
+            seed: seed.into(),
+            first: 0,
+            count: None,
+            symmetry: Symmetry::default(),
+            rule: Rule::default(),
+            threads: 0,
+        }
+    }
+
+    /// A seed that nobody is likely to have used: `k_` and 14 letters.
+    pub fn random_seed() -> String {
+        let numbers = split_mix(RandomState::new().hash_one(web_time::SystemTime::now()));
+        let letters = numbers.map(|number| char::from(b'a' + (number % 26) as u8));
+        "k_".chars().chain(letters.take(14)).collect()
+    }
+
+    /// The same search from this number on.
+    #[must_use]
+    pub fn with_first(self, first: u64) -> Self {
+        Self { first, ..self }
+    }
+
+    /// The same search, ending after so many soups.
+    #[must_use]
+    pub fn with_count(self, count: u64) -> Self {
+        let count = Some(count);
+        Self { count, ..self }
+    }
+
+    /// The same search in this symmetry.
+    #[must_use]
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// The same search under this rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The same search on at most so many threads. 0, the default, is one for each core.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Runs all the soups.
+    ///
+    /// Fails without a count, under a B0 rule, on a bounded grid, for a seed with control
+    /// characters, and if a number would reach 2^64 - 1.
+    pub fn run(&self) -> Result<Haul> {
+        if self.count.is_none() {
+            let message = "a search without a count never ends: give it one, or use `run_with`";
+            return Err(Error::invalid(message));
+        }
+        let mut haul = Haul::default();
+        self.run_with(&mut haul, |_| ControlFlow::Continue(()))?;
+        Ok(haul)
+    }
+
+    /// Runs the soups that `haul` lacks, and adds them to it. It must be empty or the start of this
+    /// search, and is that afterwards too, whatever is returned.
+    ///
+    /// `poll` is called on this thread every few milliseconds. If it breaks, the search stops
+    /// within a second with [`ErrorKind::Cancelled`].
+    pub fn run_with(
+        &self,
+        haul: &mut Haul,
+        mut poll: impl FnMut(SearchProgress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let left = self.left_after(haul)?;
+        let goal = haul.soups() + left.len();
+        (haul.rule, haul.symmetry) = (self.rule, self.symmetry);
+        let (clock, threads) = (Clock::default(), Threads::new(self.threads));
+        let ledger = Mutex::new(Ledger::new(haul.clone(), left, clock));
+
+        let (mut next_poll, stopped_at) = (Duration::ZERO, Cell::new(None));
+        let mut may_go_on = |grace: Duration| {
+            let now = clock.now();
+            if stopped_at.get().is_none() && now >= next_poll {
+                next_poll = now + POLL_INTERVAL;
+                let (soups, haul) = {
+                    let ledger = lock(&ledger);
+                    (ledger.soups, Arc::clone(&ledger.haul))
+                };
+                let answer = poll(SearchProgress { soups, haul: &haul });
+                stopped_at.set(answer.is_break().then_some(now));
+            }
+            stopped_at.get().is_none_or(|then| now < then + grace)
+        };
+        let work = |may_go_on: MayGoOn| {
+            Worker::new(&self.seed, self.rule, self.symmetry).work(&ledger, may_go_on)
+        };
+        let sifted = threads.run_on_each(work, &mut || may_go_on(Duration::ZERO));
+        lock(&ledger).wind_up();
+        let measured = threads.run_on_each(work, &mut || may_go_on(GRACE));
+
+        *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&ledger).haul));
+        match haul.soups() == goal {
+            true => Ok(()),
+            false => sifted.and(measured).and(Err(cancelled())),
+        }
+    }
+
+    /// Fails as [`run_with`](Self::run_with) would at its start, and runs nothing.
+    pub fn check(&self, haul: &Haul) -> Result<()> {
+        self.left_after(haul).map(drop)
+    }
+
+    fn left_after(&self, haul: &Haul) -> Result<IdRange> {
+        check_rule(self.rule)?;
+        let count = self.count.unwrap_or(u64::MAX - self.first);
+        let mut left = IdRange::new(&self.seed, self.first, count)?;
+        let Some((done, others)) = haul.ranges.as_slice().split_first() else {
+            return Ok(left);
+        };
+        let another = |error: Error| error.about("the earlier haul is from another search");
+        (haul.check_is_like(self.rule, self.symmetry)).map_err(another)?;
+        if !others.is_empty() || done.seed != left.seed || done.numbers.start != self.first {
+            let more = if others.is_empty() { "" } else { ", and more" };
+            return Err(another(Error::invalid(format!("it has {done}{more}"))));
+        } else if done.len() > count {
+            return Err(Error::invalid(format!(
+                "the earlier haul has {} soups already, which is more than the count of {count}",
+                done.len()
+            )));
+        }
+        left.numbers.start = done.numbers.end;
+        Ok(left)
+    }
+}
+
+pub(super) fn check_rule(rule: Rule) -> Result<()> {
+    let message = if rule.has_b0() {
+        format!("under {rule} the background is alive: a search needs a rule without B0")
+    } else if rule.grid.is_some() {
+        let plain = rule.without_grid();
+        format!("soups are searched only on the unbounded plane: use the rule {plain}")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorKind::Unsupported, message))
+}

@@ -1,0 +1,118 @@
+//! One thread of a search.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::ids::Id;
+use super::ledger::{Batch, Candidate, Job, Ledger};
+use crate::analysis::{Analyzer, Fate};
+use crate::engine::{Clock, MayGoOn};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::Symmetry;
+use crate::geometry::Span;
+use crate::rule::Rule;
+
+/// A batch should take about this long: enough that 64 threads seldom meet at the ledger, and so
+/// little that they all end together.
+const BATCH_TIME: Duration = Duration::from_millis(4);
+const LARGEST_BATCH: u64 = 256;
+
+pub(super) fn lock(ledger: &Mutex<Ledger>) -> MutexGuard<'_, Ledger> {
+    ledger.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn cancelled() -> Error {
+    Error::new(ErrorKind::Cancelled, "the search was stopped")
+}
+
+pub(super) struct Worker {
+    analyzer: Analyzer,
+    rule: Rule,
+    symmetry: Symmetry,
+    /// The soup at hand.
+    id: Id,
+    text: String,
+    cells: Vec<Span>,
+}
+
+impl Worker {
+    pub(super) fn new(seed: &str, rule: Rule, symmetry: Symmetry) -> Self {
+        Self {
+            analyzer: Analyzer::for_soups(),
+            rule,
+            symmetry,
+            id: Id {
+                seed: seed.into(),
+                number: 0,
+            },
+            text: String::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    /// Does jobs until there is none.
+    pub(super) fn work(&mut self, ledger: &Mutex<Ledger>, may_go_on: MayGoOn) -> Result<()> {
+        let (clock, mut soups) = (Clock::default(), 1u64);
+        loop {
+            let job = lock(ledger).job(soups)?;
+            match job {
+                None => return Ok(()),
+                Some(Job::Sift { numbers, to_beat }) => {
+                    let started = clock.now();
+                    let batch = self.sift(numbers, to_beat, may_go_on)?;
+                    soups = match clock.since(started) < BATCH_TIME {
+                        true => (2 * soups).min(LARGEST_BATCH),
+                        false => soups.div_ceil(2),
+                    };
+                    lock(ledger).hand_in_batch(batch);
+                }
+                Some(Job::Measure(candidate)) => {
+                    self.cook(candidate.number.0, may_go_on)?;
+                    let lifespan = self.analyzer.lifespan(&self.cells, self.rule, may_go_on)?;
+                    lock(ledger).hand_in_lifespan(candidate, lifespan);
+                }
+            }
+        }
+    }
+
+    fn sift(
+        &mut self,
+        numbers: Range<u64>,
+        to_beat: Option<u64>,
+        may_go_on: MayGoOn,
+    ) -> Result<Batch> {
+        let mut batch = Batch {
+            numbers: numbers.clone(),
+            ..Batch::default()
+        };
+        for number in numbers {
+            self.cook(number, may_go_on)?;
+            let fate = (self.analyzer).sift(&self.cells, self.rule, may_go_on, |object| {
+                batch.tally.of(object.apgcode()).note(&self.id);
+            })?;
+            match fate {
+                Fate::Settled { by } if Some(by) > to_beat => batch.candidates.push(Candidate {
+                    bound: by,
+                    number: Reverse(number),
+                }),
+                Fate::Settled { .. } | Fate::Grows => {}
+                Fate::Undecided => batch.tally.undecided.note(&self.id),
+            }
+        }
+        Ok(batch)
+    }
+
+    fn cook(&mut self, number: u64, may_go_on: MayGoOn) -> Result<()> {
+        if !may_go_on() {
+            return Err(cancelled());
+        }
+        self.id.number = number;
+        self.text.clear();
+        let _ = write!(self.text, "{}", self.id);
+        self.symmetry.cook(&self.text, &mut self.cells);
+        Ok(())
+    }
+}
