@@ -196,6 +196,15 @@ fn unpack(packed: &[u8], leftovers: &Leftovers) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The text of a file, unpacked and decoded.
+#[cfg(feature = "haul-files")]
+pub(crate) fn load_text(path: &std::path::Path) -> Result<String> {
+    let file = std::fs::File::open(path)?;
+    Ok(decode(
+        Stream::new(&file, file.metadata()?.len())?.into_bytes()?,
+    ))
+}
+
 /// UTF-8 with `\n` line ends and plain spaces, whatever came in.
 pub(super) fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| -> String {

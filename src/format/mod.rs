@@ -29,6 +29,8 @@ mod source;
 mod stack;
 mod write;
 
+#[cfg(feature = "haul-files")]
+pub(crate) use bytes::load_text;
 pub use document::Document;
 pub use input::Input;
 pub use output_file::OutputFile;

@@ -160,7 +160,8 @@ impl OutputFile {
         Ok((file, temporary))
     }
 
-    fn is_special(&self) -> bool {
+    /// Whether it is written directly, and not replaced.
+    pub(crate) fn is_special(&self) -> bool {
         // `/dev/stdout` may lead to a file that the shell has opened, perhaps to append to it.
         let is_descriptor =
             |path: PathBuf| path.starts_with("/dev/fd") || path.starts_with("/proc");

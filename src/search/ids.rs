@@ -128,6 +128,31 @@ impl IdRanges {
     }
 }
 
+#[cfg(feature = "haul-files")]
+impl IdRanges {
+    /// The soup among these whose id is `text`.
+    pub(super) fn find(&self, text: &str) -> Option<Id> {
+        let digits = text.bytes().rev().take(20).take_while(u8::is_ascii_digit);
+        (1..=digits.count()).find_map(|digits| {
+            let (seed, number) = text.split_at(text.len() - digits);
+            let number = number.parse().ok()?;
+            let id = self.around(seed, number)?.id(number);
+            (id.to_string() == text).then_some(id)
+        })
+    }
+
+    pub(super) fn contains(&self, range: &IdRange) -> bool {
+        let around = self.around(&range.seed, range.numbers.start);
+        around.is_some_and(|around| range.numbers.end <= around.numbers.end)
+    }
+
+    fn around(&self, seed: &str, number: u64) -> Option<&IdRange> {
+        let after = (self.0).partition_point(|range| range.start() <= (seed, number));
+        let last = self.0[..after].last()?;
+        (*last.seed == *seed && last.numbers.contains(&number)).then_some(last)
+    }
+}
+
 fn shared_id<'a>(ranges: impl Iterator<Item = &'a IdRange>) -> Option<String> {
     let mut stretches: Vec<_> = ranges.flat_map(IdRange::stretches).collect();
     stretches.sort_unstable();

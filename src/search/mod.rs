@@ -14,6 +14,10 @@ mod worker;
 
 mod plan;
 
+#[cfg(feature = "haul-files")]
+mod file;
+#[cfg(feature = "haul-files")]
+mod json;
 
 pub use haul::{Find, Haul};
 pub use plan::{Search, SearchProgress};

@@ -471,3 +471,46 @@ fn analyzers_growth_and_parts() {
     );
     assert_eq!(words, "puffer rake linear quadratic");
 }
+
+#[test]
+fn soup_search() -> Result<()> {
+    type Poll = fn(SearchProgress) -> ControlFlow<()>;
+    is_small_value::<Symmetry>();
+    is_text::<Symmetry>();
+    let _: fn(Symmetry, &str) -> String = Symmetry::soup_name;
+    assert_eq!(Symmetry::all().next(), Some(Symmetry::default()));
+
+    is_value::<Search>();
+    let _: fn(&str) -> Search = Search::new;
+    let _: fn() -> String = Search::random_seed;
+    let _: [fn(Search, u64) -> Search; 2] = [Search::with_first, Search::with_count];
+    let _: fn(Search, Symmetry) -> Search = Search::with_symmetry;
+    let _: fn(Search, Rule) -> Search = Search::with_rule;
+    let _: fn(Search, usize) -> Search = Search::with_threads;
+    let _: fn(&Search, &Haul) -> Result<()> = Search::check;
+    let _: fn(&Search) -> Result<Haul> = Search::run;
+    let _: fn(&Search, &mut Haul, Poll) -> Result<()> = Search::run_with;
+    let _: fn(SearchProgress) -> (u64, &Haul) = |progress| (progress.soups(), progress.haul());
+
+    is_value::<Haul>();
+    let _: fn(&Haul) -> Rule = Haul::rule;
+    let _: fn(&Haul) -> Symmetry = Haul::symmetry;
+    let _: [fn(&Haul) -> u64; 3] = [Haul::soups, Haul::objects, Haul::undecided_count];
+    let _: fn(&Haul) -> Vec<Find> = Haul::census;
+    let _: fn(&mut Haul, &Haul) -> Result<()> = Haul::add;
+    let _: fn(Find<'_>) -> (&str, u64) = |find| (find.apgcode(), find.count());
+    let _: fn(Find<'_>) -> Option<&'static str> = |find| find.name();
+    let _: fn(Find<'_>) -> Vec<String> = |find| find.samples().collect();
+    let haul = Haul::default();
+    assert_eq!(haul.ranges().next(), None::<(&str, std::ops::Range<u64>)>);
+    assert_eq!(haul.longest().next(), None::<(String, u64)>);
+    assert_eq!(haul.undecided().next(), None::<String>);
+    #[cfg(feature = "haul-files")]
+    {
+        is_text::<Haul>();
+        let _: [fn(PathBuf) -> Result<Haul>; 2] = [Haul::load, Haul::open];
+        let _: fn(&Haul, PathBuf) -> Result<()> = Haul::save;
+        let _: fn(&Search, &mut Haul, PathBuf, Poll) -> Result<()> = Search::run_saving;
+    }
+    Ok(())
+}

@@ -9,6 +9,7 @@ mod engines;
 mod flights;
 mod growth;
 mod hashlife;
+mod hauls;
 mod limits;
 mod naive_census;
 mod objects;

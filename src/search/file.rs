@@ -1,0 +1,90 @@
+//! Hauls in files. No file is replaced by one that lacks any of its soups.
+
+use std::fs;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use super::haul::Haul;
+use super::plan::{Search, SearchProgress};
+use crate::engine::Clock;
+use crate::error::{Error, Result};
+use crate::format::{OutputFile, load_text};
+
+/// A search saves at times that double, until they are this far apart.
+const SAVE_INTERVAL: Duration = Duration::from_secs(60);
+
+impl Haul {
+    /// Reads a haul from a file, gzipped or not. Fails if it is damaged.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let haul = load_text(path.as_ref()).and_then(|text| text.parse());
+        haul.map_err(|error| error.about(path.as_ref().display()))
+    }
+
+    /// Reads the haul that a search is to go on from. It is empty if the file is missing or empty,
+    /// or is a device or a pipe. Fails if the file holds anything else, or cannot be written.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let is_special = OutputFile::create(&path)?.is_special();
+        match !is_special && fs::metadata(&path).is_ok_and(|found| found.len() > 0) {
+            true => Self::load(&path).map_err(|error| error.about(kept(path.as_ref()))),
+            false => Ok(Self::default()),
+        }
+    }
+
+    /// Writes the haul to a file, whole or not at all. Fails if there is one already, unless that
+    /// is empty or a haul whose soups are all in this one.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        (self.check_holds(&Self::open(path)?)).map_err(|error| error.about(kept(path)))?;
+        let mut file = OutputFile::create(path)?;
+        writeln!(file, "{self}")?;
+        file.commit()
+    }
+
+    fn check_holds(&self, other: &Self) -> Result<()> {
+        other.ranges.as_slice().iter().try_for_each(|range| {
+            other.check_is_like(self.rule, self.symmetry)?;
+            match self.ranges.contains(range) {
+                true => Ok(()),
+                false => Err(Error::invalid(format!(
+                    "it has {range}, and the new haul does not"
+                ))),
+            }
+        })
+    }
+}
+
+fn kept(path: &Path) -> String {
+    format!("will not replace {}", path.display())
+}
+
+impl Search {
+    /// Like [`run_with`](Self::run_with), and [saves](Haul::save) the haul at least every minute and
+    /// at the end, also if the search is stopped. [`Haul::open`] gives the haul to go on from.
+    pub fn run_saving(
+        &self,
+        haul: &mut Haul,
+        path: impl AsRef<Path>,
+        mut poll: impl FnMut(SearchProgress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.check(haul)?;
+        // A pipe would get one haul after another.
+        let can_replace = !OutputFile::create(&path)?.is_special();
+        let clock = Clock::default();
+        let (started, mut due, mut saved_soups) = (clock.now(), Duration::ZERO, haul.soups());
+        let mut saved: Result<()> = Ok(());
+        let ran = self.run_with(haul, |progress| {
+            let now = clock.since(started);
+            if can_replace && now >= due && progress.haul().soups() > saved_soups {
+                (due, saved_soups) = (now + now.min(SAVE_INTERVAL), progress.haul().soups());
+                saved = progress.haul().save(&path);
+            }
+            match saved {
+                Ok(()) => poll(progress),
+                Err(_) => ControlFlow::Break(()),
+            }
+        });
+        haul.save(&path).and(saved).and(ran)
+    }
+}
