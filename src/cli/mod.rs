@@ -1,9 +1,11 @@
 //! The command line: a file for each command, and beside them what they share.
 
 mod analyze;
+mod merge;
 mod objects;
 mod patterns;
 mod run;
+mod search;
 mod step;
 mod watch;
 
@@ -13,6 +15,7 @@ mod explain;
 mod failure;
 mod frames;
 mod glyphs;
+mod haul;
 mod input;
 mod interrupt;
 mod numbers;
@@ -40,6 +43,7 @@ Examples:
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
   lifeplane analyze r-pentomino
   lifeplane analyze glider glider@12,1,flip-x,+2
+  lifeplane search --count 1e5
   lifeplane watch puffer-train";
 
 /// Conway's Game of Life on the infinite plane
@@ -50,6 +54,8 @@ enum Command {
     Run(run::Run),
     Analyze(analyze::Analyze),
     Objects(objects::Objects),
+    Search(search::Search),
+    Merge(merge::Merge),
     Watch(watch::Watch),
     Patterns(patterns::Patterns),
     /// Print the completion script for a shell
@@ -71,6 +77,8 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
         Command::Objects(objects) => objects.execute(),
+        Command::Search(search) => search.execute(),
+        Command::Merge(merge) => merge.execute(),
         Command::Watch(watch) => watch.execute(),
         Command::Patterns(patterns) => patterns.execute(),
         Command::Completions { shell } => completions(shell),

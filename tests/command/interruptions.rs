@@ -46,7 +46,7 @@ fn start(folder: &Path, setup: &str, arguments: &str) -> Child {
         .unwrap()
 }
 
-fn send(signal: &str, child: &Child) {
+pub fn send(signal: &str, child: &Child) {
     let kill = format!("kill -{signal} {}", child.id());
     Command::new("sh").args(["-c", &kill]).status().unwrap();
 }

@@ -5,6 +5,7 @@ mod manual;
 mod outputs;
 mod safety;
 mod scenes;
+mod search;
 mod step;
 mod terminal;
 

@@ -1,0 +1,37 @@
+//! `lifeplane merge`: the sum of hauls.
+
+use std::path::PathBuf;
+
+use lifeplane::Haul;
+
+use super::failure::{Failure, Outcome};
+use super::haul::Report;
+use super::shell;
+
+/// Add up the hauls of several searches
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lifeplane merge shard*.json -o all.json")]
+pub struct Merge {
+    /// Hauls of one rule and symmetry, with no soup in common
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    report: Report,
+}
+
+impl Merge {
+    pub fn execute(self) -> Outcome {
+        let mut sum = Haul::default();
+        for file in &self.files {
+            sum.add(&Haul::load(file)?).map_err(|error| {
+                let file = shell::path(file);
+                let message = format!("cannot add {file} to the hauls before it: {error}");
+                Failure::new(error.kind(), message)
+            })?;
+        }
+        if let Some(path) = self.report.path() {
+            sum.save(path)?;
+        }
+        self.report.print(&sum)
+    }
+}

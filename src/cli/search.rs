@@ -1,0 +1,165 @@
+//! `lifeplane search`: random soups, and what they leave.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use lifeplane::{ErrorKind, Haul, Rule, SearchProgress, Symmetry};
+
+use super::failure::{Failure, Outcome, tell};
+use super::haul::Report;
+use super::numbers::{count, counted, grouped};
+use super::{interrupt, shell};
+
+const EXAMPLES: &str = "\
+Examples:
+  lifeplane search --count 1e5
+  lifeplane search --symmetry D8_1 -o d8.json
+  lifeplane search --seed k_abc --first 1e9 --count 1e9 -o shard1.json";
+
+const LINE_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Run random soups, and count what they leave
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Search {
+    /// A soup's id is this text and its number [default: that of FILE, or a random one]
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+    /// The number of the first soup
+    #[arg(long, value_name = "K", default_value = "0", value_parser = count)]
+    first: u64,
+    /// How many soups [default: until Ctrl-C]
+    #[arg(long, value_name = "N", value_parser = count)]
+    count: Option<u64>,
+    #[arg(long, value_name = "S", default_value_t, help = symmetries())]
+    symmetry: Symmetry,
+    /// Any rule without B0, on the unbounded plane
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    #[command(flatten)]
+    report: Report,
+}
+
+fn symmetries() -> String {
+    let names: Vec<String> = Symmetry::all().map(|each| each.to_string()).collect();
+    format!("The symmetry of the soups: {}", names.join(", "))
+}
+
+impl Search {
+    pub fn execute(self) -> Outcome {
+        let mut haul = self.report.path().map_or(Ok(Haul::default()), Haul::open)?;
+        let search = self.plan(&haul)?;
+        let mut line = ProgressLine::new(haul.soups(), self.count);
+        let poll = move |progress: SearchProgress| {
+            line.show(progress.soups());
+            interrupt::set_saving(interrupt::is_raised());
+            match interrupt::is_raised() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        interrupt::defer(|| ());
+        let outcome = match self.report.path() {
+            Some(path) => search.run_saving(&mut haul, path, poll),
+            None => search.run_with(&mut haul, poll),
+        };
+        interrupt::set_saving(false);
+        // Also after a failure, which may be that the file could not be saved.
+        self.report.print(&haul)?;
+        outcome.map_err(|error| match error.kind() {
+            ErrorKind::Cancelled => self.interrupted(&haul),
+            _ => error.into(),
+        })
+    }
+
+    /// The search that goes on from `haul`. Says what the command does not.
+    fn plan(&self, haul: &Haul) -> Outcome<lifeplane::Search> {
+        let earlier = haul.ranges().next().map(|(seed, _)| seed.to_owned());
+        let seed = (self.seed.clone().or(earlier)).unwrap_or_else(lifeplane::Search::random_seed);
+        let mut search = lifeplane::Search::new(&seed)
+            .with_first(self.first)
+            .with_symmetry(self.symmetry)
+            .with_rule(self.rule)
+            .with_threads(self.threads.unwrap_or(0));
+        if let Some(count) = self.count {
+            search = search.with_count(count);
+        }
+        search.check(&Haul::default())?;
+        if let Some(path) = self.report.path().filter(|_| haul.soups() > 0) {
+            let (path, soups) = (shell::path(path), counted(haul.soups(), "soup"));
+            search.check(haul).map_err(|error| {
+                Failure::new(error.kind(), format!("will not replace {path}: {error}"))
+            })?;
+            tell("note", format!("going on from the {soups} in {path}"));
+        }
+        if self.seed.is_none() {
+            tell(
+                "note",
+                format!("the seed is {}", shell::word(seed.as_ref())),
+            );
+        }
+        Ok(search)
+    }
+
+    fn interrupted(&self, haul: &Haul) -> Failure {
+        let mut message = format!("stopped after {}", counted(haul.soups(), "soup"));
+        if let Some(path) = self.report.path() {
+            message += &format!(", saved in {}. The same command goes on", shell::path(path));
+        }
+        Failure::new(ErrorKind::Cancelled, message)
+    }
+}
+
+/// The soups so far and their speed, on a terminal.
+struct ProgressLine {
+    earlier: u64,
+    count: Option<u64>,
+    started: Instant,
+    due: Duration,
+    bar: ProgressBar,
+}
+
+impl ProgressLine {
+    fn new(earlier: u64, count: Option<u64>) -> Self {
+        let style = ProgressStyle::with_template("{elapsed_precise}  {wide_msg}");
+        Self {
+            earlier,
+            count,
+            started: Instant::now(),
+            due: LINE_INTERVAL,
+            bar: match (io::stderr().is_terminal(), style) {
+                (true, Ok(style)) => ProgressBar::no_length().with_style(style),
+                _ => ProgressBar::hidden(),
+            },
+        }
+    }
+
+    fn show(&mut self, soups: u64) {
+        let elapsed = self.started.elapsed();
+        if elapsed < self.due {
+            return;
+        }
+        self.due = elapsed + LINE_INTERVAL;
+        let speed = (soups - self.earlier) as f64 / elapsed.as_secs_f64();
+        let speed = match speed < 10.0 {
+            true => format!("{speed:.1}"),
+            false => grouped(speed as u64),
+        };
+        let done = match self.count {
+            Some(count) => format!("{} of {}", grouped(soups), counted(count, "soup")),
+            None => counted(soups, "soup"),
+        };
+        (self.bar).set_message(format!("{done}, {speed} soups a second. Ctrl-C stops"));
+    }
+}
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
