@@ -1,5 +1,8 @@
 //! Races the binary against Golly and lifelib, where they are installed:
-//! `cargo bench --bench race [-- giants | PART_OF_A_NAME]`. docs/performance.md gives the method.
+//! `cargo bench --bench race [-- giants | search | PART_OF_A_NAME]`. docs/performance.md gives the
+//! method.
+
+mod soups;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -94,18 +97,15 @@ fn workload(name: &str, rule: &str, scratch: &Path) -> Option<PathBuf> {
         .map(|()| path)
 }
 
-/// Compiles the runner against the headers in `LIFELIB`, for the instruction set that we use.
-fn build_lifelib(scratch: &Path) -> Option<PathBuf> {
-    let (headers, runner) = (env::var_os("LIFELIB")?, scratch.join("lifelib_runner"));
+/// Compiles a program against the headers in `LIFELIB`, for the instruction set that we use.
+fn build_lifelib(name: &str, scratch: &Path) -> Option<PathBuf> {
+    let (headers, runner) = (env::var_os("LIFELIB")?, scratch.join(name));
     let target = if env::var("LIFEPLANE_SIMD").is_ok_and(|name| name == "avx2") {
         "haswell"
     } else {
         "native"
     };
-    let source = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/bench/lifelib_runner.cpp"
-    );
+    let source = format!("{}/tests/bench/{name}.cpp", env!("CARGO_MANIFEST_DIR"));
     let mut compiler = command(
         "c++",
         &format!("-O3 -march={target} -std=c++17 -w -o"),
@@ -218,12 +218,17 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let scratch = folder.path();
+    if only.is_empty() || only == "search" {
+        soups::race(scratch);
+    }
     let (workloads, only) = match only.as_str() {
+        "search" => return,
         "giants" => (include_str!("giants.tsv"), ""),
         only => (include_str!("workloads.tsv"), only),
     };
-    let folder = tempfile::tempdir().expect("a scratch folder");
-    let (scratch, lifelib) = (folder.path(), build_lifelib(folder.path()));
+    let lifelib = build_lifelib("lifelib_runner", scratch);
 
     for engine in ["auto", "tiles", "hashlife"] {
         println!(
