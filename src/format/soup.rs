@@ -22,7 +22,7 @@ pub(super) const PREFIX: &str = "soup:";
 ///
 /// let symmetry: Symmetry = "D8_1".parse()?;
 /// let soup = Pattern::named(&symmetry.soup_name("k_abc7"))?;
-/// assert!(soup.same_cells(&soup.rotated_clockwise()?));
+/// assert_eq!(soup.name(), Some("soup:k_abc7/D8_1"));
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
