@@ -46,7 +46,35 @@ pub(crate) enum Stop {
 pub(crate) struct Threads {
     /// 0 for one on each core.
     count: usize,
-    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    pool: Arc<OnceLock<Option<Pool>>>,
+}
+
+/// A fork copies a pool without its threads. So only the process that started them may wait for
+/// them, or tell them to end.
+struct Pool {
+    threads: Option<ThreadPool>,
+    process: u32,
+}
+
+impl Pool {
+    fn start(count: usize) -> Option<Self> {
+        Some(Self {
+            threads: Some(ThreadPoolBuilder::new().num_threads(count).build().ok()?),
+            process: std::process::id(),
+        })
+    }
+
+    fn threads(&self) -> Option<&ThreadPool> {
+        (self.threads.as_ref()).filter(|_| self.process == std::process::id())
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.threads().is_none() {
+            std::mem::forget(self.threads.take());
+        }
+    }
 }
 
 impl Threads {
@@ -66,8 +94,8 @@ impl Threads {
             } else {
                 self.count.min(MOST_THREADS.max(cores))
             };
-            (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
+            (count > 1).then(|| Pool::start(count))?
         };
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get_or_init(start).as_ref()?.threads()
     }
 }
