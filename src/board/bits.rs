@@ -17,6 +17,21 @@ pub(super) fn pack(cells: &[u8]) -> u64 {
         .rfold(last, |bits, eight| bits << 8 | byte(eight))
 }
 
+/// Packs `cells` into the start of `words`, and tells whether all were 0 or 1.
+pub(crate) fn pack_all(cells: &[u8], words: &mut [u64]) -> bool {
+    let (whole, rest) = cells.as_chunks::<64>();
+    let mut seen = rest.iter().fold(0, |seen, &cell| seen | u64::from(cell));
+    for (cells, word) in whole.iter().zip(&mut *words) {
+        let eights = cells.as_chunks().0.iter();
+        seen = eights.fold(seen, |seen, &eight| seen | u64::from_le_bytes(eight));
+        *word = pack(cells);
+    }
+    if !rest.is_empty() {
+        words[whole.len()] = pack(rest);
+    }
+    seen & !EACH_BYTE == 0
+}
+
 /// Eight cells as bytes of 0 or 1, the first lowest.
 #[inline]
 pub(super) const fn spread(byte: u8) -> u64 {
@@ -26,7 +41,7 @@ pub(super) const fn spread(byte: u8) -> u64 {
 }
 
 /// Fills `cells` with 0 or 1 from the start of `words`.
-pub(super) fn unpack(words: &[u64], cells: &mut [u8]) {
+pub(crate) fn unpack(words: &[u64], cells: &mut [u8]) {
     static SPREAD: [[u8; 8]; 256] = {
         let (mut table, mut byte) = ([[0; 8]; 256], 0);
         while byte < 256 {

@@ -30,18 +30,6 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// Copies `cells`, which are 0 or 1 in numpy's C order. Fails if `shape` has fewer than two
-    /// sides or does not match them.
-    pub fn from_bytes(shape: &[usize], cells: &[u8]) -> Result<Self> {
-        let mut stack = Self::dead(shape)?;
-        if stack.len() as u64 * stack.area() as u64 != cells.len() as u64 {
-            let message = format!("{} values do not fill the shape {shape:?}", cells.len());
-            return Err(Error::invalid(message));
-        }
-        stack.put(0, cells)?;
-        Ok(stack)
-    }
-
     /// A stack of shape (N, H, W). Fails if the boards differ in size.
     pub fn from_boards<'a>(boards: impl IntoIterator<Item = &'a Board>) -> Result<Self> {
         let mut stack = Self::default();

@@ -5,6 +5,7 @@
 //! `plan` picks the cheaper, and `run` shares the boards among the threads.
 
 mod border;
+mod bytes;
 mod explanation;
 mod plan;
 mod projection;

@@ -115,6 +115,13 @@ impl Input {
         }
     }
 
+    /// Boards that are in memory, as if they had been read from an array's file under `rule`.
+    pub fn from_stack(boards: Stack, rule: Rule) -> Self {
+        let mut draft = Box::<Draft>::default();
+        draft.stack = Some(boards);
+        Self { draft, path: None }.with_rule(rule)
+    }
+
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
         let (start, leftovers) = (bytes::decode(stream.start()), stream.leftovers.clone());
         let mut draft = Box::new(detect::read(stream, rule)?);

@@ -362,6 +362,13 @@ fn stacks_and_steppers() -> Result<()> {
 }
 
 #[test]
+fn arrays_in_memory() {
+    let _: fn(&[usize], &[u8], usize) -> Result<Stack> = Stack::pack;
+    let _: fn(&Stack, &mut [u8], usize) -> Result<()> = Stack::unpack;
+    let _: fn(Stack, Rule) -> Input = Input::from_stack;
+}
+
+#[test]
 fn views() -> Result<()> {
     type Advance = fn(&mut Universe, u64) -> Result<()>;
     is_value::<Counts>();

@@ -403,3 +403,37 @@ fn boards_are_made_edited_and_counted() {
     assert!(count(0.0) == 0 && count(1.0) == 10_000 && count(0.3).abs_diff(3000) < 200);
     assert!(Board::random(1, 1, f64::NAN, 0).is_err());
 }
+
+#[test]
+fn bytes_are_packed_and_unpacked_alike_on_any_threads() {
+    let mut rng = Rng::with_seed(5);
+    for shape in [[7000, 25, 25], [3, 1500, 1001], [9, 1, 64], [4, 0, 3]] {
+        let area = shape[1] * shape[2];
+        let mut cells: Vec<u8> = (0..shape[0] * area).map(|_| rng.u8(0..2)).collect();
+        for threads in [1, 3] {
+            let stack = Stack::pack(&shape, &cells, threads).unwrap();
+            assert_eq!(stack.get(2).unwrap().as_bytes(), &cells[2 * area..3 * area]);
+            let mut back = vec![7; cells.len()];
+            stack.unpack(&mut back, threads).unwrap();
+            assert!(back == cells);
+            back.push(0);
+            assert!(stack.unpack(&mut back, threads).is_err());
+        }
+        if let Some(last) = cells.last_mut() {
+            *last = 255;
+            assert!(Stack::pack(&shape, &cells, 3).is_err());
+            cells[area + 1] = 2;
+            let message = Stack::pack(&shape, &cells, 3).unwrap_err().to_string();
+            assert!(message.starts_with("board 2: row 1, column 2: 2 is not a cell"));
+        }
+    }
+}
+
+#[test]
+fn a_stack_in_memory_runs_on_the_grid_of_its_rule() {
+    let glider: Board = ".O...\n..O..\nOOO..\n.....\n.....".parse().unwrap();
+    let boards = Stack::from_boards([&glider]).unwrap();
+    let input = Input::from_stack(boards.clone(), "B3/S23:T5,5".parse().unwrap());
+    let stepper = Stepper::from_input(input, None).unwrap();
+    assert_eq!(stepper.after(20).unwrap(), boards);
+}

@@ -1,0 +1,75 @@
+//! Between a stack and a caller's bytes. In a short run this takes longer than the stepping, so the
+//! threads share it too.
+
+use std::sync::Mutex;
+
+use super::run::lock;
+use crate::board::{Stack, bits};
+use crate::engine::{MayGoOn, Threads};
+use crate::error::{Error, Result};
+
+/// A thread takes whole boards, of about this many cells together.
+const SHARE_CELLS: usize = 1 << 21;
+
+impl Stack {
+    /// Copies `cells`, which are 0 or 1 in numpy's C order. Fails if `shape` has fewer than two
+    /// sides or does not match them.
+    pub fn from_bytes(shape: &[usize], cells: &[u8]) -> Result<Self> {
+        Self::pack(shape, cells, 1)
+    }
+
+    /// Like [`from_bytes`](Self::from_bytes), on at most so many threads. 0 is one for each core.
+    pub fn pack(shape: &[usize], cells: &[u8], threads: usize) -> Result<Self> {
+        let mut stack = Self::dead(shape)?;
+        let (area, step, together) = stack.shares_for(cells)?;
+        let words = stack.words_mut().chunks_mut(together * step);
+        let shares = cells.chunks(together * area).zip(words);
+        let packed = share_out(shares, threads, |(cells, words)| {
+            let mut boards = cells.chunks(area).zip(words.chunks_mut(step));
+            match boards.all(|(cells, words)| bits::pack_all(cells, words)) {
+                true => Ok(()),
+                false => Err(Error::invalid("a value is neither 0 nor 1")),
+            }
+        });
+        // Only a pass in order can name the first fault.
+        packed.or_else(|fault| stack.put(0, cells).and(Err(fault)))?;
+        Ok(stack)
+    }
+
+    /// The way back from [`pack`](Self::pack): fills `cells` with 0 and 1. Fails unless they are as
+    /// many as the stack has.
+    pub fn unpack(&self, cells: &mut [u8], threads: usize) -> Result<()> {
+        let (area, step, together) = self.shares_for(cells)?;
+        let words = self.words().chunks(together * step);
+        let shares = cells.chunks_mut(together * area).zip(words);
+        share_out(shares, threads, |(cells, words)| {
+            let boards = cells.chunks_mut(area).zip(words.chunks(step));
+            boards.for_each(|(cells, words)| bits::unpack(words, cells));
+            Ok(())
+        })
+    }
+
+    /// The cells and the words of a board, and the boards of a share. None of them is 0.
+    fn shares_for(&self, cells: &[u8]) -> Result<(usize, usize, usize)> {
+        if self.len() as u64 * self.area() as u64 != cells.len() as u64 {
+            let (count, shape) = (cells.len(), self.shape());
+            let message = format!("{count} values do not fill the shape {shape:?}");
+            return Err(Error::invalid(message));
+        }
+        let area = self.area().max(1);
+        Ok((area, self.words_per_board(), SHARE_CELLS.div_ceil(area)))
+    }
+}
+
+fn share_out<Share>(
+    mut shares: impl ExactSizeIterator<Item = Share> + Send,
+    threads: usize,
+    work: impl Fn(Share) -> Result<()> + Sync,
+) -> Result<()> {
+    if shares.len() < 2 {
+        return shares.try_for_each(work);
+    }
+    let shares = Mutex::new(shares);
+    let take_all = |_: MayGoOn| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
+    Threads::new(threads).run_on_each(take_all, &mut || true)
+}
