@@ -19,6 +19,8 @@
 //! For infinite edges each board gets a dead margin, so wide that the wall around it cannot be
 //! felt inside before the run is over.
 
+mod strips;
+
 use std::hash::BuildHasher;
 
 use bytemuck::{Pod, Zeroable};
@@ -28,11 +30,12 @@ use rayon::prelude::*;
 use super::Threads;
 use super::kernel::{Band, Borders, Kernel, VECTOR};
 use crate::allocate::zeroed;
-use crate::board::bits;
+use crate::board::bits::{self, Rows};
 use crate::cycle::CycleFinder;
 use crate::error::Result;
 use crate::hash::FxBuildHasher;
 use crate::rule::table::Table;
+use strips::Strips;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
 const BAND_ROWS: usize = 64;
@@ -90,9 +93,21 @@ impl Layout {
         2 * self.pitch() + VECTOR
     }
 
-    /// The bit at which row `y` of a board starts.
-    fn place(&self, board: usize, y: usize) -> usize {
-        64 * (self.top() + (self.margin + y) * self.pitch()) + board * self.columns() + self.margin
+    /// Where the rows of a board lie on the sheet.
+    fn place(&self, board: usize) -> Rows {
+        let above = self.top() + self.margin * self.pitch();
+        Rows {
+            first: 64 * above + board * self.columns() + self.margin,
+            pitch: 64 * self.pitch(),
+        }
+    }
+
+    /// Where they lie in its words of a stack.
+    fn in_stack(&self) -> Rows {
+        Rows {
+            first: 0,
+            pitch: self.width,
+        }
     }
 }
 
@@ -113,6 +128,10 @@ pub(crate) struct Sheet {
 impl Sheet {
     /// `tables` step from even and from odd generations, and may have B0. No side of `layout` is 0.
     pub(crate) fn new(layout: Layout, tables: &[Table; 2]) -> Result<Self> {
+        Self::with_kernel(layout, Kernel::of_tables(tables))
+    }
+
+    fn with_kernel(layout: Layout, kernel: Kernel) -> Result<Self> {
         let (columns, pitch) = (layout.columns(), layout.pitch());
         let mut borders = Borders {
             firsts: zeroed(pitch)?,
@@ -131,7 +150,7 @@ impl Sheet {
         }
         let vectors = (layout.words() + 2 * layout.top()) / VECTOR;
         Ok(Self {
-            kernel: Kernel::of_tables(tables),
+            kernel,
             layout,
             borders,
             now: zeroed(vectors)?,
@@ -145,16 +164,11 @@ impl Sheet {
         let (layout, words) = (self.layout, bytemuck::cast_slice_mut(&mut self.now));
         words.fill(0);
         for (index, board) in boards.enumerate() {
-            let (first, step) = (layout.place(index, 0), 64 * layout.pitch());
-            for y in 0..layout.height {
-                bits::copy(
-                    board,
-                    y * layout.width,
-                    layout.width,
-                    words,
-                    first + y * step,
-                );
-            }
+            let (from, to) = (
+                (board, layout.in_stack()),
+                (&mut *words, layout.place(index)),
+            );
+            bits::copy_rows(from, to, layout.width, layout.height);
         }
         self.generation = from_odd.into();
     }
@@ -163,16 +177,8 @@ impl Sheet {
     pub(crate) fn store<'a>(&self, boards: impl Iterator<Item = &'a mut [u64]>) {
         let (layout, words) = (self.layout, bytemuck::cast_slice(&self.now));
         for (index, board) in boards.enumerate() {
-            let (first, step) = (layout.place(index, 0), 64 * layout.pitch());
-            for y in 0..layout.height {
-                bits::copy(
-                    words,
-                    first + y * step,
-                    layout.width,
-                    board,
-                    y * layout.width,
-                );
-            }
+            let (from, to) = ((words, layout.place(index)), (board, layout.in_stack()));
+            bits::copy_rows(from, to, layout.width, layout.height);
         }
     }
 
@@ -190,10 +196,24 @@ impl Sheet {
         let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
         let mut finder = CycleFinder::new(FIRST_LOOK, BABY_STEPS);
         let (mut done, mut reported): (u64, u64) = (0, 0);
+        let mut strips = Strips::of(self, generations, threads)?;
         while done < generations {
-            self.step(pool);
-            done += 1;
-            if done == finder.due() && generations > LONG_RUN {
+            let look = (generations > LONG_RUN).then(|| finder.due());
+            let stop = done + strips::RUN.min(look.unwrap_or(u64::MAX).min(generations) - done);
+            match strips
+                .as_mut()
+                .filter(|_| stop - done >= strips::HALO as u64)
+            {
+                Some(strips) => {
+                    strips.advance(self, stop - done);
+                    done = stop;
+                }
+                None => {
+                    self.step(pool);
+                    done += 1;
+                }
+            }
+            if Some(done) == look {
                 let state = (self.cells(), self.kernel.is_odd(self.generation));
                 let cycle = finder.look(
                     |_| FxBuildHasher.hash_one(state),

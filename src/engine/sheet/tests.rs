@@ -85,6 +85,7 @@ fn sheets_step_as_the_naive_version_on_both_sides_of_each_boundary() {
             [5, 3, n.div_ceil(5)],
         ]);
     }
+    sizes.extend([8, 16, 24, 32, 96].map(|n| [n, 5, 19]));
     sizes.extend([64, 128].into_iter().flat_map(around).map(|n| [9, n, 2]));
     for [width, height, boards] in sizes {
         for (wraps, margin) in [(false, 0), (true, 0), (false, 1)] {
@@ -99,5 +100,29 @@ fn sheets_step_as_the_naive_version_on_both_sides_of_each_boundary() {
                 .iter()
                 .for_each(|tables| check(layout, tables, &mut rng));
         }
+    }
+}
+
+#[test]
+fn strips_step_as_the_whole_sheet_does() {
+    let tables = ["B36/S23", "B02/S13"].map(|rule| rule.parse::<Rule>().unwrap().table);
+    let stack = Stack::from(&Board::random(1030, 601, 0.4, 7).unwrap());
+    for (wraps, margin, generations) in [(false, 0, 279), (false, 3, 260), (true, 0, 4200)] {
+        let layout = Layout {
+            width: stack.width(),
+            height: stack.height(),
+            margin,
+            wraps,
+            boards: 1,
+        };
+        let [alone, shared] = [1, 3].map(|count| {
+            let (mut sheet, threads) = (Sheet::new(layout, &tables).unwrap(), Threads::new(count));
+            sheet.load([stack.words()].into_iter(), true);
+            let strips = Strips::of(&sheet, generations, &threads).unwrap();
+            assert_eq!(strips.is_some(), count > 1);
+            (sheet.advance(generations, &threads, &mut |_| Ok(()))).unwrap();
+            sheet.cells().to_vec()
+        });
+        assert!(alone == shared, "{layout:?}");
     }
 }
