@@ -1,0 +1,68 @@
+"""Checks of what callers pass: counts, and arrays of cells."""
+
+import operator
+import os
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def natural(name: str, value: SupportsIndex, least: int = 0) -> int:
+    """`value` as an integer from `least` to 2^64 - 1."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, such as 10**6, and not {value!r}") from None
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, and not {number}")
+    if number >> 64:
+        raise OverflowError(f"{name} must be below 2**64")
+    return number
+
+
+def as_boards(boards: ArrayLike) -> NDArray[Any]:
+    """An array of numbers with the shape (..., H, W). An array is not copied."""
+    try:
+        array = np.asarray(boards)
+    except ValueError:
+        _refuse_ragged(boards)
+        raise
+    if array.dtype.kind not in "biufcO":
+        raise TypeError(f"cells are the numbers 0 and 1, and not of the type {array.dtype}")
+    if array.ndim < 2:
+        if array.dtype == object and array.ndim == 0:
+            raise TypeError(f"{type(boards).__name__} is no array of cells")
+        raise ValueError(f"a board has 2 dimensions, not {array.ndim}")
+    return array
+
+
+def _refuse_ragged(rows: Any) -> None:
+    widths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
+    for number, width in enumerate(widths, 1):
+        if width != widths[0]:
+            message = f"row {number}: this row has {width} values, but the first has {widths[0]}"
+            raise ValueError(message) from None
+
+
+def as_bytes(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.uint8]:
+    """`part` of `whole` as bytes in C order. Those of a `uint8` array are not checked here."""
+    if part.dtype.char in "B?":
+        return np.ascontiguousarray(part).view(np.uint8)
+    live: NDArray[np.bool_] = np.equal(part, 1, order="C")
+    if np.count_nonzero(live) + np.count_nonzero(part == 0) != part.size:
+        refuse_stray(whole, ValueError("the cells changed while they were read"))
+    return live.view(np.uint8)
+
+
+def refuse_stray(boards: NDArray[Any], otherwise: ValueError) -> NoReturn:
+    """Raises the error for the first value that is neither 0 nor 1, if there is one."""
+    is_stray = (boards != 0) & (boards != 1)
+    if not is_stray.any():
+        raise otherwise
+    at, (height, width) = int(is_stray.argmax()), boards.shape[-2:]
+    board = f"board {at // (height * width) + 1}: " if boards.ndim > 2 else ""
+    place = f"{board}row {at // width % height + 1}, column {at % width + 1}"
+    raise ValueError(f"{place}: {boards.item(at)!r} is not a cell: only 0 and 1 are") from None

@@ -1,0 +1,135 @@
+"""The bounded problem: m by n boards."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import as_boards, as_bytes, natural, refuse_stray
+
+# Boards are stepped in batches that yield about so many cells. That bounds what is copied for other
+# types and strides, and how long Ctrl-C waits for the copies.
+BATCH_CELLS = 1 << 25
+
+
+def step(
+    boards: ArrayLike,
+    generations: int = 1,
+    *,
+    edges: str | None = None,
+    rule: str | None = None,
+    every: int | None = None,
+    engine: str = "auto",
+    threads: int = 0,
+) -> NDArray[Any]:
+    """The boards `generations` later, as a new array of the same shape and dtype.
+
+    Args:
+        boards: 0 and 1 in the shape (..., H, W), with any numeric dtype and any strides.
+        generations: How many to run.
+        edges: What lies beyond the border: "dead" cells, the other side ("wrap"), or the rest of
+            the plane ("infinite"). The default is "dead", or the grid that the rule names.
+        rule: Such as "B36/S23" or "HighLife". The default is Life. Under B0 too, 1 is a live cell.
+        every: Gives a frame after 0, `every`, 2 * `every`, ... generations and after the last, in
+            the shape (..., T, H, W).
+        engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
+        threads: The most to use. 0 is one for each core.
+    """
+    array, generations = as_boards(boards), natural("generations", generations)
+    shape, frames = array.shape, 1
+    if every is not None:
+        every = natural("every", every, 1)
+        frames = -(-generations // every) + 1
+        shape = (*shape[:-2], frames, *shape[-2:])
+    later = np.empty(shape, array.dtype)
+    options = (generations, every, edges, rule, engine, natural("threads", threads))
+    try:
+        if later.size <= BATCH_CELLS and array.dtype.char == "B" and array.flags.c_contiguous:
+            _native.step(array, later, *options)
+            return later
+        if not later.size:
+            # There is nothing to step, but the options may be wrong.
+            none = np.empty((0, *shape[-2:]), np.uint8)
+            _native.step(none, none.copy(), *options)
+            return later
+        for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // (frames * math.prod(shape[-2:])))):
+            cells, room = as_bytes(array[batch], array), later[batch]
+            if room.itemsize == 1:
+                _native.step(cells, room.view(np.uint8), *options)
+            else:
+                stepped = np.empty(room.shape, np.uint8)
+                _native.step(cells, stepped, *options)
+                room[...] = stepped
+    except ValueError as error:
+        # A batch does not know which board of the whole it starts with.
+        refuse_stray(array, error)
+    return later
+
+
+def _batches(sides: tuple[int, ...], most: int) -> Iterator[tuple[int | slice, ...]]:
+    """Indices that cut an array with these leading sides into parts of at most so many boards."""
+    if math.prod(sides) <= most:
+        yield ()
+    elif together := most // math.prod(sides[1:]):
+        yield from ((slice(first, first + together),) for first in range(0, sides[0], together))
+    else:
+        yield from ((index, *rest) for index in range(sides[0]) for rest in _batches(sides[1:], most))
+
+
+def game_of_life(board: list[list[int]] | NDArray[Any]) -> None:
+    """Steps a list of lists by one generation, in place. Everything outside it is dead.
+
+    This is LeetCode 289. After an error the board is as it was.
+    """
+    if isinstance(board, np.ndarray):
+        board[...] = step(board)
+        return
+    if not isinstance(board, list) or not all(isinstance(row, list) for row in board):
+        raise TypeError("only a list of lists or an array can be changed in place: `step` takes the rest")
+    if len(set(map(id, board))) < len(board) and any(map(any, board)):
+        raise ValueError("some rows are one and the same list, as after [row] * n: copy each row")
+    for row, later in zip(board, step(board).tolist() if board else [], strict=True):
+        row[:] = later
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """One generation of a board, cell by cell. It prints as tables side by side.
+
+    Attributes:
+        before: The board before the step.
+        neighbours: How many of each cell's neighbours were alive.
+        marks: The board between the two passes of the in-place method: -1 is a live cell that
+            dies, and -2 a dead one that is born.
+        after: The board after the step.
+    """
+
+    before: NDArray[np.int8]
+    neighbours: NDArray[np.int8]
+    marks: NDArray[np.int8]
+    after: NDArray[np.int8]
+
+    def __repr__(self) -> str:
+        fates = {1: "lives", 0: ".", -1: "dies", -2: "born"}
+        tables = {
+            "before": [" ".join(map(str, row)) for row in self.before],
+            "neighbours": [" ".join(map(str, row)) for row in self.neighbours],
+            "fate": [" ".join(f"{fates[mark]:5}" for mark in row) for row in self.marks],
+            "after": [" ".join(map(str, row)) for row in self.after],
+        }
+        columns = [[title, *rows] for title, rows in tables.items()]
+        padded = [[line.ljust(max(map(len, column[:2]))) for line in column] for column in columns]
+        return "".join("    ".join(parts).rstrip() + "\n" for parts in zip(*padded, strict=True))
+
+
+def explain(
+    board: ArrayLike, generations: int = 1, *, edges: str = "dead", rule: str | None = None
+) -> list[Explanation]:
+    """Each of the first `generations` steps of one small board. The arguments are as for `step`."""
+    array = as_boards(board)
+    steps = _native.explain(as_bytes(array, array), natural("generations", generations), edges, rule)
+    return [Explanation(*np.array(cells, np.int8).T.reshape(4, *array.shape)) for cells in steps]

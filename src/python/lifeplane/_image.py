@@ -1,0 +1,26 @@
+"""Pictures that a notebook shows."""
+
+import base64
+
+from . import _native
+from ._arguments import FilePath
+
+
+class Image(bytes):
+    """The bytes of a PNG or a GIF. A notebook shows it."""
+
+    def save(self, path: FilePath) -> None:
+        """Writes it to a file, whole or not at all."""
+        _native.write_file(path, self)
+
+    @property
+    def _kind(self) -> str:
+        return "gif" if self.startswith(b"GIF") else "png"
+
+    def _repr_html_(self) -> str:
+        return f'<img src="data:image/{self._kind};base64,{base64.b64encode(self).decode()}">'
+
+    def __repr__(self) -> str:
+        return f"<Image: a {self._kind.upper()} of {len(self):,} bytes>"
+
+    __str__ = __repr__

@@ -1,0 +1,388 @@
+"""Cells on the infinite plane: at rest in a `Pattern`, and running in a `Universe`."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import FilePath, as_boards, as_bytes, natural
+from ._image import Image
+
+Window: TypeAlias = tuple[int, int, int, int]
+Counts: TypeAlias = NDArray[np.unsignedinteger[Any]]
+Source: TypeAlias = "FilePath | ArrayLike | Pattern | Universe"
+
+# Without `every`, an animation has about this many frames at most.
+USUAL_GIF_FRAMES = 300
+
+# What is shown of an empty plane.
+ONE_CELL = (0, 0, 1, 1)
+
+
+def names(word: str | None = None) -> list[str]:
+    """The best-known built-in patterns, or all whose name or apgcode has `word` in it."""
+    return _native.names(word)
+
+
+def _window(window: Window) -> Window:
+    x, y, width, height = window
+    return x, y, natural("width", width), natural("height", height)
+
+
+def _optional(name: str, value: int | None) -> int | None:
+    return None if value is None else natural(name, value, 1)
+
+
+def _counts(frames: tuple[NDArray[np.uint8], list[int]]) -> Counts:
+    data, (*shape, size) = frames
+    return data.view(f"<u{size}").reshape(shape)
+
+
+class _Cells:
+    """What patterns and universes share. None of it changes them.
+
+    A window is (x, y, width, height). A series has a frame after 0, `every`, 2 * `every`, ...
+    generations and after the last.
+    """
+
+    _cells: _native.Pattern | _native.Universe
+
+    def _pattern(self) -> _native.Pattern:
+        return self._cells if isinstance(self._cells, _native.Pattern) else self._cells.to_pattern()
+
+    def _universe(self) -> _native.Universe:
+        return self._cells if isinstance(self._cells, _native.Universe) else _native.Universe(self._cells)
+
+    def _film(self, generations: int, every: int, window: Window | None, follow: bool) -> _native.Film:
+        generations, every = natural("generations", generations), natural("every", every, 1)
+        return self._universe().film(generations, every, None if window is None else _window(window), follow)
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._cells.population()
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells belong to."""
+        return self._cells.generation()
+
+    @property
+    def bounds(self) -> Window | None:
+        """The smallest (x, y, width, height) that holds every live cell, or None if there is none."""
+        return self._cells.bounds()
+
+    @property
+    def rule(self) -> str:
+        """The rule, such as "B3/S23". Under B0, the cells are those that differ from the background."""
+        return self._cells.rule()
+
+    def cells(self) -> NDArray[np.int64]:
+        """The live cells as rows of x and y, in no promised order. There may be up to 2^26."""
+        return self._universe().cells().reshape(-1, 2)
+
+    def window(self, x: int, y: int, width: int, height: int, *, zoom: int = 1) -> Counts:
+        """A part of the plane, as `uint8` in the shape (height, width).
+
+        With `zoom`, each value is the number of live cells in a square of that side, in an unsigned
+        type that holds it.
+        """
+        frames = self._universe().window(_window((x, y, width, height)), natural("zoom", zoom, 1))
+        array: Counts = _counts(frames)[0]
+        return array
+
+    def to_array(self, *, zoom: int = 1) -> Counts:
+        """The `window` that is just its `bounds`."""
+        return self.window(*self.bounds or (0, 0, 0, 0), zoom=zoom)
+
+    def film(
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        window: Window | None = None,
+        zoom: int = 1,
+        follow: bool = False,
+    ) -> Counts:
+        """The coming generations through a window, in the shape (T, H, W).
+
+        Args:
+            generations: How many to run.
+            every: A frame is taken after 0, `every`, 2 * `every`, ... of them, and after the last.
+            window: (x, y, width, height). The default is `bounds_over` the run.
+            zoom: Each value counts the live cells in a square of this side.
+            follow: Moves the window along with the middle of the bounding box.
+        """
+        return _counts(self._film(generations, every, window, follow).frames(natural("zoom", zoom, 1)))
+
+    def heat_map(
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        window: Window | None = None,
+        zoom: int = 1,
+        follow: bool = False,
+    ) -> Counts:
+        """The sum of the frames of that `film`, without the memory for them: how often each cell lives."""
+        frames = self._film(generations, every, window, follow).sum(natural("zoom", zoom, 1))
+        array: Counts = _counts(frames)[0]
+        return array
+
+    def bounds_over(self, generations: int, *, every: int = 1, follow: bool = False) -> Window:
+        """The smallest window that holds every frame of that `film`, or one cell if nothing lives."""
+        return self._film(generations, every, None, follow).window()
+
+    def stats(
+        self, generations: int, *, every: int = 1, window: Window | None = None, follow: bool = False
+    ) -> list[dict[str, Any]]:
+        """For each frame of that `film`: generation, population, and x, y, width and height of the bounds."""
+        keys = ("generation", "population", "x", "y", "width", "height")
+        return [
+            dict(zip(keys, (generation, population, *(bounds or [None] * 4)), strict=True))
+            for generation, population, bounds in self._film(generations, every, window, follow).stats()
+        ]
+
+    def picture(
+        self, *, window: Window | None = None, zoom: int | None = None, scale: int | None = None
+    ) -> Image:
+        """A PNG of `window`, or of all live cells.
+
+        Each square of `zoom` by `zoom` cells is `scale` pixels wide. By default they are what fits.
+        """
+        window = self.bounds or ONE_CELL if window is None else _window(window)
+        return Image(self._universe().png(window, _optional("zoom", zoom), _optional("scale", scale)))
+
+    def animation(
+        self,
+        generations: int,
+        *,
+        every: int | None = None,
+        window: Window | None = None,
+        zoom: int | None = None,
+        scale: int | None = None,
+        follow: bool = False,
+    ) -> Image:
+        """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames."""
+        if every is None:
+            every = max(1, -(-natural("generations", generations) // USUAL_GIF_FRAMES))
+        film = self._film(generations, every, window, follow)
+        return Image(film.gif(_optional("zoom", zoom), _optional("scale", scale)))
+
+    def save(self, path: FilePath, *, window: Window | None = None) -> None:
+        """Writes the cells, or those in `window`, whole or not at all.
+
+        The extension names the format: .rle, .mc, .cells, .lif, .json, .csv or .npy, each also with
+        .gz, or .png.
+        """
+        if os.fspath(path).lower().endswith(".png"):
+            self.picture(window=window).save(path)
+        else:
+            self._pattern().save(path, None if window is None else _window(window))
+
+    def analyze(self, max_generations: int = 10**6, *, memory: int | None = None) -> dict[str, Any]:
+        """What the cells are or become: the record that `lifeplane analyze --json` prints.
+
+        Its "kind" is "undecided" if that cannot be shown within `max_generations` and `memory` bytes.
+        """
+        limits = natural("max_generations", max_generations), _optional("memory", memory)
+        record: dict[str, Any] = json.loads(self._pattern().analyze(*limits))
+        return record
+
+    def objects(self) -> list[dict[str, Any]]:
+        """The still lifes, oscillators and spaceships in it now: what `lifeplane objects --json` prints."""
+        records: list[dict[str, Any]] = json.loads(self._pattern().objects())
+        return records
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self.picture())
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__}: population {self.population}, generation {self.generation}, "
+            f"bounds {self.bounds}, rule {self.rule}>"
+        )
+
+
+class Pattern(_Cells):
+    """Live cells at their places on the plane, with a rule, a generation and notes. It never changes.
+
+    `|`, `&` and `-` combine the cells of two, and keep the rest of the first. `==` and `hash` take in
+    everything; `same_cells` only the cells. `str` gives RLE, or macrocell above 2^24 cells.
+
+    Args:
+        *parts: An array of 0 and 1, whose top-left is then at 0,0. Or paths and whatever the command
+            line takes: a file, a built-in name, an apgcode, "soup:ID", or the text of a pattern. Several
+            are united, and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
+        rule: Replaces the pattern's own.
+        frame: Picks one board of a stack: from 0, or from the end if negative.
+    """
+
+    _cells: _native.Pattern
+
+    def __init__(self, *parts: Source, rule: str | None = None, frame: int | None = None) -> None:
+        # With a folder in front, a path that is missing cannot be taken for a name.
+        words = [os.path.join(os.curdir, part) if isinstance(part, os.PathLike) else part for part in parts]
+        texts = [word for word in words if isinstance(word, str)]
+        if len(texts) == len(parts):
+            self._cells, remarks = _native.Pattern.read(texts, rule, frame)
+            for remark in remarks:
+                warnings.warn(remark, stacklevel=2)
+        elif len(parts) > 1:
+            raise TypeError("only texts and paths make a scene: unite other patterns with |")
+        elif isinstance(only := words[0], _Cells):
+            self._cells = only._pattern() if rule is None else only._pattern().with_rule(rule)
+        else:
+            array = as_boards(only)
+            self._cells = _native.Pattern.from_array(as_bytes(array, array), rule, frame)
+
+    @staticmethod
+    def _of(cells: _native.Pattern) -> Pattern:
+        pattern = Pattern.__new__(Pattern)
+        pattern._cells = cells
+        return pattern
+
+    @staticmethod
+    def from_cells(cells: ArrayLike | set[tuple[int, int]], *, rule: str | None = None) -> Pattern:
+        """The pattern of these pairs of x and y: the way back from `cells`."""
+        pairs = np.asarray(list(cells) if isinstance(cells, set | frozenset) else cells)
+        if pairs.size and (pairs.dtype.kind not in "iu" or pairs.shape[1:] != (2,) or pairs.max() >= 2**63):
+            raise ValueError("cells are pairs of integers, x and y, each of a size below 2**62")
+        return Pattern._of(_native.Pattern.from_cells(np.require(pairs, np.int64, ["C", "A"]), rule))
+
+    @property
+    def name(self) -> str | None:
+        """The name that its file gives it."""
+        return self._cells.notes()[0]
+
+    @property
+    def author(self) -> str | None:
+        """Who found or made it, if that is recorded."""
+        return self._cells.notes()[1]
+
+    @property
+    def comments(self) -> list[str]:
+        """The comments of its file, a line each."""
+        return self._cells.notes()[2]
+
+    def advance(self, generations: int = 1) -> Pattern:
+        """A new pattern, so many generations later. A `Universe` can limit the threads and the memory."""
+        universe = Universe(self)
+        universe.advance(generations)
+        return universe.to_pattern()
+
+    def translated(self, dx: int, dy: int) -> Pattern:
+        """Moved `dx` to the right and `dy` down."""
+        return self._of(self._cells.translated(dx, dy))
+
+    def turned(self, turn: str) -> Pattern:
+        """Turned about the cell 0,0.
+
+        `turn` is "rot90" (clockwise), "rot180", "rot270", "flip-x" (x becomes -x), "flip-y", "swap-xy"
+        or "swap-xy-flip".
+        """
+        return self._of(self._cells.turned(turn))
+
+    def cropped(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """Only the cells inside that window, at the same places."""
+        return self._of(self._cells.cropped(_window((x, y, width, height))))
+
+    def same_cells(self, other: Pattern | Universe) -> bool:
+        """Whether the same cells live at the same places, whatever the rules, generations and notes."""
+        return self._cells.same_cells(Pattern(other)._cells)
+
+    def __or__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if self.rule != other.rule:
+            raise ValueError(f"the rules differ: {self.rule} and {other.rule}; give one rule for all")
+        return self._of(self._cells.union(other._cells))
+
+    def __and__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._of(self._cells.intersection(other._cells))
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._of(self._cells.difference(other._cells))
+
+    def __eq__(self, other: object) -> bool:
+        return self._cells == other._cells if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._cells)
+
+    def __str__(self) -> str:
+        return self._cells.to_text()
+
+    def __getstate__(self) -> str:
+        return self._cells.to_json()
+
+    def __setstate__(self, state: str) -> None:
+        self._cells = _native.Pattern.from_json(state)
+
+
+class Universe(_Cells):
+    """Cells on the plane that change in place.
+
+    Whatever ends a call, Ctrl-C too, the cells are exactly those of `generation`, and the run can go
+    on. A call that meets another thread's change raises `RuntimeError`.
+
+    Args:
+        *parts: A `Pattern`, or what that takes. None is an empty plane.
+        rule: Replaces the pattern's own.
+        engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
+        threads: The most to use. 0 is one for each core.
+        memory: The bytes that a run may use. The default is 4 GiB, or half of what there is if less.
+    """
+
+    _cells: _native.Universe
+
+    def __init__(
+        self,
+        *parts: Source,
+        rule: str | None = None,
+        engine: str = "auto",
+        threads: int = 0,
+        memory: int | None = None,
+    ) -> None:
+        tuning = engine, natural("threads", threads), _optional("memory", memory)
+        self.__setstate__((Pattern(*parts, rule=rule), tuning))
+
+    def advance(self, generations: int = 1) -> None:
+        """Runs so many generations."""
+        self._cells.advance(natural("generations", generations))
+
+    def get(self, x: int, y: int) -> bool:
+        """Whether that cell is alive."""
+        return self._cells.get(x, y)
+
+    def set(self, x: int, y: int, alive: bool | int = True) -> None:
+        """Makes that cell alive or dead."""
+        if alive not in (0, 1):
+            raise ValueError(f"{alive!r} is not a cell: only 0 and 1 are")
+        self._cells.set(x, y, bool(alive))
+
+    def place(self, pattern: Source, x: int = 0, y: int = 0) -> None:
+        """Adds the live cells of a pattern, with its 0,0 at x,y."""
+        self._cells.place(Pattern(pattern)._cells, x, y)
+
+    def to_pattern(self) -> Pattern:
+        """The present state, as a value."""
+        return Pattern._of(self._cells.to_pattern())
+
+    def __getstate__(self) -> tuple[Pattern, tuple[str, int, int | None]]:
+        return self.to_pattern(), self._tuning
+
+    def __setstate__(self, state: tuple[Pattern, tuple[str, int, int | None]]) -> None:
+        pattern, self._tuning = state
+        self._cells = _native.Universe(pattern._cells)
+        self._cells.tune(*self._tuning)

@@ -1,0 +1,220 @@
+"""Soup searches, in this process or on an executor."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from . import _native
+from ._arguments import FilePath, natural
+from ._plane import Pattern
+
+# A search is cut into about so many shards, within these sizes. Each shard must measure its own ten
+# longest lives, and none can be stopped.
+USUAL_SHARDS, SMALLEST_SHARD, LARGEST_SHARD = 64, 500, 20_000
+
+SAVE_SECONDS = 30
+
+
+class Haul:
+    """What some soups leave. It does not depend on threads, or on how the work was cut.
+
+    Hauls add with `+` and `sum`, which refuse other rules or symmetries, and any soup that both have.
+    `Haul()` has no soups. `str` gives the JSON that `lifeplane search --json` prints.
+    """
+
+    def __init__(self) -> None:
+        self._haul = _native.Haul()
+
+    @staticmethod
+    def _of(native: _native.Haul) -> Haul:
+        haul = Haul()
+        haul._haul = native
+        return haul
+
+    @staticmethod
+    def load(path: FilePath) -> Haul:
+        """Reads a haul that `save`, `search` or the command line wrote."""
+        return Haul._of(_native.Haul.load(path))
+
+    def save(self, path: FilePath) -> None:
+        """Writes JSON, whole or not at all. It replaces only a haul whose soups are all in this one."""
+        self._haul.save(path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """All of it, as in its file."""
+        record: dict[str, Any] = json.loads(self._haul.to_json())
+        return record
+
+    @property
+    def soups(self) -> int:
+        """How many soups were run."""
+        return self._haul.soups()
+
+    @property
+    def rule(self) -> str:
+        """The rule that they ran under."""
+        return str(self.to_dict()["rule"])
+
+    @property
+    def symmetry(self) -> str:
+        """Their symmetry."""
+        return str(self.to_dict()["symmetry"])
+
+    @property
+    def ranges(self) -> list[dict[str, Any]]:
+        """Which soups they were: "seed", "first" and "count"."""
+        return list(self.to_dict()["ranges"])
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many of each object they leave, by apgcode, commonest first."""
+        return {find["apgcode"]: find["count"] for find in self.census}
+
+    @property
+    def census(self) -> list[dict[str, Any]]:
+        """Each object, commonest first: "apgcode", "name", "count", and some soups' ids as "samples"."""
+        return list(self.to_dict()["census"])
+
+    @property
+    def longest(self) -> list[dict[str, Any]]:
+        """The ten soups that take longest to settle: "id" and "lifespan"."""
+        return list(self.to_dict()["longest"])
+
+    @property
+    def undecided(self) -> list[str]:
+        """The ids of the first 1,000 soups that explode or outlast their budget."""
+        return list(self.to_dict()["undecided"])
+
+    def soup(self, id: str) -> Pattern:
+        """The soup of that id, in this haul's symmetry and under its rule."""
+        return Pattern(self._haul.soup_name(id), rule=self.rule)
+
+    def __add__(self, other: Haul) -> Haul:
+        return self._of(self._haul.plus(other._haul)) if isinstance(other, Haul) else NotImplemented
+
+    def __radd__(self, other: int) -> Haul:
+        return self if other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return self._haul == other._haul if isinstance(other, Haul) else NotImplemented
+
+    def __repr__(self) -> str:
+        counts = self.counts
+        return (
+            f"<Haul: {self.soups:,} soups of {self.symmetry} under {self.rule} "
+            f"left {sum(counts.values()):,} objects of {len(counts):,} kinds>"
+        )
+
+    def __str__(self) -> str:
+        return self._haul.to_json()
+
+    def __getstate__(self) -> str:
+        return self._haul.to_json()
+
+    def __setstate__(self, state: str) -> None:
+        self._haul = _native.Haul.from_json(state)
+
+
+def search(
+    seed: str | None = None,
+    count: int | None = None,
+    *,
+    first: int = 0,
+    symmetry: str = "C1",
+    rule: str | None = None,
+    path: FilePath | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    shard_size: int | None = None,
+    in_flight: int = 256,
+) -> Haul:
+    """Runs Catagolue's random soups, and counts what they leave.
+
+    After Ctrl-C, the `KeyboardInterrupt` has the soups so far as its attribute `haul`.
+
+    Args:
+        seed: A soup's id is this text and its number. The default is that of the file, or a random one.
+        count: How many soups. Without it, the search runs until Ctrl-C.
+        first: The number of the first soup.
+        symmetry: Such as "C1" or "D8_1".
+        rule: Any without B0, on the unbounded plane. The default is Life.
+        path: The haul is saved there about every minute, and however the search ends. The same call
+            goes on from the file, and a larger `count` extends it.
+        threads: The most to use. 0 is one for each core. That is the default, but for a shard it is 1.
+        executor: Runs the search in shards. The haul is the same as without it.
+        shard_size: The soups in a shard. The default is from 500 to 20,000.
+        in_flight: The most shards that the executor has at a time. It should be above its workers.
+    """
+    first, count = natural("first", first), None if count is None else natural("count", count)
+    threads = int(executor is not None) if threads is None else natural("threads", threads)
+    haul = Haul() if path is None else Haul._of(_native.Haul.open(path))
+    if seed is None:
+        seed = haul.ranges[0]["seed"] if haul.soups else _native.Search.random_seed()
+    plan = _native.Search(seed, first, count, symmetry, rule, threads)
+    try:
+        if executor is None or count == haul.soups:
+            plan.run(haul._haul, path)
+            return haul
+        plan.check(haul._haul)
+        start, end = first + haul.soups, 2**64 - 1 if count is None else first + count
+        usual = min(max((end - start) // USUAL_SHARDS, SMALLEST_SHARD), LARGEST_SHARD)
+        size = usual if shard_size is None else natural("shard_size", shard_size, 1)
+        run = partial(search, seed, symmetry=symmetry, rule=rule, threads=threads)
+        shards = (partial(run, min(size, end - at), first=at) for at in range(start, end, size))
+        _gather(haul, path, _in_order(executor, shards, natural("in_flight", in_flight, 1)))
+        return haul
+    except KeyboardInterrupt as interrupt:
+        interrupt.haul = haul  # type: ignore[attr-defined]
+        raise
+
+
+def _gather(haul: Haul, path: FilePath | None, more: Generator[Haul]) -> None:
+    """Adds `more` to `haul` in place, and keeps its file up to date."""
+    due = time.monotonic()
+    try:
+        with closing(more):
+            for part in more:
+                haul._haul = (haul + part)._haul
+                if path is not None and time.monotonic() >= due:
+                    haul.save(path)
+                    due = time.monotonic() + SAVE_SECONDS
+    finally:
+        if path is not None:
+            haul.save(path)
+
+
+def _in_order(executor: Executor, shards: Iterator[Callable[[], Haul]], most: int) -> Generator[Haul]:
+    """Runs the shards, and yields their hauls without a gap, so that a search can go on from their sum.
+
+    A haul that comes early is added to those that wait behind the nearest shard still in flight.
+    """
+    flying: list[Future[Haul]] = []
+    behind: dict[Future[Haul], Haul] = {}
+    try:
+        while True:
+            flying.extend(map(executor.submit, islice(shards, most - len(flying))))
+            if not flying:
+                return
+            # On Windows, only the end of a wait lets Ctrl-C in.
+            wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
+            earlier: Future[Haul] | None = None
+            for future in list(flying):
+                if not future.done():
+                    earlier = future
+                    continue
+                flying.remove(future)
+                haul = future.result() + behind.pop(future, Haul())
+                if earlier is None:
+                    yield haul
+                else:
+                    behind[earlier] = behind.get(earlier, Haul()) + haul
+    finally:
+        for future in flying:
+            future.cancel()

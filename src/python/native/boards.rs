@@ -1,0 +1,62 @@
+//! The bounded problem. Cells are bytes in C order.
+
+use lifeplane::{Edges, Explanation, Input, Rule, Stack, Stepper};
+use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::call::{Outcome, detached};
+
+pub fn parse_rule(rule: Option<&str>) -> Outcome<Rule> {
+    Ok(rule.map(str::parse).transpose()?.unwrap_or_default())
+}
+
+fn stepper(boards: Stack, edges: Option<&str>, rule: Option<&str>) -> Outcome<Stepper> {
+    let edges: Option<Edges> = edges.map(str::parse).transpose()?;
+    let input = Input::from_stack(boards, parse_rule(rule)?);
+    Ok(Stepper::from_input(input, edges)?)
+}
+
+/// Fills `later` with the boards, or their frames, after the run.
+#[pyfunction]
+#[expect(clippy::too_many_arguments)]
+pub fn step(
+    boards: PyReadonlyArrayDyn<u8>,
+    mut later: PyReadwriteArrayDyn<u8>,
+    generations: u64,
+    every: Option<u64>,
+    edges: Option<&str>,
+    rule: Option<&str>,
+    engine: &str,
+    threads: usize,
+) -> Outcome {
+    // As one of a stack, a board keeps its size on any grid.
+    let shape = [&[1], boards.shape()].concat();
+    let cells = boards.as_slice().map_err(PyErr::from)?;
+    let later = later.as_slice_mut().map_err(PyErr::from)?;
+    detached(boards.py(), |signals| {
+        let mut stepper = stepper(Stack::pack(&shape, cells, threads)?, edges, rule)?;
+        stepper.set_engine(engine.parse()?);
+        stepper.set_threads(threads);
+        let result = stepper.run_with(generations, every, |_| signals.poll())?;
+        Ok(result.unpack(later, threads)?)
+    })
+}
+
+/// For each step and each cell: its state, its neighbours, its mark and its next state.
+#[pyfunction]
+pub fn explain(
+    board: PyReadonlyArrayDyn<u8>,
+    generations: u64,
+    edges: &str,
+    rule: Option<&str>,
+) -> Outcome<Vec<Vec<[i32; 4]>>> {
+    let stack = Stack::from_bytes(board.shape(), board.as_slice().map_err(PyErr::from)?)?;
+    let (width, area) = (stack.width(), board.len());
+    let cell = |step: &Explanation, x: usize, y: usize| {
+        let [before, after] = [step.before(), step.after()].map(|board| board.get(x, y).into());
+        [before, step.neighbours(x, y).into(), step.mark(x, y), after]
+    };
+    let cells = |step| (0..area).map(move |n| cell(step, n % width, n / width));
+    let steps = stepper(stack, Some(edges), rule)?.explain(generations)?;
+    Ok(steps.iter().map(|step| cells(step).collect()).collect())
+}

@@ -1,0 +1,105 @@
+//! What all calls share: errors become exceptions, and long work lets go of the GIL.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use lifeplane::{ErrorKind, Rect, Universe};
+use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyValueError};
+use pyo3::prelude::*;
+
+/// A look for signals needs the GIL, for which it may have to wait some milliseconds.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// An exception that `?` can make of the library's errors too.
+pub struct Failure(PyErr);
+
+impl From<lifeplane::Error> for Failure {
+    fn from(error: lifeplane::Error) -> Self {
+        let message = error.to_string();
+        Self(match (error.io_kind(), error.kind()) {
+            (Some(kind), _) => io::Error::new(kind, message).into(),
+            (_, ErrorKind::OutOfRange) => PyOverflowError::new_err(message),
+            (_, ErrorKind::OutOfMemory) => PyMemoryError::new_err(message),
+            _ => PyValueError::new_err(message),
+        })
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        Self(PyValueError::new_err(error.to_string()))
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Failure> for PyErr {
+    fn from(failure: Failure) -> Self {
+        failure.0
+    }
+}
+
+/// Runs `work` without the GIL. If a signal's handler raises meanwhile, that is the outcome.
+pub fn detached<T: Send>(
+    py: Python,
+    work: impl FnOnce(&mut Signals) -> Outcome<T> + Send,
+) -> Outcome<T> {
+    let mut signals = Signals {
+        due: Instant::now() + SIGNAL_INTERVAL,
+        raised: None,
+    };
+    let outcome = py.detach(|| work(&mut signals));
+    signals.raised.map_or(outcome, |error| Err(error.into()))
+}
+
+/// Gives Python's signal handlers their turn, as the one for Ctrl-C.
+pub struct Signals {
+    due: Instant,
+    raised: Option<PyErr>,
+}
+
+impl Signals {
+    /// Breaks once a handler has raised.
+    pub fn poll(&mut self) -> ControlFlow<()> {
+        if self.raised.is_none() && Instant::now() >= self.due {
+            self.raised = Python::try_attach(|py| py.check_signals().err()).flatten();
+            self.due = Instant::now() + SIGNAL_INTERVAL;
+        }
+        match self.raised {
+            None => ControlFlow::Continue(()),
+            Some(_) => ControlFlow::Break(()),
+        }
+    }
+
+    pub fn advance(&mut self, universe: &mut Universe, generations: u64) -> Outcome {
+        Ok(universe.advance_with(generations, |_| self.poll())?)
+    }
+}
+
+/// x, y, width and height.
+pub type Window = (i64, i64, u64, u64);
+
+pub fn to_rect((x, y, width, height): Window) -> Outcome<Rect> {
+    Ok(Rect::new((x, y), width, height)?)
+}
+
+pub fn to_window(rect: Rect) -> Window {
+    let corner = rect.top_left();
+    (corner.x(), corner.y(), rect.width(), rect.height())
+}
+
+/// An empty vector with room for `count` values. If the system has none, that is a `MemoryError`.
+pub fn room_for<T>(count: u128, what: &str) -> Outcome<Vec<T>> {
+    let mut values = Vec::new();
+    match values.try_reserve_exact(count.try_into().unwrap_or(usize::MAX)) {
+        Ok(()) => Ok(values),
+        Err(_) => Err(PyMemoryError::new_err(format!("the system has no room for {what}")).into()),
+    }
+}

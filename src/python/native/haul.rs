@@ -1,0 +1,100 @@
+//! Soup searches and their hauls, which Python reads as JSON.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+use crate::boards::parse_rule;
+use crate::call::{Outcome, detached};
+
+#[pyclass(eq, module = "lifeplane._native")]
+#[derive(Default, PartialEq)]
+pub struct Haul(lifeplane::Haul);
+
+#[pymethods]
+impl Haul {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    #[staticmethod]
+    fn from_json(text: &str) -> Outcome<Self> {
+        Ok(Self(text.parse()?))
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> Outcome<Self> {
+        detached(py, |_| Ok(Self(lifeplane::Haul::load(path)?)))
+    }
+
+    #[staticmethod]
+    fn open(py: Python, path: PathBuf) -> Outcome<Self> {
+        detached(py, |_| Ok(Self(lifeplane::Haul::open(path)?)))
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> Outcome {
+        detached(py, |_| Ok(self.0.save(path)?))
+    }
+
+    fn plus(&self, other: &Self) -> Outcome<Self> {
+        let mut sum = self.0.clone();
+        sum.add(&other.0)?;
+        Ok(Self(sum))
+    }
+
+    fn soups(&self) -> u64 {
+        self.0.soups()
+    }
+
+    fn soup_name(&self, id: &str) -> String {
+        self.0.symmetry().soup_name(id)
+    }
+}
+
+#[pyclass(frozen, module = "lifeplane._native")]
+pub struct Search(lifeplane::Search);
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(
+        seed: &str,
+        first: u64,
+        count: Option<u64>,
+        symmetry: &str,
+        rule: Option<&str>,
+        threads: usize,
+    ) -> Outcome<Self> {
+        let search = lifeplane::Search::new(seed)
+            .with_first(first)
+            .with_symmetry(symmetry.parse()?)
+            .with_rule(parse_rule(rule)?)
+            .with_threads(threads);
+        Ok(Self(match count {
+            Some(count) => search.with_count(count),
+            None => search,
+        }))
+    }
+
+    #[staticmethod]
+    fn random_seed() -> String {
+        lifeplane::Search::random_seed()
+    }
+
+    fn check(&self, haul: &Haul) -> Outcome {
+        Ok(self.0.check(&haul.0)?)
+    }
+
+    /// Adds to `haul`, also if it is stopped.
+    fn run(&self, py: Python, haul: &mut Haul, path: Option<PathBuf>) -> Outcome {
+        detached(py, |signals| match path {
+            Some(path) => Ok((self.0).run_saving(&mut haul.0, path, |_| signals.poll())?),
+            None => Ok(self.0.run_with(&mut haul.0, |_| signals.poll())?),
+        })
+    }
+}

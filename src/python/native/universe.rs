@@ -1,0 +1,271 @@
+//! Universes, and films of their future.
+
+use std::sync::{RwLock, TryLockResult};
+
+use lifeplane::{Animation, Board, Counts, Picture, Rect};
+use numpy::PyArray1;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::call::{Outcome, Signals, Window, detached, room_for, to_rect, to_window};
+use crate::pattern::Pattern;
+
+/// As pairs of `int64` they take 1 GiB, which is also the limit of a window.
+const MOST_LISTED_CELLS: u128 = 1 << 26;
+
+/// Little-endian counts, and their frames, rows, columns and bytes.
+type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
+
+#[pyclass(frozen, module = "lifeplane._native")]
+pub struct Universe(RwLock<lifeplane::Universe>);
+
+/// No call waits for a universe: a signal's handler or a forked process would wait for ever.
+fn if_free<Guard>(attempt: TryLockResult<Guard>) -> PyResult<Guard> {
+    attempt.map_err(|_| PyRuntimeError::new_err("the universe is in use by another call"))
+}
+
+impl Universe {
+    fn read<T>(&self, look: impl FnOnce(&lifeplane::Universe) -> T) -> PyResult<T> {
+        Ok(look(&*if_free(self.0.try_read())?))
+    }
+
+    fn change(&self, work: impl FnOnce(&mut lifeplane::Universe) -> Outcome) -> Outcome {
+        work(&mut *if_free(self.0.try_write())?)
+    }
+}
+
+#[pymethods]
+impl Universe {
+    #[new]
+    fn new(pattern: &Pattern) -> Outcome<Self> {
+        Ok(Self(lifeplane::Universe::new(&pattern.0)?.into()))
+    }
+
+    fn tune(&self, engine: &str, threads: usize, memory: Option<u64>) -> Outcome {
+        self.change(|universe| {
+            universe.set_threads(threads);
+            if let Some(bytes) = memory {
+                universe.set_memory_limit(bytes);
+            }
+            Ok(universe.set_engine(engine.parse()?)?)
+        })
+    }
+
+    fn advance(&self, py: Python, generations: u64) -> Outcome {
+        detached(py, |signals| {
+            self.change(|universe| signals.advance(universe, generations))
+        })
+    }
+
+    fn get(&self, x: i64, y: i64) -> PyResult<bool> {
+        self.read(|universe| universe.get((x, y)))
+    }
+
+    fn set(&self, x: i64, y: i64, alive: bool) -> Outcome {
+        self.change(|universe| Ok(universe.set((x, y), alive)?))
+    }
+
+    fn place(&self, py: Python, pattern: &Pattern, x: i64, y: i64) -> Outcome {
+        py.detach(|| self.change(|universe| Ok(universe.place(&pattern.0, (x, y))?)))
+    }
+
+    fn population(&self) -> PyResult<u128> {
+        self.read(|universe| universe.population())
+    }
+
+    fn generation(&self) -> PyResult<u64> {
+        self.read(|universe| universe.generation())
+    }
+
+    fn bounds(&self) -> PyResult<Option<Window>> {
+        self.read(|universe| universe.bounds().map(to_window))
+    }
+
+    fn rule(&self) -> PyResult<String> {
+        self.read(|universe| universe.rule().to_string())
+    }
+
+    fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
+        py.detach(|| self.read(|universe| Pattern(universe.to_pattern())))
+    }
+
+    /// x and y in turn.
+    fn cells<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyArray1<i64>>> {
+        let list = |universe: &lifeplane::Universe| -> Outcome<Vec<i64>> {
+            let count = universe.population();
+            if count > MOST_LISTED_CELLS {
+                let message = format!("{count} cells are over the limit of 2^26: crop them first");
+                return Err(PyValueError::new_err(message).into());
+            }
+            let mut pairs = room_for(2 * count, "the cells")?;
+            pairs.extend(universe.cells().flat_map(|cell| [cell.x(), cell.y()]));
+            Ok(pairs)
+        };
+        Ok(PyArray1::from_vec(py, py.detach(|| self.read(list))??))
+    }
+
+    fn window<'py>(&self, py: Python<'py>, window: Window, zoom: u64) -> Outcome<Frames<'py>> {
+        let mut reel = Reel::new(to_rect(window)?, zoom, 1)?;
+        py.detach(|| self.read(|universe| reel.push(universe, to_rect(window)?)))??;
+        Ok(reel.finish(py))
+    }
+
+    fn png(
+        &self,
+        py: Python,
+        window: Window,
+        zoom: Option<u64>,
+        scale: Option<u32>,
+    ) -> Outcome<Vec<u8>> {
+        let (picture, mut png) = (picture(to_rect(window)?, zoom, scale)?, Vec::new());
+        py.detach(|| self.read(|universe| picture.write_png(universe, &mut png)))??;
+        Ok(png)
+    }
+
+    /// A film of a copy, so that this universe stays as it is.
+    fn film(
+        &self,
+        py: Python,
+        generations: u64,
+        every: u64,
+        window: Option<Window>,
+        follow: bool,
+    ) -> Outcome<Film> {
+        let universe = py.detach(|| self.read(Clone::clone))?;
+        let mut plan = lifeplane::Film::new(generations, every)?;
+        if let Some(window) = window {
+            plan = plan.with_window(to_rect(window)?);
+        }
+        if follow {
+            plan = plan.following(&universe);
+        }
+        Ok(Film { plan, universe })
+    }
+}
+
+/// It is used once, by one of its methods.
+#[pyclass(module = "lifeplane._native")]
+pub struct Film {
+    plan: lifeplane::Film,
+    universe: lifeplane::Universe,
+}
+
+impl Film {
+    /// The window of the first frame. `check` ends the search for one that would be too large.
+    fn fit(&mut self, signals: &mut Signals, check: impl Fn(Rect) -> Outcome) -> Outcome<Rect> {
+        let advance = |universe: &mut _, generations| signals.advance(universe, generations);
+        self.plan = self.plan.fitted(&mut self.universe, advance, check)?;
+        let window = self.plan.window_on(&self.universe)?;
+        window.map_or_else(|| to_rect((0, 0, 1, 1)), Ok)
+    }
+
+    fn play(
+        &mut self,
+        signals: &mut Signals,
+        take: impl FnMut(&lifeplane::Universe, Option<Rect>) -> Outcome,
+    ) -> Outcome {
+        let advance = |universe: &mut _, generations| signals.advance(universe, generations);
+        self.plan.play(&mut self.universe, advance, take)
+    }
+}
+
+#[pymethods]
+impl Film {
+    fn window(&mut self, py: Python) -> Outcome<Window> {
+        detached(py, |signals| self.fit(signals, |_| Ok(())).map(to_window))
+    }
+
+    fn frames<'py>(&mut self, py: Python<'py>, zoom: u64) -> Outcome<Frames<'py>> {
+        let reel = detached(py, |signals| {
+            let frames = self.plan.frames();
+            let first = self.fit(signals, |window| Reel::new(window, zoom, frames).map(drop))?;
+            let mut reel = Reel::new(first, zoom, frames)?;
+            self.play(signals, |now, window| {
+                reel.push(now, window.unwrap_or(first))
+            })?;
+            Ok(reel)
+        })?;
+        Ok(reel.finish(py))
+    }
+
+    fn sum<'py>(&mut self, py: Python<'py>, zoom: u64) -> Outcome<Frames<'py>> {
+        let sum = detached(py, |signals| {
+            let advance = |universe: &mut _, generations| signals.advance(universe, generations);
+            self.plan.sum(&mut self.universe, zoom, advance)
+        })?;
+        let mut bytes = room_for(sum.as_bytes().len() as u128, "the counts")?;
+        bytes.extend(sum.as_bytes());
+        let shape = [1, sum.height(), sum.width(), sum.bytes_per_count()];
+        Ok((PyArray1::from_vec(py, bytes), shape.map(|side| side as u64)))
+    }
+
+    /// The generation, the population and the bounds of each frame.
+    fn stats(&mut self, py: Python) -> Outcome<Vec<(u64, u128, Option<Window>)>> {
+        detached(py, |signals| {
+            let mut rows = room_for(self.plan.frames().into(), "so many frames")?;
+            self.play(signals, |now, window| {
+                let (population, bounds) = match window {
+                    Some(window) => (now.population_in(window), now.bounds_in(window)),
+                    None => (now.population(), now.bounds()),
+                };
+                rows.push((now.generation(), population, bounds.map(to_window)));
+                Ok(())
+            })?;
+            Ok(rows)
+        })
+    }
+
+    fn gif(&mut self, py: Python, zoom: Option<u64>, scale: Option<u32>) -> Outcome<Vec<u8>> {
+        detached(py, |signals| {
+            let first = self.fit(signals, |window| picture(window, zoom, scale).map(drop))?;
+            let mut animation = Animation::new(Vec::new(), picture(first, zoom, scale)?)?;
+            self.play(signals, |now, window| {
+                Ok(animation.push_at(now, window.unwrap_or(first).top_left())?)
+            })?;
+            Ok(animation.finish()?)
+        })
+    }
+}
+
+fn picture(window: Rect, zoom: Option<u64>, scale: Option<u32>) -> Outcome<Picture> {
+    Ok(match (zoom, scale) {
+        (None, None) => Picture::fit(window),
+        _ => Picture::zoomed(window, zoom.unwrap_or(1), scale)?,
+    })
+}
+
+/// Frames on their way into one array.
+struct Reel {
+    bytes: Vec<u8>,
+    shape: [u64; 4],
+    zoom: u64,
+    board: Board,
+}
+
+impl Reel {
+    fn new(window: Rect, zoom: u64, frames: u64) -> Outcome<Self> {
+        let one = Counts::zeros(window, zoom, 1)?;
+        let [height, width, size] = [one.height(), one.width(), one.bytes_per_count()];
+        let what = format!("{frames} frames of {width} by {height}");
+        Ok(Self {
+            bytes: room_for(u128::from(frames) * one.as_bytes().len() as u128, &what)?,
+            shape: [frames, height as u64, width as u64, size as u64],
+            zoom,
+            board: Board::default(),
+        })
+    }
+
+    fn push(&mut self, universe: &lifeplane::Universe, window: Rect) -> Outcome {
+        if self.zoom == 1 {
+            universe.snapshot_into(window, 1, &mut self.board)?;
+            self.bytes.extend(self.board.as_bytes());
+        } else {
+            (self.bytes).extend(universe.counts(window, self.zoom)?.as_bytes());
+        }
+        Ok(())
+    }
+
+    fn finish(self, py: Python<'_>) -> Frames<'_> {
+        (PyArray1::from_vec(py, self.bytes), self.shape)
+    }
+}
