@@ -18,6 +18,21 @@ pub(super) fn advance<V: Lanes, const N: usize>(mut rows: [V; N], generations: u
     rows
 }
 
+/// One generation of the same where each half of a lane is a band.
+#[inline(always)]
+pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
+    let (first, last) = (Sum::along(rows[0]), Sum::along(rows[N - 1]));
+    let above = Sum {
+        odd: last.odd.halves_down(),
+        mixed: last.mixed.halves_down(),
+    };
+    let below = Sum {
+        odd: first.odd.halves_up(),
+        mixed: first.mixed.halves_up(),
+    };
+    step_bands(above, rows, below)
+}
+
 /// Like [`advance`] for up to 4 generations. A block with few live bands, such as a lone glider's, is
 /// folded in half and stepped in half the time.
 #[inline(always)]

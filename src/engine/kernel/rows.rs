@@ -74,4 +74,23 @@ impl<V: Lanes> Triples<V> {
             sum: add(west, east, cell),
         }
     }
+
+    /// Where bands are half lanes: for each, that of the band below.
+    #[inline(always)]
+    pub(super) fn halves_up(self) -> Self {
+        let ([a, b, c], [ones, twos]) = (self.cells, self.sum);
+        Self {
+            cells: [a.halves_up(), b.halves_up(), c.halves_up()],
+            sum: [ones.halves_up(), twos.halves_up()],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn halves_down(self) -> Self {
+        let ([a, b, c], [ones, twos]) = (self.cells, self.sum);
+        Self {
+            cells: [a.halves_down(), b.halves_down(), c.halves_down()],
+            sum: [ones.halves_down(), twos.halves_down()],
+        }
+    }
 }

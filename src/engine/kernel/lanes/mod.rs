@@ -54,6 +54,28 @@ pub(super) trait Lanes:
 
     fn of_halves(first: Self::Half, second: Self::Half) -> Self;
 
+    /// Each 32 bits of the lanes, the low ones first, take those that follow them. The last may get
+    /// anything.
+    #[inline(always)]
+    fn halves_up(self) -> Self {
+        self.shr(32) | self.then(self).shl(32)
+    }
+
+    /// Each 32 bits take those before them. The first may get anything.
+    #[inline(always)]
+    fn halves_down(self) -> Self {
+        self.shl(32) | self.after(self).shr(32)
+    }
+
+    /// A bit for each 32 bits that are not 0.
+    #[inline(always)]
+    fn nonzero_halves(self) -> u16 {
+        let mut words = [0; 8];
+        self.store(&mut words);
+        let bits = |word: u64| u16::from(word as u32 != 0) | u16::from(word >> 32 != 0) << 1;
+        (words.into_iter()).rfold(0, |all, word| all << 2 | bits(word))
+    }
+
     /// The bits that are not in `other`.
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {

@@ -101,6 +101,24 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn halves_up(self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_alignr_epi32::<1>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn halves_down(self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe { _mm512_alignr_epi32::<15>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero_halves(self) -> u16 {
+        // SAFETY: see the module.
+        unsafe { _mm512_test_epi32_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: see the module.
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
@@ -213,6 +231,34 @@ impl Lanes for Avx2 {
             )))
         };
         !zero as u8 & 0xf
+    }
+
+    #[inline(always)]
+    fn halves_up(self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe {
+            _mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x81>(self.0, self.0), self.0)
+        })
+    }
+
+    #[inline(always)]
+    fn halves_down(self) -> Self {
+        // SAFETY: see the module.
+        Self(unsafe {
+            _mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x08>(self.0, self.0))
+        })
+    }
+
+    #[inline(always)]
+    fn nonzero_halves(self) -> u16 {
+        // SAFETY: see the module.
+        let zero = unsafe {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(
+                self.0,
+                Self::splat(0).0,
+            )))
+        };
+        !zero as u16 & 0xff
     }
 
     #[inline(always)]
