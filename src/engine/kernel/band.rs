@@ -1,9 +1,9 @@
 //! The kernel's work for a sheet of boards: step a band of its rows by one generation.
 
-use super::circuit::{self, Circuit, Fates};
+use super::Kernel;
+use super::circuit::{Circuit, Gates, Life};
 use super::lanes::{Job, Lanes};
 use super::rows::Triples;
-use super::{Kernel, life};
 
 /// The words in a vector.
 pub(in crate::engine) const VECTOR: usize = 8;
@@ -43,34 +43,6 @@ impl Kernel {
             Some(_) => self.backend.run(StepBand::<true, _>(band, gates)),
             None => self.backend.run(StepBand::<false, _>(band, gates)),
         }
-    }
-}
-
-/// A kind of [`Circuit`] as a type, so that each gets a loop of its own.
-trait Gates {
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V;
-}
-
-struct Life;
-
-impl Gates for Life {
-    #[inline(always)]
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
-        life::next(rows)
-    }
-}
-
-impl Gates for Fates {
-    #[inline(always)]
-    fn next<V: Lanes>(&self, [above, own, below]: &[Triples<V>; 3]) -> V {
-        circuit::next_by_counts(own.cells[1], [above.sum, own.sum, below.sum], self)
-    }
-}
-
-impl Gates for [u8; 64] {
-    #[inline(always)]
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
-        circuit::next_by_table(rows, self)
     }
 }
 

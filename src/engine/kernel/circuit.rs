@@ -59,6 +59,38 @@ impl Circuit {
     }
 }
 
+/// A kind of [`Circuit`] as a type, so that each gets a loop of its own.
+pub(super) trait Gates {
+    const IS_LIFE: bool = false;
+
+    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V;
+}
+
+pub(super) struct Life;
+
+impl Gates for Life {
+    const IS_LIFE: bool = true;
+
+    #[inline(always)]
+    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
+        life::next(rows)
+    }
+}
+
+impl Gates for Fates {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, [above, own, below]: &[Triples<V>; 3]) -> V {
+        next_by_counts(own.cells[1], [above.sum, own.sum, below.sum], self)
+    }
+}
+
+impl Gates for [u8; 64] {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
+        next_by_table(rows, self)
+    }
+}
+
 #[inline(always)]
 fn step_counts<V: Lanes>(rows: &Rows<V>, fates: &Fates) -> Rows<V> {
     let [ones, twos] = row_sums(rows);
@@ -71,7 +103,7 @@ fn step_counts<V: Lanes>(rows: &Rows<V>, fates: &Fates) -> Rows<V> {
 
 /// The next state of `cell`, from the sums of the three rows of its block.
 #[inline(always)]
-pub(super) fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], fates: &Fates) -> V {
+fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], fates: &Fates) -> V {
     let [one, two_a] = add(a[0], b[0], c[0]);
     let [two_b, four_a] = add(a[1], b[1], c[1]);
     let (two, four_b) = (two_a ^ two_b, two_a & two_b);
@@ -113,10 +145,7 @@ fn step_table<V: Lanes>(rows: &Rows<V>, table: &[u8; 64]) -> Rows<V> {
 
 /// The same for the middle one of three rows, whose neighbours need not be the bits beside them.
 #[inline(always)]
-pub(super) fn next_by_table<V: Lanes>(
-    [above, own, below]: &[Triples<V>; 3],
-    table: &[u8; 64],
-) -> V {
+fn next_by_table<V: Lanes>([above, own, below]: &[Triples<V>; 3], table: &[u8; 64]) -> V {
     let mut next = V::splat(0);
     for bit in 0..u8::BITS {
         let index = triple(above, bit) | triple(below, bit).shl(3);

@@ -1,4 +1,4 @@
-//! The SIMD kernel under `tiles`, `hashlife` and the sheets of boards.
+//! The SIMD kernel under `tiles`, `hashlife`, the dish and the sheets of boards.
 //!
 //! It steps a 64×64 block, one `u64` a row with column `x` in bit `x`, for several generations
 //! at a time, in the registers if they hold it. The block knows nothing beyond its rim, so each
@@ -18,11 +18,13 @@ mod lanes;
 mod leaf;
 mod life;
 mod rows;
+mod strip;
 mod tile;
 
 pub(super) use band::{Band, Borders, VECTOR};
 pub(super) use lanes::prefetch;
 pub(super) use leaf::Leaf;
+pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep};
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;

@@ -1,0 +1,192 @@
+//! The kernel's work for the dish: step the bands of its strips that are awake.
+//!
+//! The block is smaller than the kernel's usual one. Its rows are 32 cells, two to a lane, and a band
+//! is four rows. It has as many bands as one register holds, 8 or 16, and is cut from a strip at any
+//! band. All but its first and last come out right.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::circuit::{Circuit, Gates, Life};
+use super::lanes::{Job, Lanes};
+use super::rows::Triples;
+use super::{Kernel, binary};
+use crate::geometry::set_bits;
+
+pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
+pub(in crate::engine) const STRIPS: usize = 32;
+
+/// The rows of a band, and the most generations in one sweep.
+pub(in crate::engine) const BAND: usize = 4;
+
+/// A bit for each band of a strip, the top one lowest.
+pub(in crate::engine) type Bands = u128;
+
+/// 24×512 cells, and room for a block to reach beyond them. Row `y` is `self.0[y % 4][y / 4]`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(in crate::engine) struct Strip(pub(in crate::engine) [[u32; Bands::BITS as usize + 16]; BAND]);
+
+/// A set of bands.
+#[derive(Clone, Default)]
+pub(in crate::engine) struct Region {
+    /// A bit for each strip that has any.
+    pub(in crate::engine) strips: u32,
+    pub(in crate::engine) bands: [Bands; STRIPS],
+}
+
+impl Region {
+    #[inline(always)]
+    pub(in crate::engine) fn add(&mut self, strip: usize, bands: Bands) {
+        self.strips |= u32::from(bands != 0) << strip;
+        self.bands[strip] |= bands;
+    }
+}
+
+pub(in crate::engine) struct StripSweep<'a> {
+    pub(in crate::engine) from: &'a [Strip; STRIPS],
+    pub(in crate::engine) to: &'a mut [Strip; STRIPS],
+    /// The bands to step, of which none is the first of a strip or in the first or last strip. They
+    /// are cleared.
+    pub(in crate::engine) awake: &'a mut Region,
+    /// Gains the bands that read a cell which has changed.
+    pub(in crate::engine) woken: &'a mut Region,
+    pub(in crate::engine) generations: u8,
+}
+
+impl Kernel {
+    #[inline]
+    pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) {
+        match &self.circuits[0] {
+            Circuit::Life => self.backend.run(StepStrips(sweep, &Life)),
+            Circuit::Counts(fates) => self.backend.run(StepStrips(sweep, fates)),
+            Circuit::Table(table) => self.backend.run(StepStrips(sweep, table)),
+        }
+    }
+}
+
+/// An array built with `$i` from 0 to 3, as [`eight`](super::rows::eight) does.
+macro_rules! four {
+    ($i:ident => $value:expr) => {
+        super::rows::eight!(@each $i => $value; 0 1 2 3)
+    };
+}
+
+struct StepStrips<'a, G>(StripSweep<'a>, &'a G);
+
+impl<G: Gates> Job for StepStrips<'_, G> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self(sweep, gates) = self;
+        for strip in set_bits(std::mem::take(&mut sweep.awake.strips).into()) {
+            let strip = (strip as usize).clamp(1, STRIPS - 2);
+            let from = [
+                &sweep.from[strip - 1],
+                &sweep.from[strip],
+                &sweep.from[strip + 1],
+            ];
+            let mut awake = std::mem::take(&mut sweep.awake.bands[strip]);
+            while awake != 0 {
+                let first = (awake.trailing_zeros() - 1) as usize % Bands::BITS as usize;
+                awake &= !0 << (2 * V::Half::COUNT - 1) << first;
+                let to = &mut sweep.to[strip];
+                let changes = step_block::<V::Half, G>(from, to, first, sweep.generations, gates);
+                // All three at once: none has its first or its last bit set.
+                let changes = changes
+                    .into_iter()
+                    .rfold(0, |all, bands| all << 16 | u64::from(bands));
+                let changes = changes | changes << 1 | changes >> 1;
+                for side in 0..3 {
+                    let (reader, readers) = (strip - 1 + side, (changes >> (16 * side)) as u16);
+                    sweep.woken.strips |= u32::from(readers != 0) << reader;
+                    sweep.woken.bands[reader] |= Bands::from(readers) << first;
+                }
+            }
+        }
+    }
+}
+
+/// Returns the bands of the block that changed: near its west edge, anywhere, and near its east edge.
+#[inline(always)]
+fn step_block<V: Lanes, G: Gates>(
+    [west, own, east]: [&Strip; 3],
+    to: &mut Strip,
+    first: usize,
+    generations: u8,
+    gates: &G,
+) -> [u16; 3] {
+    let (west_edge, east_edge) = (columns::<V>(0xf), columns::<V>(0xf << 20));
+    let rows = four!(i => {
+        (load::<V>(&west.0[i][first..]) & east_edge).shr(20)
+            | load::<V>(&own.0[i][first..]).shl(4)
+            | (load::<V>(&east.0[i][first..]) & west_edge).shl(28)
+    });
+    let rows = advance(rows, generations, gates);
+
+    let mut middle = [(1 << STRIP_WIDTH) - 1; 16];
+    (middle[0], middle[2 * V::COUNT - 1]) = (0, 0);
+    let middle: V = load(&middle);
+    let [a, b, c, d] = four!(i => {
+        let words = &mut to.0[i][first..];
+        store(V::select(middle, rows[i], load(words)), words);
+        rows[i] ^ load(&own.0[i][first..])
+    });
+    let changed = (a | b | c | d) & middle;
+    [
+        (changed & west_edge).nonzero_halves(),
+        changed.nonzero_halves(),
+        (changed & east_edge).nonzero_halves(),
+    ]
+}
+
+/// Steps a block up to 4 generations, and moves it 4 columns to the west. The two rows of a lane
+/// spill into each other, but only where they are spoilt anyway.
+#[inline(always)]
+fn advance<V: Lanes, G: Gates>(mut rows: [V; BAND], generations: u8, gates: &G) -> [V; BAND] {
+    if const { G::IS_LIFE && !V::HAS_TERNARY } {
+        let step = binary::step_narrow;
+        if generations == 4 {
+            // Written out, the rows need not go back to the same registers in each generation.
+            return step(step(step(step(rows))));
+        }
+        for _ in 0..generations {
+            rows = step(rows);
+        }
+        return four!(i => rows[i].shr(4 - u32::from(generations)));
+    }
+    for _ in 0..generations {
+        let [a, b, c, d] = four!(i => Triples::new(rows[i].shl(1), rows[i], rows[i].shr(1)));
+        let all = [d.halves_down(), a, b, c, d, a.halves_up()];
+        rows = four!(i => gates.next(&[all[i], all[i + 1], all[i + 2]]));
+    }
+    four!(i => rows[i].shr(4))
+}
+
+/// These columns of every row.
+#[inline(always)]
+fn columns<V: Lanes>(bits: u64) -> V {
+    V::splat(bits << 32 | bits)
+}
+
+#[inline(always)]
+fn load<V: Lanes>(rows: &[u32]) -> V {
+    let mut words = [0u64; 8];
+    bytemuck::cast_slice_mut(&mut words[..V::COUNT]).copy_from_slice(&rows[..2 * V::COUNT]);
+    V::load(&first_half_low(words))
+}
+
+#[inline(always)]
+fn store<V: Lanes>(vector: V, rows: &mut [u32]) {
+    let mut words = [0u64; 8];
+    vector.store(&mut words);
+    rows[..2 * V::COUNT].copy_from_slice(bytemuck::cast_slice(&first_half_low(words)[..V::COUNT]));
+}
+
+#[inline(always)]
+fn first_half_low(words: [u64; 8]) -> [u64; 8] {
+    match cfg!(target_endian = "big") {
+        true => words.map(|word| word.rotate_left(32)),
+        false => words,
+    }
+}
