@@ -1,5 +1,6 @@
 //! The engines: one idea at three scales. Store only what is alive, and find it by hashing.
 
+pub(crate) mod dish;
 pub(crate) mod hashlife;
 pub(crate) mod sheet;
 pub(crate) mod sparse;
@@ -17,4 +18,4 @@ pub(crate) use backend::{Backend, Checkpoint, Gauges};
 pub(crate) use clock::Clock;
 pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};
-pub(crate) use view::View;
+pub(crate) use view::{View, bounds_of};

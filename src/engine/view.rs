@@ -45,7 +45,7 @@ pub(crate) trait View {
 }
 
 /// The bounding box of spans that each hold a live cell.
-pub(super) fn bounds_of(spans: impl Iterator<Item = Span>) -> Option<Rect> {
+pub(crate) fn bounds_of(spans: impl Iterator<Item = Span>) -> Option<Rect> {
     let bounds = |span: Span| Rect {
         left: span.x + i64::from(span.bits.trailing_zeros()),
         top: span.y,

@@ -1,0 +1,394 @@
+//! The dish: a fixed field of about 700×500 cells, in which a small pattern burns down.
+//!
+//! It is to a soup what `tiles` is to a large pattern. A soup's fire is some 20 cells across and
+//! lasts a few hundred generations, so making tiles, and stepping 56×56 cells at a time, would be most
+//! of the work. The dish needs no table and is used again and again. It is cut into *strips*, and
+//! those into *bands* of four rows.
+//!
+//! ```text
+//!      strip      strip      strip
+//!   |----------|----------|----------|     A sweep steps the bands that are awake (#) by 4
+//!   |--------+-|----------|-+--------|     generations. It covers them with blocks that begin
+//!   |--------|-|##########|-|--------|     wherever they do, and so steps few that sleep. A block
+//!   |--------|-|##########|-|--------|     takes a band above and below, and 4 columns from each
+//!   |--------+-|----------|-+--------|     side, which are spoilt on the way.
+//! ```
+//!
+//! A band that a sweep leaves as it was is the same in the dish's two *phases*, the state before and
+//! the state after. If that holds all around it, the next sweep would change nothing there either, and
+//! it sleeps. So does all ash whose period divides 4.
+
+use std::ops::Range;
+
+use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep};
+use crate::geometry::{Point, Rect, Span, set_bits};
+use crate::hash::scramble;
+use crate::rule::Rule;
+
+/// These are never stepped, and stay empty.
+const OUTER_STRIPS: u32 = 1 | 1 << (STRIPS - 1);
+const OUTER_BANDS: Bands = 1 | 1 << (Bands::BITS - 1);
+
+/// Which of the two states that the dish holds.
+#[derive(Clone, Copy)]
+pub(crate) enum When {
+    Now,
+    BeforeLastStep,
+}
+
+#[derive(Clone)]
+struct Phase {
+    strips: Box<[Strip; STRIPS]>,
+    /// The bands that the next sweep from this phase must step.
+    awake: Region,
+}
+
+#[derive(Clone)]
+pub(crate) struct Dish {
+    kernel: Kernel,
+    phases: [Phase; 2],
+    /// The phase that holds the present.
+    phase: usize,
+    /// All bands that have been stepped or set, and those of any strip. The others are empty.
+    used: Region,
+    used_anywhere: Bands,
+}
+
+impl Dish {
+    /// The generations of a sweep.
+    pub(crate) const SWEEP: u64 = BAND as u64;
+
+    /// Where cells may be set.
+    pub(crate) const FIELD: Rect = area_of(1..STRIPS - 1, 1..Bands::BITS as usize - 1).grown(-4);
+
+    /// For a rule on the unbounded plane, without B0.
+    pub(crate) fn new(rule: &Rule) -> Self {
+        let phase = || Phase {
+            strips: bytemuck::zeroed_box(),
+            awake: Region::default(),
+        };
+        Self {
+            kernel: Kernel::new(rule),
+            phases: [phase(), phase()],
+            phase: 0,
+            used: Region::default(),
+            used_anywhere: 0,
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for phase in &mut self.phases {
+            for (strip, bands) in members(&self.used) {
+                (phase.strips[strip].0.iter_mut()).for_each(|rows| rows[extent(bands)].fill(0));
+            }
+            phase.awake = Region::default();
+        }
+        (self.used, self.used_anywhere) = Default::default();
+    }
+
+    /// Flips the cells of `span`, which lie in [`FIELD`](Self::FIELD). Their place must then be
+    /// [woken](Self::wake), unless they are flipped back.
+    pub(crate) fn flip(&mut self, Span { x, y, bits }: Span) {
+        let (mut strip, y) = ((x / STRIP_WIDTH) as usize, y as usize);
+        let mut bits = u128::from(bits) << (x % STRIP_WIDTH);
+        while bits != 0 {
+            let row = &mut self.phases[self.phase].strips[strip].0[y % BAND][y / BAND];
+            *row ^= bits as u32 % (1 << STRIP_WIDTH);
+            (strip, bits) = (strip + 1, bits >> STRIP_WIDTH);
+        }
+    }
+
+    /// Has the cells around `area`, which lies in [`FIELD`](Self::FIELD), stepped.
+    pub(crate) fn wake(&mut self, area: Rect) {
+        let (strips, bands) = cover(area.grown(BAND as i64));
+        for strip in strips {
+            self.phases[self.phase].awake.add(strip, mask(&bands));
+        }
+        self.use_awake();
+    }
+
+    /// Returns whether the dish has room for all that is awake.
+    #[inline]
+    fn use_awake(&mut self) -> bool {
+        let awake = &self.phases[self.phase].awake;
+        self.used.strips |= awake.strips;
+        for (strip, bands) in members(awake) {
+            self.used.bands[strip] |= bands;
+            self.used_anywhere |= bands;
+        }
+        self.used.strips & OUTER_STRIPS == 0 && self.used_anywhere & OUTER_BANDS == 0
+    }
+
+    fn awake(&self) -> &Region {
+        &self.phases[self.phase].awake
+    }
+
+    /// Whether the last step has changed nothing.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.awake().strips == 0
+    }
+
+    /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the dish is full.
+    pub(crate) fn sweep(&mut self) -> bool {
+        self.step(BAND as u8)
+    }
+
+    /// The same for one generation, in which nothing sleeps. No sweep may follow.
+    pub(crate) fn single_step(&mut self) -> bool {
+        for (strip, bands) in members(&self.used) {
+            self.phases[self.phase].awake.add(strip, bands);
+        }
+        self.step(1)
+    }
+
+    #[inline]
+    fn step(&mut self, generations: u8) -> bool {
+        if !self.use_awake() {
+            return false;
+        }
+        let [even, odd] = &mut self.phases;
+        let (from, to) = if self.phase == 0 {
+            (even, odd)
+        } else {
+            (odd, even)
+        };
+        self.kernel.step_strips(StripSweep {
+            from: &from.strips,
+            to: &mut to.strips,
+            awake: &mut from.awake,
+            woken: &mut to.awake,
+            generations,
+        });
+        self.phase ^= 1;
+        true
+    }
+
+    fn strip(&self, when: When, strip: usize) -> &Strip {
+        &self.phases[self.phase ^ when as usize].strips[strip]
+    }
+
+    /// Holds every live cell, and all that have lived.
+    pub(crate) fn extent(&self) -> Rect {
+        area_of(extent(self.used.strips.into()), extent(self.used_anywhere))
+    }
+
+    /// A bit for each column of `area` that has a live cell there, or in the same band. The area is
+    /// no wider than 64 cells, and may lie anywhere.
+    pub(crate) fn columns(&self, when: When, area: Rect) -> u64 {
+        let Some((strips, bands)) = area.intersection(self.extent()).map(cover) else {
+            return 0;
+        };
+        let mut columns: u64 = 0;
+        for strip in strips.filter(|&strip| self.used.bands[strip] & mask(&bands) != 0) {
+            let [a, b, c, d] = &self.strip(when, strip).0;
+            let live = bands
+                .clone()
+                .fold(0, |all, band| all | a[band] | b[band] | c[band] | d[band]);
+            columns |= match strip as i64 * STRIP_WIDTH - area.left {
+                offset @ 0.. => u64::from(live) << offset,
+                offset => u64::from(live) >> -offset,
+            };
+        }
+        columns & u64::MAX >> (64 - area.width())
+    }
+
+    /// Adds the live cells inside `area` to `cells`, in reading order.
+    pub(crate) fn list(&self, when: When, area: Rect, cells: &mut Vec<Point>) {
+        self.for_each_row(area, |Point { x, y }, rows| {
+            let bits = rows[when as usize].into();
+            if let Some(span) = (Span { x, y, bits }).within(area) {
+                cells.extend(span.cells());
+            }
+        });
+    }
+
+    /// Calls `visit` with each cell that lives in either state, in reading order, and whether it
+    /// lived before the last step.
+    pub(crate) fn for_each_in_either(&self, mut visit: impl FnMut(Point, bool)) {
+        self.for_each_row(self.extent(), |first, [now, before]| {
+            for column in set_bits((now | before).into()) {
+                visit(first.offset(column.into(), 0), before >> column & 1 == 1);
+            }
+        });
+    }
+
+    /// Visits the rows that `area`'s bands have in each strip, unless they are empty: their first
+    /// cell, and their cells now and before the last step.
+    fn for_each_row(&self, area: Rect, mut visit: impl FnMut(Point, [u32; 2])) {
+        let (strips, bands) = cover(area);
+        let times = [When::Now, When::BeforeLastStep];
+        // For each row, a bit for each strip in which it has cells.
+        let mut lively = [[0u32; Bands::BITS as usize]; BAND];
+        for strip in strips {
+            let ([now, before], bands) = (
+                times.map(|when| self.strip(when, strip)),
+                extent(self.used.bands[strip] & mask(&bands)),
+            );
+            for (row, lively) in lively.iter_mut().enumerate() {
+                let pairs = now.0[row][bands.clone()]
+                    .iter()
+                    .zip(&before.0[row][bands.clone()]);
+                for (strips, (now, before)) in lively[bands.clone()].iter_mut().zip(pairs) {
+                    *strips |= if now | before != 0 { 1 << strip } else { 0 };
+                }
+            }
+        }
+        for y in bands.start * BAND..bands.end * BAND {
+            for strip in set_bits(lively[y % BAND][y / BAND].into()) {
+                let rows = times.map(|when| self.strip(when, strip as usize).0[y % BAND][y / BAND]);
+                visit(Point::new(i64::from(strip) * STRIP_WIDTH, y as i64), rows);
+            }
+        }
+    }
+
+    /// Finds the places where the last sweep has changed something, unless that is part of a stir
+    /// with more than `most_rows`. Each is a stretch of a strip, cut to the columns that changed.
+    pub(crate) fn small_stirrings(&self, most_rows: u64, found: &mut Vec<Rect>) {
+        let awake = |strip: usize| self.awake().bands.get(strip).copied().unwrap_or(0);
+        for (strip, mut own) in members(self.awake()) {
+            let around = awake(strip.wrapping_sub(1)) | own | awake(strip + 1);
+            while own != 0 {
+                let [bands, all] =
+                    [own, around].map(|bands| stretch_around(own.trailing_zeros(), bands));
+                own &= !mask(&bands);
+                if (all.len() * BAND) as u64 <= most_rows {
+                    found.extend(self.changes_in(strip, bands));
+                }
+            }
+        }
+    }
+
+    fn changes_in(&self, strip: usize, bands: Range<usize>) -> Option<Rect> {
+        let [now, before] = [When::Now, When::BeforeLastStep].map(|when| self.strip(when, strip));
+        let mut columns: u32 = 0;
+        for band in bands.clone() {
+            columns = (0..BAND).fold(columns, |all, row| {
+                all | (now.0[row][band] ^ before.0[row][band])
+            });
+        }
+        let area = area_of(strip..strip + 1, bands);
+        (columns != 0).then(|| Rect {
+            left: area.left + i64::from(columns.trailing_zeros()),
+            right: area.left + 32 - i64::from(columns.leading_zeros()),
+            ..area
+        })
+    }
+
+    /// A hash of all that is awake.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hash: u64 = 0;
+        for (strip, bands) in members(self.awake()) {
+            for rows in &self.strip(When::Now, strip).0 {
+                let sum = rows[extent(bands)]
+                    .iter()
+                    .copied()
+                    .fold(0, u32::wrapping_add);
+                hash = hash.rotate_left(13) ^ u64::from(sum);
+            }
+            hash = scramble(hash ^ bands as u64 ^ (bands >> 64) as u64);
+        }
+        hash
+    }
+}
+
+/// The strips of `region`, and their bands.
+#[inline]
+fn members(region: &Region) -> impl Iterator<Item = (usize, Bands)> {
+    let strips = set_bits(region.strips.into()).map(|strip| strip as usize % STRIPS);
+    strips.map(|strip| (strip, region.bands[strip]))
+}
+
+/// From the first of `bands` to the last.
+fn extent(bands: Bands) -> Range<usize> {
+    let end = Bands::BITS - bands.leading_zeros();
+    bands.trailing_zeros().min(end) as usize..end as usize
+}
+
+/// The unbroken stretch of `bands` that holds `band`.
+fn stretch_around(band: u32, bands: Bands) -> Range<usize> {
+    let above = (bands << (Bands::BITS - 1 - band)).leading_ones();
+    (band + 1 - above) as usize..(band + (bands >> band).trailing_ones()) as usize
+}
+
+fn mask(bands: &Range<usize>) -> Bands {
+    let ones = Bands::MAX.checked_shr(Bands::BITS - bands.len() as u32);
+    ones.map_or(0, |ones| ones << bands.start)
+}
+
+const fn area_of(strips: Range<usize>, bands: Range<usize>) -> Rect {
+    Rect {
+        left: strips.start as i64 * STRIP_WIDTH,
+        top: (bands.start * BAND) as i64,
+        right: strips.end as i64 * STRIP_WIDTH,
+        bottom: (bands.end * BAND) as i64,
+    }
+}
+
+/// The strips and the bands that `area` touches. It lies in the dish.
+fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
+    let width = STRIP_WIDTH as usize;
+    (
+        area.left as usize / width..(area.right as usize).div_ceil(width),
+        area.top as usize / BAND..(area.bottom as usize).div_ceil(BAND),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::sparse::Sparse;
+
+    #[test]
+    fn every_backend_steps_as_sparse_does_until_the_dish_is_full() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for rule in [
+            "Life",
+            "Life",
+            "B36/S125",
+            "B2-a/S12",
+            "B3/S2-i34q",
+            "B2/S013V",
+        ] {
+            let rule: Rule = rule.parse().unwrap();
+            for kernel in Kernel::new(&rule).on_each_backend() {
+                let (mut dish, mut sparse) = (
+                    Dish {
+                        kernel,
+                        ..Dish::new(&rule)
+                    },
+                    Sparse::default(),
+                );
+                let (x, y) = (rng.i64(28..700), rng.i64(8..460));
+                for span in (y..y + 20).map(|y| Span {
+                    x,
+                    y,
+                    bits: rng.u64(..1 << 20),
+                }) {
+                    dish.flip(span);
+                    sparse.live.extend(span.cells());
+                }
+                dish.wake(Rect::new((x, y), 20, 20).unwrap());
+                for _ in 0..60 {
+                    if !dish.sweep() {
+                        break;
+                    }
+                    (0..Dish::SWEEP)
+                        .for_each(|_| sparse.step(&rule.table, None, |_| Ok(())).unwrap());
+                    let (mut cells, mut expected) =
+                        (Vec::new(), Vec::from_iter(sparse.live.iter().copied()));
+                    dish.list(When::Now, dish.extent(), &mut cells);
+                    expected.sort_unstable();
+                    assert_eq!(cells, expected, "{rule}");
+                }
+                dish.clear();
+                let words: Vec<u64> = dish
+                    .phases
+                    .iter()
+                    .flat_map(|phase| bytemuck::cast_slice::<_, u64>(&phase.strips[..]))
+                    .copied()
+                    .collect();
+                assert!(words.iter().all(|&word| word == 0));
+            }
+        }
+    }
+}
