@@ -2,16 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::shape::Shape;
+use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
+use crate::engine::sparse::Sparse;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::rule::table::Table;
 use crate::universe::Universe;
 
 /// The most cells that a cycle may have in all its phases.
 pub(in crate::analysis) const MOST_CELLS_IN_CYCLE: u128 = 1 << 22;
+
+/// Up to so many cells times generations are stepped in a plain set.
+const SMALL_SEARCH: u64 = 256;
 
 /// Cells that have grown to many times their number are taken to explode, and not to come back.
 pub(super) fn explosion(cells: usize) -> u128 {
@@ -35,6 +40,9 @@ impl Cycle {
         runner: &Runner,
     ) -> Result<Option<Self>> {
         let cells = shape.cells();
+        if cells.len() as u64 * patience <= SMALL_SEARCH {
+            return Ok(Self::find_in_a_set(shape, patience, &runner.rule.table));
+        }
         let start = runner.alone(cells.iter().copied())?;
         let (mut universe, mut all_cells): (Universe, u128) = (start.clone(), 0);
         for period in 1..=patience {
@@ -57,24 +65,46 @@ impl Cycle {
         Ok(None)
     }
 
+    /// The same for a job that would be over before a universe had started.
+    fn find_in_a_set(shape: &Shape, patience: u64, table: &Table) -> Option<Self> {
+        let mut set = Sparse::default();
+        set.live.extend(shape.cells());
+        let mut phases: Vec<Vec<Point>> = vec![shape.cells().to_vec()];
+        for _ in 0..patience {
+            set.step(table, None, |_| Ok(())).ok()?;
+            let (later, corner) = Shape::of(set.live.iter().copied());
+            if later == *shape {
+                return Some(Self::of(phases, corner.into()));
+            }
+            phases.push(set.live.iter().copied().collect());
+        }
+        None
+    }
+
     fn record(
         mut universe: Universe,
         period: u64,
         displacement: (i64, i64),
         runner: &Runner,
     ) -> Result<Self> {
-        let (mut phases, mut boxes): (Vec<Vec<Point>>, Vec<Rect>) = Default::default();
+        let mut phases: Vec<Vec<Point>> = Vec::new();
         for _ in 0..period {
             phases.push(universe.cells().collect());
-            boxes.extend(universe.bounds());
             runner.advance(&mut universe, 1)?;
         }
-        Ok(Self {
+        Ok(Self::of(phases, displacement))
+    }
+
+    fn of(phases: Vec<Vec<Point>>, displacement: (i64, i64)) -> Self {
+        let boxes: Vec<Rect> = (phases.iter())
+            .filter_map(|cells| bounds(cells.iter().copied()))
+            .collect();
+        Self {
+            path: Path::through(&boxes, Velocity::new(displacement, phases.len() as u64)),
             phases,
             displacement,
-            path: Path::through(&boxes, Velocity::new(displacement, period)),
             object: OnceLock::new(),
-        })
+        }
     }
 
     pub(in crate::analysis) fn period(&self) -> u64 {
@@ -102,6 +132,10 @@ impl Placed {
         let Point { x, y } = self.corner.offset(dx * rounds, dy * rounds);
         let phase = &self.cycle.phases[time.rem_euclid(period) as usize];
         phase.iter().map(move |cell| cell.offset(x, y))
+    }
+
+    pub(in crate::analysis) fn shift(&mut self, dx: i64, dy: i64) {
+        self.corner = self.corner.offset(dx, dy);
     }
 
     pub(in crate::analysis) fn period(&self) -> u64 {
