@@ -1,0 +1,185 @@
+//! Ships that are out of the dish.
+//!
+//! The dish and the ships together are the true state, so long as no ship comes within reach of
+//! anything. A ship takes off only if its path will never be near another's. And before each tick,
+//! the dish must be empty all around it, as far as anything could spread in that time. Otherwise it
+//! lands, which is always harmless.
+
+use crate::analysis::lab::Lab;
+use crate::analysis::motion::meetings::FUTURE;
+use crate::analysis::objects::cycle::Placed;
+use crate::analysis::objects::groups::REACH;
+use crate::analysis::objects::shape::bounds;
+use crate::engine::dish::{Dish, When};
+use crate::error::Result;
+use crate::geometry::{Point, Rect, Span};
+
+/// The generations between two checks: two sweeps.
+pub(super) const TICK: u64 = 2 * Dish::SWEEP;
+
+/// No higher stir is taken for ships.
+const MOST_ROWS: u64 = 40;
+
+/// Ships that are nearer to each other than this can take off only together.
+const CLEARANCE: i64 = REACH + TICK as i64 - 1;
+
+#[derive(Clone)]
+struct Flight {
+    /// Its time 0 is the present.
+    ship: Placed,
+    /// How far it goes in a tick.
+    step: (i64, i64),
+    /// What must be empty for it to fly through the next tick.
+    clearance: Rect,
+}
+
+impl Flight {
+    fn new(ship: Placed) -> Self {
+        let (hull, step @ (dx, dy)) = (ship.path().hull, ship.velocity().distance(TICK as i64));
+        Self {
+            ship,
+            step,
+            clearance: hull.hull(hull.offset(dx, dy)).grown(CLEARANCE),
+        }
+    }
+
+    fn is_safe(&self, dish: &Dish) -> bool {
+        self.clearance.width() <= 64 && dish.columns(When::Now, self.clearance) == 0
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Flights {
+    flying: Vec<Flight>,
+    // Kept for their allocations.
+    stirrings: Vec<Rect>,
+    cells: [Vec<Point>; 2],
+    ships: Vec<Placed>,
+}
+
+impl Flights {
+    pub(super) fn clear(&mut self) {
+        self.flying.clear();
+    }
+
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Placed> {
+        self.flying.drain(..).map(|flight| flight.ship)
+    }
+
+    pub(super) fn tick(&mut self) {
+        for flight in &mut self.flying {
+            let (dx, dy) = flight.step;
+            flight.ship.shift(dx, dy);
+            flight.clearance = flight.clearance.offset(dx, dy);
+        }
+    }
+
+    /// Whether all are outside `area`, and will stay so.
+    pub(super) fn have_left(&self, area: Rect) -> bool {
+        self.flying.iter().all(|flight| {
+            let (own, (dx, dy)) = (flight.clearance, flight.step);
+            (own.left >= area.right && dx >= 0)
+                || (own.right <= area.left && dx <= 0)
+                || (own.top >= area.bottom && dy >= 0)
+                || (own.bottom <= area.top && dy <= 0)
+        })
+    }
+
+    /// Returns false if one would have to land outside the dish.
+    pub(super) fn land_those_in_danger(&mut self, dish: &mut Dish) -> bool {
+        let is_in_danger = |flight: &Flight, dish: &Dish, extent: Rect| {
+            flight.clearance.intersection(extent).is_some() && !flight.is_safe(dish)
+        };
+        let mut extent = dish.extent();
+        while let Some(index) =
+            (self.flying.iter()).position(|flight| is_in_danger(flight, dish, extent))
+        {
+            let hull = self.flying[index].ship.path().hull;
+            if !Dish::FIELD.encloses(hull) {
+                return false;
+            }
+            flip(dish, self.flying.swap_remove(index).ship.cells(0));
+            dish.wake(hull);
+            extent = dish.extent();
+        }
+        true
+    }
+
+    /// Takes out of the dish what the last sweep has only moved, if it has room to fly.
+    pub(super) fn take_off(&mut self, dish: &mut Dish, lab: &mut Lab) -> Result<()> {
+        dish.small_stirrings(MOST_ROWS, &mut self.stirrings);
+        while let Some(mut stirring) = self.stirrings.pop() {
+            let is_near = |a: Rect, b: Rect| a.grown(CLEARANCE + 4).intersection(b).is_some();
+            while let Some(near) =
+                (self.stirrings.iter()).position(|&other| is_near(stirring, other))
+            {
+                stirring = stirring.hull(self.stirrings.swap_remove(near));
+            }
+            // A ship may cover a cell in both states, also at its edge.
+            let area = Rect {
+                left: stirring.left - 2,
+                right: stirring.right + 2,
+                ..stirring
+            };
+            if area.width() <= 64 && Dish::FIELD.encloses(area) && self.has_moved(area, dish) {
+                self.launch(area, dish, lab)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `area` holds what it did a sweep ago, in another place. It lists those cells.
+    fn has_moved(&mut self, area: Rect, dish: &Dish) -> bool {
+        let times = [When::Now, When::BeforeLastStep];
+        let [now, before] = times.map(|when| dish.columns(when, area));
+        if now == 0
+            || before == 0
+            || now >> now.trailing_zeros() != before >> before.trailing_zeros()
+        {
+            return false;
+        }
+        for (when, cells) in times.into_iter().zip(&mut self.cells) {
+            cells.clear();
+            dish.list(when, area, cells);
+        }
+        let [now, before] = &self.cells;
+        let (dx, dy) = (now[0].x - before[0].x, now[0].y - before[0].y);
+        (dx, dy) != (0, 0)
+            && before
+                .iter()
+                .map(|cell| cell.offset(dx, dy))
+                .eq(now.iter().copied())
+    }
+
+    /// Lets the cells that were listed in `area` fly, if they are ships that can.
+    fn launch(&mut self, area: Rect, dish: &mut Dish, lab: &mut Lab) -> Result<()> {
+        let (cells, others) = (|| self.cells[0].iter().copied(), self.flying.len());
+        lab.catalogue
+            .identify(cells(), Dish::SWEEP, &mut self.ships, lab.runner)?;
+        let is_found = !self.ships.is_empty();
+        let are_ships =
+            (self.ships.iter()).all(|ship| ship.moves() && TICK.is_multiple_of(ship.period()));
+        self.flying.extend(self.ships.drain(..).map(Flight::new));
+
+        flip(dish, cells());
+        let (old, new) = self.flying.split_at(others);
+        let is_free = |flight: &Flight| {
+            let path = flight.ship.path();
+            flight.is_safe(dish)
+                && old
+                    .iter()
+                    .all(|other| other.ship.path().near(path, &FUTURE).is_none())
+        };
+        if is_found && are_ships && new.iter().all(is_free) {
+            dish.wake(bounds(cells()).unwrap_or(area));
+        } else {
+            flip(dish, cells());
+            self.flying.truncate(others);
+        }
+        Ok(())
+    }
+}
+
+fn flip(dish: &mut Dish, cells: impl Iterator<Item = Point>) {
+    cells.for_each(|cell| dish.flip(Span::of_cell(cell)));
+}
