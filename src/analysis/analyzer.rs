@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use super::culture::Culture;
 use super::dissect::{Dissection, Effort};
 use super::inquiry::{Inquiry, Limits};
 use super::lab::Lab;
@@ -14,6 +15,7 @@ use super::runner::{Poll, Runner};
 use super::verdict::Analysis;
 use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::universe::{Progress, Universe, default_memory_limit};
@@ -58,7 +60,7 @@ pub struct Analyzer {
     memory_limit: Option<u64>,
     threads: Threads,
     /// For the last rule.
-    catalogue: Option<Catalogue>,
+    tools: Option<(Catalogue, Culture)>,
 }
 
 impl Default for Analyzer {
@@ -73,7 +75,7 @@ impl Analyzer {
             limits,
             memory_limit: None,
             threads,
-            catalogue: None,
+            tools: None,
         }
     }
 
@@ -112,8 +114,11 @@ impl Analyzer {
         // Only the parity of the generation has any effect.
         let start = pattern.clone().with_generation(pattern.generation % 2);
         let mut inquiry = Inquiry::new(start, self.limits());
-        self.in_lab(pattern.rule, &mut poll, |lab| {
-            let finding = inquiry.run(lab)?;
+        self.in_lab(pattern.rule, &mut poll, |lab, culture| {
+            let cells = pattern.cells().map(Span::of_cell);
+            let so_far =
+                culture.settle(cells, pattern.bounds(), inquiry.limits.generations, lab)?;
+            let finding = inquiry.run(so_far, lab)?;
             Ok(Analysis {
                 name: recognise(pattern),
                 ..inquiry.conclude(finding, lab)?
@@ -148,7 +153,7 @@ impl Analyzer {
                 format!("{population} cells are too many to take apart: the limit is {most}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        self.in_lab(rule, &mut poll, |lab| {
+        self.in_lab(rule, &mut poll, |lab, _| {
             Part::all_of(
                 &Dissection::of(&Universe::new(pattern)?, THOROUGH, lab)?,
                 lab,
@@ -172,7 +177,7 @@ impl Analyzer {
         &mut self,
         rule: Rule,
         poll: Poll,
-        work: impl FnOnce(&mut Lab) -> Result<T>,
+        work: impl FnOnce(&mut Lab, &mut Culture) -> Result<T>,
     ) -> Result<T> {
         if rule.has_b0() && rule.grid.is_none() {
             let message = format!(
@@ -182,11 +187,11 @@ impl Analyzer {
         }
         let memory = self.memory_limit() / UNIVERSES;
         let runner = Runner::new(rule, memory, &self.threads, self.limits.generations, poll);
-        self.catalogue.take_if(|known| !known.is_for(&rule.table));
-        work(&mut Lab {
-            runner: &runner,
-            catalogue: (self.catalogue).get_or_insert_with(|| Catalogue::new(rule.table)),
-        })
+        self.tools.take_if(|(known, _)| !known.is_for(&rule.table));
+        let new = || (Catalogue::new(rule.table), Culture::new(&rule));
+        let (catalogue, culture) = self.tools.get_or_insert_with(new);
+        let runner = &runner;
+        work(&mut Lab { runner, catalogue }, culture)
     }
 }
 

@@ -1,6 +1,7 @@
 //! From a finding to the verdict: since when it holds, and what there is to count.
 
 use super::arithmetic::lcm;
+use super::culture::Settled;
 use super::dissect::Dissection;
 use super::growth::Growing;
 use super::inquiry::{Finding, Inquiry};
@@ -25,7 +26,7 @@ const AMPLE_RUN: u64 = 1 << 17;
 impl Inquiry {
     pub(super) fn conclude(&mut self, finding: Finding, lab: &mut Lab) -> Result<Analysis> {
         let verdict = match finding {
-            Finding::Settled(objects) => self.settled(&objects, lab).map(Some),
+            Finding::Settled(settled) => self.settled(&settled, lab).map(Some),
             Finding::Repeats(repeat) => self.repeating(repeat, lab),
             Finding::Grows(growing) => self.growing(&growing, lab).map(Some),
             Finding::Nothing => Ok(None),
@@ -41,15 +42,16 @@ impl Inquiry {
         Analysis::new(kind, generation - self.start.generation, population)
     }
 
-    /// The first state from generation `from` on for which `holds` is true. It is true at the last
-    /// look, and once true it stays so.
+    /// The first state from generation `from` on for which `holds` is true. It is true at `to`,
+    /// and once true it stays so.
     fn first_state(
         &self,
         from: u64,
+        mut to: u64,
         holds: impl Fn(&Universe) -> Result<bool>,
         lab: &Lab,
     ) -> Result<Universe> {
-        let (runner, mut to) = (lab.runner, self.last.generation);
+        let runner = lab.runner;
         let mut before = runner.resume(&self.epoch)?;
         if before.generation() > from.max(self.start.generation) && holds(&before)? {
             (to, before) = (before.generation(), runner.resume(&self.start)?);
@@ -73,8 +75,11 @@ impl Inquiry {
 
     /// The state from which it is just `objects`. Run backwards, they are the state at most for as
     /// long as they stay apart. After that time, a state that is their union stays so.
-    pub(super) fn first_settled(&self, objects: &[Placed], lab: &Lab) -> Result<Universe> {
-        let now = self.last.generation as i64;
+    fn first_settled(&self, settled: &Settled, lab: &Lab) -> Result<Universe> {
+        let (objects, now) = (
+            &settled.objects,
+            (self.start.generation + settled.age) as i64,
+        );
         let since = self.start.generation as i64 - now;
         let met = Meetings::new(objects, lab.runner).last_since(since)?;
         let is_union = |universe: &Universe| {
@@ -84,13 +89,14 @@ impl Inquiry {
         };
         self.first_state(
             (now + met.map_or(since, |time| time + 1)) as u64,
+            self.start.generation + settled.since,
             is_union,
             lab,
         )
     }
 
-    fn settled(&self, objects: &[Placed], lab: &mut Lab) -> Result<Analysis> {
-        let first = self.first_settled(objects, lab)?;
+    fn settled(&self, settled: &Settled, lab: &mut Lab) -> Result<Analysis> {
+        let (objects, first) = (&settled.objects, self.first_settled(settled, lab)?);
         let analysis = match as_a_whole(objects) {
             Some(repeat) => self.periodic(&first, repeat, objects, lab)?,
             None => self.verdict(Kind::Stabilizes, first.generation(), first.population()),
@@ -106,7 +112,7 @@ impl Inquiry {
         let comes_back = |universe: &Universe| {
             Ok(Repeat::after(repeat.period, &mut universe.clone(), lab.runner)?.is_some())
         };
-        let first = self.first_state(0, comes_back, lab)?;
+        let first = self.first_state(0, self.last.generation, comes_back, lab)?;
         if first.generation() > self.end() {
             let mut universe = lab.runner.resume(&self.epoch)?;
             lab.runner

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use super::culture::{Outcome, Settled};
 use super::dissect::{Dissection, Effort};
 use super::growth::{self, Growing};
 use super::lab::Lab;
@@ -53,8 +54,7 @@ pub(super) struct Limits {
 
 /// What the state was shown to be.
 pub(super) enum Finding {
-    /// Objects that never meet again.
-    Settled(Vec<Placed>),
+    Settled(Settled),
     Repeats(Repeat),
     Grows(Growing),
     Nothing,
@@ -93,14 +93,19 @@ impl Inquiry {
         self.start.generation + self.limits.generations
     }
 
-    pub(super) fn run(&mut self, lab: &mut Lab) -> Result<Finding> {
-        match self.looks(lab) {
+    /// Goes on from what the dish has shown.
+    pub(super) fn run(&mut self, so_far: Outcome, lab: &mut Lab) -> Result<Finding> {
+        let unsettled_at = match so_far {
+            Outcome::Settled(settled) => return Ok(Finding::Settled(settled)),
+            Outcome::Unsettled(age) => self.start.generation + age,
+        };
+        match self.looks(unsettled_at, lab) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Finding::Nothing),
             outcome => outcome,
         }
     }
 
-    fn looks(&mut self, lab: &mut Lab) -> Result<Finding> {
+    fn looks(&mut self, unsettled_at: u64, lab: &mut Lab) -> Result<Finding> {
         let mut universe = lab.runner.resume(&self.start)?;
         // A pattern may be as large as it likes, so long as it does not grow.
         let most_cells = self
@@ -116,13 +121,20 @@ impl Inquiry {
             self.last = universe.to_pattern();
             lab.runner.reach(&universe);
 
-            if let Some((beat, longest)) = self.beat(&universe, lab)? {
+            if universe.generation() < unsettled_at {
+                // It is too early for either proof.
+            } else if let Some((beat, longest)) = self.beat(&universe, lab)? {
                 if let Some(growing) = growth::prove(&universe, beat, longest, lab)? {
                     return Ok(Finding::Grows(growing));
                 }
             } else if let Some(objects) = self.all_objects(&universe, lab)? {
                 let Some(meeting) = Meetings::new(&objects, lab.runner).first()? else {
-                    return Ok(Finding::Settled(objects));
+                    let age = universe.generation() - self.start.generation;
+                    return Ok(Finding::Settled(Settled {
+                        age,
+                        since: age,
+                        objects,
+                    }));
                 };
                 let leap = (meeting as u64).min(self.end() - universe.generation());
                 if meeting > FAR_OFF && leap > 0 && self.leaps.len() < MOST_LEAPS {

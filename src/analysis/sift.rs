@@ -3,10 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::analyzer::{Analyzer, DEFAULT_LIMITS};
+use super::culture::{Outcome, Settled};
 use super::inquiry::{Finding, Inquiry, Limits};
+use super::lab::Lab;
 use super::object::Object;
 use super::verdict::Kind;
-use crate::engine::{MayGoOn, Threads};
+use crate::engine::{MayGoOn, Threads, bounds_of};
 use crate::error::Result;
 use crate::geometry::Span;
 use crate::pattern::Pattern;
@@ -48,17 +50,23 @@ impl Analyzer {
         may_go_on: MayGoOn,
         mut count: impl FnMut(&Object),
     ) -> Result<Fate> {
-        let mut inquiry = Inquiry::new(pattern(cells, rule)?, self.limits());
-        self.in_lab(rule, &mut polling(may_go_on), |lab| {
-            let analysis = match inquiry.run(lab)? {
-                Finding::Nothing => return Ok(Fate::Undecided),
-                Finding::Settled(objects) => {
-                    for placed in &objects {
-                        count(lab.object(placed)?);
-                    }
-                    let by = inquiry.last.generation;
-                    return Ok(Fate::Settled { by });
+        let limits = self.limits();
+        self.in_lab(rule, &mut polling(may_go_on), |lab, culture| {
+            let mut count_all = |settled: Settled, lab: &Lab| {
+                for placed in &settled.objects {
+                    count(lab.object(placed)?);
                 }
+                Ok(Fate::Settled { by: settled.since })
+            };
+            let spans = || cells.iter().copied().filter(|span| span.bits != 0);
+            let so_far = culture.settle(spans(), bounds_of(spans()), limits.generations, lab)?;
+            if let Outcome::Settled(settled) = so_far {
+                return count_all(settled, lab);
+            }
+            let mut inquiry = Inquiry::new(pattern(cells, rule)?, limits);
+            let analysis = match inquiry.run(so_far, lab)? {
+                Finding::Nothing => return Ok(Fate::Undecided),
+                Finding::Settled(settled) => return count_all(settled, lab),
                 finding => inquiry.conclude(finding, lab)?,
             };
             if analysis.kind() == Kind::Undecided {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use lifeplane::{Analysis, Engine, ErrorKind, Kind, Pattern, Traits, Trend, Universe};
+use lifeplane::{Analysis, Analyzer, Engine, ErrorKind, Kind, Pattern, Traits, Trend, Universe};
 use serde_json::json;
 
 use crate::support::*;
@@ -330,6 +330,48 @@ fn verdicts_on_random_soups_hold() {
                 analysis.generation()
             );
             confirm(&start, &analysis);
+        }
+    }
+}
+
+/// A small pattern is run in the dish. With a far block beside it, it is not.
+#[test]
+fn a_far_block_adds_nothing_but_itself() {
+    let (mut rng, mut analyzer) = (Rng::with_seed(1), Analyzer::new());
+    analyzer.set_max_generations(20_000);
+    let block = Pattern::named("block").unwrap();
+    let parts = [
+        "glider", "glider", "glider", "lwss", "blinker", "pulsar", "mold", "loafer",
+    ];
+    for round in 0..60 {
+        // Half are soups, and half are ships that pass close to things or hit them.
+        let mut start = Universe::default();
+        if round % 2 == 0 {
+            let soup = pattern(&soup(&mut rng, (0, 0), 10, 10), "Life");
+            start.place(&soup, (0, 0)).unwrap();
+        }
+        for _ in 0..rng.usize(1..8) {
+            let part = Pattern::named(rng.choice(parts).unwrap()).unwrap();
+            let part = part.turned(
+                rng.choice(["rot90", "rot180", "rot270", "swap-xy"])
+                    .unwrap(),
+            );
+            start
+                .place(&part.unwrap(), (rng.i64(-50..50), rng.i64(-50..50)))
+                .unwrap();
+        }
+        let rule = ["Life", "B38/S23", "B3/S2-i34q"][round % 3]
+            .parse()
+            .unwrap();
+        let alone = start.to_pattern();
+        let with_block = together(&[(&alone, (0, 0)), (&block, (1 << 40, 1 << 38))]);
+        let [alone, with_block] =
+            [alone, with_block].map(|start| analyzer.analyze(&start.with_rule(rule)).unwrap());
+        assert_eq!(alone.lifespan(), with_block.lifespan(), "round {round}");
+        if alone.lifespan().is_some() {
+            let mut expected = census(&alone);
+            *expected.entry("xs4_33").or_default() += 1;
+            assert_eq!(census(&with_block), expected, "round {round}");
         }
     }
 }

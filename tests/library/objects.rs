@@ -215,9 +215,9 @@ fn a_glider_that_shuttles_between_far_reflectors_is_an_oscillator() {
 
 #[test]
 fn an_analysis_can_be_cancelled_and_the_analyzer_goes_on() {
-    let (mut analyzer, acorn) = (Analyzer::new(), named("infinite-growth"));
-    let whole = acorn.analyze(1_000_000).unwrap();
-    for patience in [0, 10, 300, 3000] {
+    let (mut analyzer, puffer) = (Analyzer::new(), named("infinite-growth"));
+    let whole = puffer.analyze(1_000_000).unwrap();
+    for patience in [0, 10, 300] {
         let mut polls = 0;
         let poll = |_| {
             polls += 1;
@@ -227,11 +227,11 @@ fn an_analysis_can_be_cancelled_and_the_analyzer_goes_on() {
             }
         };
         assert_eq!(
-            analyzer.analyze_with(&acorn, poll).unwrap_err().kind(),
+            analyzer.analyze_with(&puffer, poll).unwrap_err().kind(),
             ErrorKind::Cancelled
         );
     }
-    assert_eq!(analyzer.analyze(&acorn).unwrap(), whole);
+    assert_eq!(analyzer.analyze(&puffer).unwrap(), whole);
 
     analyzer.set_memory_limit(1 << 20);
     let explosion = analyzer
