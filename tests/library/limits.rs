@@ -150,3 +150,112 @@ fn a_glider_on_any_torus_or_in_a_tube_runs_for_any_time() {
     assert_eq!(universe.cells().map(|cell| cell.x()).max(), Some(EDGE - 1));
     assert_eq!(universe.generation() / 4, EDGE as u64 / 2 - 3);
 }
+
+#[test]
+fn nothing_passes_the_planes_limit() {
+    let mut glider = Pattern::named("glider").unwrap();
+    for (x, y) in [(1, 1), (-1, 1), (-1, -1), (1, -1)] {
+        for (dx, dy) in [(x * (EDGE - 40), 0), (0, y * (EDGE - 40))] {
+            let start = glider.translated(dx, dy).unwrap();
+            let stopped = ENGINES.map(|engine| {
+                let mut universe = universe(&start, engine);
+                assert_eq!(
+                    universe.advance(1000).unwrap_err().kind(),
+                    ErrorKind::OutOfRange,
+                    "{engine}"
+                );
+                assert!(
+                    universe
+                        .cells()
+                        .any(|cell| cell.x().abs().max(cell.y().abs()) == EDGE - 1)
+                );
+                universe.to_pattern()
+            });
+            assert!(
+                stopped
+                    .iter()
+                    .all(|pattern| *pattern == stopped[0] && pattern.population() == 5)
+            );
+        }
+        glider = glider.rotated_clockwise().unwrap();
+    }
+    let mut universe = Universe::new(&glider.translated(99, 99).unwrap()).unwrap();
+    assert_eq!(
+        universe.advance(u64::MAX).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+    assert_eq!(
+        universe.set((EDGE, 0), true).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+    assert!(!universe.get((i64::MIN, i64::MAX)));
+}
+
+#[test]
+fn nothing_passes_the_last_generation() {
+    for engine in ENGINES {
+        let mut universe = universe(
+            &Pattern::named("blinker")
+                .unwrap()
+                .with_generation(u64::MAX - 3),
+            engine,
+        );
+        assert_eq!(
+            universe.advance(4).unwrap_err().kind(),
+            ErrorKind::OutOfRange
+        );
+        universe.advance(3).unwrap();
+        assert_eq!(
+            (universe.generation(), universe.bounds().unwrap().height()),
+            (u64::MAX, 3)
+        );
+    }
+}
+
+#[test]
+fn a_still_life_in_the_planes_corner_lasts_for_ever() {
+    let block = Pattern::named("block")
+        .unwrap()
+        .translated(EDGE - 2, 1 - EDGE)
+        .unwrap();
+    for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
+        assert!(
+            run(&block, engine, u64::MAX).to_pattern() == block.clone().with_generation(u64::MAX)
+        );
+    }
+}
+
+#[test]
+fn a_vast_macrocell_file_loads_runs_and_saves_in_little_memory() {
+    let field: Pattern = field_of_blinkers(28).parse().unwrap();
+    assert_eq!(field.population(), 3 << 50);
+    let mut universe = Universe::new(&field).unwrap();
+    universe.set_memory_limit(2 << 20);
+    universe.advance(10u64.pow(15) + 1).unwrap();
+    universe.set((7, 8), true).unwrap();
+    assert_eq!(universe.population(), (3 << 50) + 1);
+    assert_eq!(
+        universe
+            .snapshot(Rect::new((2, 3), 3, 3).unwrap())
+            .unwrap()
+            .to_string(),
+        ".O.\n.O.\n.O.\n"
+    );
+    let whole = universe
+        .snapshot_zoomed(universe.bounds().unwrap(), 3_000_001)
+        .unwrap();
+    assert!(whole.width() == 90 && whole.as_bytes().iter().all(|&cell| cell == 1));
+    for (x, lit) in [(2, 0), (3, 1)] {
+        let sliver = universe
+            .snapshot_zoomed(Rect::new((x, 9), 1, 1 << 26).unwrap(), 1 << 22)
+            .unwrap();
+        assert_eq!(sliver.as_bytes(), [lit; 16]);
+    }
+    assert_eq!(universe.cells().take(5).count(), 5);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("field.mc");
+    universe.to_pattern().save(&path).unwrap();
+    assert!(path.metadata().unwrap().len() < 4000);
+    assert_eq!(Pattern::load(&path).unwrap(), universe.to_pattern());
+}

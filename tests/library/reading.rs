@@ -1,11 +1,13 @@
-use lifeplane::{Board, Document, ErrorKind, Input, Pattern, Point, Rect};
+//! Telling what a file is, and refusing what is doubtful.
+
+use lifeplane::{Document, ErrorKind, Input, Pattern, Point, Rect};
 
 use crate::support::*;
 
 /// It has no symmetry, so any misreading shows.
 const SAMPLE: [(i64, i64); 5] = [(0, 0), (1, 0), (2, 0), (3, 1), (1, 2)];
 
-fn read(bytes: impl AsRef<[u8]>) -> lifeplane::Result<Document> {
+pub fn read(bytes: impl AsRef<[u8]>) -> lifeplane::Result<Document> {
     Document::read(bytes.as_ref(), None)
 }
 
@@ -183,97 +185,6 @@ fn pictures_lists_and_trees() {
 }
 
 #[test]
-fn arrays_keep_their_margins() {
-    let texts = [
-        "Input: board = [[0,1,0],[1,1,0]]",
-        "x = [[0,1,0],[1,1,0]]",
-        "array([[0., 1., 0.],\n       [1., 1., 0.]], dtype=float32)",
-        "[[False  True\n  False]\n [ True  True False]]",
-        "np.array([[0, 1, 0], # top\n [1, 1, 0]])",
-        "int b[2][3] = {{0,1,0}, /* next */ {1,1,0}};",
-        "let b = vec![vec![0,1,0], vec![1,1,0]];",
-        "((0,1,0),(1,1,0))",
-        "{\"board\": [[\"0\",\"1\",\"0\"],[\"1\",\"1\",\"0\"]]}",
-        "010\n110",
-        "Input: board = [[0,1,0],[1,1,0]]\nOutput: [[1,1,0],[1,1,0]]",
-        "   a  b  c\n0  0  1  0\n1  1  1  0",
-        "id,a,b,c\n0,0,1,0\n1,1,1,0",
-        "My board\n0 1 0\n1 1 0",
-        "0,1,0\n,,\n1,1,0",
-        "My board\n010\n\n110",
-        "0\t1\t0\n1\t1\t0\n",
-        "FALSE;TRUE;FALSE\r\nTRUE;TRUE;FALSE\r\n;;\r\n",
-        "sep=;\n0,0;1,0;0,0\n1,0;1,0;0,0",
-        "Generation 0,,\n,,\na,b,c\n\"0\",\"1\",\"0\"\n1,1,0",
-        "0,1,2\n0,1,0\n1,1,0",
-        ",0,1,2\n0,0,1,0\n1,1,1,0",
-        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,1,0\n\"2\",1,1,0",
-        "   0  1  2\n0  0  1  0\n1  1  1  0",
-        "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 0 |",
-        "# saved by numpy\n0 1 0\n1 1 0",
-        ".O.\nOO.",
-        "-X-\nXX-",
-        "_#_\n##_",
-        "-#-\n##-",
-        ".+.\n++.",
-        ".  1  .\n1  1  .",
-        "Generation 0:\n2 3\n.*.\n**.",
-        "3 2\n010\n110",
-        "2,3\n0,1,0\n1,1,0",
-        "P1\n# wrapped\n3 2\n0101\n1 0",
-        "B = [0 1 0; 1 1 0];",
-        "B = logical([0, 1, 0; % top\n 1, 1, 0])",
-        "B = [0 1 0\n     1 1 0]",
-        "[[np.int64(0), np.float32(1.0), np.False_], [np.True_, np.uint8(1), 0]]",
-        "Unnamed: 0,0,1,2\n0,0,1,0\n1,1,1,0",
-        ",Unnamed: 0,0,1,2\n0,0,0,1,0\n1,1,1,1,0",
-        "   Unnamed: 0  0  1  2\n0           0  0  1  0\n1           1  1  1  0",
-        "|    |   0 |   1 |   2 |\n|---:|----:|----:|----:|\n|  0 |   0 |   1 |   0 |\n|  1 |   1 |   1 |   0 |",
-        "x = 3, y = 2\nbo$2o!",
-    ];
-    for text in texts {
-        assert_eq!(
-            text.parse::<Board>()
-                .map(|board| board.to_rows())
-                .map_err(|error| error.to_string()),
-            Ok(vec![vec![0, 1, 0], vec![1, 1, 0]]),
-            "{text:?}"
-        );
-    }
-    assert_eq!("[]".parse::<Board>().unwrap(), Board::default());
-}
-
-#[test]
-fn narrow_frames_as_pandas_writes_them() {
-    let two_columns = [
-        ",0,1\n0,0,1\n1,1,1\n",
-        "\t0\t1\n0\t0\t1\n1\t1\t1\n",
-        "   0  1\n0  0  1\n1  1  1",
-        "|    |   0 |   1 |\n|---:|----:|----:|\n|  0 |   0 |   1 |\n|  1 |   1 |   1 |",
-        "|   0 |   1 |\n|----:|----:|\n|   0 |   1 |\n|   1 |   1 |",
-        "0,1\n1,1",
-        "[(0, 1), (1, 1)]",
-    ];
-    let one_column = [
-        ",0\n0,1\n1,0\n",
-        "\t0\n0\t1\n1\t0\n",
-        "   0\n0  1\n1  0",
-        "|    |   0 |\n|---:|----:|\n|  0 |   1 |\n|  1 |   0 |",
-        "Unnamed: 0,0\n0,1\n1,0",
-    ];
-    for (texts, picture) in [(&two_columns[..], ".O\nOO\n"), (&one_column, "O\n.\n")] {
-        for text in texts {
-            let board = text.parse::<Board>().map_err(|error| error.to_string());
-            assert_eq!(
-                board.map(|it| it.to_string()),
-                Ok(picture.into()),
-                "{text:?}"
-            );
-        }
-    }
-}
-
-#[test]
 fn lists_of_cells_keep_their_place() {
     let texts = [
         "x,y\n1,0\n1,1",
@@ -311,104 +222,12 @@ fn equal_pictures_are_frames_or_get_a_remark() {
     }
 }
 
-#[test]
-fn what_a_table_skips_gets_a_remark() {
-    let remarks = |text: &str| -> String {
-        let input = Input::read(text.as_bytes(), None).unwrap();
-        input.remarks().collect()
-    };
-    assert!(remarks("0,1\n1,1\n\n0,1\n\n1,0").contains("one board"));
-    assert!(remarks("0,1,\n1,1,").contains("empty column"));
-    assert_eq!(remarks("0,1\n\n1,1\n\n0,1"), "");
-}
-
-#[test]
-fn further_examples_get_a_remark() {
-    let example = "Example:\nInput: board = [[1,1],[1,0]]\nOutput: [[1,1],[1,1]]\n";
-    let input = Input::read(example.repeat(2).as_bytes(), None).unwrap();
-    let remarks: Vec<&str> = input.remarks().collect();
-    assert_eq!(remarks, ["only the first of 2 examples is read"]);
-}
-
 /// Read again from each line or bracket, these would take hours.
 #[test]
 fn long_preambles_are_read_once() {
     let comments = "\n".repeat(300_000) + &"#C\n".repeat(300_000) + "OOO\n";
     assert_eq!(read(comments).unwrap().pattern().population(), 3);
     assert!(read("(/* ".repeat(300_000)).is_err());
-}
-
-fn npy(descr: &str, fortran: &str, shape: &str, values: &[u8]) -> Vec<u8> {
-    let header =
-        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
-    [
-        b"\x93NUMPY\x01\x00",
-        &(header.len() as u16).to_le_bytes()[..],
-        header.as_bytes(),
-        values,
-    ]
-    .concat()
-}
-
-#[test]
-fn npy_of_any_type_and_order() {
-    let values = [0u8, 1, 0, 1, 1, 0];
-    let files = [
-        npy("|b1", "False", "(2, 3)", &values),
-        npy("|b1", "False", "(2, 3)", &values.map(|v| v * 255)),
-        npy("|u1", "True", "(2, 3)", &[0, 1, 1, 1, 0, 0]),
-        npy(
-            "<i8",
-            "False",
-            "(2, 3)",
-            values.map(|v| i64::from(v).to_le_bytes()).as_flattened(),
-        ),
-        npy(
-            ">i2",
-            "False",
-            "(2, 3)",
-            values.map(|v| i16::from(v).to_be_bytes()).as_flattened(),
-        ),
-        npy(
-            ">f4",
-            "False",
-            "(2, 3)",
-            values.map(|v| f32::from(v).to_be_bytes()).as_flattened(),
-        ),
-        npy(
-            "<f8",
-            "False",
-            "(2, 3)",
-            [-0.0, 1.0, 0.0, 1.0, 1.0, 0.0f64]
-                .map(f64::to_le_bytes)
-                .as_flattened(),
-        ),
-    ];
-    for file in files {
-        assert_eq!(
-            read(file).unwrap().to_board().unwrap().to_string(),
-            ".O.\nOO.\n"
-        );
-    }
-    let refused = [
-        (npy("|u1", "False", "(1, 2, 3)", &values), "series"),
-        (npy("|u1", "False", "(6,)", &values), "2 dimensions"),
-        (npy("|u1", "False", "(3, 3)", &values), "truncated"),
-        (
-            npy("|u1", "True", "(2, 2)", &[0, 2, 0, 0]),
-            "row 2, column 1",
-        ),
-        (
-            npy("<c8", "False", "(1, 1)", &[0; 8]),
-            "bool, integer or float",
-        ),
-    ];
-    for (file, cause) in refused {
-        assert!(
-            read(file).unwrap_err().to_string().contains(cause),
-            "{cause}"
-        );
-    }
 }
 
 #[test]

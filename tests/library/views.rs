@@ -1,7 +1,9 @@
 //! Windows, counts, and the frames of a run.
 
 use fastrand::Rng;
-use lifeplane::{Counts, Engine, Error, ErrorKind, Film, Format, Pattern, Rect, Series, Universe};
+use lifeplane::{
+    Board, Counts, Engine, Error, ErrorKind, Film, Format, Pattern, Rect, Series, Universe,
+};
 
 use crate::support::*;
 
@@ -224,4 +226,39 @@ fn a_film_that_cannot_go_on_says_so() {
         .with_window(rect((EDGE - 5, 0), 3, 3));
     let (off, stopped_at) = sum(at_the_edge.following(&glider));
     assert_eq!((off.kind(), stopped_at), (ErrorKind::OutOfRange, 12));
+}
+
+#[test]
+fn snapshots_show_the_cells_at_any_zoom() {
+    let mut rng = Rng::with_seed(8);
+    let mut reused = Board::default();
+    for _ in 0..12 {
+        let (x, y) = anywhere(&mut rng);
+        let mut start = soup(&mut rng, (x, y), 30, 30);
+        start.extend((0..40).flat_map(|_| {
+            let (x, y) = (x + rng.i64(-400..400), y + rng.i64(-400..400));
+            [(x, y), (x + 1, y), (x + 2, y)]
+        }));
+        for engine in ENGINES {
+            let universe = run(
+                &pattern(&start, "Life"),
+                engine,
+                if engine == Engine::Auto { 0 } else { 5 },
+            );
+            for zoom in [1, 2, 7, 8, 33, 64, 100, 1000, u64::MAX] {
+                let corner = (x - rng.i64(0..400), y - rng.i64(0..400));
+                let window = Rect::new(corner, rng.u64(1..700), rng.u64(1..700)).unwrap();
+                let mut expected = vec![
+                    vec![0; window.width().div_ceil(zoom) as usize];
+                    window.height().div_ceil(zoom) as usize
+                ];
+                for cell in universe.cells().filter(|&cell| window.contains(cell)) {
+                    expected[(cell.y().abs_diff(corner.1) / zoom) as usize]
+                        [(cell.x().abs_diff(corner.0) / zoom) as usize] = 1;
+                }
+                universe.snapshot_into(window, zoom, &mut reused).unwrap();
+                assert!(reused.to_rows() == expected, "{engine} at zoom {zoom}");
+            }
+        }
+    }
 }

@@ -1,1 +1,0 @@
-//! Patterns, points and rectangles as values.
