@@ -6,7 +6,7 @@ use lifeplane::{Analysis, Analyzer, Kind, Object, Traits};
 
 use super::census::{row, row_with_course, shortened};
 use super::failure::Outcome;
-use super::input::{Parts, RULE_HELP};
+use super::input::{RULE_HELP, SceneArgs};
 use super::numbers::{self, counted, grouped};
 use super::output;
 use super::progress::Pacer;
@@ -24,7 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Analyze {
     #[command(flatten)]
-    parts: Parts,
+    parts: SceneArgs,
     /// Write one JSON object
     #[arg(long)]
     json: bool,

@@ -18,7 +18,7 @@ const VAST_SERIES: u128 = 1 << 30;
 
 /// What to write of each state.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct FramePlan {
     pub to: To,
     pub window: Option<Rect>,
     pub scale: Option<u32>,
@@ -26,7 +26,7 @@ pub struct Plan {
     pub series: Option<u64>,
 }
 
-impl Plan {
+impl FramePlan {
     /// Fails if the window is too large for the form, which is known before any state is.
     pub fn check(&self, zoom: Option<u64>) -> Outcome {
         match (self.to, self.window, zoom) {
@@ -62,7 +62,7 @@ enum Sink {
 }
 
 pub struct Frames {
-    plan: Plan,
+    plan: FramePlan,
     /// With a zoom, arrays hold counts.
     zoom: Option<u64>,
     sink: Sink,
@@ -71,14 +71,14 @@ pub struct Frames {
 
 impl Frames {
     /// Writes a single state, and finishes the output.
-    pub fn write_one(plan: Plan, universe: &Universe, out: Output) -> Outcome {
+    pub fn write_one(plan: FramePlan, universe: &Universe, out: Output) -> Outcome {
         // The library's formats find the bounding box themselves.
         let is_picture = matches!(plan.to, To::Png | To::Gif);
         let window = plan
             .window
             .or_else(|| is_picture.then(|| universe.bounds())?);
         let mut frames = Self::new(
-            Plan {
+            FramePlan {
                 window,
                 series: None,
                 ..plan
@@ -90,11 +90,11 @@ impl Frames {
     }
 
     /// The plan has its window, if its form needs one and anything lives.
-    pub fn new(plan: Plan, out: Output) -> Outcome<Self> {
+    pub fn new(plan: FramePlan, out: Output) -> Outcome<Self> {
         Self::zoomed(plan, None, out)
     }
 
-    pub fn zoomed(plan: Plan, zoom: Option<u64>, out: Output) -> Outcome<Self> {
+    pub fn zoomed(plan: FramePlan, zoom: Option<u64>, out: Output) -> Outcome<Self> {
         plan.check(zoom)?;
         let window = plan.window.map_or_else(one_cell, Ok)?;
         let frames = plan.series.unwrap_or(1);
@@ -136,7 +136,7 @@ impl Frames {
         let shown = window.map_or_else(one_cell, Ok)?;
         match (&mut self.sink, self.zoom) {
             (Sink::Direct(out), zoom) => {
-                let plan = Plan {
+                let plan = FramePlan {
                     window,
                     ..self.plan
                 };
@@ -165,7 +165,7 @@ impl Frames {
 }
 
 fn write_state(
-    plan: &Plan,
+    plan: &FramePlan,
     zoom: Option<u64>,
     universe: &Universe,
     is_first: bool,
@@ -237,7 +237,7 @@ struct Stats {
     engine: String,
 }
 
-fn write_stats(plan: &Plan, universe: &Universe, is_first: bool, out: &mut Output) -> Outcome {
+fn write_stats(plan: &FramePlan, universe: &Universe, is_first: bool, out: &mut Output) -> Outcome {
     let (population, bounds) = match plan.window {
         Some(window) => (universe.population_in(window), universe.bounds_in(window)),
         None => (universe.population(), universe.bounds()),

@@ -18,7 +18,7 @@ const LIST_ROWS: usize = 10;
 const RARITY: u64 = 1000;
 
 #[derive(clap::Args)]
-pub struct Report {
+pub struct HaulOutput {
     /// Print the whole haul as JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +28,7 @@ pub struct Report {
     output: Option<PathBuf>,
 }
 
-impl Report {
+impl HaulOutput {
     pub fn path(&self) -> Option<&Path> {
         (self.output.as_deref()).filter(|path| *path != Path::new("-"))
     }

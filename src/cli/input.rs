@@ -24,13 +24,13 @@ const SCENE_HELP: &str = "Several are united. PATTERN@X,Y[,TURN][,+N] runs one N
 const MASK: &str = "\0";
 
 #[derive(clap::Args)]
-pub struct Parts {
+pub struct SceneArgs {
     #[arg(value_name = "PATTERN", required = true, help = format!("{PATTERN_HELP}. {SCENE_HELP}"))]
     #[arg(value_parser = PathBufValueParser::new().map(unmasked))]
     pub arguments: Vec<PathBuf>,
 }
 
-impl Parts {
+impl SceneArgs {
     /// The pattern that the arguments make together.
     pub fn read(&self, rule: Option<&str>) -> Outcome<Document> {
         self.read_with(rule, None, |_| Ok(()))

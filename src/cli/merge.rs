@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use lifeplane::Haul;
 
 use super::failure::{Failure, Outcome};
-use super::haul::Report;
+use super::haul::HaulOutput;
 use super::shell;
 
 /// Add up the hauls of several searches
@@ -16,7 +16,7 @@ pub struct Merge {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    report: Report,
+    report: HaulOutput,
 }
 
 impl Merge {

@@ -6,7 +6,7 @@ use lifeplane::{Analyzer, Object, Part};
 
 use super::census::{course, shortened};
 use super::failure::Outcome;
-use super::input::{Parts, RULE_HELP};
+use super::input::{RULE_HELP, SceneArgs};
 use super::numbers::counted;
 use super::output;
 
@@ -21,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Objects {
     #[command(flatten)]
-    parts: Parts,
+    parts: SceneArgs,
     /// Write a line of JSON for each object. Cells that are left over have no apgcode
     #[arg(long)]
     json: bool,

@@ -156,9 +156,9 @@ pub enum Output {
 
 /// An output file that can still be reached, from any thread, while an encoder owns the [`Output`].
 #[derive(Clone)]
-pub struct SharedFile(Arc<Mutex<Draft>>);
+pub struct SharedFile(Arc<Mutex<PendingFile>>);
 
-pub struct Draft {
+pub struct PendingFile {
     /// `None` once it is committed or set aside.
     pub file: Option<OutputFile>,
     /// Of the bytes so far, before any compression.
@@ -169,7 +169,7 @@ pub struct Draft {
 }
 
 impl SharedFile {
-    pub fn lock(&self) -> MutexGuard<'_, Draft> {
+    pub fn lock(&self) -> MutexGuard<'_, PendingFile> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -199,7 +199,7 @@ impl Output {
     }
 
     pub fn file(path: &Path) -> Outcome<Self> {
-        Ok(Self::File(SharedFile(Arc::new(Mutex::new(Draft {
+        Ok(Self::File(SharedFile(Arc::new(Mutex::new(PendingFile {
             file: Some(OutputFile::create(path)?),
             length: 0,
             checksum: Crc::new(),

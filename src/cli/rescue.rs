@@ -22,7 +22,7 @@ pub struct Rescue<'a> {
 }
 
 /// What a run has to show for itself.
-pub struct Work<'a> {
+pub struct Salvage<'a> {
     pub state: Pattern,
     /// The options of the command that goes on, if any can.
     pub options: Option<String>,
@@ -47,24 +47,24 @@ impl<'a> Rescue<'a> {
     }
 
     /// Saves the work, and adds to the failure how to go on from there.
-    pub fn save(&self, mut failure: Failure, work: Work) -> Failure {
-        let generation = work.state.generation();
+    pub fn save(&self, mut failure: Failure, salvage: Salvage) -> Failure {
+        let generation = salvage.state.generation();
         let (state, part) = (
             self.path_for(generation, "mc"),
             self.path_for(generation, "part"),
         );
         let output = shell::path(self.output);
-        let outcome = match self.write(&work, &state, &part) {
+        let outcome = match self.write(&salvage, &state, &part) {
             Err(failure) => format!("The work so far could not be saved: {}", failure.message),
             Ok(()) => {
                 let (state, part) = (shell::path(&state), shell::path(&part));
                 let mut text = format!("Generation {} is saved in {state}.", grouped(generation));
-                if let Some(options) = work.options {
+                if let Some(options) = salvage.options {
                     let advice = match failure.kind {
                         Some(ErrorKind::TooLarge) => ", give this a smaller --window",
                         _ => "",
                     };
-                    let resume = work
+                    let resume = salvage
                         .bookmark
                         .map_or(String::new(), |_| format!(" --resume {part}"));
                     text += &format!(
@@ -90,14 +90,14 @@ impl<'a> Rescue<'a> {
         })
     }
 
-    fn write(&self, work: &Work, state: &Path, part: &Path) -> Outcome {
-        work.state.save(state)?;
-        let Some(mut bookmark) = work.bookmark.clone() else {
+    fn write(&self, salvage: &Salvage, state: &Path, part: &Path) -> Outcome {
+        salvage.state.save(state)?;
+        let Some(mut bookmark) = salvage.bookmark.clone() else {
             return Ok(());
         };
         bookmark.state = bookmark::checksum(File::open(state)?)?;
-        bookmark.is_gzip = work.sum.is_none() && output::is_gzip(self.output);
-        if let Some(bytes) = work.sum.map(Counts::as_bytes) {
+        bookmark.is_gzip = salvage.sum.is_none() && output::is_gzip(self.output);
+        if let Some(bytes) = salvage.sum.map(Counts::as_bytes) {
             (bookmark.length, bookmark.checksum) = (bytes.len() as u64, bookmark::checksum(bytes)?);
             let mut file = OutputFile::create(part)?;
             file.write_all(bytes)?;
@@ -108,7 +108,9 @@ impl<'a> Rescue<'a> {
                 .set_aside(part)?;
         }
         bookmark.append_to(part)?;
-        work.earlier_part.inspect(|part| _ = fs::remove_file(part));
+        salvage
+            .earlier_part
+            .inspect(|part| _ = fs::remove_file(part));
         Ok(())
     }
 }

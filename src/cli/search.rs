@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{ErrorKind, Haul, Rule, SearchProgress, Symmetry};
 
 use super::failure::{Failure, Outcome, tell};
-use super::haul::Report;
+use super::haul::HaulOutput;
 use super::numbers::{count, counted, grouped};
 use super::{interrupt, shell};
 
@@ -42,7 +42,7 @@ pub struct Search {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     #[command(flatten)]
-    report: Report,
+    report: HaulOutput,
 }
 
 fn symmetries() -> String {

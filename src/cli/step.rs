@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lifeplane::{Edges, ErrorKind, Format, Picture, Stack, Stepper, Universe};
 
 use super::failure::{Failure, Outcome, tell};
-use super::frames::{Frames, Plan};
+use super::frames::{FramePlan, Frames};
 use super::input::{self, PATTERN_HELP, RULE_HELP};
 use super::numbers::{self, grouped};
 use super::output::{self, Destination, Output, To};
@@ -135,7 +135,7 @@ impl Step {
             let message = format!("the stack has no board to write as {}", to.name());
             return Err(Failure::new(ErrorKind::InvalidInput, message));
         }
-        let plan = Plan {
+        let plan = FramePlan {
             to,
             window: document(0)?.frame(),
             scale: None,

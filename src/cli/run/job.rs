@@ -10,15 +10,15 @@ use lifeplane::{Counts, ErrorKind, Film, Pattern, Rect, Universe};
 use super::{Run, with_hint};
 use crate::cli::bookmark::{self, Bookmark};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::frames::{Frames, Plan, one_cell};
+use crate::cli::frames::{FramePlan, Frames, one_cell};
 use crate::cli::interrupt;
 use crate::cli::output::Output;
 use crate::cli::progress::Pacer;
-use crate::cli::rescue::{self, Rescue, Work};
+use crate::cli::rescue::{self, Rescue, Salvage};
 
 pub struct Job<'a> {
     run: &'a Run,
-    plan: Plan,
+    plan: FramePlan,
     every: Option<u64>,
     film: Film,
     /// Where the window is in the first frame.
@@ -30,7 +30,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn execute(run: &'a Run, plan: Plan, every: Option<u64>, out: Output) -> Outcome {
+    pub fn execute(run: &'a Run, plan: FramePlan, every: Option<u64>, out: Output) -> Outcome {
         let rescue = match (&out, run.destination.path()) {
             (Output::File(file), Some(path)) => Rescue::beside(path, file),
             _ => None,
@@ -55,7 +55,7 @@ impl<'a> Job<'a> {
 
     fn new(
         run: &'a Run,
-        plan: Plan,
+        plan: FramePlan,
         every: Option<u64>,
         rescue: Option<Rescue<'a>>,
     ) -> Outcome<Self> {
@@ -199,7 +199,7 @@ impl<'a> Job<'a> {
         let Some(rescue) = self.rescue.as_ref().filter(|_| earlier > 0) else {
             return Frames::zoomed(self.plan, self.run.zoom, out);
         };
-        let plan = Plan {
+        let plan = FramePlan {
             series: Some(self.film.frames() - earlier + 1),
             ..self.plan
         };
@@ -313,18 +313,18 @@ impl<'a> Job<'a> {
             self.run.view_options(self.plan.to, window, self.every),
             self.run.tuning_options(&failure)
         );
-        let work = Work {
+        let salvage = Salvage {
             state,
             options: has_command.then_some(options),
             bookmark: needs_bookmark.then_some(bookmark),
             sum,
             earlier_part: self.run.resume.as_deref(),
         };
-        rescue.save(failure, work)
+        rescue.save(failure, salvage)
     }
 }
 
 /// What two commands must share to make parts of one file.
-fn signature(run: &Run, plan: Plan, window: Option<Rect>, every: Option<u64>) -> String {
+fn signature(run: &Run, plan: FramePlan, window: Option<Rect>, every: Option<u64>) -> String {
     plan.to.name() + &run.view_options(plan.to, window, every)
 }

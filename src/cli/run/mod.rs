@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use lifeplane::{Counts, Engine, ErrorKind, Film, Pattern, Point, Rect, Universe};
 
 use super::failure::{Failure, Outcome};
-use super::frames::Plan;
-use super::input::{Parts, RULE_HELP};
+use super::frames::FramePlan;
+use super::input::{RULE_HELP, SceneArgs};
 use super::numbers;
 use super::output::{Destination, To};
 use super::tuning::{MEMORY_HELP, Tuning};
@@ -33,7 +33,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Run {
     #[command(flatten)]
-    parts: Parts,
+    parts: SceneArgs,
     /// How many more generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::count, allow_negative_numbers = true)]
     generations: u64,
@@ -80,7 +80,7 @@ impl Run {
         self.check_options(to)?;
         let every = self.stride(to)?;
         let film = Film::new(self.generations, every.unwrap_or(u64::MAX))?;
-        let plan = Plan {
+        let plan = FramePlan {
             to,
             window: self.window,
             scale: self.scale,
@@ -115,7 +115,7 @@ impl Run {
     }
 
     /// Fails if frames of this window would be too large to write.
-    fn check_size(&self, mut plan: Plan, window: Rect) -> Outcome {
+    fn check_size(&self, mut plan: FramePlan, window: Rect) -> Outcome {
         if let (true, Some(frames)) = (self.sum, plan.series) {
             return Ok(Counts::check_size(
                 window,
@@ -127,7 +127,7 @@ impl Run {
         plan.check(self.zoom)
     }
 
-    fn zoom_of_sum(&self, plan: Plan, window: Rect) -> Outcome<u64> {
+    fn zoom_of_sum(&self, plan: FramePlan, window: Rect) -> Outcome<u64> {
         Ok(match plan.to {
             To::Png => plan.picture(window, self.zoom)?.zoom(),
             _ => self.zoom.unwrap_or(1),

@@ -18,7 +18,7 @@ use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use lifeplane::ErrorKind;
 
 use super::failure::{Failure, Outcome};
-use super::input::{Parts, RULE_HELP};
+use super::input::{RULE_HELP, SceneArgs};
 use super::interrupt;
 use viewer::{FRAME, Viewer};
 
@@ -32,15 +32,15 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 )]
 pub struct Watch {
     #[command(flatten)]
-    parts: Parts,
+    parts: SceneArgs,
     #[arg(long, help = RULE_HELP)]
     rule: Option<String>,
 }
 
 /// Gives the terminal back when it is dropped, also by a panic.
-struct Borrowed;
+struct TerminalGuard;
 
-impl Drop for Borrowed {
+impl Drop for TerminalGuard {
     fn drop(&mut self) {
         restore_terminal();
     }
@@ -86,7 +86,7 @@ impl Watch {
         let mut viewer = Viewer::new(document.pattern(), screen::picture_size(columns, rows))?;
 
         interrupt::defer(restore_terminal);
-        let _borrowed = Borrowed;
+        let _guard = TerminalGuard;
         let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
         crossterm::execute!(io::stdout(), EnableMouseCapture)?;
 

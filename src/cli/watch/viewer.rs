@@ -12,7 +12,7 @@ use lifeplane::{Pattern, Point, Rect};
 use super::camera::Camera;
 use super::timeline::Timeline;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::frames::{Frames, Plan};
+use crate::cli::frames::{FramePlan, Frames};
 use crate::cli::output::{Output, To};
 use crate::cli::rescue::unused_path;
 
@@ -301,7 +301,7 @@ impl Viewer {
                 "not saved: use .rle, .mc, .cells, .lif, .json, .csv, .npy, .png or .gif",
             )
         };
-        let plan = Plan {
+        let plan = FramePlan {
             to: To::of_path(name.as_ref()).ok_or_else(unknown)?,
             window: *window,
             scale: None,
