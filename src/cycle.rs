@@ -20,12 +20,12 @@ pub(crate) struct CycleFinder<State> {
     length: u64,
     /// The generations of the baby steps, by fingerprint.
     seen: HashMap<u64, u64>,
-    suspicion: Option<Cycle<State>>,
+    suspicion: Option<Recurrence<State>>,
     was_misled: bool,
 }
 
 /// A state that is the same again after `generations`, which is a multiple of its period.
-pub(crate) struct Cycle<State> {
+pub(crate) struct Recurrence<State> {
     pub(crate) generations: u64,
     pub(crate) first: State,
 }
@@ -59,7 +59,7 @@ impl<State: PartialEq> CycleFinder<State> {
         &mut self,
         fingerprint: impl FnOnce(bool) -> u64,
         state: impl Fn() -> State,
-    ) -> Option<Cycle<State>> {
+    ) -> Option<Recurrence<State>> {
         let now = self.due;
         if let Some(cycle) = self.suspicion.take() {
             if cycle.first == state() {
@@ -77,7 +77,7 @@ impl<State: PartialEq> CycleFinder<State> {
             self.length.isqrt().min(MOST_BABY_STEPS),
         );
         let stride = if let Some(&then) = self.seen.get(&fingerprint) {
-            self.suspicion = Some(Cycle {
+            self.suspicion = Some(Recurrence {
                 generations: now - then,
                 first: state(),
             });
@@ -98,7 +98,7 @@ impl<State: PartialEq> CycleFinder<State> {
     }
 }
 
-impl<State> Cycle<State> {
+impl<State> Recurrence<State> {
     /// The generations of all the whole cycles that fit in `remaining`.
     pub(crate) fn whole_rounds(&self, remaining: u64) -> u64 {
         remaining - remaining % self.generations

@@ -3,7 +3,7 @@
 use super::sparse::Sparse;
 use crate::board::Board;
 use crate::geometry::{Point, Rect, Span};
-use crate::quadtree::zoom::{Tally, count_spans, count_tree};
+use crate::quadtree::zoom::{AddCount, count_spans, count_tree};
 use crate::quadtree::{Quadtree, Tree};
 
 /// Whatever takes a window costs in proportion to it, and not to the cells outside.
@@ -39,8 +39,8 @@ pub(crate) trait View {
     }
 
     /// Counts the live cells in each `zoom` by `zoom` square of `window`.
-    fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
-        count_spans(self.spans(window), window, zoom, tally);
+    fn count(&self, window: Rect, zoom: u64, add_count: &mut AddCount) {
+        count_spans(self.spans(window), window, zoom, add_count);
     }
 }
 
@@ -88,8 +88,8 @@ impl<T: Quadtree> View for T {
         board.paint_spans(Quadtree::spans(self, window), window);
     }
 
-    fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
-        count_tree(self, window, zoom, tally);
+    fn count(&self, window: Rect, zoom: u64, add_count: &mut AddCount) {
+        count_tree(self, window, zoom, add_count);
     }
 }
 

@@ -49,18 +49,18 @@ impl Tree {
             return Err(off_the_plane("the pattern"));
         }
         // Cut the new root out of one twice as wide.
-        let mut work = Work::new();
-        let wide = work.import(self, level + 1);
-        let quarters = work.builder.quarters(level + 1, wide);
+        let mut reshaper = Reshaper::new();
+        let wide = reshaper.import(self, level + 1);
+        let quarters = reshaper.builder.quarters(level + 1, wide);
         let half: i128 = 1 << (level - 1);
-        let root = work.cut(
+        let root = reshaper.cut(
             self,
             level,
             quarters,
             (half - dx, half - dy),
             &mut HashMap::default(),
         )?;
-        work.builder.finish_on_plane(level, root)
+        reshaper.builder.finish_on_plane(level, root)
     }
 
     /// The cells of both trees.
@@ -71,18 +71,18 @@ impl Tree {
     /// The cells that `keep` picks from the two trees. Each pair of nodes is looked at once.
     pub(crate) fn combined(&self, other: &Self, keep: Combine) -> Result<Self> {
         let level = self.root().0.max(other.root().0);
-        let mut work = Work::new();
-        let (a, b) = (work.import(self, level), work.import(other, level));
-        let root = work.combine(level, (a, b), keep, &mut HashMap::default())?;
-        Ok(work.builder.finish(level, root))
+        let mut reshaper = Reshaper::new();
+        let (a, b) = (reshaper.import(self, level), reshaper.import(other, level));
+        let root = reshaper.combine(level, (a, b), keep, &mut HashMap::default())?;
+        Ok(reshaper.builder.finish(level, root))
     }
 }
 
-struct Work {
+struct Reshaper {
     builder: Builder,
 }
 
-impl Work {
+impl Reshaper {
     fn new() -> Self {
         Self {
             builder: Builder::new(),

@@ -10,16 +10,16 @@ use crate::hash::HashMap;
 
 /// A part of a strip, by its index, and how far right it lies.
 #[derive(Clone, Copy)]
-struct Placed {
+struct PartAt {
     index: usize,
     x: i64,
 }
 
 #[derive(Clone, Copy)]
-enum Part {
+enum StripPart {
     Square(Id),
     /// The left and the right one.
-    Pair(Placed, Placed),
+    Pair(PartAt, PartAt),
 }
 
 /// Squares of one level, side by side. None is empty.
@@ -27,8 +27,8 @@ struct Strip {
     level: u32,
     top: i64,
     /// Each comes after those that it is made of.
-    parts: Vec<Part>,
-    whole: Placed,
+    parts: Vec<StripPart>,
+    whole: PartAt,
 }
 
 impl Tree {
@@ -43,8 +43,8 @@ impl Tree {
         let mut pending: Vec<Strip> = vec![Strip {
             level,
             top: CENTRE_ROW - radius,
-            parts: vec![Part::Square(root)],
-            whole: Placed {
+            parts: vec![StripPart::Square(root)],
+            whole: PartAt {
                 index: 0,
                 x: -radius,
             },
@@ -69,35 +69,37 @@ impl Strip {
     /// The top or the bottom half, unless it is empty.
     fn half(&self, tree: &Tree, bottom: bool) -> Option<Self> {
         let side: i64 = 1 << (self.level - 1);
-        let mut parts: Vec<Part> = Vec::with_capacity(2 * self.parts.len());
+        let mut parts: Vec<StripPart> = Vec::with_capacity(2 * self.parts.len());
         let mut squares: HashMap<Id, usize> =
             HashMap::with_capacity_and_hasher(self.parts.len(), Default::default());
         // What has become of each old part.
-        let mut halves: Vec<Option<Placed>> = Vec::with_capacity(self.parts.len());
-        let half_of = |old: Placed, halves: &[Option<Placed>]| {
-            halves[old.index].map(|new| Placed {
+        let mut halves: Vec<Option<PartAt>> = Vec::with_capacity(self.parts.len());
+        let half_of = |old: PartAt, halves: &[Option<PartAt>]| {
+            halves[old.index].map(|new| PartAt {
                 x: old.x + new.x,
                 ..new
             })
         };
         for &part in &self.parts {
-            let mut add = |part: Part| {
+            let mut add = |part: StripPart| {
                 parts.push(part);
                 parts.len() - 1
             };
             let sides = match part {
-                Part::Pair(left, right) => [half_of(left, &halves), half_of(right, &halves)],
-                Part::Square(id) => [0, 1].map(|east: usize| {
+                StripPart::Pair(left, right) => [half_of(left, &halves), half_of(right, &halves)],
+                StripPart::Square(id) => [0, 1].map(|east: usize| {
                     let id = tree.quarters(self.level, id)[2 * usize::from(bottom) + east];
-                    (id != EMPTY).then(|| Placed {
-                        index: *squares.entry(id).or_insert_with(|| add(Part::Square(id))),
+                    (id != EMPTY).then(|| PartAt {
+                        index: *squares
+                            .entry(id)
+                            .or_insert_with(|| add(StripPart::Square(id))),
                         x: side * east as i64,
                     })
                 }),
             };
             halves.push(match sides {
-                [Some(left), Some(right)] => Some(Placed {
-                    index: add(Part::Pair(left, right)),
+                [Some(left), Some(right)] => Some(PartAt {
+                    index: add(StripPart::Pair(left, right)),
                     x: 0,
                 }),
                 [left, right] => left.or(right),
@@ -116,8 +118,8 @@ impl Strip {
         let mut cells: Vec<u64> = Vec::with_capacity(self.parts.len());
         for part in &self.parts {
             cells.push(match *part {
-                Part::Square(id) => tree.leaves()[id as usize],
-                Part::Pair(left, right) => cells[left.index] | cells[right.index],
+                StripPart::Square(id) => tree.leaves()[id as usize],
+                StripPart::Pair(left, right) => cells[left.index] | cells[right.index],
             });
         }
         cells
@@ -126,22 +128,22 @@ impl Strip {
     fn visit_row<E>(
         &self,
         cells: &[u64],
-        Placed { index, x }: Placed,
+        PartAt { index, x }: PartAt,
         row: u32,
         visit: &mut impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
         let bits = cells[index] >> (8 * row) & 0xff;
         match self.parts[index] {
             _ if bits == 0 => Ok(()),
-            Part::Square(_) => visit(Span {
+            StripPart::Square(_) => visit(Span {
                 x,
                 y: self.top + i64::from(row),
                 bits,
             }),
-            Part::Pair(left, right) => {
+            StripPart::Pair(left, right) => {
                 self.visit_row(
                     cells,
-                    Placed {
+                    PartAt {
                         x: x + left.x,
                         ..left
                     },
@@ -150,7 +152,7 @@ impl Strip {
                 )?;
                 self.visit_row(
                     cells,
-                    Placed {
+                    PartAt {
                         x: x + right.x,
                         ..right
                     },

@@ -149,16 +149,16 @@ pub(crate) trait Quadtree: Sized {
     /// The number of live cells inside `window`.
     fn population_in(&self, window: Rect) -> u128 {
         fold_window(self, window, |part| match part {
-            Part::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
-            Part::Node(_, quarters) => quarters.iter().sum(),
+            Subtree::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
+            Subtree::Node(_, quarters) => quarters.iter().sum(),
         })
     }
 
     /// The bounding box of the live cells inside `window`.
     fn bounds_in(&self, window: Rect) -> Option<Rect> {
         /// The left, top, right and bottom edge, from the node's top-left.
-        type Edges = [i128; 4];
-        fn union(a: Edges, b: Edges) -> Edges {
+        type Sides = [i128; 4];
+        fn union(a: Sides, b: Sides) -> Sides {
             [
                 a[0].min(b[0]),
                 a[1].min(b[1]),
@@ -166,19 +166,19 @@ pub(crate) trait Quadtree: Sized {
                 a[3].max(b[3]),
             ]
         }
-        fn moved([left, top, right, bottom]: Edges, x: i128, y: i128) -> Edges {
+        fn moved([left, top, right, bottom]: Sides, x: i128, y: i128) -> Sides {
             [left + x, top + y, right + x, bottom + y]
         }
-        let edges = fold_window(self, window, |part: Part<Option<Edges>>| match part {
-            Part::Leaf(rows) => {
+        let edges = fold_window(self, window, |part: Subtree<Option<Sides>>| match part {
+            Subtree::Leaf(rows) => {
                 let top = rows.iter().position(|&row| row != 0)? as u32;
                 let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
                 let columns = rows.iter().fold(0, |all, row| all | row);
                 Some([columns.trailing_zeros(), top, columns.ilog2() + 1, bottom].map(i128::from))
             }
-            Part::Node(level, quarters) => {
+            Subtree::Node(level, quarters) => {
                 let half: i128 = 1 << (level - 1);
-                let place = |(edges, q): (Option<Edges>, i128)| {
+                let place = |(edges, q): (Option<Sides>, i128)| {
                     Some(moved(edges?, q % 2 * half, q / 2 * half))
                 };
                 quarters
@@ -197,8 +197,8 @@ pub(crate) trait Quadtree: Sized {
     fn tree_in(&self, window: Rect) -> Tree {
         let mut builder = Builder::new();
         let root = fold_window(self, window, |part| match part {
-            Part::Leaf(rows) => build_from_rows(&mut builder, rows, 0),
-            Part::Node(level, quarters) => builder.node(level, quarters),
+            Subtree::Leaf(rows) => build_from_rows(&mut builder, rows, 0),
+            Subtree::Node(level, quarters) => builder.node(level, quarters),
         });
         builder.finish(self.root().0, root)
     }
@@ -238,7 +238,7 @@ pub(crate) trait Quadtree: Sized {
 }
 
 /// What [`fold_window`] asks the value of.
-enum Part<'a, V> {
+enum Subtree<'a, V> {
     /// A leaf's rows, without the cells outside the window.
     Leaf(&'a [u64]),
     /// A node's level, and the values of its quarters.
@@ -250,13 +250,13 @@ enum Part<'a, V> {
 fn fold_window<T: Quadtree, V: Copy + Default>(
     tree: &T,
     window: Rect,
-    mut value_of: impl FnMut(Part<V>) -> V,
+    mut value_of: impl FnMut(Subtree<V>) -> V,
 ) -> V {
     fn visit<T: Quadtree, V: Copy + Default>(
         tree: &T,
         square: Square,
         window: Rect,
-        value_of: &mut impl FnMut(Part<V>) -> V,
+        value_of: &mut impl FnMut(Subtree<V>) -> V,
         known: &mut HashMap<Clipped, V>,
     ) -> V {
         if !square.shows_in(window) {
@@ -270,7 +270,7 @@ fn fold_window<T: Quadtree, V: Copy + Default>(
             for y in top..side - bottom {
                 rows[y as usize] = tree.leaf_row(square.id, y as u32) & columns;
             }
-            return value_of(Part::Leaf(&rows[..side as usize]));
+            return value_of(Subtree::Leaf(&rows[..side as usize]));
         }
         if let Some(&value) = known.get(&clipped) {
             return value;
@@ -278,7 +278,7 @@ fn fold_window<T: Quadtree, V: Copy + Default>(
         let quarters = tree
             .split(square)
             .map(|part| visit(tree, part, window, value_of, known));
-        let value = value_of(Part::Node(square.level, quarters));
+        let value = value_of(Subtree::Node(square.level, quarters));
         known.insert(clipped, value);
         value
     }

@@ -17,14 +17,14 @@ const MOST_CUT_NODES: usize = 1 << 20;
 
 /// Is told a pixel's column and row, and a number of its live cells that is not 0. A pixel may
 /// come in several parts.
-pub(crate) type Tally<'a> = dyn FnMut(usize, usize, u128) + 'a;
+pub(crate) type AddCount<'a> = dyn FnMut(usize, usize, u128) + 'a;
 
 /// Counts `spans`, which lie inside `window`.
 pub(crate) fn count_spans(
     spans: impl Iterator<Item = Span>,
     window: Rect,
     zoom: u64,
-    tally: &mut Tally,
+    add_count: &mut AddCount,
 ) {
     spans.for_each(|span| {
         let x = span.x.abs_diff(window.left);
@@ -35,14 +35,14 @@ pub(crate) fn count_spans(
             let pixel_end = (column + 1).saturating_mul(zoom) - x;
             let beyond = bits & u64::MAX.unbounded_shl(pixel_end.min(64) as u32);
             let count = (bits ^ beyond).count_ones();
-            tally(column as usize, row as usize, count.into());
+            add_count(column as usize, row as usize, count.into());
             bits = beyond;
         }
     });
 }
 
 /// Counts the cells of `tree` that lie inside `window`.
-pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, tally: &mut Tally) {
+pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, add_count: &mut AddCount) {
     if window.width() == 0 || window.height() == 0 {
         return;
     }
@@ -61,7 +61,7 @@ pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, tally: 
         }
         if square.side() > pixel_side.into() {
             match square.level == T::LEAF_LEVEL {
-                true => count_spans(tree.leaf_spans(square, window), window, zoom, tally),
+                true => count_spans(tree.leaf_spans(square, window), window, zoom, add_count),
                 false => pending.extend(tree.split(square)),
             }
             continue;
@@ -75,7 +75,7 @@ pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, tally: 
         for (i, j) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let count = at[j + 1][i + 1] + at[j][i] - at[j][i + 1] - at[j + 1][i];
             if count > 0 {
-                tally(column + i, row + j, count);
+                add_count(column + i, row + j, count);
             }
         }
     }

@@ -31,12 +31,12 @@ use placement::Placement;
 pub struct Scene {
     /// The rule that replaces those of the parts.
     rule: Option<String>,
-    parts: Vec<Part>,
+    parts: Vec<ScenePart>,
     has_read_standard_input: bool,
 }
 
 #[derive(Debug)]
-struct Part {
+struct ScenePart {
     /// The argument, for messages.
     label: String,
     input: Input,
@@ -64,7 +64,7 @@ impl Scene {
             return Err(Error::invalid(message).about(&label));
         }
         let input = Input::from_argument(pattern, self.rule.as_deref())?;
-        self.parts.push(Part {
+        self.parts.push(ScenePart {
             label,
             input,
             placement,
@@ -75,9 +75,9 @@ impl Scene {
     /// Takes [one board](Input::frame) of each part that is a stack. If none is, each part is a
     /// stack of one.
     pub fn frame(mut self, index: i64) -> Result<Self> {
-        let is_stack = |part: &Part| part.input.stack().is_some_and(|stack| !stack.is_lone());
+        let is_stack = |part: &ScenePart| part.input.stack().is_some_and(|stack| !stack.is_lone());
         let has_stack = self.parts.iter().any(is_stack);
-        let pick = |mut part: Part| {
+        let pick = |mut part: ScenePart| {
             if is_stack(&part) || !has_stack {
                 part.input = part.input.frame(index)?;
             }
@@ -137,7 +137,7 @@ impl Scene {
     }
 }
 
-impl Part {
+impl ScenePart {
     fn into_document(
         self,
         rule: Rule,

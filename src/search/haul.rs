@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::ids::IdRanges;
-use super::tally::{Longest, SAMPLES, Sightings, Tally};
+use super::tally::{Longest, SAMPLES, Sightings, SoupTally};
 use crate::analysis::common_name;
 use crate::error::{Error, Result};
 use crate::format::Symmetry;
@@ -30,7 +30,7 @@ pub struct Haul {
     pub(super) rule: Rule,
     pub(super) symmetry: Symmetry,
     pub(super) ranges: IdRanges,
-    pub(super) tally: Tally,
+    pub(super) tally: SoupTally,
     pub(super) longest: Longest,
 }
 

@@ -13,12 +13,12 @@ use crate::text::{printable, quoted};
 
 /// Ordered by seed, and then by number.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Id {
+pub(super) struct SoupId {
     pub(super) seed: Arc<str>,
     pub(super) number: u64,
 }
 
-impl fmt::Display for Id {
+impl fmt::Display for SoupId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.seed, self.number)
     }
@@ -53,9 +53,9 @@ impl IdRange {
         self.numbers.end - self.numbers.start
     }
 
-    pub(super) fn id(&self, number: u64) -> Id {
+    pub(super) fn id(&self, number: u64) -> SoupId {
         let seed = self.seed.clone();
-        Id { seed, number }
+        SoupId { seed, number }
     }
 
     fn start(&self) -> (&str, u64) {
@@ -131,7 +131,7 @@ impl IdRanges {
 #[cfg(feature = "haul-files")]
 impl IdRanges {
     /// The soup among these whose id is `text`.
-    pub(super) fn find(&self, text: &str) -> Option<Id> {
+    pub(super) fn find(&self, text: &str) -> Option<SoupId> {
         let digits = text.bytes().rev().take(20).take_while(u8::is_ascii_digit);
         (1..=digits.count()).find_map(|digits| {
             let (seed, number) = text.split_at(text.len() - digits);

@@ -8,9 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::haul::Haul;
-use super::ids::{Id, IdRange, IdRanges};
+use super::ids::{IdRange, IdRanges, SoupId};
 use super::plan::check_rule;
-use super::tally::{LONGEST, Longest, Sightings, Tally, UNDECIDED};
+use super::tally::{LONGEST, Longest, Sightings, SoupTally, UNDECIDED};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::quoted;
 
@@ -180,7 +180,7 @@ impl Fields {
         Ok(longest)
     }
 
-    fn tally(&self, haul: &Haul) -> Result<Tally> {
+    fn tally(&self, haul: &Haul) -> Result<SoupTally> {
         let (mut tally, mut objects) = (haul.tally.clone(), 0u64);
         each("census", &self.census, |find| {
             let code = &find.apgcode;
@@ -210,12 +210,12 @@ fn is_code(text: &str) -> bool {
         && (text.chars()).all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
 }
 
-fn soup(id: &str, ranges: &IdRanges) -> Result<Id> {
+fn soup(id: &str, ranges: &IdRanges) -> Result<SoupId> {
     let missing = || Error::invalid(format!("the soup {} is in no range", quoted(id)));
     ranges.find(id).ok_or_else(missing)
 }
 
-fn decided_soup(text: &str, haul: &Haul) -> Result<Id> {
+fn decided_soup(text: &str, haul: &Haul) -> Result<SoupId> {
     let id = soup(text, &haul.ranges)?;
     let is_decided = haul.tally.undecided.ids.binary_search(&id).is_err();
     ensure(
@@ -225,7 +225,7 @@ fn decided_soup(text: &str, haul: &Haul) -> Result<Id> {
     Ok(id)
 }
 
-fn sightings<const MOST: usize>(count: u64, ids: Vec<Id>) -> Result<Sightings<MOST>> {
+fn sightings<const MOST: usize>(count: u64, ids: Vec<SoupId>) -> Result<Sightings<MOST>> {
     ensure(
         ids.len() <= MOST,
         format_args!("it lists more than {MOST} soups"),

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use super::haul::Haul;
 use super::ids::IdRange;
-use super::tally::{Longest, Tally};
+use super::tally::{Longest, SoupTally};
 use crate::engine::Clock;
 use crate::error::Result;
 
@@ -36,7 +36,7 @@ pub(super) struct Candidate {
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) numbers: Range<u64>,
-    pub(super) tally: Tally,
+    pub(super) tally: SoupTally,
     pub(super) candidates: BinaryHeap<Candidate>,
 }
 

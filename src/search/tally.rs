@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::ids::Id;
+use super::ids::SoupId;
 use crate::hash::HashMap;
 
 /// How many ids are kept: for each kind of object, of undecided soups, and of long-lived ones.
@@ -15,12 +15,12 @@ pub(super) const LONGEST: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sightings<const MOST: usize> {
     pub(super) count: u64,
-    pub(super) ids: Vec<Id>,
+    pub(super) ids: Vec<SoupId>,
 }
 
 impl<const MOST: usize> Sightings<MOST> {
     /// The soups must come in order.
-    pub(super) fn note(&mut self, id: &Id) {
+    pub(super) fn note(&mut self, id: &SoupId) {
         self.count += 1;
         if self.ids.len() < MOST && self.ids.last().is_none_or(|last| last.number < id.number) {
             self.ids.push(id.clone());
@@ -38,13 +38,13 @@ impl<const MOST: usize> Sightings<MOST> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tally {
+pub(super) struct SoupTally {
     /// By apgcode.
     pub(super) census: HashMap<String, Sightings<SAMPLES>>,
     pub(super) undecided: Sightings<UNDECIDED>,
 }
 
-impl Tally {
+impl SoupTally {
     pub(super) fn of(&mut self, apgcode: &str) -> &mut Sightings<SAMPLES> {
         self.census.entry_ref(apgcode).or_default()
     }
@@ -62,19 +62,19 @@ impl Tally {
 }
 
 /// The longer life comes first, and of equal ones the first id.
-pub(super) type Life = (Reverse<u64>, Id);
+pub(super) type Longevity = (Reverse<u64>, SoupId);
 
 /// The [`LONGEST`] lives, in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Longest(pub(super) Vec<Life>);
+pub(super) struct Longest(pub(super) Vec<Longevity>);
 
 impl Longest {
     /// The life that a new one must come before, once the list is full.
-    pub(super) fn to_beat(&self) -> Option<&Life> {
+    pub(super) fn to_beat(&self) -> Option<&Longevity> {
         self.0.get(LONGEST - 1)
     }
 
-    pub(super) fn add(&mut self, lives: &[Life]) {
+    pub(super) fn add(&mut self, lives: &[Longevity]) {
         self.0.extend_from_slice(lives);
         self.0.sort();
         self.0.truncate(LONGEST);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::ids::Id;
+use super::ids::SoupId;
 use super::ledger::{Batch, Candidate, Job, Ledger};
 use crate::analysis::{Analyzer, Fate};
 use crate::engine::{Clock, MayGoOn};
@@ -33,7 +33,7 @@ pub(super) struct Worker {
     rule: Rule,
     symmetry: Symmetry,
     /// The soup at hand.
-    id: Id,
+    id: SoupId,
     text: String,
     cells: Vec<Span>,
 }
@@ -44,7 +44,7 @@ impl Worker {
             analyzer: Analyzer::for_soups(),
             rule,
             symmetry,
-            id: Id {
+            id: SoupId {
                 seed: seed.into(),
                 number: 0,
             },

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Universe;
 use super::advance::Poll;
-use crate::cycle::{Cycle, CycleFinder};
+use crate::cycle::{CycleFinder, Recurrence};
 use crate::engine::Stop;
 use crate::geometry::{Point, Rect};
 use crate::hash::{FxBuildHasher, scramble};
@@ -75,7 +75,7 @@ impl Universe {
         &self,
         finder: &mut CycleFinder<State>,
         freedom: Freedom,
-    ) -> Option<Cycle<State>> {
+    ) -> Option<Recurrence<State>> {
         debug_assert_eq!(finder.due(), self.generation);
         finder.look(
             |exact| self.fingerprint(freedom, exact),
@@ -127,7 +127,7 @@ impl Universe {
         Ok(())
     }
 
-    fn skip(&mut self, cycle: &Cycle<State>, now: &State, target: u64) {
+    fn skip(&mut self, cycle: &Recurrence<State>, now: &State, target: u64) {
         let (dx, dy) = cycle.first.shift_to(now);
         let mut rounds = (target - self.generation) / cycle.generations;
         if let Some(bounds) = self.bounds().filter(|_| (dx, dy) != (0, 0)) {

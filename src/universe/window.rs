@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span};
 use crate::pattern::Pattern;
 use crate::quadtree::Quadtree;
-use crate::quadtree::zoom::Tally;
+use crate::quadtree::zoom::AddCount;
 
 impl Universe {
     /// The number of live cells.
@@ -119,7 +119,7 @@ impl Universe {
     }
 
     /// What every zoomed view is made from. `zoom` is at least 1.
-    pub(crate) fn count(&self, window: Rect, zoom: u64, tally: &mut Tally) {
-        self.cells.view().count(window, zoom, tally);
+    pub(crate) fn count(&self, window: Rect, zoom: u64, add_count: &mut AddCount) {
+        self.cells.view().count(window, zoom, add_count);
     }
 }

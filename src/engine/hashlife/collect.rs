@@ -1,7 +1,7 @@
 //! Garbage collection: mark from the top down, then close the gaps from the leaves up.
 
 use super::store::{SHORT, short_level};
-use super::table::{Entry, Node, Table, UNKNOWN, WANTED, is_known};
+use super::table::{Entry, IdTable, Node, UNKNOWN, WANTED, is_known};
 use super::{BASE_LEVEL, HashLife, LEAF_LEVEL};
 use crate::quadtree::{EMPTY, Id};
 
@@ -73,7 +73,7 @@ impl HashLife {
             node.future = kept[level - 1].new_id(node.future);
         });
         self.root = kept[self.level as usize].new_id(self.root);
-        self.benches.void_stocks();
+        self.workspaces.void_stocks();
         (self.kept, self.marking) = (store.bytes(), false);
     }
 }
@@ -118,7 +118,7 @@ impl Survivors {
     }
 
     /// Moves the survivors to their new ids, each changed by `renumber`.
-    fn compact<T: Entry>(&self, table: &mut Table<T>, renumber: impl Fn(&mut T)) {
+    fn compact<T: Entry>(&self, table: &mut IdTable<T>, renumber: impl Fn(&mut T)) {
         let (entries, mut count) = (table.entries(), 1);
         for old in (1..entries.len()).filter(|&old| self.has(old as Id)) {
             entries[count] = entries[old];

@@ -31,7 +31,7 @@ const WORK_PER_RETURN: u32 = 24;
 
 /// What a thread works with.
 #[derive(Default)]
-pub(super) struct Bench {
+pub(super) struct Workspace {
     stack: Vec<Id>,
     /// What is about to be looked up.
     keys: Vec<Quarters>,
@@ -97,28 +97,28 @@ impl<'a, 'b> Worker<'a, 'b> {
     pub(super) fn run(
         jump: &'a Jump<'b>,
         number: usize,
-        bench: &'a mut Bench,
+        workspace: &'a mut Workspace,
     ) -> Result<Id, Interrupt> {
         let (orders, levels) = (&jump.orders, jump.orders.level as usize + 1);
         let stack = (levels - BASE_LEVEL as usize) * STACK_PER_LEVEL;
-        if bench.stack.len() < stack {
-            bench.stack = vec![0; stack];
+        if workspace.stack.len() < stack {
+            workspace.stack = vec![0; stack];
         }
-        let stocks = levels.max(bench.stocks.len());
-        bench.stocks.resize_with(stocks, Stock::default);
+        let stocks = levels.max(workspace.stocks.len());
+        workspace.stocks.resize_with(stocks, Stock::default);
         let mut worker = Self {
             jump,
             number,
             access: Some(jump.access()),
-            keys: &mut bench.keys,
-            leaves: &mut bench.leaves,
-            stocks: &mut bench.stocks,
+            keys: &mut workspace.keys,
+            leaves: &mut workspace.leaves,
+            stocks: &mut workspace.stocks,
             hashes: [0; IN_FLIGHT],
             deadline: orders.deadline,
             started: Some(orders.clock.now()),
             unchecked: FUTURES_PER_CHECK,
         };
-        let (mut root, stack) = ([orders.root], &mut bench.stack);
+        let (mut root, stack) = ([orders.root], &mut workspace.stack);
         let goal = Goal {
             level: orders.level,
             generations: orders.generations,

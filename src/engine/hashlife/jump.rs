@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::future::{Bench, Worker};
+use super::future::{Worker, Workspace};
 use super::store::Store;
 use crate::engine::Clock;
 use crate::engine::kernel::Kernel;
@@ -47,21 +47,23 @@ pub(super) struct Jump<'a> {
     growers: AtomicUsize,
 }
 
-/// A bench for each thread, kept from one jump to the next.
+/// A workspace for each thread, kept from one jump to the next.
 #[derive(Default)]
-pub(super) struct Benches(Vec<Bench>);
+pub(super) struct Workspaces(Vec<Workspace>);
 
 /// A stock of ids must not be copied, and the rest is scratch.
-impl Clone for Benches {
+impl Clone for Workspaces {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-impl Benches {
+impl Workspaces {
     /// A table has been swept, so its ids in the stocks are no longer free.
     pub(super) fn void_stocks(&mut self) {
-        self.0.iter_mut().for_each(|bench| bench.stocks.clear());
+        self.0
+            .iter_mut()
+            .for_each(|workspace| workspace.stocks.clear());
     }
 }
 
@@ -71,11 +73,11 @@ impl<'a> Jump<'a> {
         orders: Orders,
         kernel: &'a Kernel,
         store: &'a mut Store,
-        Benches(benches): &mut Benches,
+        Workspaces(workspaces): &mut Workspaces,
         pool: Option<&ThreadPool>,
     ) -> Result<Id, Interrupt> {
         let threads = pool.map_or(1, ThreadPool::current_num_threads);
-        benches.resize_with(threads.max(benches.len()), Bench::default);
+        workspaces.resize_with(threads.max(workspaces.len()), Workspace::default);
         let jump = &Self {
             orders,
             kernel,
@@ -84,14 +86,14 @@ impl<'a> Jump<'a> {
             store: RwLock::new(store),
             growers: AtomicUsize::new(0),
         };
-        let (own, others) = benches[..threads].split_at_mut(1);
+        let (own, others) = workspaces[..threads].split_at_mut(1);
         let mut work = || Worker::run(jump, 0, &mut own[0]);
         let Some(pool) = pool else {
             return work();
         };
         pool.in_place_scope(|scope| {
-            for (bench, number) in others.iter_mut().zip(1..) {
-                scope.spawn(move |_| _ = Worker::run(jump, number, bench));
+            for (workspace, number) in others.iter_mut().zip(1..) {
+                scope.spawn(move |_| _ = Worker::run(jump, number, workspace));
             }
             work()
         })

@@ -67,7 +67,7 @@ use crate::hash::HashMap;
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 use crate::rule::Rule;
 use collect::Keep;
-use jump::{Benches, Interrupt, Jump, Orders};
+use jump::{Interrupt, Jump, Orders, Workspaces};
 use store::Store;
 
 const LEAF_LEVEL: u32 = 5;
@@ -94,7 +94,7 @@ const MOST_COLLECTIONS: u32 = 8;
 pub(crate) struct HashLife {
     kernel: Kernel,
     store: Store,
-    benches: Benches,
+    workspaces: Workspaces,
     level: u32,
     root: Id,
     /// The length of the next jump, and the time that it has taken so far.
@@ -116,7 +116,7 @@ impl HashLife {
         Self {
             kernel: Kernel::new(rule),
             store: Store::new(),
-            benches: Benches::default(),
+            workspaces: Workspaces::default(),
             level: BASE_LEVEL,
             root: EMPTY,
             jump: FIRST_JUMP,
@@ -162,7 +162,7 @@ impl HashLife {
             orders,
             &self.kernel,
             &mut self.store,
-            &mut self.benches,
+            &mut self.workspaces,
             None,
         )
         .ok()?;
@@ -226,7 +226,7 @@ impl HashLife {
         let is_new_length = std::mem::replace(&mut self.last_jump, generations) != generations;
         if is_new_length && self.store.short.len() > MANY_SHORT_FUTURES {
             self.store.short.truncate(1);
-            self.benches.void_stocks();
+            self.workspaces.void_stocks();
         }
     }
 
@@ -285,7 +285,7 @@ impl HashLife {
             orders,
             &self.kernel,
             &mut self.store,
-            &mut self.benches,
+            &mut self.workspaces,
             pool,
         )?;
         self.level = level - 1;

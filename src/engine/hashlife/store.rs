@@ -1,6 +1,6 @@
 //! All the tables together.
 
-use super::table::{CAPACITY, Node, Table};
+use super::table::{CAPACITY, IdTable, Node};
 use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
 use crate::quadtree::{EMPTY, Id, Quarters};
@@ -10,11 +10,11 @@ pub(super) const SHORT: u32 = 0;
 
 #[derive(Clone)]
 pub(super) struct Store {
-    pub(super) leaves: Table<Leaf>,
+    pub(super) leaves: IdTable<Leaf>,
     /// From the base level up.
-    pub(super) levels: Vec<Table<Node>>,
+    pub(super) levels: Vec<IdTable<Node>>,
     /// Futures nearer than a node's own, each in a node whose "quarters" are a [`short_key`].
-    pub(super) short: Table<Node>,
+    pub(super) short: IdTable<Node>,
 }
 
 /// A node and its level, how many generations on, and whether from an odd one under a rule where
@@ -36,9 +36,9 @@ pub(super) fn short_level(key: Quarters) -> u32 {
 impl Store {
     pub(super) fn new() -> Self {
         Self {
-            leaves: Table::new(),
-            levels: vec![Table::new()],
-            short: Table::new(),
+            leaves: IdTable::new(),
+            levels: vec![IdTable::new()],
+            short: IdTable::new(),
         }
     }
 
@@ -48,16 +48,16 @@ impl Store {
     }
 
     #[inline(always)]
-    pub(super) fn nodes(&self, level: u32) -> &Table<Node> {
+    pub(super) fn nodes(&self, level: u32) -> &IdTable<Node> {
         match level {
             SHORT => &self.short,
             _ => &self.levels[(level - BASE_LEVEL) as usize],
         }
     }
 
-    pub(super) fn nodes_mut(&mut self, level: u32) -> &mut Table<Node> {
+    pub(super) fn nodes_mut(&mut self, level: u32) -> &mut IdTable<Node> {
         while self.top() < level {
-            self.levels.push(Table::new());
+            self.levels.push(IdTable::new());
         }
         match level {
             SHORT => &mut self.short,
@@ -74,11 +74,11 @@ impl Store {
 
     pub(super) fn bytes(&self) -> usize {
         let nodes = self.levels.iter().chain([&self.short]);
-        self.leaves.bytes() + nodes.map(Table::bytes).sum::<usize>()
+        self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>()
     }
 
     pub(super) fn is_full(&self, memory: usize) -> bool {
-        let mut lengths = self.levels.iter().chain([&self.short]).map(Table::len);
+        let mut lengths = self.levels.iter().chain([&self.short]).map(IdTable::len);
         self.bytes() > memory || self.leaves.len() > CAPACITY || lengths.any(|len| len > CAPACITY)
     }
 }

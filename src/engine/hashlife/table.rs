@@ -137,7 +137,7 @@ struct Counter(AtomicUsize);
 /// Entries lie in the order of their making, which keeps related ones close. The index is open
 /// addressed and at most half full. A slot holds an id in its low bits and part of the hash in the
 /// rest, so a search hardly ever reads an entry that it does not want.
-pub(super) struct Table<T: Entry> {
+pub(super) struct IdTable<T: Entry> {
     /// By id, half as many as slots. The first is the empty one, and the unused are zero like it.
     entries: Slab<T>,
     /// A power of two of them; 0 is a free slot.
@@ -147,7 +147,7 @@ pub(super) struct Table<T: Entry> {
     own_stock: Stock,
 }
 
-impl<T: Entry> Table<T> {
+impl<T: Entry> IdTable<T> {
     pub(super) fn new() -> Self {
         Self::of(Slab::zeroed(1))
     }
@@ -250,7 +250,7 @@ impl<T: Entry> Table<T> {
 }
 
 /// Copies a table that no thread is adding to.
-impl<T: Entry> Clone for Table<T> {
+impl<T: Entry> Clone for IdTable<T> {
     fn clone(&self) -> Self {
         let mut entries = Slab::zeroed(self.len());
         entries.copy_from_slice(&self.entries[..self.len()]);
@@ -263,7 +263,7 @@ impl<T: Entry> Clone for Table<T> {
 pub(super) struct Shared<'a, T: Entry> {
     entries: &'a [UnsafeCell<T>],
     slots: &'a [AtomicU32],
-    table: &'a Table<T>,
+    table: &'a IdTable<T>,
 }
 
 impl<'a, T: Entry> Shared<'a, T> {

@@ -48,7 +48,7 @@ use crate::rule::table::Table;
 use flights::{Flights, Sky};
 use roster::Roster;
 use share::Outbox;
-use stride::{Backlog, Plan};
+use stride::{Backlog, StridePlan};
 
 type TileId = u32;
 
@@ -98,7 +98,7 @@ pub(crate) struct Tiles {
     phases: [Phase; 2],
     /// The phase that holds the present.
     phase: usize,
-    plan: Plan,
+    plan: StridePlan,
     /// Whether a tile has come so near the plane's limit that each generation needs a check.
     near_limit: bool,
     /// How many tiles there may be before the empty ones are freed.
@@ -135,7 +135,7 @@ impl Tiles {
             free: Vec::new(),
             phases: [phase(), phase()],
             phase: 0,
-            plan: Plan::default(),
+            plan: StridePlan::default(),
             near_limit: false,
             tidy_at: SPARE_TILES,
             visited: Vec::new(),

@@ -35,7 +35,7 @@ pub(super) struct Backlog {
 
 /// How the generations up to `target` are cut into sweeps.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Plan {
+pub(super) struct StridePlan {
     target: u64,
     odd_strides: bool,
 }
@@ -45,7 +45,7 @@ impl Tiles {
     pub(super) fn next_stride(&mut self, run: &Run) -> u64 {
         let remaining = run.remaining();
         if self.plan.target != run.target {
-            self.plan = Plan {
+            self.plan = StridePlan {
                 target: run.target,
                 odd_strides: remaining % 2 == 1 && self.is_short(remaining),
             };

@@ -18,7 +18,7 @@ pub(crate) struct Pilot {
     step_times: [Option<f64>; TIMED_SLICES],
     /// The tiles that the last sweep visited, if the cells are on many tiles.
     visits: Option<f64>,
-    trend: Trend,
+    checkups: Checkups,
     /// The visits that a sweep would make with no flights, as last counted.
     load: f64,
     /// What a generation took for each of those.
@@ -29,7 +29,7 @@ pub(crate) struct Pilot {
 
 /// Compares a large pattern with itself at half the age, counted from the call's start or a move.
 #[derive(Clone, Default)]
-struct Trend {
+struct Checkups {
     age: u64,
     due: u64,
     last: Option<Checkup>,
@@ -78,7 +78,7 @@ impl Pilot {
                 gauges,
             } => {
                 (self.now.on_grid, self.now.memory) = (on_grid, memory);
-                self.trend = Trend::default();
+                self.checkups = Checkups::default();
                 self.cells_changed();
                 gauges.inspect(|&gauges| self.read(gauges));
             }
@@ -138,7 +138,7 @@ impl Pilot {
         }
         now.steady = match self.visits {
             // This is a hope, which the survey before a move puts to the test.
-            Some(_) => self.trend.age >= self.trend.due.max(WARM_UP),
+            Some(_) => self.checkups.age >= self.checkups.due.max(WARM_UP),
             None => self.since_move > 0.0,
         };
     }
@@ -147,7 +147,7 @@ impl Pilot {
         let (is_first, count) = (self.since_move == 0.0, generations as f64);
         self.now.spent += seconds;
         self.since_move += count;
-        self.trend.age = self.trend.age.saturating_add(generations);
+        self.checkups.age = self.checkups.age.saturating_add(generations);
         if generations > 0 {
             self.cells_changed();
         }
@@ -201,12 +201,12 @@ impl Pilot {
         }
         if let Some(visits) = self.visits.filter(|_| now.steady) {
             let (cells, step_time) = (now.cells, now.step_time());
-            let before = self.trend.last.replace(Checkup {
+            let before = self.checkups.last.replace(Checkup {
                 cells,
                 visits,
                 step_time,
             });
-            self.trend.due = self.trend.age.saturating_mul(2);
+            self.checkups.due = self.checkups.age.saturating_mul(2);
             now.steady = before.is_some_and(|before| {
                 cells >= STEADY_CELLS * before.cells
                     && visits >= STEADY_COST * before.visits
@@ -255,6 +255,6 @@ impl Pilot {
         }
         now.steady = false;
         (self.since_move, self.unpriced, self.step_times) = Default::default();
-        (self.trend, self.visits) = Default::default();
+        (self.checkups, self.visits) = Default::default();
     }
 }
