@@ -5,6 +5,15 @@
 //! nobody reached has no live neighbour and stays dead, so the rest of the infinite plane costs
 //! nothing. Each direction adds its own bit, so a tally says how many neighbours live and also
 //! which, and one look into the rule's table decides the cell.
+//!
+//! ```text
+//!   a blinker      the bits in each tally      next
+//!   . . . . .           1 2 3 2 1           . . O . .
+//!   . O O O .           1 2 3 2 1           . . O . .
+//!   . . . . .           1 2 3 2 1           . . O . .
+//! ```
+//!
+//! A cell's own bit is among them, so under Life it lives with 3 bits, or with 4 if one is its own.
 
 use super::{Checkpoint, Run, Stop};
 use crate::geometry::{Point, Rect};

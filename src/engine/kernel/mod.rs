@@ -1,12 +1,34 @@
 //! The SIMD kernel under `tiles`, `hashlife`, the dish and the sheets of boards.
 //!
-//! It steps a 64×64 block, one `u64` a row with column `x` in bit `x`, for several generations
-//! at a time, in the registers if they hold it. The block knows nothing beyond its rim, so each
-//! generation spoils one more cell from the outside in, and callers keep the middle.
+//! A row of cells is a `u64` with column `x` in bit `x`, so one logical operation works on 64 cells.
+//! A shift by one bit brings each cell its neighbour, and counts are added as in hardware, with a word
+//! for each binary digit:
 //!
-//! Rows are interleaved: vector `i` holds rows `i`, `8 + i`, … `56 + i`, so each lane is a *band*
-//! of eight rows. The rows above and below are then simply the neighbouring vectors, and only the
-//! first and the last need a shuffle.
+//! ```text
+//!   row           0 1 1 1 0 0 1 0
+//!   from the west 0 0 1 1 1 0 0 1
+//!   from the east 1 1 1 0 0 1 0 0
+//!                 ---------------
+//!   ones          1 0 1 0 1 1 1 1     an odd number of the three live
+//!   twos          0 1 1 1 0 0 0 0     at least two of them do
+//! ```
+//!
+//! Three such sums, one above the other, add up to the count of each 3×3 square, and a few more gates
+//! give the next state. A rule that asks which neighbours live looks its cells up in a table instead.
+//! `circuit` has both ways.
+//!
+//! The kernel steps a *block* of 64×64 cells for several generations at a time, in the registers if
+//! they hold it. The block knows nothing beyond its rim, so each generation spoils one more cell from
+//! the outside in, and callers keep the middle. Its rows are interleaved, so that each lane is a
+//! *band* of eight:
+//!
+//! ```text
+//!              lane 0   lane 1   ...   lane 7
+//!   vector 0   row 0    row 8          row 56     The rows above and below are simply the
+//!   vector 1   row 1    row 9          row 57     neighbouring vectors. Only the first and
+//!   ...                                           the last need a shuffle.
+//!   vector 7   row 7    row 15         row 63
+//! ```
 //!
 //! The algorithm is written once over `lanes`, which picks AVX-512, AVX2, NEON or plain integers at
 //! run time. Only Life has two circuits: `life` for gates of three inputs, and `binary` for the rest.
