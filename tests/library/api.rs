@@ -480,6 +480,13 @@ fn analyzers_growth_and_parts() {
 }
 
 #[test]
+fn views_of_a_search_are_copied_and_shared() {
+    fn is_view<T: Send + Sync + Debug + Copy>() {}
+    is_view::<Find>();
+    is_view::<SearchProgress>();
+}
+
+#[test]
 fn soup_search() -> Result<()> {
     type Poll = fn(SearchProgress) -> ControlFlow<()>;
     is_small_value::<Symmetry>();
