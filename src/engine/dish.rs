@@ -339,7 +339,7 @@ mod tests {
     use crate::engine::sparse::Sparse;
 
     #[test]
-    fn every_backend_steps_as_sparse_does_until_the_dish_is_full() {
+    fn every_instruction_set_steps_as_sparse_does_until_the_dish_is_full() {
         let mut rng = fastrand::Rng::with_seed(1);
         for rule in [
             "Life",
@@ -350,7 +350,7 @@ mod tests {
             "B2/S013V",
         ] {
             let rule: Rule = rule.parse().unwrap();
-            for kernel in Kernel::new(&rule).on_each_backend() {
+            for kernel in Kernel::new(&rule).on_each_instruction_set() {
                 let (mut dish, mut sparse) = (
                     Dish {
                         kernel,

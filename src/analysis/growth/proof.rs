@@ -2,7 +2,7 @@
 //!
 //! Run alone for one period, a core must come back shifted, with a wake of objects beside it. If
 //! nothing ever disturbed it, it would do so again and again, and each object of the wake would begin
-//! a stream. All that the front and its streams will ever cover lies in a few sweeps. An object that
+//! a stream. All that the front and its streams will ever cover lies in a few swaths. An object that
 //! keeps off those is *clear*: it will never meet the front, nor anything that it has yet to make.
 //! The other objects are *near*. Then these things are checked:
 //!
@@ -11,7 +11,7 @@
 //! 3. After it, those objects and the new wake never meet each other.
 //! 4. Those of them that are still near are the same as before, shifted with the front. If not, 2
 //!    and 3 are checked for the next period too, and so on for a few.
-//! 5. The sweeps of different fronts keep off each other.
+//! 5. The swaths of different fronts keep off each other.
 //!
 //! By 4 each later period begins as the last one did, for all that is not clear, and so 2 and 3 hold
 //! in each. By 2 the front is never disturbed. Where objects would meet, take the youngest of them.
@@ -23,7 +23,7 @@ use crate::analysis::dissect::{Dissection, Effort};
 use crate::analysis::lab::Lab;
 use crate::analysis::motion::meetings::Meetings;
 use crate::analysis::motion::path::{Path, Velocity};
-use crate::analysis::motion::sweep::Sweep;
+use crate::analysis::motion::swath::Swath;
 use crate::analysis::objects::cycle::{Placed, cells_of};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -46,7 +46,7 @@ pub(in crate::analysis) struct Front {
     pub(in crate::analysis) wake: Vec<Placed>,
     /// Those of the core alone, in each generation of the period.
     pub(super) populations: Vec<i64>,
-    sweeps: Vec<Sweep>,
+    swaths: Vec<Swath>,
 }
 
 /// The fronts of `cores`, with periods that divide `multiple`, if the proof holds among `others`.
@@ -64,8 +64,8 @@ pub(super) fn prove(
         let Some(front) = Front::of(core, others, multiple, lab)? else {
             return Ok(None);
         };
-        let mut earlier = fronts.iter().flat_map(|earlier| &earlier.sweeps);
-        if !earlier.all(|sweep| front.keeps_off(sweep)) {
+        let mut earlier = fronts.iter().flat_map(|earlier| &earlier.swaths);
+        if !earlier.all(|swath| front.keeps_off(swath)) {
             return Ok(None);
         }
         fronts.push(front);
@@ -94,7 +94,7 @@ impl Front {
             let front = Self {
                 period,
                 displacement,
-                sweeps: sweeps(Path::through(&boxes, velocity), displacement, &wake),
+                swaths: swaths(Path::through(&boxes, velocity), displacement, &wake),
                 wake,
                 populations: populations.clone(),
             };
@@ -105,8 +105,8 @@ impl Front {
         Ok(None)
     }
 
-    fn keeps_off(&self, other: &Sweep) -> bool {
-        self.sweeps.iter().all(|sweep| sweep.keeps_off(other))
+    fn keeps_off(&self, other: &Swath) -> bool {
+        self.swaths.iter().all(|swath| swath.keeps_off(other))
     }
 
     fn near(&self, objects: &[Placed]) -> Vec<Placed> {
@@ -195,12 +195,12 @@ fn wake_of(
 }
 
 /// Those of a front, of each ship of its wake, and of all of the wake that lies still.
-fn sweeps(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<Sweep> {
+fn swaths(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<Swath> {
     let (ships, still): (Vec<&Placed>, Vec<&Placed>) =
         wake.iter().partition(|object| object.moves());
     let trail = (still.iter().map(|object| object.path().hull)).reduce(Rect::hull);
     let paths = (ships.iter().map(|ship| ship.path())).chain(trail.map(Path::still));
     // The wake is a period younger than the front's time 0.
-    let streams = paths.map(|path| Sweep::of_stream(path.moved(-dx, -dy), front.velocity));
+    let streams = paths.map(|path| Swath::of_stream(path.moved(-dx, -dy), front.velocity));
     streams.chain([front.into()]).collect()
 }

@@ -3,4 +3,4 @@
 pub(super) mod fleet;
 pub(super) mod meetings;
 pub(super) mod path;
-pub(super) mod sweep;
+pub(super) mod swath;

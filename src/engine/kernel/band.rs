@@ -40,8 +40,8 @@ impl Kernel {
 
     fn step_band_with(&self, band: Band, gates: &impl Gates) {
         match band.borders.across {
-            Some(_) => self.backend.run(StepBand::<true, _>(band, gates)),
-            None => self.backend.run(StepBand::<false, _>(band, gates)),
+            Some(_) => self.instructions.run(StepBand::<true, _>(band, gates)),
+            None => self.instructions.run(StepBand::<false, _>(band, gates)),
         }
     }
 }

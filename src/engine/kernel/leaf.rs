@@ -26,7 +26,7 @@ impl Kernel {
     /// Steps the block of four leaves (NW, NE, SW, SE) up to 16 generations, and returns its middle.
     #[inline]
     pub(in crate::engine) fn step_leaves(&self, quarters: [&Leaf; 4], stride: Stride) -> Leaf {
-        self.backend.run(StepLeaves {
+        self.instructions.run(StepLeaves {
             kernel: self,
             quarters,
             stride,

@@ -52,7 +52,7 @@ pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 use crate::rule::Rule;
 use crate::rule::table::Table;
 use circuit::Circuit;
-use lanes::{Backend, Job, Lanes};
+use lanes::{InstructionSet, Job, Lanes};
 use rows::{Rows, eight};
 
 /// How long to step, and from which kind of generation, which matters under some B0 rules.
@@ -72,7 +72,7 @@ pub(super) struct Clip {
 
 #[derive(Clone)]
 pub(super) struct Kernel {
-    backend: Backend,
+    instructions: InstructionSet,
     /// For stepping from an even and from an odd generation.
     circuits: [Circuit; 2],
     alternates: bool,
@@ -89,7 +89,7 @@ impl Kernel {
     /// With one table for stepping from even generations, and one for odd ones.
     pub(super) fn of_tables(tables: &[Table; 2]) -> Self {
         Self {
-            backend: Backend::chosen(),
+            instructions: InstructionSet::chosen(),
             circuits: tables.each_ref().map(Circuit::new),
             alternates: tables[0] != tables[1],
         }
@@ -97,9 +97,9 @@ impl Kernel {
 
     /// The same kernel on each instruction set that this processor has.
     #[cfg(test)]
-    pub(super) fn on_each_backend(&self) -> impl Iterator<Item = Self> {
-        Backend::available().map(|backend| Self {
-            backend,
+    pub(super) fn on_each_instruction_set(&self) -> impl Iterator<Item = Self> {
+        InstructionSet::available().map(|instructions| Self {
+            instructions,
             ..self.clone()
         })
     }

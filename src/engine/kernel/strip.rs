@@ -57,9 +57,9 @@ impl Kernel {
     #[inline]
     pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) {
         match &self.circuits[0] {
-            Circuit::Life => self.backend.run(StepStrips(sweep, &Life)),
-            Circuit::Counts(fates) => self.backend.run(StepStrips(sweep, fates)),
-            Circuit::Table(table) => self.backend.run(StepStrips(sweep, table)),
+            Circuit::Life => self.instructions.run(StepStrips(sweep, &Life)),
+            Circuit::Counts(fates) => self.instructions.run(StepStrips(sweep, fates)),
+            Circuit::Table(table) => self.instructions.run(StepStrips(sweep, table)),
         }
     }
 }

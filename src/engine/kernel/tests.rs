@@ -1,4 +1,4 @@
-//! Every back end that this processor has, with every kind of circuit, directly against `sparse`.
+//! Every instruction set that this processor has, with every kind of circuit, directly against `sparse`.
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
@@ -23,17 +23,17 @@ fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
         table: Table::from_fn(|_| rng.bool()),
         grid: None,
     });
-    let kernel = |backend, rule: &Rule| {
+    let kernel = |instructions, rule: &Rule| {
         (
             Kernel {
-                backend,
+                instructions,
                 ..Kernel::new(rule)
             },
             *rule,
         )
     };
-    Backend::available()
-        .flat_map(|backend| rules.iter().map(move |rule| kernel(backend, rule)))
+    InstructionSet::available()
+        .flat_map(|instructions| rules.iter().map(move |rule| kernel(instructions, rule)))
         .collect()
 }
 
@@ -87,7 +87,7 @@ fn leaves_step_as_on_sparse() {
             assert!(
                 kernel.step_leaves(quarters.each_ref(), stride) == leaf(&after, 16, 16),
                 "{rule} {:?}",
-                kernel.backend
+                kernel.instructions
             );
         }
     }
@@ -137,7 +137,7 @@ fn tiles_step_as_on_sparse() {
             assert!(
                 to[0] == tile(&after, 4, 4) && to[3] == tile(&after, 52, 52),
                 "{rule} {:?}",
-                kernel.backend
+                kernel.instructions
             );
 
             let lives_in = |xs: std::ops::Range<i64>, ys: std::ops::Range<i64>| {

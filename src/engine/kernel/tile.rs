@@ -45,23 +45,23 @@ impl Kernel {
     pub(in crate::engine) fn step_tiles(&self, visits: Visits, report: impl FnMut([u32; 4], u8)) {
         match (visits.south_east, self.is_life() && visits.clip.is_none()) {
             (true, true) => self
-                .backend
+                .instructions
                 .run(StepTiles::<true, true, _>(self, visits, report)),
             (true, false) => self
-                .backend
+                .instructions
                 .run(StepTiles::<true, false, _>(self, visits, report)),
             (false, true) => self
-                .backend
+                .instructions
                 .run(StepTiles::<false, true, _>(self, visits, report)),
             (false, false) => self
-                .backend
+                .instructions
                 .run(StepTiles::<false, false, _>(self, visits, report)),
         }
     }
 
     /// The live cells in `tiles`.
     pub(in crate::engine) fn count(&self, tiles: &[Tile]) -> u64 {
-        self.backend.run(Count(bytemuck::cast_slice(tiles)))
+        self.instructions.run(Count(bytemuck::cast_slice(tiles)))
     }
 }
 

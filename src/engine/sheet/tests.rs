@@ -1,4 +1,4 @@
-//! Every back end that this processor has, with each edge and kind of circuit, against a naive step.
+//! Every instruction set that this processor has, with each edge and kind of circuit, against a naive step.
 
 use fastrand::Rng;
 
@@ -51,7 +51,7 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
     let expected = Stack::from_boards(&boards.iter().map(later).collect::<Vec<_>>()).unwrap();
     let stack = Stack::from_boards(&boards).unwrap();
     let mut sheet = Sheet::new(layout, tables).unwrap();
-    for kernel in Kernel::of_tables(tables).on_each_backend() {
+    for kernel in Kernel::of_tables(tables).on_each_instruction_set() {
         sheet.kernel = kernel;
         sheet.load(stack.words().chunks(stack.words_per_board()), true);
         sheet

@@ -1,6 +1,6 @@
 //! Vectors of 64-bit lanes, and the choice among instruction sets at run time.
 //!
-//! The vector types are private to this module, and a [`Job`] gets one only from a [`Backend`],
+//! The vector types are private to this module, and a [`Job`] gets one only from an [`InstructionSet`],
 //! which exists only if the processor has its instructions. All `unsafe` here rests on that.
 #![allow(unsafe_code)]
 
@@ -114,10 +114,10 @@ pub(super) trait Job {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Backend(Kind);
+pub(super) struct InstructionSet(Name);
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+enum Name {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -127,49 +127,49 @@ enum Kind {
     Portable,
 }
 
-impl Backend {
+impl InstructionSet {
     /// All that this processor has, best first.
     pub(super) fn available() -> impl Iterator<Item = Self> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, x86::has_avx512()),
+            (Name::Avx512, x86::has_avx512()),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2, x86::has_avx2()),
+            (Name::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "aarch64")]
-            (Kind::Neon, std::arch::is_aarch64_feature_detected!("neon")),
-            (Kind::Portable, true),
+            (Name::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            (Name::Portable, true),
         ];
         kinds
             .into_iter()
-            .filter_map(|(kind, is_there)| is_there.then_some(Self(kind)))
+            .filter_map(|(name, is_there)| is_there.then_some(Self(name)))
     }
 
     /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has. The variable is
     /// read once in a process.
     pub(super) fn chosen() -> Self {
-        static CHOSEN: LazyLock<Backend> = LazyLock::new(Backend::choose);
+        static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(InstructionSet::choose);
         *CHOSEN
     }
 
     fn choose() -> Self {
         let wanted = std::env::var("LIFEPLANE_SIMD").unwrap_or_default();
         let named = Self::available()
-            .find(|backend| format!("{:?}", backend.0).eq_ignore_ascii_case(&wanted));
+            .find(|instructions| format!("{:?}", instructions.0).eq_ignore_ascii_case(&wanted));
         named
             .or(Self::available().next())
-            .unwrap_or(Self(Kind::Portable))
+            .unwrap_or(Self(Name::Portable))
     }
 
     #[inline(always)]
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => x86::Avx512::run(job),
+            Name::Avx512 => x86::Avx512::run(job),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => x86::Avx2::run(job),
+            Name::Avx2 => x86::Avx2::run(job),
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => neon::Neon::run(job),
-            Kind::Portable => u64::run(job),
+            Name::Neon => neon::Neon::run(job),
+            Name::Portable => u64::run(job),
         }
     }
 }

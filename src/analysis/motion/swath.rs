@@ -1,4 +1,4 @@
-//! Everywhere that a stream of objects will ever be.
+//! A *swath* is everywhere that a stream of objects will ever be.
 //!
 //! A source that moves at one velocity sends out objects that move at another. Each of them has gone
 //! part of the way with the source and the rest alone, so at any time the stream lies between the
@@ -11,19 +11,19 @@ use crate::geometry::Rect;
 type Direction = (i64, i64);
 
 #[derive(Clone, Copy)]
-pub(in crate::analysis) struct Sweep {
+pub(in crate::analysis) struct Swath {
     start: Rect,
     velocities: [Velocity; 2],
 }
 
 /// A single object is a stream that keeps up with its source.
-impl From<Path> for Sweep {
+impl From<Path> for Swath {
     fn from(path: Path) -> Self {
         Self::of_stream(path, path.velocity)
     }
 }
 
-impl Sweep {
+impl Swath {
     /// `first` is the object that leaves the source at time 0.
     pub(in crate::analysis) fn of_stream(first: Path, source: Velocity) -> Self {
         Self {
