@@ -11,14 +11,12 @@ use crate::error::Result;
 use crate::geometry::{Rect, Span};
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
-use crate::universe::{Progress, Universe};
+use crate::universe::{Poll, Progress, Universe};
 
 /// Most boards that reach their border do so within this many generations.
 const FIRST_LOOK: u64 = 4;
 
 const BABY_STEPS: u64 = 8;
-
-type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 impl Stepper {
     /// The first generation, within `generations` of the start, at which dead edges keep a cell

@@ -11,7 +11,8 @@ use super::{Engine, Progress, Universe};
 use crate::engine::{Backend, Run, Stop};
 use crate::quadtree::Tree;
 
-pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+/// Is told how far a run has come, and may stop it.
+pub(crate) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 impl Universe {
     pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {

@@ -9,6 +9,7 @@ mod options;
 pub(crate) mod repeats;
 mod window;
 
+pub(crate) use advance::Poll;
 pub(crate) use memory::default_limit as default_memory_limit;
 pub use options::{Engine, Progress};
 
