@@ -122,7 +122,7 @@ impl Inquiry {
             lab.runner.reach(&universe);
 
             if universe.generation() < unsettled_at {
-                // It is too early for either proof.
+                // The dish ran further than this and did not settle, so the proofs wait.
             } else if let Some((beat, longest)) = self.beat(&universe, lab)? {
                 if let Some(growing) = growth::prove(&universe, beat, longest, lab)? {
                     return Ok(Finding::Grows(growing));

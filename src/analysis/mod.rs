@@ -6,7 +6,7 @@
 //! rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is always a proof, and the
 //! `conclusion` then finds the generation from which it holds.
 
-// Each group imports only from those above it, but that an object has a path in `motion`.
+// Each group imports only from those above it. Within one, `motion` and `objects` need each other.
 mod arithmetic;
 mod bitmap;
 mod runner;

@@ -17,7 +17,7 @@ use crate::geometry::{Point, Rect, Span};
 /// The generations between two checks: two sweeps.
 pub(super) const TICK: u64 = 2 * Dish::SWEEP;
 
-/// No higher stir is taken for ships.
+/// A patch of change with more rows than this is not taken for ships.
 const MOST_ROWS: u64 = 40;
 
 /// Ships that are nearer to each other than this can take off only together.

@@ -22,7 +22,7 @@ use flights::{Flights, TICK};
 /// No wider or higher pattern is put in the dish.
 const LARGEST: u64 = 128;
 
-/// None stays for longer.
+/// The most generations that a pattern runs in it.
 const LONGEST_STAY: u64 = 1 << 15;
 
 /// Ships are looked for this often.
