@@ -181,6 +181,20 @@ fn far_meetings_are_leapt_to() {
 }
 
 #[test]
+fn a_meeting_beyond_all_counting_is_still_one() {
+    for far in [1 << 50, 1 << 60, 1 << 61, EDGE - 9] {
+        let pair = |aside| {
+            together(&[
+                (&named("glider"), (-far, -far)),
+                (&named("block"), (far, far - aside)),
+            ])
+        };
+        let kinds = [0, 100].map(|aside| pair(aside).analyze(1000).unwrap().kind());
+        assert_eq!(kinds, [Kind::Undecided, Kind::Stabilizes], "{far}");
+    }
+}
+
+#[test]
 fn a_glider_that_shuttles_between_far_reflectors_is_an_oscillator() {
     // Each 15 cells between the pentadecathlons add 120 generations.
     let left: Pattern = "2bo4bo$2ob4ob2o$2bo4bo!".parse().unwrap();

@@ -100,6 +100,7 @@ impl Path {
     }
 
     /// Those of `times` at which the two may be within reach of each other, if there are any.
+    /// `i64::MAX` is no end, and what comes later still is given as the last time before it.
     pub(in crate::analysis) fn near(self, other: Self, times: &Range<i64>) -> Option<Range<i64>> {
         let (a, b, relative) = (self.hull, other.hull, self.velocity.minus(other.velocity));
         // They are near while each of our sides has come within reach of the side that faces it.
@@ -109,7 +110,10 @@ impl Path {
             (relative.dy, a.bottom, b.top),
             (-relative.dy, b.bottom, a.top),
         ];
-        let (mut start, mut end): (i128, i128) = (times.start.into(), times.end.into());
+        let (mut start, mut end): (i128, i128) = match times.end {
+            i64::MAX => (times.start.into(), i128::MAX),
+            end => (times.start.into(), end.into()),
+        };
         for (closing, from, to) in sides {
             // This one has while `closing * time >= gap`.
             let gap = i128::from(to) - i128::from(from - 1 + REACH);
@@ -121,6 +125,7 @@ impl Path {
                 _ => end = end.min((-gap).div_euclid(-closing) + 1),
             }
         }
-        (start < end).then_some(start as i64..end as i64)
+        let last = i128::from(i64::MAX);
+        (start < end).then(|| start.min(last - 1) as i64..end.min(last) as i64)
     }
 }
