@@ -27,14 +27,17 @@ const MANY_CELLS: u128 = 10_000;
 /// Taking a state apart may always cost so many cells times generations, and never more than so
 /// many. Between those it is this share of the run so far.
 const LEAST_WORK: u128 = 1 << 15;
-const MOST_WORK: u128 = 1 << 25;
+const MOST_WORK: u128 = 1 << 24;
 const RUN_PER_WORK: u128 = 32;
 
 /// Growth is looked for among no more cells than this, with no longer period, and with so many cells
 /// times periods in all looks together.
 const MOST_GROWING_CELLS: u128 = 1 << 20;
 const LONGEST_FRONT: u64 = 1 << 16;
-const GROWTH_WORK: u128 = 1 << 31;
+const GROWTH_WORK: u128 = 1 << 30;
+
+/// A proof that is tried counts as so many periods.
+const PROOF_PERIODS: u64 = 4;
 
 /// In a run of no more cells times generations, any rise of the population is looked into.
 const SMALL_RUN: u128 = 1 << 19;
@@ -200,7 +203,8 @@ impl Inquiry {
         let affordable = (self.growth_work / population) as u64;
         let longest = (age / 2).min(LONGEST_FRONT).min(affordable);
         let beat = growth::beat(universe.clone(), longest, lab.runner)?;
-        self.growth_work -= population * u128::from(beat.unwrap_or(longest));
+        let periods = beat.map_or(longest, |beat| PROOF_PERIODS * beat);
+        self.growth_work = (self.growth_work).saturating_sub(population * u128::from(periods));
         Ok(beat.map(|beat| (beat, longest)))
     }
 
