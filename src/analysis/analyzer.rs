@@ -11,14 +11,14 @@ use super::motion::path::HORIZON;
 use super::names::recognise;
 use super::objects::catalogue::Catalogue;
 use super::part::Part;
-use super::runner::{Poll, Runner};
+use super::runner::Runner;
 use super::verdict::Analysis;
 use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::{Progress, Universe, default_memory_limit};
+use crate::universe::{Poll, Progress, Universe, default_memory_limit};
 
 pub(super) const DEFAULT_LIMITS: Limits = Limits {
     generations: 1_000_000,

@@ -8,9 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::{Engine, Progress, Universe};
-
-pub(super) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+use crate::universe::{Engine, Poll, Progress, Universe};
 
 pub(super) struct Runner<'a> {
     pub(super) rule: Rule,
