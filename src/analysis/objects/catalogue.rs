@@ -18,6 +18,9 @@ use crate::rule::table::Table;
 const MOST_CELLS: usize = 1 << 21;
 const CELLS_PER_ENTRY: usize = 16;
 
+/// A long cycle is so dear to find again that its cells count for less.
+const CYCLE_DISCOUNT: usize = 8;
+
 #[derive(Clone)]
 enum Entry {
     Periodic { period: u64, objects: Vec<Placed> },
@@ -106,7 +109,7 @@ impl Catalogue {
         let (period, mut objects): (u64, Vec<Placed>) = (cycle.period(), Vec::new());
         let parts = split::parts(&cycle, runner)?;
         if parts.len() == 1 {
-            self.cells += cycle.size();
+            self.cells += cycle.size() / CYCLE_DISCOUNT;
             objects.push(Placed {
                 cycle: Arc::new(cycle),
                 corner: Point::default(),
