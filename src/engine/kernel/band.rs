@@ -39,21 +39,42 @@ impl Kernel {
     }
 
     fn step_band_with(&self, band: Band, gates: &impl Gates) {
-        match band.borders.across {
-            Some(_) => self.instructions.run(StepBand::<true, _>(band, gates)),
-            None => self.instructions.run(StepBand::<false, _>(band, gates)),
+        // Boards that each lie within a word need nothing from the words beside it.
+        let mut words = band.borders.used.iter().zip(&band.borders.firsts);
+        let is_within = words.all(|(used, firsts)| used & !firsts & 1 == 0);
+        match (band.borders.across.is_some(), is_within) {
+            (true, true) => self
+                .instructions
+                .run(StepBand::<true, true, _>(band, gates)),
+            (true, false) => self
+                .instructions
+                .run(StepBand::<true, false, _>(band, gates)),
+            (false, true) => self
+                .instructions
+                .run(StepBand::<false, true, _>(band, gates)),
+            (false, false) => self
+                .instructions
+                .run(StepBand::<false, false, _>(band, gates)),
         }
     }
 }
 
-struct StepBand<'a, const WRAPS: bool, G>(Band<'a>, &'a G);
+struct StepBand<'a, const WRAPS: bool, const WITHIN: bool, G>(Band<'a>, &'a G);
 
-impl<const WRAPS: bool, G: Gates> Job for StepBand<'_, WRAPS, G> {
+impl<const WRAPS: bool, const WITHIN: bool, G: Gates> Job for StepBand<'_, WRAPS, WITHIN, G> {
     type Output = ();
 
-    /// Goes down one vector's columns at a time, so that each row is read and added up once.
+    /// One register at a time, or the sums of three rows would not stay in registers.
     #[inline(always)]
     fn run<V: Lanes>(self) {
+        self.step::<V::Half>();
+    }
+}
+
+impl<const WRAPS: bool, const WITHIN: bool, G: Gates> StepBand<'_, WRAPS, WITHIN, G> {
+    /// Goes down one vector's columns at a time, so that each row is read and added up once.
+    #[inline(always)]
+    fn step<V: Lanes>(self) {
         let Self(
             Band {
                 borders,
@@ -65,15 +86,15 @@ impl<const WRAPS: bool, G: Gates> Job for StepBand<'_, WRAPS, G> {
         ) = self;
         let (pitch, across) = (borders.used.len(), borders.across.unwrap_or(0));
         // Slices of one length, read at one index, need only one check of their bounds.
-        let length = to.len() + 2 * pitch + REACH - VECTOR;
+        let length = to.len() + 2 * pitch + BESIDE;
         let words_from = |first: usize| &from[first - 1..][..length];
         let (own, west, east) = (
             words_from(start),
             words_from(start - across / 64),
             words_from(start + across / 64),
         );
-        for column in (0..pitch).step_by(VECTOR) {
-            let reader = Reader::<WRAPS, V> {
+        for column in (0..pitch).step_by(V::COUNT) {
+            let reader = Reader::<WRAPS, WITHIN, V> {
                 own,
                 west,
                 east,
@@ -84,7 +105,7 @@ impl<const WRAPS: bool, G: Gates> Job for StepBand<'_, WRAPS, G> {
             let used = V::load(&borders.used[column..]);
             let (mut above, mut own) = (reader.triples(column), reader.triples(column + pitch));
             let mut at = column;
-            while let Some(next) = to.get_mut(at..at + VECTOR) {
+            while let Some(next) = to.get_mut(at..at + V::COUNT) {
                 let below = reader.triples(at + 2 * pitch);
                 (gates.next(&[above, own, below]) & used).store(next);
                 (above, own, at) = (own, below, at + pitch);
@@ -93,10 +114,10 @@ impl<const WRAPS: bool, G: Gates> Job for StepBand<'_, WRAPS, G> {
     }
 }
 
-/// The words that shifts read: a vector, and a word on either side of it.
-const REACH: usize = VECTOR + 2;
+/// Shifts also read a word on either side of a vector.
+const BESIDE: usize = 2;
 
-struct Reader<'a, const WRAPS: bool, V> {
+struct Reader<'a, const WRAPS: bool, const WITHIN: bool, V> {
     /// The rows, from one word before the first.
     own: &'a [u64],
     /// The same, moved by the whole words of the way across a board.
@@ -108,23 +129,30 @@ struct Reader<'a, const WRAPS: bool, V> {
     lasts: V,
 }
 
-impl<const WRAPS: bool, V: Lanes> Reader<'_, WRAPS, V> {
+impl<const WRAPS: bool, const WITHIN: bool, V: Lanes> Reader<'_, WRAPS, WITHIN, V> {
     /// The vector that starts with word `at`. At a border the bit beside a cell is another
     /// board's, so the neighbour there is dead or comes from across the cell's own board.
     #[inline(always)]
     fn triples(&self, at: usize) -> Triples<V> {
-        let own = &self.own[at..at + REACH];
-        let (beyond_first, beyond_last) = match WRAPS {
-            true => (
-                to_the_east(&self.east[at..at + REACH], self.bits_across),
-                to_the_west(&self.west[at..at + REACH], self.bits_across),
+        let end = at + V::COUNT + BESIDE;
+        let own = &self.own[at..end];
+        let cells = V::load(&own[1..]);
+        let (west, east) = match WITHIN {
+            true => (cells.shl(1), cells.shr(1)),
+            false => (to_the_west(own, 1), to_the_east(own, 1)),
+        };
+        let (beyond_first, beyond_last) = match (WRAPS, WITHIN) {
+            (true, true) => (cells.shr(self.bits_across), cells.shl(self.bits_across)),
+            (true, false) => (
+                to_the_east(&self.east[at..end], self.bits_across),
+                to_the_west(&self.west[at..end], self.bits_across),
             ),
-            false => (V::splat(0), V::splat(0)),
+            (false, _) => (V::splat(0), V::splat(0)),
         };
         Triples::new(
-            V::select(self.firsts, beyond_first, to_the_west(own, 1)),
-            V::load(&own[1..]),
-            V::select(self.lasts, beyond_last, to_the_east(own, 1)),
+            V::select(self.firsts, beyond_first, west),
+            cells,
+            V::select(self.lasts, beyond_last, east),
         )
     }
 }
