@@ -64,6 +64,12 @@ pub(super) trait Gates {
     const IS_LIFE: bool = false;
 
     fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V;
+
+    /// The same for the middle two of four rows.
+    #[inline(always)]
+    fn next_two<V: Lanes>(&self, &[a, b, c, d]: &[Triples<V>; 4]) -> [V; 2] {
+        [self.next(&[a, b, c]), self.next(&[b, c, d])]
+    }
 }
 
 pub(super) struct Life;
@@ -74,6 +80,11 @@ impl Gates for Life {
     #[inline(always)]
     fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
         life::next(rows)
+    }
+
+    #[inline(always)]
+    fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2] {
+        life::next_two(rows)
     }
 }
 

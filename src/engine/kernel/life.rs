@@ -46,10 +46,33 @@ pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
     eight!(i => {
         // Two neighbouring rows share the sum of their own row sums.
         let (upper, lower) = (i & !1, i | 1);
-        let [two, four] = add(ones[upper] & ones[lower], twos[upper], twos[lower]);
+        let both = add_sums([ones[upper], twos[upper]], [ones[lower], twos[lower]]);
         let third = if i == upper { [above(&ones, i), above(&twos, i)] } else { [below(&ones, i), below(&twos, i)] };
-        in_ternary_gates(rows[i], [ones[upper] ^ ones[lower], two, four], third)
+        in_ternary_gates(rows[i], both, third)
     })
+}
+
+/// The next states of the middle two of four rows, which share the sum of their own sums.
+#[inline(always)]
+pub(super) fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
+    if const { !V::HAS_TERNARY } {
+        return [
+            in_binary_gates(above.sum, upper.cells, lower.sum),
+            in_binary_gates(upper.sum, lower.cells, below.sum),
+        ];
+    }
+    let both = add_sums(upper.sum, lower.sum);
+    [
+        in_ternary_gates(upper.cells[1], both, above.sum),
+        in_ternary_gates(lower.cells[1], both, below.sum),
+    ]
+}
+
+/// The sum of two rows' sums: `[ones, twos, fours]`.
+#[inline(always)]
+fn add_sums<V: Lanes>(upper: [V; 2], lower: [V; 2]) -> [V; 3] {
+    let [twos, fours] = add(upper[0] & lower[0], upper[1], lower[1]);
+    [upper[0] ^ lower[0], twos, fours]
 }
 
 /// The next state of the middle one of three rows.

@@ -157,8 +157,9 @@ fn advance<V: Lanes, G: Gates>(mut rows: [V; BAND], generations: u8, gates: &G) 
     }
     for _ in 0..generations {
         let [a, b, c, d] = four!(i => Triples::new(rows[i].shl(1), rows[i], rows[i].shr(1)));
-        let all = [d.halves_down(), a, b, c, d, a.halves_up()];
-        rows = four!(i => gates.next(&[all[i], all[i + 1], all[i + 2]]));
+        let upper = gates.next_two(&[d.halves_down(), a, b, c]);
+        let lower = gates.next_two(&[b, c, d, a.halves_up()]);
+        rows = [upper[0], upper[1], lower[0], lower[1]];
     }
     four!(i => rows[i].shr(4))
 }
