@@ -26,7 +26,7 @@ const LARGEST: u64 = 128;
 const LONGEST_STAY: u64 = 1 << 15;
 
 /// Ships are looked for this often.
-const SHIP_INTERVAL: u64 = 4 * TICK;
+const SHIP_INTERVAL: u64 = 8 * TICK;
 
 /// What is awake is compared with its past this often. The common periods divide it.
 const REPEAT_INTERVAL: u64 = 15 * TICK;
