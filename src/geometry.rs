@@ -283,7 +283,7 @@ pub(crate) fn off_the_plane(what: &str) -> Error {
 }
 
 /// Up to 64 neighbouring cells of one row: bit `i` of `bits` is the cell at `(x + i, y)`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(crate) x: i64,
     pub(crate) y: i64,

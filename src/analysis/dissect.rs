@@ -14,7 +14,7 @@ use super::motion::meetings::Meetings;
 use super::motion::path::Path;
 use super::objects::cycle::Placed;
 use super::objects::families::Families;
-use super::objects::groups::Grouper;
+use super::objects::groups::groups;
 use super::objects::shape::bounds;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -56,15 +56,11 @@ struct Piece {
 impl Dissection {
     pub(super) fn of(universe: &Universe, effort: Effort, lab: &mut Lab) -> Result<Self> {
         let mut found = Self::default();
-        let mut grouper = Grouper::default();
-        for cell in Bitmap::of(universe).cells() {
-            grouper.add(cell, true);
-        }
-        for group in grouper.groups() {
+        for group in groups(&Bitmap::of(universe).cells()) {
             lab.runner.check()?;
             match lab.objects(group.iter().copied(), FIRST_ROUND)? {
                 Some(objects) => found.objects.extend(objects),
-                None => found.rest.push(group.to_vec()),
+                None => found.rest.push(group),
             }
         }
         // For each object, whether it has come near an open piece.

@@ -44,7 +44,7 @@ impl Flight {
     }
 
     fn is_safe(&self, dish: &Dish) -> bool {
-        self.clearance.width() <= 64 && dish.columns(When::Now, self.clearance) == 0
+        dish.is_empty(self.clearance)
     }
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Flights {
     flying: Vec<Flight>,
     // Kept for their allocations.
     stirrings: Vec<Rect>,
-    cells: [Vec<Point>; 2],
+    cells: Vec<Point>,
     ships: Vec<Placed>,
 }
 
@@ -121,39 +121,18 @@ impl Flights {
                 right: stirring.right + 2,
                 ..stirring
             };
-            if area.width() <= 64 && Dish::FIELD.encloses(area) && self.has_moved(area, dish) {
+            if area.width() <= 64 && Dish::FIELD.encloses(area) && has_moved(area, dish) {
                 self.launch(area, dish, lab)?;
             }
         }
         Ok(())
     }
 
-    /// Whether `area` holds what it did a sweep ago, in another place. It lists those cells.
-    fn has_moved(&mut self, area: Rect, dish: &Dish) -> bool {
-        let times = [When::Now, When::BeforeLastStep];
-        let [now, before] = times.map(|when| dish.columns(when, area));
-        if now == 0
-            || before == 0
-            || now >> now.trailing_zeros() != before >> before.trailing_zeros()
-        {
-            return false;
-        }
-        for (when, cells) in times.into_iter().zip(&mut self.cells) {
-            cells.clear();
-            dish.list(when, area, cells);
-        }
-        let [now, before] = &self.cells;
-        let (dx, dy) = (now[0].x - before[0].x, now[0].y - before[0].y);
-        (dx, dy) != (0, 0)
-            && before
-                .iter()
-                .map(|cell| cell.offset(dx, dy))
-                .eq(now.iter().copied())
-    }
-
-    /// Lets the cells that were listed in `area` fly, if they are ships that can.
+    /// Lets the cells of `area` fly, if they are ships that can.
     fn launch(&mut self, area: Rect, dish: &mut Dish, lab: &mut Lab) -> Result<()> {
-        let (cells, others) = (|| self.cells[0].iter().copied(), self.flying.len());
+        self.cells.clear();
+        (dish.rows(When::Now, area)).for_each(|row| self.cells.extend(row.cells()));
+        let (cells, others) = (|| self.cells.iter().copied(), self.flying.len());
         lab.catalogue
             .identify(cells(), Dish::SWEEP, &mut self.ships, lab.runner)?;
         let is_found = !self.ships.is_empty();
@@ -178,6 +157,18 @@ impl Flights {
         }
         Ok(())
     }
+}
+
+/// Whether `area` seems to hold what it did a sweep ago, in another place.
+fn has_moved(area: Rect, dish: &Dish) -> bool {
+    let [mut now, mut before] = [When::Now, When::BeforeLastStep].map(|when| dish.rows(when, area));
+    let has_cells = |row: &Span| row.bits != 0;
+    let (Some(top), Some(old_top)) = (now.find(has_cells), before.find(has_cells)) else {
+        return false;
+    };
+    let dx = (top.bits.trailing_zeros()).wrapping_sub(old_top.bits.trailing_zeros());
+    let is_alike = |(row, old): (Span, Span)| row.bits == old.bits.rotate_left(dx);
+    (dx != 0 || top.y != old_top.y) && is_alike((top, old_top)) && now.zip(before).all(is_alike)
 }
 
 fn flip(dish: &mut Dish, cells: impl Iterator<Item = Point>) {

@@ -1,8 +1,8 @@
 //! The quick way for small patterns: they are run in the dish until they settle.
 //!
 //! Ships are taken out of the dish as they leave (`flights`). Once the rest is seen to come back, and
-//! no ship is heading for it, the pattern has settled. The rest's cells are then grouped by the ground
-//! that they cover in a period. Different groups never share a neighbour, so each runs alone, and none
+//! no ship is heading for it, the pattern has settled. The rest's cells are then sorted by the patches of
+//! ground that they cover in a period. Different patches never share a neighbour, so each runs alone, and none
 //! meets another.
 //!
 //! If the dish is too small, or something in it does not come back, nothing is concluded here.
@@ -11,11 +11,10 @@ mod flights;
 
 use super::lab::Lab;
 use super::objects::cycle::Placed;
-use super::objects::groups::Grouper;
-use super::objects::shape::bounds;
+use crate::engine::bounds_of;
 use crate::engine::dish::{Dish, When};
 use crate::error::Result;
-use crate::geometry::{Point, Rect, Span};
+use crate::geometry::{Rect, Span};
 use crate::rule::Rule;
 use flights::{Flights, TICK};
 
@@ -55,7 +54,6 @@ pub(super) struct Culture {
     dish: Dish,
     flights: Flights,
     fingerprints: Vec<u64>,
-    grouper: Grouper,
 }
 
 impl Culture {
@@ -64,7 +62,6 @@ impl Culture {
             dish: Dish::new(rule),
             flights: Flights::default(),
             fingerprints: Vec::new(),
-            grouper: Grouper::default(),
         }
     }
 
@@ -142,15 +139,14 @@ impl Culture {
     fn objects(&mut self, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
         if self.dish.is_asleep() {
             // Its period divides a sweep, and nearly always is 2 at most. Then the dish's two phases
-            // are the ground. That the groups each come back after 2 shows it: they are too far
+            // are the ground. That the patches each come back after 2 shows it: they are too far
             // apart to have met by then.
-            self.grouper.clear();
+            self.dish.tread();
             if !self.dish.single_step() {
                 return Ok(None);
             }
-            self.dish
-                .for_each_in_either(|cell, is_live| self.grouper.add(cell, is_live));
-            let objects = self.identify_groups(2, lab)?;
+            self.dish.tread();
+            let objects = self.identify_patches(When::BeforeLastStep, 2, lab)?;
             if let Some(objects) = objects.filter(|objects| !objects.iter().any(Placed::moves)) {
                 return Ok(Some(objects));
             }
@@ -159,41 +155,47 @@ impl Culture {
             }
         }
         match self.cover_ground() {
-            Some(period) => self.identify_groups(period, lab),
+            Some(period) => self.identify_patches(When::Now, period, lab),
             None => Ok(None),
         }
     }
 
-    fn identify_groups(&mut self, period: u64, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
+    /// The objects that the ground holds at `when`, if each patch comes back within `period`.
+    fn identify_patches(
+        &mut self,
+        when: When,
+        period: u64,
+        lab: &mut Lab,
+    ) -> Result<Option<Vec<Placed>>> {
         let mut objects: Vec<Placed> = Vec::with_capacity(64);
-        for group in self.grouper.groups() {
-            if !(lab.catalogue).identify(group.iter().copied(), period, &mut objects, lab.runner)? {
-                return Ok(None);
+        let mut come_back: Result<bool> = Ok(true);
+        self.dish.take_patches(when, |cells| {
+            if matches!(come_back, Ok(true)) && !cells.is_empty() {
+                come_back = (lab.catalogue).identify(
+                    cells.iter().copied(),
+                    period,
+                    &mut objects,
+                    lab.runner,
+                );
             }
-        }
-        Ok(Some(objects))
+        });
+        Ok(come_back?.then_some(objects))
     }
 
-    /// Runs the dish until it is as it is now, and gives the grouper all that it has covered.
-    /// Returns how long that took.
+    /// Runs the dish until it is as it is now, and treads all that it covers. Returns how long that
+    /// took.
     fn cover_ground(&mut self) -> Option<u64> {
-        let Self { dish, grouper, .. } = self;
-        grouper.clear();
-        let mut ground: Vec<Point> = Vec::new();
-        dish.list(When::Now, dish.extent(), &mut ground);
-        let start = ground.clone();
+        let dish = &mut self.dish;
+        let start: Vec<Span> = dish.spans().collect();
         for period in 1..=LONGEST_PERIOD {
-            let known = ground.len();
             dish.single_step().then_some(())?;
-            dish.list(When::Now, dish.extent(), &mut ground);
-            if ground[known..] == start {
-                ground.sort_unstable();
-                ground.dedup();
-                for &cell in &ground {
-                    grouper.add(cell, start.binary_search(&cell).is_ok());
-                }
-                let is_clear = bounds(ground).is_none_or(|all| self.flights.have_left(all));
-                return is_clear.then_some(period);
+            dish.tread();
+            let spans: Vec<Span> = dish.spans().collect();
+            if bounds_of(spans.iter().copied()).is_some_and(|all| !self.flights.have_left(all)) {
+                return None;
+            }
+            if spans == start {
+                return Some(period);
             }
         }
         None

@@ -46,7 +46,7 @@ mod tile;
 pub(super) use band::{Band, Borders, VECTOR};
 pub(super) use lanes::prefetch;
 pub(super) use leaf::Leaf;
-pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep};
+pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;

@@ -21,10 +21,25 @@ pub(in crate::engine) const BAND: usize = 4;
 /// A bit for each band of a strip, the top one lowest.
 pub(in crate::engine) type Bands = u128;
 
+/// These are never stepped, and stay empty. So do the first and the last strip.
+const OUTER_BANDS: Bands = 1 | 1 << (Bands::BITS - 1);
+
 /// 24×512 cells, and room for a block to reach beyond them. Row `y` is `self.0[y % 4][y / 4]`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(in crate::engine) struct Strip(pub(in crate::engine) [[u32; Bands::BITS as usize + 16]; BAND]);
+
+impl Strip {
+    #[inline]
+    pub(in crate::engine) fn row(&self, y: usize) -> u32 {
+        self.0[y % BAND][y / BAND]
+    }
+
+    #[inline]
+    pub(in crate::engine) fn row_mut(&mut self, y: usize) -> &mut u32 {
+        &mut self.0[y % BAND][y / BAND]
+    }
+}
 
 /// A set of bands.
 #[derive(Clone, Default)]
@@ -42,20 +57,37 @@ impl Region {
     }
 }
 
+/// The bands that have been stepped or set.
+#[derive(Clone, Default)]
+pub(in crate::engine) struct Used {
+    pub(in crate::engine) region: Region,
+    /// Those of any strip.
+    pub(in crate::engine) anywhere: Bands,
+}
+
+impl Used {
+    #[inline(always)]
+    pub(in crate::engine) fn add(&mut self, strip: usize, bands: Bands) {
+        self.region.add(strip, bands);
+        self.anywhere |= bands;
+    }
+}
+
 pub(in crate::engine) struct StripSweep<'a> {
     pub(in crate::engine) from: &'a [Strip; STRIPS],
     pub(in crate::engine) to: &'a mut [Strip; STRIPS],
-    /// The bands to step, of which none is the first of a strip or in the first or last strip. They
-    /// are cleared.
+    /// The bands to step. They are cleared.
     pub(in crate::engine) awake: &'a mut Region,
     /// Gains the bands that read a cell which has changed.
     pub(in crate::engine) woken: &'a mut Region,
+    pub(in crate::engine) used: &'a mut Used,
     pub(in crate::engine) generations: u8,
 }
 
 impl Kernel {
+    /// Gives up, and returns false, at a band that is awake at the edge of the dish.
     #[inline]
-    pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) {
+    pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) -> bool {
         match &self.circuits[0] {
             Circuit::Life => self.instructions.run(StepStrips(sweep, &Life)),
             Circuit::Counts(fates) => self.instructions.run(StepStrips(sweep, fates)),
@@ -74,19 +106,23 @@ macro_rules! four {
 struct StepStrips<'a, G>(StripSweep<'a>, &'a G);
 
 impl<G: Gates> Job for StepStrips<'_, G> {
-    type Output = ();
+    type Output = bool;
 
     #[inline(always)]
-    fn run<V: Lanes>(self) {
+    fn run<V: Lanes>(self) -> bool {
         let Self(sweep, gates) = self;
         for strip in set_bits(std::mem::take(&mut sweep.awake.strips).into()) {
-            let strip = (strip as usize).clamp(1, STRIPS - 2);
+            let strip = strip as usize;
+            let mut awake = std::mem::take(&mut sweep.awake.bands[strip]);
+            if !(1..STRIPS - 1).contains(&strip) || awake & OUTER_BANDS != 0 {
+                return false;
+            }
+            sweep.used.add(strip, awake);
             let from = [
                 &sweep.from[strip - 1],
                 &sweep.from[strip],
                 &sweep.from[strip + 1],
             ];
-            let mut awake = std::mem::take(&mut sweep.awake.bands[strip]);
             while awake != 0 {
                 let first = (awake.trailing_zeros() - 1) as usize % Bands::BITS as usize;
                 awake &= !0 << (2 * V::Half::COUNT - 1) << first;
@@ -104,6 +140,7 @@ impl<G: Gates> Job for StepStrips<'_, G> {
                 }
             }
         }
+        true
     }
 }
 

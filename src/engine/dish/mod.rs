@@ -18,16 +18,15 @@
 //! the state after. If that holds all around it, the next sweep would change nothing there either, and
 //! it sleeps. So does all ash whose period divides 4.
 
+mod ground;
+
 use std::ops::Range;
 
-use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep};
-use crate::geometry::{Point, Rect, Span, set_bits};
+use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
+use crate::geometry::{Rect, Span, set_bits};
 use crate::hash::scramble;
 use crate::rule::Rule;
-
-/// These are never stepped, and stay empty.
-const OUTER_STRIPS: u32 = 1 | 1 << (STRIPS - 1);
-const OUTER_BANDS: Bands = 1 | 1 << (Bands::BITS - 1);
+use ground::Ground;
 
 /// Which of the two states that the dish holds.
 #[derive(Clone, Copy)]
@@ -49,14 +48,16 @@ pub(crate) struct Dish {
     phases: [Phase; 2],
     /// The phase that holds the present.
     phase: usize,
-    /// All bands that have been stepped or set, and those of any strip. The others are empty.
-    used: Region,
-    used_anywhere: Bands,
+    /// The other bands are empty.
+    used: Used,
+    ground: Ground,
 }
 
 impl Dish {
     /// The generations of a sweep.
     pub(crate) const SWEEP: u64 = BAND as u64;
+
+    const WHOLE: Rect = area_of(0..STRIPS, 0..Bands::BITS as usize);
 
     /// Where cells may be set.
     pub(crate) const FIELD: Rect = area_of(1..STRIPS - 1, 1..Bands::BITS as usize - 1).grown(-4);
@@ -71,19 +72,20 @@ impl Dish {
             kernel: Kernel::new(rule),
             phases: [phase(), phase()],
             phase: 0,
-            used: Region::default(),
-            used_anywhere: 0,
+            used: Used::default(),
+            ground: Ground::new(),
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        for phase in &mut self.phases {
-            for (strip, bands) in members(&self.used) {
-                (phase.strips[strip].0.iter_mut()).for_each(|rows| rows[extent(bands)].fill(0));
+        let [even, odd] = &mut self.phases;
+        for strips in [&mut even.strips, &mut odd.strips, &mut self.ground.strips] {
+            for (strip, bands) in members(&self.used.region) {
+                (strips[strip].0.iter_mut()).for_each(|rows| rows[extent(bands)].fill(0));
             }
-            phase.awake = Region::default();
         }
-        (self.used, self.used_anywhere) = Default::default();
+        (even.awake, odd.awake) = Default::default();
+        self.used = Used::default();
     }
 
     /// Flips the cells of `span`, which lie in [`FIELD`](Self::FIELD). Their place must then be
@@ -92,7 +94,7 @@ impl Dish {
         let (mut strip, y) = ((x / STRIP_WIDTH) as usize, y as usize);
         let mut bits = u128::from(bits) << (x % STRIP_WIDTH);
         while bits != 0 {
-            let row = &mut self.phases[self.phase].strips[strip].0[y % BAND][y / BAND];
+            let row = self.phases[self.phase].strips[strip].row_mut(y);
             *row ^= bits as u32 % (1 << STRIP_WIDTH);
             (strip, bits) = (strip + 1, bits >> STRIP_WIDTH);
         }
@@ -103,20 +105,8 @@ impl Dish {
         let (strips, bands) = cover(area.grown(BAND as i64));
         for strip in strips {
             self.phases[self.phase].awake.add(strip, mask(&bands));
+            self.used.add(strip, mask(&bands));
         }
-        self.use_awake();
-    }
-
-    /// Returns whether the dish has room for all that is awake.
-    #[inline]
-    fn use_awake(&mut self) -> bool {
-        let awake = &self.phases[self.phase].awake;
-        self.used.strips |= awake.strips;
-        for (strip, bands) in members(awake) {
-            self.used.bands[strip] |= bands;
-            self.used_anywhere |= bands;
-        }
-        self.used.strips & OUTER_STRIPS == 0 && self.used_anywhere & OUTER_BANDS == 0
     }
 
     fn awake(&self) -> &Region {
@@ -135,7 +125,7 @@ impl Dish {
 
     /// The same for one generation, in which nothing sleeps. No sweep may follow.
     pub(crate) fn single_step(&mut self) -> bool {
-        for (strip, bands) in members(&self.used) {
+        for (strip, bands) in members(&self.used.region) {
             self.phases[self.phase].awake.add(strip, bands);
         }
         self.step(1)
@@ -143,24 +133,21 @@ impl Dish {
 
     #[inline]
     fn step(&mut self, generations: u8) -> bool {
-        if !self.use_awake() {
-            return false;
-        }
         let [even, odd] = &mut self.phases;
         let (from, to) = if self.phase == 0 {
             (even, odd)
         } else {
             (odd, even)
         };
+        self.phase ^= 1;
         self.kernel.step_strips(StripSweep {
             from: &from.strips,
             to: &mut to.strips,
             awake: &mut from.awake,
             woken: &mut to.awake,
+            used: &mut self.used,
             generations,
-        });
-        self.phase ^= 1;
-        true
+        })
     }
 
     fn strip(&self, when: When, strip: usize) -> &Strip {
@@ -169,76 +156,56 @@ impl Dish {
 
     /// Holds every live cell, and all that have lived.
     pub(crate) fn extent(&self) -> Rect {
-        area_of(extent(self.used.strips.into()), extent(self.used_anywhere))
+        area_of(
+            extent(self.used.region.strips.into()),
+            extent(self.used.anywhere),
+        )
     }
 
-    /// A bit for each column of `area` that has a live cell there, or in the same band. The area is
-    /// no wider than 64 cells, and may lie anywhere.
-    pub(crate) fn columns(&self, when: When, area: Rect) -> u64 {
-        let Some((strips, bands)) = area.intersection(self.extent()).map(cover) else {
-            return 0;
+    /// Whether no cell lives in `area`, or in the rest of its bands. It may lie anywhere.
+    pub(crate) fn is_empty(&self, area: Rect) -> bool {
+        let Some(area) = area.intersection(Self::WHOLE) else {
+            return true;
         };
-        let mut columns: u64 = 0;
-        for strip in strips.filter(|&strip| self.used.bands[strip] & mask(&bands) != 0) {
-            let [a, b, c, d] = &self.strip(when, strip).0;
-            let live = bands
-                .clone()
-                .fold(0, |all, band| all | a[band] | b[band] | c[band] | d[band]);
-            columns |= match strip as i64 * STRIP_WIDTH - area.left {
-                offset @ 0.. => u64::from(live) << offset,
-                offset => u64::from(live) >> -offset,
-            };
-        }
-        columns & u64::MAX >> (64 - area.width())
-    }
-
-    /// Adds the live cells inside `area` to `cells`, in reading order.
-    pub(crate) fn list(&self, when: When, area: Rect, cells: &mut Vec<Point>) {
-        self.for_each_row(area, |Point { x, y }, rows| {
-            let bits = rows[when as usize].into();
-            if let Some(span) = (Span { x, y, bits }).within(area) {
-                cells.extend(span.cells());
-            }
-        });
-    }
-
-    /// Calls `visit` with each cell that lives in either state, in reading order, and whether it
-    /// lived before the last step.
-    pub(crate) fn for_each_in_either(&self, mut visit: impl FnMut(Point, bool)) {
-        self.for_each_row(self.extent(), |first, [now, before]| {
-            for column in set_bits((now | before).into()) {
-                visit(first.offset(column.into(), 0), before >> column & 1 == 1);
-            }
-        });
-    }
-
-    /// Visits the rows that `area`'s bands have in each strip, unless they are empty: their first
-    /// cell, and their cells now and before the last step.
-    fn for_each_row(&self, area: Rect, mut visit: impl FnMut(Point, [u32; 2])) {
         let (strips, bands) = cover(area);
-        let times = [When::Now, When::BeforeLastStep];
-        // For each row, a bit for each strip in which it has cells.
-        let mut lively = [[0u32; Bands::BITS as usize]; BAND];
+        let mut live: u32 = 0;
         for strip in strips {
-            let ([now, before], bands) = (
-                times.map(|when| self.strip(when, strip)),
-                extent(self.used.bands[strip] & mask(&bands)),
-            );
-            for (row, lively) in lively.iter_mut().enumerate() {
-                let pairs = now.0[row][bands.clone()]
-                    .iter()
-                    .zip(&before.0[row][bands.clone()]);
-                for (strips, (now, before)) in lively[bands.clone()].iter_mut().zip(pairs) {
-                    *strips |= if now | before != 0 { 1 << strip } else { 0 };
-                }
+            let ([a, b, c, d], columns) =
+                (&self.strip(When::Now, strip).0, columns_of(area, strip));
+            if self.used.region.bands[strip] & mask(&bands) != 0 {
+                let all = bands
+                    .clone()
+                    .map(|band| a[band] | b[band] | c[band] | d[band]);
+                live |= all.fold(0, |live, band| live | band) & columns;
             }
         }
-        for y in bands.start * BAND..bands.end * BAND {
-            for strip in set_bits(lively[y % BAND][y / BAND].into()) {
-                let rows = times.map(|when| self.strip(when, strip as usize).0[y % BAND][y / BAND]);
-                visit(Point::new(i64::from(strip) * STRIP_WIDTH, y as i64), rows);
+        live == 0
+    }
+
+    /// The rows of `area`, which lies in the dish and is no wider than 64 cells.
+    pub(crate) fn rows(&self, when: When, area: Rect) -> impl Iterator<Item = Span> {
+        let strips = cover(area).0;
+        let (skipped, columns) = (area.left % STRIP_WIDTH, u64::MAX >> (64 - area.width()));
+        (area.top..area.bottom).map(move |y| {
+            let parts = strips
+                .clone()
+                .map(|strip| self.strip(when, strip).row(y as usize));
+            let row = parts.rfold(0, |row: u128, part| row << STRIP_WIDTH | u128::from(part));
+            Span {
+                x: area.left,
+                y,
+                bits: (row >> skipped) as u64 & columns,
             }
-        }
+        })
+    }
+
+    /// All live cells, strip by strip.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
+        let areas = members(&self.used.region)
+            .map(|(strip, bands)| area_of(strip..strip + 1, extent(bands)));
+        areas
+            .flat_map(|area| self.rows(When::Now, area))
+            .filter(|span| span.bits != 0)
     }
 
     /// Finds the places where the last sweep has changed something, unless that is part of a stir
@@ -324,6 +291,12 @@ const fn area_of(strips: Range<usize>, bands: Range<usize>) -> Rect {
     }
 }
 
+/// A bit for each column of `strip` that `area` has.
+fn columns_of(area: Rect, strip: usize) -> u32 {
+    let before = |x: i64| 1 << (x - strip as i64 * STRIP_WIDTH).clamp(0, STRIP_WIDTH);
+    before(area.right) - before(area.left)
+}
+
 /// The strips and the bands that `area` touches. It lies in the dish.
 fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
     let width = STRIP_WIDTH as usize;
@@ -374,9 +347,9 @@ mod tests {
                     }
                     (0..Dish::SWEEP)
                         .for_each(|_| sparse.step(&rule.table, None, |_| Ok(())).unwrap());
-                    let (mut cells, mut expected) =
-                        (Vec::new(), Vec::from_iter(sparse.live.iter().copied()));
-                    dish.list(When::Now, dish.extent(), &mut cells);
+                    let mut cells = Vec::from_iter(dish.spans().flat_map(Span::cells));
+                    let mut expected = Vec::from_iter(sparse.live.iter().copied());
+                    cells.sort_unstable();
                     expected.sort_unstable();
                     assert_eq!(cells, expected, "{rule}");
                 }

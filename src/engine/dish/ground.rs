@@ -1,0 +1,167 @@
+//! The ground that the dish's cells have covered, and its *patches*: chains of cells in which each
+//! shares a neighbour with the next.
+
+use super::{Dish, When, extent, members};
+use crate::engine::kernel::{BAND, STRIP_WIDTH, STRIPS, Strip};
+use crate::geometry::{Point, set_bits};
+
+/// Some cells of one row of a strip.
+#[derive(Clone, Copy)]
+struct Piece {
+    strip: u16,
+    y: u16,
+    bits: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Ground {
+    pub(super) strips: Box<[Strip; STRIPS]>,
+    // Kept for their allocations.
+    patch: Vec<Piece>,
+    cells: Vec<Point>,
+}
+
+impl Ground {
+    pub(super) fn new() -> Self {
+        Self {
+            strips: bytemuck::zeroed_box(),
+            patch: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    /// Takes the first cell of this row out of the ground, and all that is chained to it.
+    fn take_patch(&mut self, strip: usize, y: usize) {
+        let row = self.strips[strip].row_mut(y);
+        let first_run = *row & !(*row + (1 << row.trailing_zeros()));
+        *row ^= first_run;
+        self.patch.clear();
+        self.patch.push(Piece {
+            strip: strip as u16,
+            y: y as u16,
+            bits: first_run,
+        });
+        let mut done: usize = 0;
+        while let Some(&Piece { strip, y, bits }) = self.patch.get(done) {
+            // The columns in reach, from two before the strip.
+            let reach = bits | bits << 1 | bits << 2 | bits << 3 | bits << 4;
+            self.take_around(strip, y, reach >> 2);
+            if reach & 3 != 0 {
+                self.take_around(strip - 1, y, reach << (STRIP_WIDTH - 2));
+            }
+            if reach >> (STRIP_WIDTH + 2) != 0 {
+                self.take_around(strip + 1, y, reach >> (STRIP_WIDTH + 2));
+            }
+            done += 1;
+        }
+    }
+
+    /// Moves to the patch what these `columns` hold within two rows of `y`.
+    #[inline(always)]
+    fn take_around(&mut self, strip: u16, y: u16, columns: u32) {
+        let mut found = [Piece { strip, y, bits: 0 }; 5];
+        let mut count: usize = 0;
+        for y in y - 2..y + 3 {
+            let row = self.strips[usize::from(strip) % STRIPS].row_mut(y.into());
+            let bits = *row & columns;
+            *row ^= bits;
+            // No branch here: it could not be foreseen.
+            found[count] = Piece { strip, y, bits };
+            count += usize::from(bits != 0);
+        }
+        self.patch.extend(found);
+        self.patch.truncate(self.patch.len() - found.len() + count);
+    }
+}
+
+impl Dish {
+    /// Adds the live cells to the ground.
+    pub(crate) fn tread(&mut self) {
+        for (strip, bands) in members(&self.used.region) {
+            let now = &self.phases[self.phase].strips[strip];
+            for (ground, now) in self.ground.strips[strip].0.iter_mut().zip(&now.0) {
+                for (ground, now) in ground[extent(bands)].iter_mut().zip(&now[extent(bands)]) {
+                    *ground |= now;
+                }
+            }
+        }
+    }
+
+    /// Empties the ground, and calls `visit` with the cells that each patch holds at `when`.
+    pub(crate) fn take_patches(&mut self, when: When, mut visit: impl FnMut(&[Point])) {
+        let (ground, live) = (
+            &mut self.ground,
+            &self.phases[self.phase ^ when as usize].strips,
+        );
+        for (strip, bands) in members(&self.used.region) {
+            for band in extent(bands) {
+                while let Some(row) = first_row(&ground.strips[strip], band) {
+                    ground.take_patch(strip, band * BAND + row);
+                    ground.cells.clear();
+                    for &Piece { strip, y, bits } in &ground.patch {
+                        let first = Point::new(i64::from(strip) * STRIP_WIDTH, y.into());
+                        let columns =
+                            set_bits((bits & live[usize::from(strip)].row(y.into())).into());
+                        ground
+                            .cells
+                            .extend(columns.map(|x| first.offset(x.into(), 0)));
+                    }
+                    visit(&ground.cells);
+                }
+            }
+        }
+    }
+}
+
+/// The first row of `band` that has a cell.
+fn first_row(strip: &Strip, band: usize) -> Option<usize> {
+    let rows: u8 = (0..BAND)
+        .map(|row| u8::from(strip.0[row][band] != 0) << row)
+        .sum();
+    (rows != 0).then(|| rows.trailing_zeros() as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Rect, Span};
+    use crate::rule::Rule;
+
+    fn naive_patches(mut cells: Vec<Point>) -> Vec<Vec<Point>> {
+        let mut patches: Vec<Vec<Point>> = Vec::new();
+        while let Some(first) = cells.pop() {
+            let mut patch = vec![first];
+            let is_near = |a: &Point, b: &Point| (a.x - b.x).abs().max((a.y - b.y).abs()) <= 2;
+            while let Some(next) = (cells.iter()).position(|a| patch.iter().any(|b| is_near(a, b)))
+            {
+                patch.push(cells.swap_remove(next));
+            }
+            patches.push(patch);
+        }
+        patches
+    }
+
+    #[test]
+    fn patches_are_the_chains_of_cells_also_across_strips() {
+        let (mut rng, mut dish) = (fastrand::Rng::with_seed(1), Dish::new(&Rule::default()));
+        for sparseness in 2..30 {
+            let area = Rect::new((rng.i64(28..600), rng.i64(8..400)), 75, 14).unwrap();
+            let mut cells: Vec<Point> =
+                Vec::from_iter((0..75 * 14).map(|n| area.top_left().offset(n % 75, n / 75)));
+            cells.retain(|_| rng.u32(..sparseness) == 0);
+            dish.clear();
+            cells
+                .iter()
+                .for_each(|&cell| dish.flip(Span::of_cell(cell)));
+            dish.wake(area);
+            dish.tread();
+            let (mut found, mut expected) = (Vec::new(), naive_patches(cells));
+            dish.take_patches(When::Now, |patch| found.push(patch.to_vec()));
+            for patches in [&mut found, &mut expected] {
+                patches.iter_mut().for_each(|patch| patch.sort());
+                patches.sort();
+            }
+            assert_eq!(found, expected);
+        }
+    }
+}
