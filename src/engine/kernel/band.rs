@@ -22,7 +22,7 @@ pub(in crate::engine) struct Borders {
 /// Rows to step. They are as long as those of `borders`, which is a whole number of vectors.
 pub(in crate::engine) struct Band<'a> {
     pub(in crate::engine) borders: &'a Borders,
-    /// Has a row above and below the band, and a row and a vector of anything beyond those.
+    /// Has a row above and below the band, and two rows and a vector of anything beyond those.
     pub(in crate::engine) from: &'a [u64],
     /// Where the row above the band starts in `from`.
     pub(in crate::engine) start: usize,
@@ -42,37 +42,26 @@ impl Kernel {
         // Boards that each lie within a word need nothing from the words beside it.
         let mut words = band.borders.used.iter().zip(&band.borders.firsts);
         let is_within = words.all(|(used, firsts)| used & !firsts & 1 == 0);
-        match (band.borders.across.is_some(), is_within) {
-            (true, true) => self
-                .instructions
-                .run(StepBand::<true, true, _>(band, gates)),
-            (true, false) => self
-                .instructions
-                .run(StepBand::<true, false, _>(band, gates)),
-            (false, true) => self
-                .instructions
-                .run(StepBand::<false, true, _>(band, gates)),
-            (false, false) => self
-                .instructions
-                .run(StepBand::<false, false, _>(band, gates)),
+        match is_within {
+            true => self.instructions.run(StepBand::<true, _>(band, gates)),
+            false => self.instructions.run(StepBand::<false, _>(band, gates)),
         }
     }
 }
 
-struct StepBand<'a, const WRAPS: bool, const WITHIN: bool, G>(Band<'a>, &'a G);
+struct StepBand<'a, const WITHIN: bool, G>(Band<'a>, &'a G);
 
-impl<const WRAPS: bool, const WITHIN: bool, G: Gates> Job for StepBand<'_, WRAPS, WITHIN, G> {
+impl<const WITHIN: bool, G: Gates> Job for StepBand<'_, WITHIN, G> {
     type Output = ();
 
-    /// One register at a time, or the sums of three rows would not stay in registers.
+    /// One register at a time, or the sums of four rows would not stay in registers.
     #[inline(always)]
     fn run<V: Lanes>(self) {
         self.step::<V::Half>();
     }
 }
 
-impl<const WRAPS: bool, const WITHIN: bool, G: Gates> StepBand<'_, WRAPS, WITHIN, G> {
-    /// Goes down one vector's columns at a time, so that each row is read and added up once.
+impl<const WITHIN: bool, G: Gates> StepBand<'_, WITHIN, G> {
     #[inline(always)]
     fn step<V: Lanes>(self) {
         let Self(
@@ -86,29 +75,35 @@ impl<const WRAPS: bool, const WITHIN: bool, G: Gates> StepBand<'_, WRAPS, WITHIN
         ) = self;
         let (pitch, across) = (borders.used.len(), borders.across.unwrap_or(0));
         // Slices of one length, read at one index, need only one check of their bounds.
-        let length = to.len() + 2 * pitch + BESIDE;
+        let length = to.len() + 3 * pitch + BESIDE;
         let words_from = |first: usize| &from[first - 1..][..length];
         let (own, west, east) = (
             words_from(start),
             words_from(start - across / 64),
             words_from(start + across / 64),
         );
-        for column in (0..pitch).step_by(V::COUNT) {
-            let reader = Reader::<WRAPS, WITHIN, V> {
+        for first in (0..pitch).step_by(V::COUNT) {
+            let column = Column::<WITHIN, V> {
                 own,
                 west,
                 east,
+                first,
+                pitch,
                 bits_across: (across % 64) as u32,
-                firsts: V::load(&borders.firsts[column..]),
-                lasts: V::load(&borders.lasts[column..]),
+                firsts: V::load(&borders.firsts[first..]),
+                lasts: V::load(&borders.lasts[first..]),
+                used: V::load(&borders.used[first..]),
             };
-            let used = V::load(&borders.used[column..]);
-            let (mut above, mut own) = (reader.triples(column), reader.triples(column + pitch));
-            let mut at = column;
-            while let Some(next) = to.get_mut(at..at + V::COUNT) {
-                let below = reader.triples(at + 2 * pitch);
-                (gates.next(&[above, own, below]) & used).store(next);
-                (above, own, at) = (own, below, at + pitch);
+            // Most vectors of a wide board have no border to fetch cells for.
+            let wraps = borders.across.is_some();
+            match (
+                wraps && column.firsts.nonzero() != 0,
+                wraps && column.lasts.nonzero() != 0,
+            ) {
+                (false, false) => column.step::<false, false>(to, gates),
+                (true, false) if !WITHIN => column.step::<true, false>(to, gates),
+                (false, true) if !WITHIN => column.step::<false, true>(to, gates),
+                _ => column.step::<true, true>(to, gates),
             }
         }
     }
@@ -117,7 +112,8 @@ impl<const WRAPS: bool, const WITHIN: bool, G: Gates> StepBand<'_, WRAPS, WITHIN
 /// Shifts also read a word on either side of a vector.
 const BESIDE: usize = 2;
 
-struct Reader<'a, const WRAPS: bool, const WITHIN: bool, V> {
+/// One vector of each row.
+struct Column<'a, const WITHIN: bool, V> {
     /// The rows, from one word before the first.
     own: &'a [u64],
     /// The same, moved by the whole words of the way across a board.
@@ -125,15 +121,39 @@ struct Reader<'a, const WRAPS: bool, const WITHIN: bool, V> {
     east: &'a [u64],
     /// The rest of that way.
     bits_across: u32,
+    /// The vector's first word in the top row, and the words from row to row.
+    first: usize,
+    pitch: usize,
     firsts: V,
     lasts: V,
+    used: V,
 }
 
-impl<const WRAPS: bool, const WITHIN: bool, V: Lanes> Reader<'_, WRAPS, WITHIN, V> {
+impl<const WITHIN: bool, V: Lanes> Column<'_, WITHIN, V> {
+    /// Goes down two rows at a time, and reads and adds up each once. `FIRSTS` and `LASTS` say
+    /// which borders wrap.
+    #[inline(always)]
+    fn step<const FIRSTS: bool, const LASTS: bool>(&self, to: &mut [u64], gates: &impl Gates) {
+        let (mut at, pitch) = (self.first, self.pitch);
+        let mut above = self.triples::<FIRSTS, LASTS>(at);
+        let mut upper = self.triples::<FIRSTS, LASTS>(at + pitch);
+        while let Some(words) = to.get_mut(at..at + V::COUNT) {
+            let lower = self.triples::<FIRSTS, LASTS>(at + 2 * pitch);
+            let below = self.triples::<FIRSTS, LASTS>(at + 3 * pitch);
+            let next = gates.next_two(&[above, upper, lower, below]);
+            (next[0] & self.used).store(words);
+            let Some(words) = to.get_mut(at + pitch..at + pitch + V::COUNT) else {
+                break;
+            };
+            (next[1] & self.used).store(words);
+            (above, upper, at) = (lower, below, at + 2 * pitch);
+        }
+    }
+
     /// The vector that starts with word `at`. At a border the bit beside a cell is another
     /// board's, so the neighbour there is dead or comes from across the cell's own board.
     #[inline(always)]
-    fn triples(&self, at: usize) -> Triples<V> {
+    fn triples<const FIRSTS: bool, const LASTS: bool>(&self, at: usize) -> Triples<V> {
         let end = at + V::COUNT + BESIDE;
         let own = &self.own[at..end];
         let cells = V::load(&own[1..]);
@@ -141,13 +161,15 @@ impl<const WRAPS: bool, const WITHIN: bool, V: Lanes> Reader<'_, WRAPS, WITHIN, 
             true => (cells.shl(1), cells.shr(1)),
             false => (to_the_west(own, 1), to_the_east(own, 1)),
         };
-        let (beyond_first, beyond_last) = match (WRAPS, WITHIN) {
-            (true, true) => (cells.shr(self.bits_across), cells.shl(self.bits_across)),
-            (true, false) => (
-                to_the_east(&self.east[at..end], self.bits_across),
-                to_the_west(&self.west[at..end], self.bits_across),
-            ),
-            (false, _) => (V::splat(0), V::splat(0)),
+        let beyond_first = match (FIRSTS, WITHIN) {
+            (true, true) => cells.shr(self.bits_across),
+            (true, false) => to_the_east(&self.east[at..end], self.bits_across),
+            (false, _) => V::splat(0),
+        };
+        let beyond_last = match (LASTS, WITHIN) {
+            (true, true) => cells.shl(self.bits_across),
+            (true, false) => to_the_west(&self.west[at..end], self.bits_across),
+            (false, _) => V::splat(0),
         };
         Triples::new(
             V::select(self.firsts, beyond_first, west),

@@ -128,6 +128,18 @@ fn step_bands<V: Lanes, const N: usize>(
     rows
 }
 
+/// The next states of two rows, from the sums of those and of the rows around them.
+#[inline(always)]
+pub(super) fn next_two<V: Lanes>(upper: V, lower: V, [a, b, c, d]: [[V; 2]; 4]) -> [V; 2] {
+    let [a, b, c, d] = [
+        Sum::of_bits(a),
+        Sum::of_bits(b),
+        Sum::of_bits(c),
+        Sum::of_bits(d),
+    ];
+    [fate(upper, b, c, a), fate(lower, c, b, d)]
+}
+
 /// How many of three cells live.
 #[derive(Clone, Copy)]
 struct Sum<V> {
@@ -143,6 +155,14 @@ impl<V: Lanes> Sum<V> {
         Self {
             odd: (a ^ b) ^ c,
             mixed: (a ^ b) | (a ^ c),
+        }
+    }
+
+    #[inline(always)]
+    fn of_bits([ones, twos]: [V; 2]) -> Self {
+        Self {
+            odd: ones,
+            mixed: ones ^ twos,
         }
     }
 

@@ -63,24 +63,14 @@ impl Circuit {
 pub(super) trait Gates {
     const IS_LIFE: bool = false;
 
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V;
-
-    /// The same for the middle two of four rows.
-    #[inline(always)]
-    fn next_two<V: Lanes>(&self, &[a, b, c, d]: &[Triples<V>; 4]) -> [V; 2] {
-        [self.next(&[a, b, c]), self.next(&[b, c, d])]
-    }
+    /// The next states of the middle two of four rows.
+    fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2];
 }
 
 pub(super) struct Life;
 
 impl Gates for Life {
     const IS_LIFE: bool = true;
-
-    #[inline(always)]
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
-        life::next(rows)
-    }
 
     #[inline(always)]
     fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2] {
@@ -90,15 +80,21 @@ impl Gates for Life {
 
 impl Gates for Fates {
     #[inline(always)]
-    fn next<V: Lanes>(&self, [above, own, below]: &[Triples<V>; 3]) -> V {
-        next_by_counts(own.cells[1], [above.sum, own.sum, below.sum], self)
+    fn next_two<V: Lanes>(&self, [a, b, c, d]: &[Triples<V>; 4]) -> [V; 2] {
+        [
+            next_by_counts(b.cells[1], [a.sum, b.sum, c.sum], self),
+            next_by_counts(c.cells[1], [b.sum, c.sum, d.sum], self),
+        ]
     }
 }
 
 impl Gates for [u8; 64] {
     #[inline(always)]
-    fn next<V: Lanes>(&self, rows: &[Triples<V>; 3]) -> V {
-        next_by_table(rows, self)
+    fn next_two<V: Lanes>(&self, &[a, b, c, d]: &[Triples<V>; 4]) -> [V; 2] {
+        [
+            next_by_table(&[a, b, c], self),
+            next_by_table(&[b, c, d], self),
+        ]
     }
 }
 

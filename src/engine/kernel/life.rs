@@ -56,10 +56,11 @@ pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
 #[inline(always)]
 pub(super) fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
     if const { !V::HAS_TERNARY } {
-        return [
-            in_binary_gates(above.sum, upper.cells, lower.sum),
-            in_binary_gates(upper.sum, lower.cells, below.sum),
-        ];
+        return binary::next_two(
+            upper.cells[1],
+            lower.cells[1],
+            [above.sum, upper.sum, lower.sum, below.sum],
+        );
     }
     let both = add_sums(upper.sum, lower.sum);
     [
@@ -73,21 +74,6 @@ pub(super) fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4])
 fn add_sums<V: Lanes>(upper: [V; 2], lower: [V; 2]) -> [V; 3] {
     let [twos, fours] = add(upper[0] & lower[0], upper[1], lower[1]);
     [upper[0] ^ lower[0], twos, fours]
-}
-
-/// The next state of the middle one of three rows.
-#[inline(always)]
-pub(super) fn next<V: Lanes>([above, own, below]: &[Triples<V>; 3]) -> V {
-    if const { V::HAS_TERNARY } {
-        let [two, four] = add(above.sum[0] & own.sum[0], above.sum[1], own.sum[1]);
-        in_ternary_gates(
-            own.cells[1],
-            [above.sum[0] ^ own.sum[0], two, four],
-            below.sum,
-        )
-    } else {
-        in_binary_gates(above.sum, own.cells, below.sum)
-    }
 }
 
 /// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. The block's total is given
@@ -104,12 +90,4 @@ fn in_ternary_gates<V: Lanes>(
     let one_or_four_pairs = V::ternary::<0x86>(four, two, third_two);
     // Four pairs and a single cell are a full block, and a live centre is never in an empty one.
     V::ternary::<0x42>(needs_one_pair, one_or_four_pairs, alive_and_even_pairs)
-}
-
-/// A cell lives if its neighbours hold exactly one pair, and one more is left over or it is alive.
-#[inline(always)]
-fn in_binary_gates<V: Lanes>(above: [V; 2], [left, cell, right]: [V; 3], below: [V; 2]) -> V {
-    let [one, a] = add(above[0], below[0], left ^ right);
-    let (b, c, d) = (left & right, above[1], below[1]);
-    (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (one | cell)
 }

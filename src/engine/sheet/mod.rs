@@ -87,10 +87,10 @@ impl Layout {
         self.rows().saturating_mul(self.pitch())
     }
 
-    /// Where the first row starts. Before it, and after the last, lie a spare row and the words
+    /// Where the first row starts. Before it, and after the last, lie two spare rows and the words
     /// that shifts reach into.
     fn top(&self) -> usize {
-        2 * self.pitch() + VECTOR
+        3 * self.pitch() + VECTOR
     }
 
     /// Where the rows of a board lie on the sheet.
