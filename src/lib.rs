@@ -25,6 +25,7 @@
 
 // Each group imports only from those above it.
 mod hash;
+mod lanes;
 mod limits;
 mod text;
 

@@ -14,8 +14,9 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::kernel::{Leaf, prefetch};
+use crate::engine::kernel::Leaf;
 use crate::engine::slab::Slab;
+use crate::lanes::prefetch;
 use crate::quadtree::{EMPTY, Id, Quarters};
 
 /// A table must be swept soon after it has this many entries, or the ids outgrow the slots.

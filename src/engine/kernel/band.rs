@@ -2,8 +2,8 @@
 
 use super::Kernel;
 use super::circuit::{Circuit, Gates, Life};
-use super::lanes::{Job, Lanes};
 use super::rows::Triples;
+use crate::lanes::{Job, Lanes};
 
 /// The words in a vector.
 pub(in crate::engine) const VECTOR: usize = 8;

@@ -5,8 +5,8 @@
 //! block *drifts* one column to the west in each generation. That loses only spoilt cells.
 //! Callers undo the drift.
 
-use super::lanes::Lanes;
 use super::rows::{Rows, eight};
+use crate::lanes::Lanes;
 
 /// Steps bands of `N` rows, of which the first follows the last.
 #[inline(always)]

@@ -1,8 +1,8 @@
 //! A rule's table in a form that steps 4,096 cells at once.
 
-use super::lanes::Lanes;
 use super::life;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
+use crate::lanes::Lanes;
 use crate::rule::table::{Neighbourhood, Table};
 
 /// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,

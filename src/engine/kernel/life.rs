@@ -1,8 +1,8 @@
 //! B3/S23 in as few gates as we know: of three inputs, or else of two as in `binary`.
 
 use super::binary;
-use super::lanes::Lanes;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
+use crate::lanes::Lanes;
 
 /// Steps a block up to 4 generations, and moves it 4 columns to the west.
 #[inline(always)]

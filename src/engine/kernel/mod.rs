@@ -36,7 +36,6 @@
 mod band;
 mod binary;
 mod circuit;
-mod lanes;
 mod leaf;
 mod life;
 mod rows;
@@ -44,15 +43,14 @@ mod strip;
 mod tile;
 
 pub(super) use band::{Band, Borders, VECTOR};
-pub(super) use lanes::prefetch;
 pub(super) use leaf::Leaf;
 pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
+use crate::lanes::{InstructionSet, Job, Lanes};
 use crate::rule::Rule;
 use crate::rule::table::Table;
 use circuit::Circuit;
-use lanes::{InstructionSet, Job, Lanes};
 use rows::{Rows, eight};
 
 /// How long to step, and from which kind of generation, which matters under some B0 rules.

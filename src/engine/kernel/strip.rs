@@ -7,10 +7,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::circuit::{Circuit, Gates, Life};
-use super::lanes::{Job, Lanes};
 use super::rows::Triples;
 use super::{Kernel, binary};
 use crate::geometry::set_bits;
+use crate::lanes::{Job, Lanes};
 
 pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
 pub(in crate::engine) const STRIPS: usize = 32;

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{Job, Lanes, prefetch};
 use super::rows::{Rows, eight};
 use super::{Clip, Kernel, Stride, life};
+use crate::lanes::{Job, Lanes, prefetch};
 
 /// The cells along a tile's side.
 pub(in crate::engine) const TILE_SIDE: i64 = 56;

@@ -13,7 +13,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::LazyLock;
 
-pub(super) trait Lanes:
+pub(crate) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// For a pair of vectors, one of them. A single register has no halves, and stands for both.
@@ -106,7 +106,7 @@ pub(super) trait Lanes:
 
 /// Work that is written once for vectors of eight lanes. All that `run` calls with vectors must be
 /// `#[inline(always)]`, or it is compiled without their instruction set and is slow.
-pub(super) trait Job {
+pub(crate) trait Job {
     type Output;
 
     fn run<V: Lanes>(self) -> Self::Output;
@@ -114,7 +114,7 @@ pub(super) trait Job {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct InstructionSet(Name);
+pub(crate) struct InstructionSet(Name);
 
 #[derive(Clone, Copy, Debug)]
 enum Name {
@@ -129,7 +129,7 @@ enum Name {
 
 impl InstructionSet {
     /// All that this processor has, best first.
-    pub(super) fn available() -> impl Iterator<Item = Self> {
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
             (Name::Avx512, x86::has_avx512()),
@@ -146,7 +146,7 @@ impl InstructionSet {
 
     /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has. The variable is
     /// read once in a process.
-    pub(super) fn chosen() -> Self {
+    pub(crate) fn chosen() -> Self {
         static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(InstructionSet::choose);
         *CHOSEN
     }
@@ -161,7 +161,7 @@ impl InstructionSet {
     }
 
     #[inline(always)]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Name::Avx512 => x86::Avx512::run(job),
