@@ -1,15 +1,13 @@
 //! Cells as bits. In a slice of words, cell `i` is bit `i % 64` of word `i / 64`.
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 
-const EACH_BYTE: u64 = u64::MAX / 0xff;
+use crate::lanes::{EACH_BYTE, InstructionSet, Job, Lanes};
 
 /// Up to 64 cells, each 0 or 1, as a word.
 #[inline]
 pub(super) fn pack(cells: &[u8]) -> u64 {
-    // The multiplication moves the low bit of byte `i` to bit `56 + i`.
-    let byte =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let byte = |eight: &[u8; 8]| u64::from_le_bytes(*eight).to_bits();
     let (eights, rest) = cells.as_chunks();
     let last = rest
         .iter()
@@ -21,64 +19,51 @@ pub(super) fn pack(cells: &[u8]) -> u64 {
 
 /// Packs `cells` into the start of `words`, and tells whether all were 0 or 1.
 pub(crate) fn pack_all(cells: &[u8], words: &mut [u64]) -> bool {
-    let (whole, rest) = cells.as_chunks::<64>();
-    let mut seen = rest.iter().fold(0, |seen, &cell| seen | u64::from(cell));
-    for (cells, word) in whole.iter().zip(&mut *words) {
-        let eights = (cells.as_chunks().0.iter()).map(|&eight| u64::from_le_bytes(eight));
-        seen = eights.clone().fold(seen, |seen, eight| seen | eight);
-        // Cell `8 * i + j` comes to bit `i` of byte `j`. Vectors can do that, unlike `pack`.
-        *word = transposed(eights.rfold(0, |bits, eight| (bits << 1).wrapping_add(eight)));
-    }
+    let (whole, rest) = cells.as_chunks();
     if !rest.is_empty() {
         words[whole.len()] = pack(rest);
     }
-    seen & !EACH_BYTE == 0
+    InstructionSet::chosen().run(Pack(whole, words)) && rest.iter().all(|&cell| cell <= 1)
 }
 
-/// Swaps bit `i` of byte `j` with bit `j` of byte `i`: within squares of 2, then of 4, then of 8.
-#[inline]
-fn transposed(bits: u64) -> u64 {
-    let swap = |bits: u64, distance: u32, lower: u64| {
-        let differing = (bits ^ bits >> distance) & lower;
-        bits ^ differing ^ differing << distance
-    };
-    let bits = swap(bits, 7, 0x00aa_00aa_00aa_00aa);
-    let bits = swap(bits, 14, 0x0000_cccc_0000_cccc);
-    swap(bits, 28, 0x0000_0000_f0f0_f0f0)
-}
+struct Pack<'a>(&'a [[u8; 64]], &'a mut [u64]);
 
-/// Eight cells as bytes of 0 or 1, the first lowest.
-#[inline]
-pub(super) const fn spread(byte: u8) -> u64 {
-    // The multiplication copies the byte eight times; each copy then keeps its own bit.
-    let picked = (byte as u64 * EACH_BYTE) & 0x8040_2010_0804_0201;
-    ((picked + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE
+impl Job for Pack<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> bool {
+        let mut seen = V::splat(0);
+        for (cells, word) in self.0.iter().zip(self.1) {
+            let cells = V::load(&cast::<_, [u64; 8]>(*cells).map(u64::from_le));
+            (seen, *word) = (seen | cells, cells.to_bits());
+        }
+        (seen & V::splat(!EACH_BYTE)).nonzero() == 0
+    }
 }
 
 /// Fills `cells` with 0 or 1 from the start of `words`.
 pub(crate) fn unpack(words: &[u64], cells: &mut [u8]) {
-    static SPREAD: [[u8; 8]; 256] = {
-        let (mut table, mut byte) = ([[0; 8]; 256], 0);
-        while byte < 256 {
-            table[byte] = spread(byte as u8).to_le_bytes();
-            byte += 1;
+    let (whole, rest) = cells.as_chunks_mut();
+    for (eight, first) in rest.chunks_mut(8).zip((0..).step_by(8)) {
+        let bytes = u64::of_bits(words[whole.len()] >> first).to_le_bytes();
+        eight.copy_from_slice(&bytes[..eight.len()]);
+    }
+    InstructionSet::chosen().run(Unpack(words, whole));
+}
+
+struct Unpack<'a>(&'a [u64], &'a mut [[u8; 64]]);
+
+impl Job for Unpack<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        for (&word, cells) in self.0.iter().zip(self.1) {
+            let mut eights = [0; 8];
+            V::of_bits(word).store(&mut eights);
+            *cells = cast(eights.map(u64::to_le));
         }
-        table
-    };
-    let fill = |cells: &mut [u8; 64], word: u64| {
-        for (eight, byte) in cells.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-            *eight = SPREAD[usize::from(byte)];
-        }
-    };
-    let (whole, rest) = cells.as_chunks_mut::<64>();
-    whole
-        .iter_mut()
-        .zip(words)
-        .for_each(|(cells, &word)| fill(cells, word));
-    if !rest.is_empty() {
-        let mut last = [0; 64];
-        fill(&mut last, words[whole.len()]);
-        rest.copy_from_slice(&last[..rest.len()]);
     }
 }
 
@@ -167,5 +152,27 @@ fn copy(from: &[u64], start: usize, count: usize, to: &mut [u64], at: usize) {
             read(from, start + done, (count - done).min(64)),
         );
         done += 64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_packs_and_unpacks_each_cell_and_sees_each_stray() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for instructions in InstructionSet::available() {
+            for stray in 0..128 {
+                let words = [rng.u64(..), rng.u64(..)];
+                let cells = words.map(|word| std::array::from_fn(|i| (word >> i & 1) as u8));
+                let (mut packed, mut unpacked) = ([0; 2], [[9; 64]; 2]);
+                assert!(instructions.run(Pack(&cells, &mut packed)));
+                instructions.run(Unpack(&words, &mut unpacked));
+                assert_eq!((packed, unpacked), (words, cells), "{instructions:?}");
+                unpacked[stray / 64][stray % 64] = 2 << (stray % 7);
+                assert!(!instructions.run(Pack(&unpacked, &mut packed)));
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Span};
 use crate::hash::split_mix;
+use crate::lanes::Lanes;
 use crate::limits::MAX_BOARD_CELLS;
 
 /// An m×n array of cells, at most 2^30 of them. It prints as rows of `.` and `O`.
@@ -222,7 +223,7 @@ impl Board {
     pub(crate) fn paint(&mut self, x: usize, y: usize, mut bits: u64) {
         let mut at = y * self.width + x;
         while bits != 0 {
-            let eight = bits::spread(bits as u8);
+            let eight = u64::of_bits(bits);
             let rest = &mut self.cells[at..];
             match rest.first_chunk_mut::<8>() {
                 Some(cells) => *cells = (u64::from_le_bytes(*cells) | eight).to_le_bytes(),

@@ -13,6 +13,9 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::LazyLock;
 
+/// A word with 1 in each byte.
+pub(crate) const EACH_BYTE: u64 = u64::MAX / 0xff;
+
 pub(crate) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
@@ -74,6 +77,23 @@ pub(crate) trait Lanes:
         self.store(&mut words);
         let bits = |word: u64| u16::from(word as u32 != 0) | u16::from(word >> 32 != 0) << 1;
         (words.into_iter()).rfold(0, |all, word| all << 2 | bits(word))
+    }
+
+    /// A bit for each byte, all of which are 0 or 1.
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        let mut words = [0; 8];
+        self.store(&mut words);
+        (words.into_iter()).rfold(0, |bits, word| bits << 8 | word.to_bits())
+    }
+
+    /// The way back, from as many of the low bits as there are bytes.
+    #[inline(always)]
+    fn of_bits(bits: u64) -> Self {
+        let mut table = [0; 64];
+        table[..8].copy_from_slice(&bits.to_le_bytes());
+        let lanes = Self::load(&[0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * EACH_BYTE));
+        Self::look_up(&table, lanes, Self::splat(0x0706_0504_0302_0100)) & Self::splat(EACH_BYTE)
     }
 
     /// The bits that are not in `other`.

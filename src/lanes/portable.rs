@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Job, Lanes};
+use super::{EACH_BYTE, Job, Lanes};
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
@@ -55,6 +55,19 @@ impl Lanes for u64 {
     #[inline(always)]
     fn nonzero(self) -> u8 {
         (self != 0).into()
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        // The multiplication moves the low bit of byte `i` to bit `56 + i`.
+        self.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    }
+
+    #[inline(always)]
+    fn of_bits(bits: u64) -> Self {
+        // The multiplication copies the byte eight times; each copy then keeps its own bit.
+        let picked = ((bits & 0xff) * EACH_BYTE) & 0x8040_2010_0804_0201;
+        ((picked + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE
     }
 
     #[inline(never)]
@@ -134,6 +147,16 @@ impl<V: Lanes> Lanes for Pair<V> {
     #[inline(always)]
     fn nonzero(self) -> u8 {
         self.0.nonzero() | self.1.nonzero() << V::COUNT
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        self.0.to_bits() | self.1.to_bits() << (8 * V::COUNT)
+    }
+
+    #[inline(always)]
+    fn of_bits(bits: u64) -> Self {
+        Self(V::of_bits(bits), V::of_bits(bits >> (8 * V::COUNT)))
     }
 
     #[inline(always)]

@@ -119,6 +119,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn to_bits(self) -> u64 {
+        // SAFETY: see the module.
+        unsafe { _mm512_test_epi8_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: see the module.
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
@@ -259,6 +265,12 @@ impl Lanes for Avx2 {
             )))
         };
         !zero as u16 & 0xff
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> u64 {
+        // SAFETY: see the module.
+        u64::from(unsafe { _mm256_movemask_epi8(self.shl(7).0) } as u32)
     }
 
     #[inline(always)]

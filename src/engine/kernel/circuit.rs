@@ -2,14 +2,12 @@
 
 use super::life;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
-use crate::lanes::Lanes;
+use crate::lanes::{EACH_BYTE, Lanes};
 use crate::rule::table::{Neighbourhood, Table};
 
 /// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,
 /// in all 64 bits.
 pub(super) type Fates = [[u64; 2]; 10];
-
-const EACH_BYTE: u64 = u64::MAX / 0xff;
 
 /// The general form of a table, or one of two faster ones where it allows.
 #[derive(Clone)]
