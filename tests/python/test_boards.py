@@ -15,6 +15,7 @@ GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]
 def batches(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
     if request.param:
         monkeypatch.setattr("lifeplane._boards.BATCH_CELLS", request.param)
+        monkeypatch.setattr("lifeplane._results.SMALLEST", 1)
 
 
 @pytest.mark.usefixtures("batches")
@@ -58,12 +59,26 @@ def test_rules_may_have_b0_or_a_grid() -> None:
 
 def test_a_large_stack_is_never_copied_whole(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr("lifeplane._boards.BATCH_CELLS", 1 << 16)
+    # Only numpy's own memory is traced.
+    monkeypatch.setattr("lifeplane._results.LARGEST", 0)
     boards = np.zeros((4000, 32, 64), np.int16)[..., ::2]
     tracemalloc.start()
     later = lp.step(boards)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 1.1 * later.nbytes
+
+
+def test_a_large_result_lends_its_memory_only_once_no_view_of_it_is_left() -> None:
+    blocks = np.ones((1 << 20, 2, 2), np.uint8)
+    result = lp.step(blocks)
+    address, view = result.ctypes.data, result.reshape(-1)[5:].view(bool)
+    del result
+    empty = lp.step(0 * blocks)
+    assert view.all() and not empty.any()
+    del view
+    again = lp.step(0 * blocks)
+    assert again.ctypes.data == address and not again.any()
 
 
 @pytest.mark.usefixtures("batches")

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _native, _results
 from ._arguments import as_boards, as_bytes, natural, refuse_stray
 
 # Boards are stepped in batches that yield about so many cells. That bounds what is copied for other
 # types and strides, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
+
+BYTE = np.dtype(np.uint8)
 
 
 def step(
@@ -39,18 +41,24 @@ def step(
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
     """
+    if type(boards) is np.ndarray and boards.dtype is BYTE and every is None:
+        # On a small board the checks below would take longer than the step.
+        if boards.size < _results.SMALLEST and boards.ndim >= 2 and boards.flags.c_contiguous:
+            later = np.empty(boards.shape, BYTE)
+            try:
+                _native.step(boards, later, generations, None, edges, rule, engine, threads)
+                return later
+            except (TypeError, ValueError, OverflowError):
+                pass  # They say what is wrong.
     array, generations = as_boards(boards), natural("generations", generations)
     shape, frames = array.shape, 1
     if every is not None:
         every = natural("every", every, 1)
         frames = -(-generations // every) + 1
         shape = (*shape[:-2], frames, *shape[-2:])
-    later = np.empty(shape, array.dtype)
+    later = _results.empty(shape, array.dtype)
     options = (generations, every, edges, rule, engine, natural("threads", threads))
     try:
-        if later.size <= BATCH_CELLS and array.dtype.char == "B" and array.flags.c_contiguous:
-            _native.step(array, later, *options)
-            return later
         if not later.size:
             # There is nothing to step, but the options may be wrong.
             none = np.empty((0, *shape[-2:]), np.uint8)
