@@ -44,6 +44,27 @@ def test_ctrl_c_ends_a_long_call(endless: Callable[[], object]) -> None:
     interrupted(endless)
 
 
+def test_ctrl_c_ends_a_wait_for_a_file(tmp_path: Path) -> None:
+    os.mkfifo(tmp_path / "pipe")
+    interrupted(lambda: lp.Pattern(tmp_path / "pipe"))
+    (tmp_path / "pipe").write_text("o!")
+
+
+def test_an_interrupted_save_leaves_the_old_file(tmp_path: Path) -> None:
+    path, soups = tmp_path / "soups.csv.gz", lp.Pattern(np.tile(SOUP, (4, 4)))
+    path.write_text("old")
+    interrupted(lambda: soups.save(path))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_large_result_is_not_shared_with_a_forked_process() -> None:
+    blocks = lp.step(np.ones((1 << 20, 2, 2), np.uint8))
+    child = multiprocessing.get_context("fork").Process(target=blocks.fill, args=(0,))
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0 and blocks.all()
+
+
 def test_an_interrupted_universe_is_exact() -> None:
     universe = lp.Universe(EXPLOSION)
     interrupted(lambda: universe.advance(10**9))

@@ -1,11 +1,14 @@
 //! What all calls share: errors become exceptions, and long work lets go of the GIL.
 
-use std::io;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use lifeplane::{ErrorKind, Rect, Universe};
-use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 /// A look for signals needs the GIL, for which it may have to wait some milliseconds.
@@ -59,6 +62,31 @@ pub fn detached<T: Send>(
     signals.raised.map_or(outcome, |error| Err(error.into()))
 }
 
+/// The same for work that changes nothing, and may not stop soon when it is asked to. It gets a
+/// thread of its own, which a signal leaves behind. Its argument says whether it is still wanted.
+pub fn aside<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&dyn Fn() -> ControlFlow<()>) -> Outcome<T> + Send + 'static,
+) -> Outcome<T> {
+    detached(py, |signals| {
+        let ((sender, outcome), waiting) = (mpsc::channel(), Arc::new(()));
+        let waiter = Arc::downgrade(&waiting);
+        let poll = move || match waiter.strong_count() {
+            0 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        };
+        (thread::Builder::new().spawn(move || _ = sender.send(work(&poll))))
+            .map_err(PyErr::from)?;
+        loop {
+            match outcome.recv_timeout(SIGNAL_INTERVAL) {
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Timeout) if signals.poll().is_continue() => {}
+                Err(_) => return Err(PyRuntimeError::new_err("the call ended early").into()),
+            }
+        }
+    })
+}
+
 /// Gives Python's signal handlers their turn, as the one for Ctrl-C.
 pub struct Signals {
     due: Instant,
@@ -80,6 +108,25 @@ impl Signals {
 
     pub fn advance(&mut self, universe: &mut Universe, generations: u64) -> Outcome {
         Ok(universe.advance_with(generations, |_| self.poll())?)
+    }
+}
+
+/// A writer that fails once a signal's handler has raised.
+pub struct Interruptible<'a, W>(pub W, pub &'a mut Signals);
+
+impl<W: Write> Write for Interruptible<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        /// Even compressed, so many bytes take only a moment.
+        const PIECE: usize = 1 << 20;
+
+        match self.1.poll() {
+            ControlFlow::Continue(()) => self.0.write(&bytes[..bytes.len().min(PIECE)]),
+            ControlFlow::Break(()) => Err(io::Error::other("interrupted")),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

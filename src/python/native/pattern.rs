@@ -4,16 +4,58 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifeplane::{Analyzer, Document, Input, OutputFile, Scene, Stack};
+use lifeplane::{Analyzer, Document, Format, Input, OutputFile, Scene, Stack};
 use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::boards::parse_rule;
-use crate::call::{Outcome, Window, detached, to_rect, to_window};
+use crate::call::{Interruptible, Outcome, Window, aside, detached, room_for, to_rect, to_window};
+
+/// Work on fewer cells is over in a moment.
+const MANY_CELLS: u128 = 1 << 20;
 
 #[pyclass(frozen, eq, hash, module = "lifeplane._native")]
 #[derive(PartialEq, Hash)]
 pub struct Pattern(pub lifeplane::Pattern);
+
+/// Runs `work` on so many `cells` without the GIL, and [`aside`] if it may take long.
+fn on_cells<T: Send + 'static>(
+    py: Python,
+    cells: u128,
+    work: impl FnOnce() -> Outcome<T> + Send + 'static,
+) -> Outcome<T> {
+    match cells < MANY_CELLS {
+        true => py.detach(work),
+        false => aside(py, |_| work()),
+    }
+}
+
+impl Pattern {
+    fn changed(
+        &self,
+        py: Python,
+        change: impl FnOnce(&lifeplane::Pattern) -> lifeplane::Result<lifeplane::Pattern>
+        + Send
+        + 'static,
+    ) -> Outcome<Self> {
+        let own = self.0.clone();
+        on_cells(py, own.population(), move || Ok(Self(change(&own)?)))
+    }
+
+    fn combined(
+        &self,
+        py: Python,
+        other: &Self,
+        combine: fn(
+            &lifeplane::Pattern,
+            &lifeplane::Pattern,
+        ) -> lifeplane::Result<lifeplane::Pattern>,
+    ) -> Outcome<Self> {
+        let (own, other) = (self.0.clone(), other.0.clone());
+        let cells = own.population().max(other.population());
+        on_cells(py, cells, move || Ok(Self(combine(&own, &other)?)))
+    }
+}
 
 #[pymethods]
 impl Pattern {
@@ -22,11 +64,11 @@ impl Pattern {
     fn read(
         py: Python,
         parts: Vec<OsString>,
-        rule: Option<&str>,
+        rule: Option<String>,
         frame: Option<i64>,
     ) -> Outcome<(Self, Vec<String>)> {
-        detached(py, |signals| {
-            let (mut scene, mut remarks) = (Scene::new(rule), Vec::new());
+        aside(py, move |poll| {
+            let (mut scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
             for part in parts {
                 remarks.extend(scene.add(part)?.remarks().map(str::to_owned));
             }
@@ -34,7 +76,7 @@ impl Pattern {
                 scene = scene.frame(frame)?;
             }
             let document = scene.into_document(
-                |universe, generations| universe.advance_with(generations, |_| signals.poll()),
+                |universe, generations| universe.advance_with(generations, |_| poll()),
                 |remark| remarks.push(remark.to_owned()),
             )?;
             Ok((Self(document.pattern().clone()), remarks))
@@ -48,8 +90,9 @@ impl Pattern {
         frame: Option<i64>,
     ) -> Outcome<Self> {
         let (shape, cells) = (array.shape(), array.as_slice().map_err(PyErr::from)?);
-        detached(array.py(), |_| {
-            let mut input = Input::from_stack(Stack::from_bytes(shape, cells)?, parse_rule(rule)?);
+        let stack = array.py().detach(|| Stack::from_bytes(shape, cells))?;
+        let mut input = Input::from_stack(stack, parse_rule(rule)?);
+        on_cells(array.py(), cells.len() as u128, move || {
             if let Some(frame) = frame {
                 input = input.frame(frame)?;
             }
@@ -60,29 +103,48 @@ impl Pattern {
     #[staticmethod]
     fn from_cells(pairs: PyReadonlyArrayDyn<i64>, rule: Option<&str>) -> Outcome<Self> {
         let (cells, _) = pairs.as_slice().map_err(PyErr::from)?.as_chunks();
-        detached(pairs.py(), |_| {
-            let pattern = lifeplane::Pattern::from_cells(cells.iter().map(|&[x, y]| (x, y)))?;
-            Ok(Self(pattern.with_rule(parse_rule(rule)?)))
+        let mut copy = room_for(cells.len() as u128, "the cells")?;
+        pairs
+            .py()
+            .detach(|| copy.extend(cells.iter().map(|&[x, y]| (x, y))));
+        let rule = parse_rule(rule)?;
+        on_cells(pairs.py(), copy.len() as u128, move || {
+            Ok(Self(lifeplane::Pattern::from_cells(copy)?.with_rule(rule)))
         })
     }
 
     #[staticmethod]
-    fn from_json(py: Python, text: &str) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(serde_json::from_str(text)?)))
+    fn from_json(py: Python, text: String) -> Outcome<Self> {
+        on_cells(py, text.len() as u128, move || {
+            Ok(Self(serde_json::from_str(&text)?))
+        })
     }
 
     fn to_json(&self, py: Python) -> Outcome<String> {
-        detached(py, |_| Ok(serde_json::to_string(&self.0)?))
+        let own = self.0.clone();
+        on_cells(py, own.population(), move || {
+            Ok(serde_json::to_string(&own)?)
+        })
     }
 
-    fn to_text(&self, py: Python) -> String {
-        py.detach(|| self.0.to_string())
+    fn to_text(&self, py: Python) -> Outcome<String> {
+        let own = self.0.clone();
+        on_cells(py, own.population(), move || Ok(own.to_string()))
     }
 
     fn save(&self, py: Python, path: PathBuf, window: Option<Window>) -> Outcome {
-        detached(py, |_| match window {
-            Some(window) => Ok(Document::new(&self.0, to_rect(window)?).save(path)?),
-            None => Ok(self.0.save(path)?),
+        detached(py, |signals| {
+            let document = match window {
+                Some(window) => Document::new(&self.0, to_rect(window)?),
+                None => Document::from(self.0.clone()),
+            };
+            let Some(format) = Format::from_path(&path) else {
+                // That fails, and says which extensions there are.
+                return Ok(document.save(path)?);
+            };
+            let mut file = OutputFile::create(path)?;
+            document.write(format, Interruptible(&mut file, signals))?;
+            Ok(file.commit()?)
         })
     }
 
@@ -116,27 +178,28 @@ impl Pattern {
     }
 
     fn translated(&self, py: Python, dx: i64, dy: i64) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.translated(dx, dy)?)))
+        self.changed(py, move |own| own.translated(dx, dy))
     }
 
-    fn turned(&self, py: Python, turn: &str) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.turned(turn)?)))
+    fn turned(&self, py: Python, turn: String) -> Outcome<Self> {
+        self.changed(py, move |own| own.turned(&turn))
     }
 
     fn cropped(&self, py: Python, window: Window) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.cropped(to_rect(window)?))))
+        let window = to_rect(window)?;
+        self.changed(py, move |own| Ok(own.cropped(window)))
     }
 
     fn union(&self, py: Python, other: &Self) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.union(&other.0)?)))
+        self.combined(py, other, lifeplane::Pattern::union)
     }
 
     fn intersection(&self, py: Python, other: &Self) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.intersection(&other.0)?)))
+        self.combined(py, other, lifeplane::Pattern::intersection)
     }
 
     fn difference(&self, py: Python, other: &Self) -> Outcome<Self> {
-        detached(py, |_| Ok(Self(self.0.difference(&other.0)?)))
+        self.combined(py, other, lifeplane::Pattern::difference)
     }
 
     fn analyze(&self, py: Python, generations: u64, memory: Option<u64>) -> Outcome<String> {
