@@ -202,7 +202,7 @@ impl Inquiry {
         }
         let affordable = (self.growth_work / population) as u64;
         let longest = (age / 2).min(LONGEST_FRONT).min(affordable);
-        let beat = growth::beat(universe.clone(), longest, lab.runner)?;
+        let beat = growth::beat(&mut universe.clone(), longest, lab.runner)?;
         let periods = beat.map_or(longest, |beat| PROOF_PERIODS * beat);
         self.growth_work = (self.growth_work).saturating_sub(population * u128::from(periods));
         Ok(beat.map(|beat| (beat, longest)))

@@ -7,18 +7,28 @@ use crate::universe::Universe;
 /// A period must hold for this many generations at least, and for as many as it has.
 const LEAST_EVIDENCE: usize = 64;
 
+/// A population that falls below its peak over this is not linear, even with a wake that beats in
+/// step. A replicator's does so again and again.
+const COLLAPSE: i64 = 4;
+
 /// Runs on until the population shows a period of at most `longest`.
 pub(in crate::analysis) fn beat(
-    mut universe: Universe,
+    universe: &mut Universe,
     longest: u64,
     runner: &Runner,
 ) -> Result<Option<u64>> {
     let mut populations: Vec<i64> = Vec::new();
+    let mut peak: i64 = 0;
     let mut most: usize = LEAST_EVIDENCE.min(longest as usize);
     loop {
         while populations.len() < 2 * most + most.max(LEAST_EVIDENCE) {
-            populations.push(universe.population() as i64);
-            runner.advance(&mut universe, 1)?;
+            let population = universe.population() as i64;
+            peak = peak.max(population);
+            if population < peak / COLLAPSE {
+                return Ok(None);
+            }
+            populations.push(population);
+            runner.advance(universe, 1)?;
         }
         let period = (1..=most).find(|&period| gains_repeat(&populations, period, period));
         if period.is_some() || most as u64 == longest {
@@ -33,4 +43,26 @@ pub(in crate::analysis) fn beat(
 pub(super) fn gains_repeat(populations: &[i64], lag: usize, shift: usize) -> bool {
     let gain = |time: usize| populations[time + lag] - populations[time];
     gain(0) > 0 && (0..populations.len() - lag - shift).all(|time| gain(time) == gain(time + shift))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::engine::Threads;
+    use crate::pattern::Pattern;
+
+    #[test]
+    fn a_replicator_is_soon_given_up() {
+        let replicator: Pattern = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!"
+            .parse()
+            .unwrap();
+        let (threads, mut poll) = (Threads::new(1), |_| ControlFlow::Continue(()));
+        let runner = Runner::new(replicator.rule, 1 << 30, &threads, 0, &mut poll);
+        let mut universe = runner.resume(&replicator).unwrap();
+        assert_eq!(beat(&mut universe, 4096, &runner).unwrap(), None);
+        // Its eight copies become two at generation 96.
+        assert!(universe.generation() <= 100);
+    }
 }
