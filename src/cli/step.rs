@@ -2,11 +2,11 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lifeplane::{Edges, ErrorKind, Format, Picture, Stack, Stepper, Universe};
+use lifeplane::{Board, Edges, ErrorKind, Format, Picture, Stack, Stepper, Universe};
 
 use super::failure::{Failure, Outcome, tell};
 use super::frames::{FramePlan, Frames};
@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
   lifeplane step board.json --explain
+  lifeplane step board.json --check mine.json
   lifeplane step board.json -g 8 --every 1
   lifeplane step boards.npy -g 100 --edges wrap -o later.npy";
 
@@ -44,6 +45,9 @@ pub struct Step {
     /// Show each cell's neighbours and fate, and the marks of the in-place method
     #[arg(long)]
     explain: bool,
+    /// Say whether this board of yours is the result, in place of writing that. Fails if it is not
+    #[arg(long, value_name = "ANSWER", conflicts_with_all = ["every", "output", "to"])]
+    check: Option<PathBuf>,
     #[arg(long, help = RULE_HELP)]
     rule: Option<String>,
     /// Under a B0 rule, let 1 be a live cell, and not one that differs from the background
@@ -67,6 +71,23 @@ fn edges() -> impl TypedValueParser<Value = Edges> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Edges>())
 }
 
+fn read_answer(argument: &Path) -> Outcome<Board> {
+    Ok(input::open(argument, None)?.into_document()?.to_board()?)
+}
+
+fn judge(answer: &Board, result: &Stack) -> Outcome {
+    let Some(right) = result.get(0).filter(|_| result.len() == 1) else {
+        return Err(Failure::usage("--check takes one board, and not a stack"));
+    };
+    match answer.mistakes(&right) {
+        None => output::print(|out| writeln!(out, "The answer is right.")),
+        Some(how) => Err(Failure::new(
+            ErrorKind::InvalidInput,
+            format!("the answer is wrong: {how}"),
+        )),
+    }
+}
+
 impl Step {
     pub fn execute(self) -> Outcome {
         let is_for_people = self.every.is_some() && io::stdout().is_terminal();
@@ -79,6 +100,7 @@ impl Step {
         stepper.set_true_cells(self.true_cells);
         stepper.set_engine(self.tuning.engine);
         stepper.set_threads(self.tuning.threads.unwrap_or(0));
+        let answer = (self.check.as_deref().map(read_answer)).transpose()?;
         if self.explain {
             self.explain(&stepper)?;
         }
@@ -90,6 +112,10 @@ impl Step {
         })?;
         drop(pacer);
         let patience = started.elapsed().max(BORDER_PATIENCE);
+        if let Some(answer) = answer {
+            self.note_inversion(&stepper);
+            return judge(&answer, &result);
+        }
         self.write(&stepper, &result, to, out)?;
 
         self.note_inversion(&stepper);

@@ -139,6 +139,33 @@ fn a_wrong_output_in_an_example_is_pointed_out() {
     assert_eq!(example("[[1,1],[1,1]]"), "");
     assert!(example("[[1,0],[1,1]]").contains("board[0][1] should be 1, not 0"));
     assert!(example("[[1,1]]").contains("1 rows") && example("[[1,1],[1,-2]]").contains("`-2`"));
+    for no_board in ["None", "", "\n1 1\n1 0", "null\nInput: [[1,1],[1,1]]"] {
+        assert!(example(no_board).contains("not checked"), "{no_board}");
+    }
+}
+
+#[test]
+fn an_answer_is_checked_against_the_run_that_was_asked_for() {
+    let check = |options: &str| {
+        lifeplane(
+            &format!("step --check {options}"),
+            "[[0,0,0],[1,1,1],[0,0,0]]",
+        )
+    };
+    for right in [
+        "[[0,1,0],[0,1,0],[0,1,0]]",
+        "[[0,0,0],[1,1,1],[0,0,0]] -g 2",
+        "[[1,1,1],[1,1,1],[1,1,1]] --edges wrap",
+    ] {
+        let done = check(right);
+        assert_eq!(
+            (done.status, done.out.as_str()),
+            (Some(0), "The answer is right.\n")
+        );
+    }
+    let done = check("[[0,1,0],[0,1,1],[0,1,0]]");
+    assert!(done.status == Some(1) && done.err.contains("board[1][2] should be 0, not 1"));
+    assert_eq!(check("[[0]] --every 1").status, Some(2));
 }
 
 #[test]
