@@ -39,6 +39,19 @@ pub fn catch() {
     }
 }
 
+/// Treats a terminal that is closed as Ctrl-C, for a command that may have run all night.
+pub fn catch_hangup() {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::SIGHUP;
+
+        // `nohup` leaves no output on a terminal, which shows it where the ignored signals are hidden.
+        if io::stderr().is_terminal() && ignored_signals() >> (SIGHUP - 1) & 1 == 0 {
+            let _ = signal_hook::flag::register(SIGHUP, Arc::clone(&RAISED));
+        }
+    }
+}
+
 /// A bit for each signal that the parent wants ignored, as a script does for a job in the
 /// background. Only Linux tells this to safe code.
 fn ignored_signals() -> u128 {

@@ -108,6 +108,21 @@ fn the_viewer_hears_keys_during_a_step_that_never_ends() {
 }
 
 #[test]
+fn a_search_saves_when_its_terminal_hangs_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(
+        &format!("search -o {}/a.json", folder.path().display()),
+        &[],
+    );
+    terminal.wait_for("soups a second");
+    crate::interruptions::send("HUP", &terminal.child);
+    // A test that runs under `nohup` passes its deafness on.
+    crate::interruptions::send("TERM", &terminal.child);
+    terminal.wait_for("saved in");
+    assert_eq!(terminal.status(), Some(130));
+}
+
+#[test]
 fn the_cursor_shows_without_colours() {
     let mut terminal = Terminal::open("watch block", &[("NO_COLOR", "1")]);
     terminal.wait_for("running");
