@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use lifeplane::{Analysis, Analyzer, Kind, Object, Traits};
 
-use super::census::{row, row_with_course, shortened};
+use super::census::{WHOLE_CODE, row, row_with_course, shortened};
 use super::failure::Outcome;
 use super::input::{RULE_HELP, SceneArgs};
 use super::numbers::{self, counted, grouped};
@@ -145,7 +145,9 @@ fn facts(analysis: &Analysis) -> Vec<(&'static str, String)> {
     }
     let stream = analysis.stream_period();
     facts.extend(stream.map(|period| ("stream", format!("period {}", grouped(period)))));
-    facts.extend((analysis.object()).map(|object| ("apgcode", shortened(object.apgcode()))));
+    facts.extend(
+        (analysis.object()).map(|object| ("apgcode", shortened(object.apgcode(), WHOLE_CODE))),
+    );
     if analysis.kind() != Kind::StillLife {
         facts.extend(analysis.traits().into_iter().flat_map(statistics));
     }

@@ -4,15 +4,16 @@ use lifeplane::Object;
 
 use super::numbers::grouped;
 
-/// A longer code loses its middle. `--json` has it whole.
-const LONGEST_CODE: usize = 48;
+/// Where a code is the answer, it is shown whole unless it would fill the screen.
+pub const WHOLE_CODE: usize = 400;
 const KEPT_END: usize = 8;
 
-pub fn shortened(apgcode: &str) -> String {
-    if apgcode.chars().count() <= LONGEST_CODE {
+/// A code of more than `most` characters loses its middle. `--json` has it whole.
+pub fn shortened(apgcode: &str, most: usize) -> String {
+    if apgcode.chars().count() <= most {
         return apgcode.into();
     }
-    let start: String = apgcode.chars().take(LONGEST_CODE - KEPT_END - 3).collect();
+    let start: String = apgcode.chars().take(most - KEPT_END - 3).collect();
     let end: String = (apgcode.chars().skip(apgcode.chars().count() - KEPT_END)).collect();
     format!("{start}...{end}")
 }
@@ -28,7 +29,7 @@ pub fn row((object, count): &(Object, u64)) -> String {
     format!(
         "{:>7}  {name:22}  {}",
         grouped(*count),
-        shortened(object.apgcode())
+        shortened(object.apgcode(), WHOLE_CODE)
     )
 }
 

@@ -12,10 +12,12 @@ use super::{output, shell};
 
 /// The most rows of the table, and of each list after it.
 const TABLE_ROWS: usize = 20;
+const RARE_ROWS: usize = 15;
 const LIST_ROWS: usize = 10;
 
-/// A find is rare if there is one of it, or at most one for so many soups.
-const RARITY: u64 = 1000;
+/// The longest code in the table, and beside a command.
+const TABLE_WIDTH: usize = 48;
+const RARE_WIDTH: usize = 28;
 
 #[derive(clap::Args)]
 pub struct HaulOutput {
@@ -62,7 +64,10 @@ fn describe(haul: &Haul, out: &mut impl Write) -> io::Result<()> {
         .max()
         .unwrap_or(0);
     for find in table {
-        let (count, code) = (grouped(find.count()), shortened(find.apgcode()));
+        let (count, code) = (
+            grouped(find.count()),
+            shortened(find.apgcode(), TABLE_WIDTH),
+        );
         let share = 100.0 * find.count() as f64 / objects as f64;
         writeln!(
             out,
@@ -72,19 +77,28 @@ fn describe(haul: &Haul, out: &mut impl Write) -> io::Result<()> {
     }
     rest(out, census.len().saturating_sub(TABLE_ROWS) as u64)?;
 
-    let rare = rare_finds(census, haul.soups());
-    let codes = rare.iter().map(|find| shortened(find.apgcode()).len());
-    let code_width = codes.max().unwrap_or(0);
-    let name_width = rare.iter().map(|find| name(find).len()).max().unwrap_or(0);
-    let rare = rare.iter().filter_map(|find| {
-        let (count, code) = (grouped(find.count()), shortened(find.apgcode()));
+    let rare = haul.rare_finds();
+    // One column for what it is leaves room for the command.
+    let title = |find: &Find| {
+        find.name()
+            .map_or_else(|| shortened(find.apgcode(), RARE_WIDTH), Into::into)
+    };
+    let shown = &rare[..rare.len().min(RARE_ROWS)];
+    let title_width = shown
+        .iter()
+        .map(|find| title(find).len())
+        .max()
+        .unwrap_or(0);
+    let rows = shown.iter().filter_map(|find| {
         let row = format!(
-            "{count:>width$}  {:name_width$}  {code:code_width$}",
-            name(find)
+            "{:>width$}  {:title_width$}",
+            grouped(find.count()),
+            title(find)
         );
         Some((row, find.samples().next()?))
     });
-    list(out, "Rare finds:", rare, haul)?;
+    list(out, "Rare finds:", rows, haul)?;
+    rest(out, (rare.len() - shown.len()) as u64)?;
 
     let longest = (haul.longest()).map(|(id, life)| (format!("{:>width$}", grouped(life)), id));
     list(out, "Longest-lived, in generations:", longest, haul)?;
@@ -93,14 +107,6 @@ fn describe(haul: &Haul, out: &mut impl Write) -> io::Result<()> {
     let undecided = haul.undecided().map(|id| (String::new(), id));
     list(out, &title, undecided.take(LIST_ROWS), haul)?;
     rest(out, haul.undecided_count().saturating_sub(LIST_ROWS as u64))
-}
-
-/// The rarest first, but still lifes last: there is always a new one of those.
-fn rare_finds(mut census: Vec<Find>, soups: u64) -> Vec<Find> {
-    census.retain(|find| find.count() <= (soups / RARITY).max(1));
-    census.sort_by_key(|find| (find.apgcode().starts_with("xs"), find.count()));
-    census.truncate(LIST_ROWS);
-    census
 }
 
 /// Each row is text and an id, which becomes a command that shows its soup.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use lifeplane::{Analyzer, Object, Part};
 
-use super::census::{course, shortened};
+use super::census::{WHOLE_CODE, course, shortened};
 use super::failure::Outcome;
 use super::input::{RULE_HELP, SceneArgs};
 use super::numbers::counted;
@@ -85,7 +85,10 @@ fn write_table(found: &[Part], out: &mut impl Write) -> io::Result<()> {
 }
 
 fn described(object: &Object) -> String {
-    let (name, code) = (object.name().unwrap_or("-"), shortened(object.apgcode()));
+    let (name, code) = (
+        object.name().unwrap_or("-"),
+        shortened(object.apgcode(), WHOLE_CODE),
+    );
     match course(object) {
         Some(course) => format!("{name:22}  {code}  {course}"),
         None => format!("{name:22}  {code}"),

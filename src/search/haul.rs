@@ -8,7 +8,11 @@ use super::tally::{Longest, SAMPLES, Sightings, SoupTally};
 use crate::analysis::common_name;
 use crate::error::{Error, Result};
 use crate::format::Symmetry;
+use crate::hash::HashMap;
 use crate::rule::Rule;
+
+/// A find is rare if there is at most one for so many soups.
+const RARITY: u64 = 1000;
 
 /// What some soups leave. It depends only on the rule, the symmetry and the soups, and not on how
 /// the work was cut. The default has no soups, and takes the rule and symmetry of the first that
@@ -77,6 +81,24 @@ impl Haul {
         finds
     }
 
+    /// The kinds of which there is one, or at most one in 1,000 soups, the most remarkable first.
+    /// Those are the rarest of each family, such as `xp14` or `xq4`, then the second rarest, and so on.
+    /// All still lifes are one family, with the larger first among equals.
+    pub fn rare_finds(&self) -> Vec<Find<'_>> {
+        let (mut finds, most) = (self.census(), (self.soups() / RARITY).max(1));
+        finds.retain(|find| find.count() <= most);
+        finds.sort_by_key(|find| (find.count(), Reverse(find.family().1)));
+        let mut earlier: HashMap<&str, usize> = HashMap::default();
+        let mut ranked: Vec<(usize, Find)> = Vec::new();
+        for find in finds {
+            let rank = earlier.entry(find.family().0).or_default();
+            ranked.push((*rank, find));
+            *rank += 1;
+        }
+        ranked.sort_by_key(|(rank, find)| (*rank, find.family().0 == "xs"));
+        ranked.into_iter().map(|(_, find)| find).collect()
+    }
+
     /// The ids and exact lifespans of the ten soups that take longest to settle; of equals the first.
     pub fn longest(&self) -> impl Iterator<Item = (String, u64)> {
         (self.longest.0.iter()).map(|(Reverse(lifespan), id)| (id.to_string(), *lifespan))
@@ -143,5 +165,19 @@ impl<'a> Find<'a> {
     /// The ids of the first five soups that leave it. There is at least one.
     pub fn samples(&self) -> impl Iterator<Item = String> + use<'a> {
         self.seen.ids.iter().map(ToString::to_string)
+    }
+
+    /// Its family, and the number in its code: a population or a period.
+    fn family(&self) -> (&'a str, u64) {
+        let prefix = self.apgcode.split('_').next().unwrap_or_default();
+        let number = prefix.trim_start_matches(char::is_alphabetic).parse();
+        (
+            if prefix.starts_with("xs") {
+                "xs"
+            } else {
+                prefix
+            },
+            number.unwrap_or(0),
+        )
     }
 }

@@ -72,7 +72,7 @@ fn printed_commands_show_their_soups() {
         let shown = String::from_utf8(shown.unwrap().stdout).unwrap();
         let wanted = match row.split_whitespace().collect::<Vec<_>>()[..] {
             [lifespan] => format!("\"lifespan\":{},", lifespan.replace(',', "")),
-            [.., code] => format!("\"{code}\""),
+            [_, title, ..] => format!("\"{}", title.split("...").next().unwrap()),
             [] => "undecided".into(),
         };
         assert!(shown.contains(&wanted), "{row}: {shown}");

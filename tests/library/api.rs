@@ -528,3 +528,9 @@ fn soup_search() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn answers_and_rare_finds() {
+    let _: fn(&Board, &Board) -> Option<String> = Board::mistakes;
+    let _: fn(&Haul) -> Vec<Find> = Haul::rare_finds;
+}

@@ -23,6 +23,30 @@ fn the_saved_sample_opens_whole() {
 }
 
 #[test]
+fn rare_finds_begin_with_the_rarest_of_each_family() {
+    let mut haul: Value = serde_json::from_str(&sample()).unwrap();
+    let counts = [
+        ("xs4_33", 1000),
+        ("xp2_7", 11),
+        ("xp2_318c", 4),
+        ("xp15_4r4z4r4", 3),
+        ("xp2_7e", 2),
+        ("xs6_696", 1),
+        ("xs7_2596", 1),
+    ];
+    let find = |(code, count)| json!({"apgcode": code, "name": null, "count": count, "samples": ["k_shared1"]});
+    haul["census"] = counts.map(find).into();
+    haul["ranges"][1]["count"] = json!(9999);
+    haul["soups"] = json!(10_000);
+    let haul: Haul = haul.to_string().parse().unwrap();
+    let rare = Vec::from_iter(haul.rare_finds().iter().map(|find| find.apgcode()));
+    assert_eq!(
+        rare,
+        ["xp2_7e", "xp15_4r4z4r4", "xs7_2596", "xp2_318c", "xs6_696"]
+    );
+}
+
+#[test]
 fn damage_is_refused_with_its_place() {
     let sample = sample();
     for (pointer, value, place) in [
