@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use lifeplane::{Document, Input, Scene, Universe};
+use lifeplane::{Document, Haul, Input, Scene, Universe};
 
 use super::failure::{Failure, Outcome, tell};
 use super::progress::Pacer;
@@ -124,12 +124,20 @@ fn announce(argument: &Path) {
 }
 
 fn with_hint(error: lifeplane::Error, argument: &Path) -> Failure {
-    let may_be_name =
-        error.io_kind() == Some(io::ErrorKind::NotFound) && argument.extension().is_none();
+    let is_missing = error.io_kind() == Some(io::ErrorKind::NotFound);
+    let is_json = argument
+        .extension()
+        .is_some_and(|extension| extension == "json");
+    let word = shell::path(argument);
     let mut failure = Failure::from(error);
-    if may_be_name {
+    if is_missing && word.starts_with("k_") && word.ends_with(|c: char| c.is_ascii_digit()) {
+        failure.message += &format!("\nThe soup with that id is soup:{word}.");
+    } else if is_missing && argument.extension().is_none() {
         failure.message +=
             "\n`lifeplane patterns` lists the built-in names, and with a word searches them.";
+    } else if is_json && argument.is_file() && Haul::load(argument).is_ok() {
+        failure.message =
+            format!("{word} is a haul and no pattern: `lifeplane merge {word}` shows it");
     }
     failure
 }

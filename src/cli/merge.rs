@@ -8,9 +8,11 @@ use super::failure::{Failure, Outcome};
 use super::haul::HaulOutput;
 use super::shell;
 
-/// Add up the hauls of several searches
+/// Show the haul of a search, or add up several
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplane merge shard*.json -o all.json")]
+#[command(
+    after_help = "Examples:\n  lifeplane merge haul.json\n  lifeplane merge shard*.json -o all.json"
+)]
 pub struct Merge {
     /// Hauls of one rule and symmetry, with no soup in common
     #[arg(value_name = "FILE", required = true)]

@@ -16,7 +16,9 @@ const EXAMPLES: &str = "\
 Examples:
   lifeplane search --count 1e5
   lifeplane search --symmetry D8_1 -o d8.json
-  lifeplane search --seed k_abc --first 1e9 --count 1e9 -o shard1.json";
+  lifeplane search --seed k_abc --first 1e9 --count 1e9 -o shard1.json
+
+`lifeplane merge FILE` shows a haul, also while its search runs.";
 
 const LINE_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -24,7 +26,8 @@ const LINE_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Search {
-    /// A soup's id is this text and its number [default: that of FILE, or a random one]
+    /// A soup's id is this text and its number [default: that of FILE, with its rule and
+    /// symmetry, or a random one]
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
     /// The number of the first soup
@@ -33,11 +36,11 @@ pub struct Search {
     /// How many soups [default: until Ctrl-C]
     #[arg(long, value_name = "N", value_parser = count)]
     count: Option<u64>,
-    #[arg(long, value_name = "S", default_value_t, help = symmetries())]
-    symmetry: Symmetry,
-    /// Any rule without B0, on the unbounded plane
-    #[arg(long, default_value_t)]
-    rule: Rule,
+    #[arg(long, value_name = "S", help = symmetries())]
+    symmetry: Option<Symmetry>,
+    /// Any rule without B0, on the unbounded plane [default: B3/S23]
+    #[arg(long)]
+    rule: Option<Rule>,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -47,7 +50,10 @@ pub struct Search {
 
 fn symmetries() -> String {
     let names: Vec<String> = Symmetry::all().map(|each| each.to_string()).collect();
-    format!("The symmetry of the soups: {}", names.join(", "))
+    format!(
+        "The symmetry of the soups: {} [default: C1]",
+        names.join(", ")
+    )
 }
 
 impl Search {
@@ -82,10 +88,16 @@ impl Search {
     fn plan(&self, haul: &Haul) -> Outcome<lifeplane::Search> {
         let earlier = haul.ranges().next().map(|(seed, _)| seed.to_owned());
         let seed = (self.seed.clone().or(earlier)).unwrap_or_else(lifeplane::Search::random_seed);
+        // A command with a seed names its search in full.
+        let like = if self.seed.is_none() {
+            haul
+        } else {
+            &Haul::default()
+        };
         let mut search = lifeplane::Search::new(&seed)
             .with_first(self.first)
-            .with_symmetry(self.symmetry)
-            .with_rule(self.rule)
+            .with_symmetry(self.symmetry.unwrap_or(like.symmetry()))
+            .with_rule(self.rule.unwrap_or(like.rule()))
             .with_threads(self.threads.unwrap_or(0));
         if let Some(count) = self.count {
             search = search.with_count(count);

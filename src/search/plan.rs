@@ -185,7 +185,12 @@ impl Search {
         let another = |error: Error| error.about("the earlier haul is from another search");
         (haul.check_is_like(self.rule, self.symmetry)).map_err(another)?;
         if !others.is_empty() || done.seed != left.seed || done.numbers.start != self.first {
-            let more = if others.is_empty() { "" } else { ", and more" };
+            let more = match others {
+                [] => "",
+                _ => {
+                    ", and more. A search goes on only from one range: save it in another file, and merge later"
+                }
+            };
             return Err(another(Error::invalid(format!("it has {done}{more}"))));
         } else if done.len() > count {
             return Err(Error::invalid(format!(

@@ -36,6 +36,8 @@ fn a_file_grows_with_its_own_search_and_is_safe_from_others() {
         ("merge b.json -o board.json", "will not replace board.json"),
         ("merge a.json b.json a.json -o a.json", "counted twice"),
         ("merge a.json board.json", "board.json: this is no haul"),
+        ("analyze a.json", "`lifeplane merge a.json` shows it"),
+        ("analyze k_abc7", "soup:k_abc7"),
     ] {
         let done = run(arguments);
         assert!(
@@ -48,6 +50,19 @@ fn a_file_grows_with_its_own_search_and_is_safe_from_others() {
     assert_eq!(run("merge b.json a.json -o a.json").status, Some(0));
     let twelve = output(&format!("search --seed {seed} --count 12 --json"), "");
     assert_eq!(read("a.json"), twelve);
+}
+
+#[test]
+fn without_a_seed_the_file_names_the_whole_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| lifeplane_in(folder.path(), arguments, "");
+    let whole = "search --seed k_a --rule B38/S23 --symmetry D4_x1 --json";
+    run(&format!("{whole} --count 2 -o a.json"));
+    assert_eq!(run("search --seed k_a --count 4 -o a.json").status, Some(1));
+    assert_eq!(
+        run("search --count 4 -o a.json --json").out,
+        output(&format!("{whole} --count 4"), "")
+    );
 }
 
 #[cfg(unix)]
