@@ -34,7 +34,12 @@ def test_hauls_add_pickle_and_save(tmp_path: Path) -> None:
     assert sum(parts) == parts[0] + parts[1] == whole != parts[0]
     assert pickle.loads(pickle.dumps([whole, lp.Haul()])) == [whole, lp.Haul()]
     whole.save(tmp_path / "haul.json")
-    assert lp.Haul.load(tmp_path / "haul.json") == whole and json.loads(str(whole)) == whole.to_dict()
+    assert lp.Haul.load(tmp_path / "haul.json") == whole
+    assert json.loads((tmp_path / "haul.json").read_text()) == whole.to_dict()
+    assert whole.rare_finds == [find for find in whole.rare_finds if find["count"] == 1] != []
+    assert all(
+        text in str(whole) for text in ("xs4_33", whole.rare_finds[0]["apgcode"], whole.longest[0]["id"])
+    )
     with pytest.raises(ValueError, match="k_a"):
         whole + parts[0]
     with pytest.raises(ValueError, match="will not replace"):

@@ -21,12 +21,15 @@ USUAL_SHARDS, SMALLEST_SHARD, LARGEST_SHARD = 64, 500, 20_000
 
 SAVE_SECONDS = 30
 
+# How much of each list `print` shows.
+PRINTED_ROWS = 10
+
 
 class Haul:
     """What some soups leave. It does not depend on threads, or on how the work was cut.
 
     Hauls add with `+` and `sum`, which refuse other rules or symmetries, and any soup that both have.
-    `Haul()` has no soups. `str` gives the JSON that `lifeplane search --json` prints.
+    `Haul()` has no soups, and `Haul.load` reads a file. `print` shows the head of each list.
     """
 
     def __init__(self) -> None:
@@ -83,6 +86,12 @@ class Haul:
         return list(self.to_dict()["census"])
 
     @property
+    def rare_finds(self) -> list[dict[str, Any]]:
+        """Those of the `census` with one at most in 1,000 soups, and first the rarest of each period."""
+        finds = {find["apgcode"]: find for find in self.census}
+        return [finds[apgcode] for apgcode in self._haul.rare_finds()]
+
+    @property
     def longest(self) -> list[dict[str, Any]]:
         """The ten soups that take longest to settle: "id" and "lifespan"."""
         return list(self.to_dict()["longest"])
@@ -113,7 +122,20 @@ class Haul:
         )
 
     def __str__(self) -> str:
-        return self._haul.to_json()
+        def row(find: dict[str, Any]) -> str:
+            return f"{find['count']:12,}  {find['name'] or '-':22}  {find['apgcode']}"
+
+        lists = {
+            "census": [row(find) for find in self.census[:PRINTED_ROWS]],
+            "rare_finds": [
+                f"{row(find)}  in {find['samples'][0]}" for find in self.rare_finds[:PRINTED_ROWS]
+            ],
+            "longest": [f"{soup['lifespan']:12,}  {soup['id']}" for soup in self.longest],
+            "undecided": [f"{'':12}  {id}" for id in self.undecided[:PRINTED_ROWS]],
+        }
+        return "\n".join(
+            [repr(self), *(f"{title}:\n" + "\n".join(rows) for title, rows in lists.items() if rows)]
+        )
 
     def __getstate__(self) -> str:
         return self._haul.to_json()

@@ -51,6 +51,15 @@ impl Haul {
         self.0.soups()
     }
 
+    /// Their apgcodes.
+    fn rare_finds(&self) -> Vec<&str> {
+        self.0
+            .rare_finds()
+            .iter()
+            .map(lifeplane::Find::apgcode)
+            .collect()
+    }
+
     fn soup_name(&self, id: &str) -> String {
         self.0.symmetry().soup_name(id)
     }
