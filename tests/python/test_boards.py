@@ -50,6 +50,11 @@ def test_no_cells_step_to_no_cells(shape: tuple[int, ...]) -> None:
     assert lp.step(np.zeros(shape)).shape == shape
 
 
+def test_a_last_axis_of_channels_gets_a_warning() -> None:
+    with pytest.warns(UserWarning, match="channel"):
+        lp.step(CELLS[0, ..., None])
+
+
 def test_rules_may_have_b0_or_a_grid() -> None:
     assert lp.step(np.zeros((2, 3), bool), rule="B0/S").all()
     assert np.array_equal(lp.step(CELLS[0, 0], 9, rule="B3/S23:T22,9"), naive.step(CELLS[0, 0], 9, "wrap"))
@@ -88,7 +93,7 @@ def test_a_large_result_lends_its_memory_only_once_no_view_of_it_is_left() -> No
 def test_a_stray_value_is_named_with_its_place(dtype: str, value: Any) -> None:
     boards = CELLS.astype(dtype)
     boards[1, 1, 2, 3] = value
-    with pytest.raises(ValueError, match=f"^board 5: row 3, column 4: {value} is not a cell"):
+    with pytest.raises(ValueError, match=f"^board 5: row 3, column 4: {value} is not a cell.*1, 1, 2, 3"):
         lp.step(boards)
 
 
@@ -98,6 +103,8 @@ def test_a_stray_value_is_named_with_its_place(dtype: str, value: Any) -> None:
         ({"boards": [0, 1]}, ValueError, "2 dimensions"),
         ({"boards": [[0, 1], [1]]}, ValueError, "row 2"),
         ({"boards": [["0"]]}, TypeError, "numbers"),
+        ({"boards": "boards.npy"}, TypeError, "np.load"),
+        ({"boards": lp.Pattern("glider")}, TypeError, "advance"),
         ({"boards": None}, TypeError, "NoneType"),
         ({"generations": -1}, ValueError, "generations"),
         ({"generations": 1.5}, TypeError, "generations"),

@@ -138,3 +138,8 @@ def test_errors_are_the_usual_exceptions(
 ) -> None:
     with pytest.raises(kind, match=words):
         call()
+
+
+def test_heat_maps_add_and_subtract_without_wrapping() -> None:
+    short, long = (lp.Pattern("block").heat_map(generations) for generations in (199, 249))
+    assert (short + long).max() == 450 and (short - long).min() == -50

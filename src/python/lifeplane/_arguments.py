@@ -2,6 +2,7 @@
 
 import operator
 import os
+from collections.abc import Mapping
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -30,13 +31,21 @@ def as_boards(boards: ArrayLike) -> NDArray[Any]:
     except ValueError:
         _refuse_ragged(boards)
         raise
-    if array.dtype.kind not in "biufcO":
-        raise TypeError(f"cells are the numbers 0 and 1, and not of the type {array.dtype}")
+    if array.dtype.kind not in "biufcO" or (array.dtype == object and array.ndim == 0):
+        raise TypeError(_why_no_cells(boards, array))
     if array.ndim < 2:
-        if array.dtype == object and array.ndim == 0:
-            raise TypeError(f"{type(boards).__name__} is no array of cells")
         raise ValueError(f"a board has 2 dimensions, not {array.ndim}")
     return array
+
+
+def _why_no_cells(given: object, array: NDArray[Any]) -> str:
+    if isinstance(given, str):
+        return "a text is no array of cells: give a list of lists, or read it with np.load or Pattern"
+    if hasattr(given, "advance"):
+        return f"a {type(given).__name__} is no array of cells: `advance` runs it, and `window` gives one"
+    if array.ndim == 0 or isinstance(given, Mapping):
+        return f"{type(given).__name__} is no array of cells"
+    return f"cells are the numbers 0 and 1, and not of the type {array.dtype}"
 
 
 def _refuse_ragged(rows: Any) -> None:
@@ -65,4 +74,7 @@ def refuse_stray(boards: NDArray[Any], otherwise: ValueError) -> NoReturn:
     at, (height, width) = int(is_stray.argmax()), boards.shape[-2:]
     board = f"board {at // (height * width) + 1}: " if boards.ndim > 2 else ""
     place = f"{board}row {at // width % height + 1}, column {at % width + 1}"
-    raise ValueError(f"{place}: {boards.item(at)!r} is not a cell: only 0 and 1 are") from None
+    index = [int(side) for side in np.unravel_index(at, boards.shape)]
+    raise ValueError(
+        f"{place}: {boards.item(at)!r} is not a cell: only 0 and 1 are (index {index})"
+    ) from None

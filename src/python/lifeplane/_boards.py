@@ -1,6 +1,9 @@
 """The bounded problem: m by n boards."""
 
+from __future__ import annotations
+
 import math
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +18,7 @@ from ._arguments import as_boards, as_bytes, natural, refuse_stray
 # types and strides, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
 
-BYTE = np.dtype(np.uint8)
+BYTE: np.dtype[Any] = np.dtype(np.uint8)
 
 
 def step(
@@ -43,8 +46,8 @@ def step(
     """
     if type(boards) is np.ndarray and boards.dtype is BYTE and every is None:
         # On a small board the checks below would take longer than the step.
-        if boards.size < _results.SMALLEST and boards.ndim >= 2 and boards.flags.c_contiguous:
-            later = np.empty(boards.shape, BYTE)
+        if boards.size < _results.SMALLEST and 2 <= boards.ndim <= 3 and boards.flags.c_contiguous:
+            later: NDArray[Any] = np.empty(boards.shape, BYTE)
             try:
                 _native.step(boards, later, generations, None, edges, rule, engine, threads)
                 return later
@@ -52,6 +55,9 @@ def step(
                 pass  # They say what is wrong.
     array, generations = as_boards(boards), natural("generations", generations)
     shape, frames = array.shape, 1
+    if array.ndim > 3 and shape[-1] == 1 and min(shape[-3:-1]) > 1:
+        message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
+        warnings.warn(message, stacklevel=2)
     if every is not None:
         every = natural("every", every, 1)
         frames = -(-generations // every) + 1
@@ -109,6 +115,7 @@ class Explanation:
     """One generation of a board, cell by cell. It prints as tables side by side.
 
     Attributes:
+        number: Which step it is, from 1.
         before: The board before the step.
         neighbours: How many of each cell's neighbours were alive.
         marks: The board between the two passes of the in-place method: -1 is a live cell that
@@ -116,6 +123,7 @@ class Explanation:
         after: The board after the step.
     """
 
+    number: int
     before: NDArray[np.int8]
     neighbours: NDArray[np.int8]
     marks: NDArray[np.int8]
@@ -124,7 +132,7 @@ class Explanation:
     def __repr__(self) -> str:
         fates = {1: "lives", 0: ".", -1: "dies", -2: "born"}
         tables = {
-            "before": [" ".join(map(str, row)) for row in self.before],
+            f"step {self.number}": [" ".join(map(str, row)) for row in self.before],
             "neighbours": [" ".join(map(str, row)) for row in self.neighbours],
             "fate": [" ".join(f"{fates[mark]:5}" for mark in row) for row in self.marks],
             "after": [" ".join(map(str, row)) for row in self.after],
@@ -140,4 +148,7 @@ def explain(
     """Each of the first `generations` steps of one small board. The arguments are as for `step`."""
     array = as_boards(board)
     steps = _native.explain(as_bytes(array, array), natural("generations", generations), edges, rule)
-    return [Explanation(*np.array(cells, np.int8).T.reshape(4, *array.shape)) for cells in steps]
+    return [
+        Explanation(number, *np.array(cells, np.int8).T.reshape(4, *array.shape))
+        for number, cells in enumerate(steps, 1)
+    ]

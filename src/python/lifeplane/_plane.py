@@ -129,11 +129,14 @@ class _Cells:
         window: Window | None = None,
         zoom: int = 1,
         follow: bool = False,
-    ) -> Counts:
-        """The sum of the frames of that `film`, without the memory for them: how often each cell lives."""
+    ) -> NDArray[np.integer[Any]]:
+        """The sum of the frames of that `film`, the present one too: how often each cell lives.
+
+        It takes no memory for the frames. Its type is `int64`, or `uint64` if that would not hold it.
+        """
         frames = self._film(generations, every, window, follow).sum(natural("zoom", zoom, 1))
         array: Counts = _counts(frames)[0]
-        return array
+        return array.astype(np.int64) if int(array.max(initial=0)) < 2**63 else array
 
     def bounds_over(self, generations: int, *, every: int = 1, follow: bool = False) -> Window:
         """The smallest window that holds every frame of that `film`, or one cell if nothing lives."""
