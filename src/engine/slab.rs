@@ -15,8 +15,9 @@ use memmap2::MmapMut;
 const PAGE: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 
-/// Room for so many bytes lies in huge pages. In less, the unused rest of one would count for much.
-const VERY_LARGE: usize = 4 * HUGE_PAGE;
+/// Room for so many bytes lies in huge pages. In less they save no time, and in a virtual machine
+/// their first touch can take longer than that of small ones.
+const VERY_LARGE: usize = 16 * HUGE_PAGE;
 
 /// The most bytes that lie on the heap.
 const SMALL: usize = 1 << 16;
