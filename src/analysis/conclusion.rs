@@ -23,6 +23,11 @@ use crate::universe::Universe;
 /// Linear growth that is not proved in this many generations is not expected to be.
 const AMPLE_RUN: u64 = 1 << 17;
 
+/// A bisection of so few generations and cells starts afresh: each step copies the universe, and what
+/// HashLife has learnt would take longer to copy than those take to step.
+const SHORT_SEARCH: u64 = 1 << 14;
+const FEW_CELLS: u128 = 1 << 14;
+
 impl Inquiry {
     pub(super) fn conclude(&mut self, finding: Finding, lab: &mut Lab) -> Result<Analysis> {
         let verdict = match finding {
@@ -60,6 +65,9 @@ impl Inquiry {
         runner.advance(&mut before, wait)?;
         if holds(&before)? {
             return Ok(before);
+        }
+        if to - before.generation() <= SHORT_SEARCH && before.population() <= FEW_CELLS {
+            before = runner.resume(&before.to_pattern())?;
         }
         while to - before.generation() > 1 {
             let mut middle = before.clone();
