@@ -334,6 +334,15 @@ fn verdicts_on_random_soups_hold() {
     }
 }
 
+/// They spread over 250 cells up or down while gliders are in flight, and the dish moves them.
+#[test]
+fn verdicts_on_soups_that_spread_far_hold() {
+    for number in [13806, 17990, 26712] {
+        let start = Pattern::named(&format!("soup:k_54859368577x{number}")).unwrap();
+        confirm(&start, &start.analyze(100_000).unwrap());
+    }
+}
+
 /// A small pattern is run in the dish. With a far block beside it, it is not.
 #[test]
 fn a_far_block_adds_nothing_but_itself() {

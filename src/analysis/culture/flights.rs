@@ -43,6 +43,11 @@ impl Flight {
         }
     }
 
+    fn shift(&mut self, (dx, dy): (i64, i64)) {
+        self.ship.shift(dx, dy);
+        self.clearance = self.clearance.offset(dx, dy);
+    }
+
     fn is_safe(&self, dish: &Dish) -> bool {
         dish.is_empty(self.clearance)
     }
@@ -67,11 +72,15 @@ impl Flights {
     }
 
     pub(super) fn tick(&mut self) {
-        for flight in &mut self.flying {
-            let (dx, dy) = flight.step;
-            flight.ship.shift(dx, dy);
-            flight.clearance = flight.clearance.offset(dx, dy);
-        }
+        self.flying
+            .iter_mut()
+            .for_each(|flight| flight.shift(flight.step));
+    }
+
+    pub(super) fn move_down(&mut self, rows: i64) {
+        self.flying
+            .iter_mut()
+            .for_each(|flight| flight.shift((0, rows)));
     }
 
     /// Whether all are outside `area`, and will stay so.

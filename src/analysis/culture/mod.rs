@@ -54,6 +54,8 @@ pub(super) struct Culture {
     dish: Dish,
     flights: Flights,
     fingerprints: Vec<u64>,
+    /// How far down the dish has moved its cells since they were put in.
+    moved: i64,
 }
 
 impl Culture {
@@ -62,6 +64,7 @@ impl Culture {
             dish: Dish::new(rule),
             flights: Flights::default(),
             fingerprints: Vec::new(),
+            moved: 0,
         }
     }
 
@@ -82,6 +85,7 @@ impl Culture {
         self.dish.clear();
         self.flights.clear();
         self.fingerprints.clear();
+        self.moved = 0;
         for Span { x, y, bits } in spans {
             let (x, y) = (x + dx, y + dy);
             self.dish.flip(Span { x, y, bits });
@@ -96,7 +100,9 @@ impl Culture {
             return Ok(Outcome::Unsettled(age));
         };
         objects.extend(self.flights.drain());
-        objects.iter_mut().for_each(|object| object.shift(-dx, -dy));
+        objects
+            .iter_mut()
+            .for_each(|object| object.shift(-dx, -dy - self.moved));
         Ok(Outcome::Settled(Settled {
             age,
             since,
@@ -125,6 +131,11 @@ impl Culture {
                     break;
                 }
                 last_awake = age + TICK;
+                let rows = self.dish.make_room();
+                if rows != 0 {
+                    self.flights.move_down(rows);
+                    self.moved += rows;
+                }
             }
             self.flights.tick();
             age += TICK;

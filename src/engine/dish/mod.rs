@@ -17,6 +17,9 @@
 //! A band that a sweep leaves as it was is the same in the dish's two *phases*, the state before and
 //! the state after. If that holds all around it, the next sweep would change nothing there either, and
 //! it sleeps. So does all ash whose period divides 4.
+//!
+//! A strip is only 512 rows high, so that a set of its bands is one integer. Few fires outgrow that,
+//! but some wander, and the dish then moves all its cells back to the middle.
 
 mod ground;
 
@@ -27,6 +30,9 @@ use crate::geometry::{Rect, Span, set_bits};
 use crate::hash::scramble;
 use crate::rule::Rule;
 use ground::Ground;
+
+/// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.
+const RIM: Bands = 0xff | 0xff << (Bands::BITS - 8);
 
 /// Which of the two states that the dish holds.
 #[derive(Clone, Copy)]
@@ -107,6 +113,29 @@ impl Dish {
             self.phases[self.phase].awake.add(strip, mask(&bands));
             self.used.add(strip, mask(&bands));
         }
+    }
+
+    /// If the cells have come near the top or the bottom, moves them all to the middle. Returns how
+    /// far down.
+    pub(crate) fn make_room(&mut self) -> i64 {
+        if self.used.anywhere & RIM == 0 {
+            return 0;
+        }
+        let Range { start, end } = extent(self.used.anywhere);
+        let down = (i64::from(Bands::BITS) - (start + end) as i64) / 2;
+        let turn = down.rem_euclid(Bands::BITS.into()) as u32;
+        let rotate = |bands: &mut Bands| *bands = bands.rotate_left(turn);
+        for phase in &mut self.phases {
+            for (strip, _) in members(&self.used.region).filter(|_| turn != 0) {
+                for rows in &mut phase.strips[strip].0 {
+                    rows[..Bands::BITS as usize].rotate_right(turn as usize);
+                }
+            }
+            phase.awake.bands.iter_mut().for_each(rotate);
+        }
+        self.used.region.bands.iter_mut().for_each(rotate);
+        rotate(&mut self.used.anywhere);
+        down * BAND as i64
     }
 
     fn awake(&self) -> &Region {
@@ -331,7 +360,7 @@ mod tests {
                     },
                     Sparse::default(),
                 );
-                let (x, y) = (rng.i64(28..700), rng.i64(8..460));
+                let (x, y) = (rng.i64(28..700), rng.i64(8..60) + 420 * rng.i64(0..2));
                 for span in (y..y + 20).map(|y| Span {
                     x,
                     y,
@@ -342,6 +371,12 @@ mod tests {
                 }
                 dish.wake(Rect::new((x, y), 20, 20).unwrap());
                 for _ in 0..60 {
+                    let down = dish.make_room();
+                    sparse.live = sparse
+                        .live
+                        .iter()
+                        .map(|cell| cell.offset(0, down))
+                        .collect();
                     if !dish.sweep() {
                         break;
                     }
