@@ -36,5 +36,6 @@ def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
             raise MemoryError(f"the system has no room for {size >> 20} MiB more") from error
     # Every view of the result has this array as its base.
     whole = np.frombuffer(memory, dtype)
-    weakref.finalize(whole, _dropped.append, memory)
+    # At exit it may still be in use, by a handler or a thread.
+    weakref.finalize(whole, _dropped.append, memory).atexit = False
     return whole.reshape(shape)
