@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +65,20 @@ def test_a_large_result_is_not_shared_with_a_forked_process() -> None:
     child.start()
     child.join(60)
     assert child.exitcode == 0 and blocks.all()
+
+
+def test_a_large_result_keeps_its_memory_while_the_process_exits() -> None:
+    script = """if True:
+        import atexit
+        atexit.register(lambda: print(lp.step(0 * blocks).any(), blocks.all()))
+        import lifeplane as lp, numpy as np
+        blocks = lp.step(np.ones((1 << 20, 2, 2), np.uint8))"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False True\n"
+
+
+def test_standard_input_is_a_pattern() -> None:
+    script = "import lifeplane; print(lifeplane.Pattern('-@5,6').bounds)"
+    assert subprocess.check_output([sys.executable, "-c", script], input="3o!", text=True) == "(5, 6, 3, 1)\n"
 
 
 def test_an_interrupted_universe_is_exact() -> None:

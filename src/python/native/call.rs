@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, SendError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -62,21 +62,28 @@ pub fn detached<T: Send>(
     signals.raised.map_or(outcome, |error| Err(error.into()))
 }
 
+/// Says whether the outcome of some work is still wanted.
+pub type Poll<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
+
 /// The same for work that changes nothing, and may not stop soon when it is asked to. It gets a
-/// thread of its own, which a signal leaves behind. Its argument says whether it is still wanted.
-pub fn aside<T: Send + 'static>(
-    py: Python,
-    work: impl FnOnce(&dyn Fn() -> ControlFlow<()>) -> Outcome<T> + Send + 'static,
-) -> Outcome<T> {
+/// thread of its own if the system has one, and a signal leaves that behind.
+pub fn aside<T: Send + 'static, Work>(py: Python, work: Work) -> Outcome<T>
+where
+    Work: FnOnce(Poll) -> Outcome<T> + Send + 'static,
+{
     detached(py, |signals| {
+        let (hand_over, handed) = mpsc::channel::<Work>();
         let ((sender, outcome), waiting) = (mpsc::channel(), Arc::new(()));
         let waiter = Arc::downgrade(&waiting);
-        let poll = move || match waiter.strong_count() {
+        let mut poll = move || match waiter.strong_count() {
             0 => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         };
-        (thread::Builder::new().spawn(move || _ = sender.send(work(&poll))))
-            .map_err(PyErr::from)?;
+        let run = move || _ = handed.recv().map(|work| sender.send(work(&mut poll)));
+        let _ = thread::Builder::new().spawn(run);
+        if let Err(SendError(work)) = hand_over.send(work) {
+            return work(&mut || signals.poll());
+        }
         loop {
             match outcome.recv_timeout(SIGNAL_INTERVAL) {
                 Ok(outcome) => return outcome,

@@ -9,7 +9,9 @@ use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::boards::parse_rule;
-use crate::call::{Interruptible, Outcome, Window, aside, detached, room_for, to_rect, to_window};
+use crate::call::{
+    Interruptible, Outcome, Poll, Window, aside, detached, room_for, to_rect, to_window,
+};
 
 /// Work on fewer cells is over in a moment.
 const MANY_CELLS: u128 = 1 << 20;
@@ -67,7 +69,11 @@ impl Pattern {
         rule: Option<String>,
         frame: Option<i64>,
     ) -> Outcome<(Self, Vec<String>)> {
-        aside(py, move |poll| {
+        let is_standard_input =
+            |part: &OsString| matches!(part.as_encoded_bytes(), [b'-'] | [b'-', b'@', ..]);
+        // A thread that was left behind would go on taking what is typed.
+        let must_wait = parts.iter().any(is_standard_input);
+        let read = move |poll: Poll| {
             let (mut scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
             for part in parts {
                 remarks.extend(scene.add(part)?.remarks().map(str::to_owned));
@@ -80,7 +86,11 @@ impl Pattern {
                 |remark| remarks.push(remark.to_owned()),
             )?;
             Ok((Self(document.pattern().clone()), remarks))
-        })
+        };
+        match must_wait {
+            true => detached(py, |signals| read(&mut || signals.poll())),
+            false => aside(py, read),
+        }
     }
 
     #[staticmethod]
