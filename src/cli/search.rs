@@ -38,7 +38,7 @@ pub struct Search {
     count: Option<u64>,
     #[arg(long, value_name = "S", help = symmetries())]
     symmetry: Option<Symmetry>,
-    /// Any rule without B0, on the unbounded plane [default: B3/S23]
+    /// Any rule without B0, on the unbounded plane [default: B3/S23, or see --seed]
     #[arg(long)]
     rule: Option<Rule>,
     /// The most threads to use [default: one for each core]
@@ -51,7 +51,7 @@ pub struct Search {
 fn symmetries() -> String {
     let names: Vec<String> = Symmetry::all().map(|each| each.to_string()).collect();
     format!(
-        "The symmetry of the soups: {} [default: C1]",
+        "The symmetry of the soups: {} [default: C1, or see --seed]",
         names.join(", ")
     )
 }

@@ -111,3 +111,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_haul(tmp_path: Path) -> No
         deadly = SimpleNamespace(submit=lambda shard: executor.submit(die_once, shard, witness))
         haul = lp.search("k_dask", 400, symmetry="D8_1", executor=deadly, shard_size=20, in_flight=8)
     assert witness.exists() and haul == lp.search("k_dask", 400, symmetry="D8_1")
+
+
+def test_without_a_seed_the_file_names_the_whole_search(tmp_path: Path) -> None:
+    lp.search("k_a", 2, symmetry="D4_x1", rule="B38/S23", path=tmp_path / "haul.json")
+    whole = lp.search("k_a", 4, symmetry="D4_x1", rule="B38/S23")
+    assert lp.search(count=4, path=tmp_path / "haul.json") == whole

@@ -87,7 +87,7 @@ class Haul:
 
     @property
     def rare_finds(self) -> list[dict[str, Any]]:
-        """Those of the `census` with one at most in 1,000 soups, and first the rarest of each period."""
+        """Those of the `census` seen once, or at most once in 1,000 soups: first each period's rarest."""
         finds = {find["apgcode"]: find for find in self.census}
         return [finds[apgcode] for apgcode in self._haul.rare_finds()]
 
@@ -149,7 +149,7 @@ def search(
     count: int | None = None,
     *,
     first: int = 0,
-    symmetry: str = "C1",
+    symmetry: str | None = None,
     rule: str | None = None,
     path: FilePath | None = None,
     threads: int | None = None,
@@ -162,10 +162,11 @@ def search(
     After Ctrl-C, the `KeyboardInterrupt` has the soups so far as its attribute `haul`.
 
     Args:
-        seed: A soup's id is this text and its number. The default is that of the file, or a random one.
+        seed: A soup's id is this text and its number. The default is a random one, or that of the file,
+            which then also gives the defaults of `symmetry` and `rule`.
         count: How many soups. Without it, the search runs until Ctrl-C.
         first: The number of the first soup.
-        symmetry: Such as "C1" or "D8_1".
+        symmetry: Such as "D8_1". The default is "C1".
         rule: Any without B0, on the unbounded plane. The default is Life.
         path: The haul is saved there about every minute, and however the search ends. The same call
             goes on from the file, and a larger `count` extends it.
@@ -177,6 +178,9 @@ def search(
     first, count = natural("first", first), None if count is None else natural("count", count)
     threads = int(executor is not None) if threads is None else natural("threads", threads)
     haul = Haul() if path is None else Haul._of(_native.Haul.open(path))
+    like = haul if seed is None else Haul()
+    symmetry = like.symmetry if symmetry is None else symmetry
+    rule = like.rule if rule is None else rule
     if seed is None:
         seed = haul.ranges[0]["seed"] if haul.soups else _native.Search.random_seed()
     plan = _native.Search(seed, first, count, symmetry, rule, threads)
