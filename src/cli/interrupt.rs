@@ -45,8 +45,9 @@ pub fn catch_hangup() {
     {
         use signal_hook::consts::SIGHUP;
 
-        // `nohup` leaves no output on a terminal, which shows it where the ignored signals are hidden.
-        if io::stderr().is_terminal() && ignored_signals() >> (SIGHUP - 1) & 1 == 0 {
+        // Where ignored signals cannot be seen, `nohup` shows by standard error being no terminal.
+        let may_catch = cfg!(target_os = "linux") || io::stderr().is_terminal();
+        if may_catch && ignored_signals() >> (SIGHUP - 1) & 1 == 0 {
             let _ = signal_hook::flag::register(SIGHUP, Arc::clone(&RAISED));
         }
     }
