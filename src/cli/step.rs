@@ -45,7 +45,7 @@ pub struct Step {
     /// Show each cell's neighbours and fate, and the marks of the in-place method
     #[arg(long)]
     explain: bool,
-    /// Say whether this board of yours is the result, in place of writing that. Fails if it is not
+    /// Say whether this array of yours is the result, in place of writing that. Fails if it is not
     #[arg(long, value_name = "ANSWER", conflicts_with_all = ["every", "output", "to"])]
     check: Option<PathBuf>,
     #[arg(long, help = RULE_HELP)]
@@ -71,15 +71,19 @@ fn edges() -> impl TypedValueParser<Value = Edges> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Edges>())
 }
 
-fn read_answer(argument: &Path) -> Outcome<Board> {
-    Ok(input::open(argument, None)?.into_document()?.to_board()?)
+fn read_answer(argument: &Path, stepper: &Stepper) -> Outcome<Board> {
+    let answer = input::open(argument, None)?;
+    let is_stack = |stack: &Stack| stack.shape().len() > 2;
+    if is_stack(stepper.boards()) || answer.stack().is_some_and(is_stack) {
+        return Err(Failure::usage(
+            "--check compares one board with one, and no stacks",
+        ));
+    }
+    Ok(answer.into_document()?.to_board()?)
 }
 
 fn judge(answer: &Board, result: &Stack) -> Outcome {
-    let Some(right) = result.get(0).filter(|_| result.len() == 1) else {
-        return Err(Failure::usage("--check takes one board, and not a stack"));
-    };
-    match answer.mistakes(&right) {
+    match answer.mistakes(&result.get(0).unwrap_or_default()) {
         None => output::print(|out| writeln!(out, "The answer is right.")),
         Some(how) => Err(Failure::new(
             ErrorKind::InvalidInput,
@@ -100,7 +104,11 @@ impl Step {
         stepper.set_true_cells(self.true_cells);
         stepper.set_engine(self.tuning.engine);
         stepper.set_threads(self.tuning.threads.unwrap_or(0));
-        let answer = (self.check.as_deref().map(read_answer)).transpose()?;
+        let answer = self
+            .check
+            .as_deref()
+            .map(|answer| read_answer(answer, &stepper))
+            .transpose()?;
         if self.explain {
             self.explain(&stepper)?;
         }

@@ -166,6 +166,12 @@ fn an_answer_is_checked_against_the_run_that_was_asked_for() {
     let done = check("[[0,1,0],[0,1,1],[0,1,0]]");
     assert!(done.status == Some(1) && done.err.contains("board[1][2] should be 0, not 1"));
     assert_eq!(check("[[0]] --every 1").status, Some(2));
+    assert!(check("[[[0]],[[1]]]").err.contains("no stacks"));
+    assert!(
+        lifeplane("step --check [[0]]", "[[[0]],[[1]]]")
+            .err
+            .contains("no stacks")
+    );
 }
 
 #[test]
