@@ -116,7 +116,7 @@ impl Dish {
     }
 
     /// If the cells have come near the top or the bottom, moves them all to the middle. Returns how
-    /// far down.
+    /// far down. The ground must be empty.
     pub(crate) fn make_room(&mut self) -> i64 {
         if self.used.anywhere & RIM == 0 {
             return 0;
@@ -147,7 +147,8 @@ impl Dish {
         self.awake().strips == 0
     }
 
-    /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the dish is full.
+    /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the dish is full. It can then
+    /// only be cleared.
     pub(crate) fn sweep(&mut self) -> bool {
         self.step(BAND as u8)
     }
