@@ -30,6 +30,7 @@ def test_any_dtype_and_strides_step_as_the_definition_says(dtype: str) -> None:
         cells[::-1, :, ::2, ::-3],
         np.asfortranarray(cells),
         cells.T,
+        cells[1, 1].T,
         repeated,
     ):
         for edges in ("dead", "wrap", "infinite"):

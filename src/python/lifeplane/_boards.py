@@ -18,7 +18,7 @@ from ._arguments import as_boards, as_bytes, natural, refuse_stray
 # types and strides, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
 
-SHORT_RUN = 64
+SHORT_RUN, SMALL_BOARD = 64, 1 << 16
 BYTE: np.dtype[Any] = np.dtype(np.uint8)
 
 
@@ -47,14 +47,14 @@ def step(
     """
     # For a short run of a small board, the checks below would take longer than the step.
     is_short = every is None and type(generations) is int and generations < SHORT_RUN
-    if is_short and type(boards) is np.ndarray and boards.dtype is BYTE:
-        if boards.size < _results.SMALLEST and 2 <= boards.ndim <= 3 and boards.flags.c_contiguous:
-            later: NDArray[Any] = np.empty(boards.shape, BYTE)
-            try:
+    if is_short and type(boards) is np.ndarray and boards.dtype is BYTE and boards.size < SMALL_BOARD:
+        later: NDArray[Any] = np.empty(shape := boards.shape, BYTE)
+        try:
+            if len(shape) <= 3:
                 _native.step(boards, later, generations, None, edges, rule, engine, threads)
                 return later
-            except (TypeError, ValueError, OverflowError):
-                pass  # The checks say what is wrong.
+        except (TypeError, ValueError, OverflowError):
+            pass  # The checks say what is wrong, or put the cells in order.
     array, generations = as_boards(boards), natural("generations", generations)
     shape, frames = array.shape, 1
     if array.ndim > 3 and shape[-1] == 1 and min(shape[-3:-1]) > 1:

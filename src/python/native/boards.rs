@@ -2,6 +2,7 @@
 
 use lifeplane::{Edges, Explanation, Input, Rule, Stack, Stepper};
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::call::{Outcome, detached};
@@ -12,8 +13,11 @@ pub fn parse_rule(rule: Option<&str>) -> Outcome<Rule> {
 
 fn stepper(boards: Stack, edges: Option<&str>, rule: Option<&str>) -> Outcome<Stepper> {
     let edges: Option<Edges> = edges.map(str::parse).transpose()?;
-    let input = Input::from_stack(boards, parse_rule(rule)?);
-    Ok(Stepper::from_input(input, edges)?)
+    let rule = parse_rule(rule)?;
+    Ok(match rule.grid() {
+        None => Stepper::new(boards, rule, edges.unwrap_or_default()),
+        Some(_) => Stepper::from_input(Input::from_stack(boards, rule), edges)?,
+    })
 }
 
 /// Fills `later` with the boards, or their frames, after the run.
@@ -29,6 +33,9 @@ pub fn step(
     engine: &str,
     threads: usize,
 ) -> Outcome {
+    if boards.ndim() < 2 || !boards.is_c_contiguous() {
+        return Err(PyValueError::new_err("these are no boards in C order").into());
+    }
     // As one of a stack, a board keeps its size on any grid.
     let shape = [&[1], boards.shape()].concat();
     let cells = boards.as_slice().map_err(PyErr::from)?;
@@ -36,7 +43,9 @@ pub fn step(
     detached(boards.py(), |signals| {
         let mut stepper = stepper(Stack::pack(&shape, cells, threads)?, edges, rule)?;
         stepper.set_engine(engine.parse()?);
-        stepper.set_threads(threads);
+        if threads != 0 {
+            stepper.set_threads(threads);
+        }
         let result = stepper.run_with(generations, every, |_| signals.poll())?;
         Ok(result.unpack(later, threads)?)
     })
