@@ -11,7 +11,7 @@ CELLS = np.random.default_rng(1).integers(0, 2, (2, 3, 9, 22), np.uint8)
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]
 
 
-@pytest.fixture(params=[None, 1, 450, 2000])
+@pytest.fixture(params=[None, 1, 450, 2000, 8000])
 def batches(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
     if request.param:
         monkeypatch.setattr("lifeplane._boards.BATCH_CELLS", request.param)

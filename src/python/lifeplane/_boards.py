@@ -6,20 +6,27 @@ import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
 from ._arguments import as_boards, as_bytes, natural, refuse_stray
+from ._threads import share_out
 
 # Boards are stepped in batches that yield about so many cells. That bounds what is copied for other
 # types and strides, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
 
-SHORT_RUN, SMALL_BOARD = 64, 1 << 16
+# A short run cuts each of them into so many.
+SMALL_BATCHES = 16
+
+# In generations, and in cells.
+SHORT_RUN, SMALL_BOARD = 16, 1 << 16
 BYTE: np.dtype[Any] = np.dtype(np.uint8)
+
+Batch: TypeAlias = tuple[int | slice, ...]
 
 
 def step(
@@ -45,7 +52,7 @@ def step(
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
     """
-    # For a short run of a small board, the checks below would take longer than the step.
+    # For a short run of a small board, the checks of `_step_any` would take longer than the step.
     is_short = every is None and type(generations) is int and generations < SHORT_RUN
     if is_short and type(boards) is np.ndarray and boards.dtype is BYTE and boards.size < SMALL_BOARD:
         later: NDArray[Any] = np.empty(shape := boards.shape, BYTE)
@@ -55,38 +62,60 @@ def step(
                 return later
         except (TypeError, ValueError, OverflowError):
             pass  # The checks say what is wrong, or put the cells in order.
-    array, generations = as_boards(boards), natural("generations", generations)
+    return _step_any(
+        as_boards(boards), natural("generations", generations), every, edges, rule, engine, threads
+    )
+
+
+def _step_any(
+    array: NDArray[Any],
+    generations: int,
+    every: int | None,
+    edges: str | None,
+    rule: str | None,
+    engine: str,
+    threads: int,
+) -> NDArray[Any]:
     shape, frames = array.shape, 1
     if array.ndim > 3 and shape[-1] == 1 and min(shape[-3:-1]) > 1:
         message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, stacklevel=3)
     if every is not None:
         every = natural("every", every, 1)
         frames = -(-generations // every) + 1
         shape = (*shape[:-2], frames, *shape[-2:])
     later = _results.empty(shape, array.dtype)
-    options = (generations, every, edges, rule, engine, natural("threads", threads))
+    options, threads = (generations, every, edges, rule, engine), natural("threads", threads)
+
+    def step_batch(batch: Batch, threads: int) -> None:
+        cells, room = as_bytes(array[batch], array), later[batch]
+        if room.itemsize == 1:
+            _native.step(cells, room.view(np.uint8), *options, threads)
+        else:
+            stepped = np.empty(room.shape, np.uint8)
+            _native.step(cells, stepped, *options, threads)
+            room[...] = stepped
+
+    if not later.size:
+        # There is nothing to step, but the options may be wrong.
+        none = np.empty((0, *shape[-2:]), np.uint8)
+        _native.step(none, none.copy(), *options, threads)
+        return later
+    each, small = frames * math.prod(shape[-2:]), BATCH_CELLS // SMALL_BATCHES
     try:
-        if not later.size:
-            # There is nothing to step, but the options may be wrong.
-            none = np.empty((0, *shape[-2:]), np.uint8)
-            _native.step(none, none.copy(), *options)
-            return later
-        for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // (frames * math.prod(shape[-2:])))):
-            cells, room = as_bytes(array[batch], array), later[batch]
-            if room.itemsize == 1:
-                _native.step(cells, room.view(np.uint8), *options)
-            else:
-                stepped = np.empty(room.shape, np.uint8)
-                _native.step(cells, stepped, *options)
-                room[...] = stepped
+        if generations < SHORT_RUN and engine == "auto" and each <= small < later.size:
+            # It is all copying, so each thread takes batches through from end to end, in its own cache.
+            share_out(lambda batch: step_batch(batch, 1), _batches(array.shape[:-2], small // each), threads)
+        else:
+            for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // each)):
+                step_batch(batch, threads)
     except ValueError as error:
         # A batch does not know which board of the whole it starts with.
         refuse_stray(array, error)
     return later
 
 
-def _batches(sides: tuple[int, ...], most: int) -> Iterator[tuple[int | slice, ...]]:
+def _batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
     """Indices that cut an array with these leading sides into parts of at most so many boards."""
     if math.prod(sides) <= most:
         yield ()
