@@ -1,9 +1,9 @@
 //! The quick way for small patterns: they are run in the dish until they settle.
 //!
 //! Ships are taken out of the dish as they leave (`flights`). Once the rest is seen to come back, and
-//! no ship is heading for it, the pattern has settled. The rest's cells are then sorted by the patches of
-//! ground that they cover in a period. Different patches never share a neighbour, so each runs alone, and none
-//! meets another.
+//! no ship is heading for it, the pattern has settled. The rest's cells are then sorted by the
+//! patches of ground that they cover in a period. Different patches never share a neighbour, so each
+//! runs alone, and none meets another.
 //!
 //! If the dish is too small, or something in it does not come back, nothing is concluded here.
 

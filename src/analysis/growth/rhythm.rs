@@ -7,7 +7,7 @@ use crate::universe::Universe;
 /// A period must hold for this many generations at least, and for as many as it has.
 const LEAST_EVIDENCE: usize = 64;
 
-/// A population that falls below its peak over this is not linear, even with a wake that beats in
+/// A population that shrinks by this factor is not growing linearly, even with a wake that beats in
 /// step. A replicator's does so again and again.
 const COLLAPSE: i64 = 4;
 

@@ -14,6 +14,7 @@ pub fn parse_rule(rule: Option<&str>) -> Outcome<Rule> {
 fn stepper(boards: Stack, edges: Option<&str>, rule: Option<&str>) -> Outcome<Stepper> {
     let edges: Option<Edges> = edges.map(str::parse).transpose()?;
     let rule = parse_rule(rule)?;
+    // The general way would serve both, but shows in the time of a small board.
     Ok(match rule.grid() {
         None => Stepper::new(boards, rule, edges.unwrap_or_default()),
         Some(_) => Stepper::from_input(Input::from_stack(boards, rule), edges)?,
@@ -43,6 +44,7 @@ pub fn step(
     detached(boards.py(), |signals| {
         let mut stepper = stepper(Stack::pack(&shape, cells, threads)?, edges, rule)?;
         stepper.set_engine(engine.parse()?);
+        // All cores are the default, and setting them again costs a small board time.
         if threads != 0 {
             stepper.set_threads(threads);
         }
