@@ -13,17 +13,20 @@
 pub(crate) mod zoom;
 
 mod builder;
+mod populations;
 mod reshape;
 mod rows;
 mod strip;
 mod walk;
 
 pub(crate) use builder::Builder;
+pub(crate) use populations::Populations;
 pub(crate) use reshape::Mirror;
 pub(crate) use rows::RowBuilder;
 pub(crate) use walk::{Quadtree, Square};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::ops::DerefMut;
 
 use crate::geometry::Point;
 use crate::hash::HashSet;
@@ -157,6 +160,18 @@ impl Quadtree for Tree {
 
     fn leaf_row(&self, id: Id, y: u32) -> u64 {
         self.leaves[id as usize] >> (8 * y) & 0xff
+    }
+
+    fn leaf_population(&self, id: Id) -> u64 {
+        self.leaves[id as usize].count_ones().into()
+    }
+
+    fn populations(&self) -> impl DerefMut<Target = Populations> {
+        Box::default()
+    }
+
+    fn population(&self) -> u128 {
+        self.sum(LEAF_LEVEL, |leaf| self.leaf_population(leaf).into())
     }
 }
 

@@ -1,6 +1,8 @@
 //! Questions that any quadtree answers: the exchange [`Tree`](super::Tree) and HashLife's own.
 
-use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Quarters, Tree};
+use std::ops::DerefMut;
+
+use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Populations, Quarters, Tree};
 use crate::geometry::{Point, Rect, Span};
 use crate::hash::HashMap;
 
@@ -62,6 +64,11 @@ pub(crate) trait Quadtree: Sized {
     /// Row `y` of a leaf, column `x` in bit `x`.
     fn leaf_row(&self, id: Id, y: u32) -> u64;
 
+    fn leaf_population(&self, id: Id) -> u64;
+
+    /// The populations that are known so far.
+    fn populations(&self) -> impl DerefMut<Target = Populations>;
+
     fn leaf_rows(&self, id: Id) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
         (0..1 << Self::LEAF_LEVEL).map(move |y| self.leaf_row(id, y))
     }
@@ -93,12 +100,8 @@ pub(crate) trait Quadtree: Sized {
     }
 
     fn population(&self) -> u128 {
-        self.sum(Self::LEAF_LEVEL, |leaf| {
-            self.leaf_rows(leaf)
-                .map(u64::count_ones)
-                .sum::<u32>()
-                .into()
-        })
+        let (level, root) = self.root();
+        self.populations().of(self, level, root)
     }
 
     /// How many squares of `level` hold a live cell.
@@ -148,7 +151,9 @@ pub(crate) trait Quadtree: Sized {
 
     /// The number of live cells inside `window`.
     fn population_in(&self, window: Rect) -> u128 {
-        fold_window(self, window, |part| match part {
+        let mut known = self.populations();
+        let whole = |level: u32, id: Id| Some(known.of(self, level, id));
+        fold_window(self, window, whole, |part| match part {
             Subtree::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
             Subtree::Node(_, quarters) => quarters.iter().sum(),
         })
@@ -169,25 +174,37 @@ pub(crate) trait Quadtree: Sized {
         fn moved([left, top, right, bottom]: Sides, x: i128, y: i128) -> Sides {
             [left + x, top + y, right + x, bottom + y]
         }
-        let edges = fold_window(self, window, |part: Subtree<Option<Sides>>| match part {
-            Subtree::Leaf(rows) => {
-                let top = rows.iter().position(|&row| row != 0)? as u32;
-                let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
-                let columns = rows.iter().fold(0, |all, row| all | row);
-                Some([columns.trailing_zeros(), top, columns.ilog2() + 1, bottom].map(i128::from))
-            }
-            Subtree::Node(level, quarters) => {
-                let half: i128 = 1 << (level - 1);
-                let place = |(edges, q): (Option<Sides>, i128)| {
-                    Some(moved(edges?, q % 2 * half, q / 2 * half))
-                };
-                quarters
-                    .into_iter()
-                    .zip(0..)
-                    .filter_map(place)
-                    .reduce(union)
-            }
-        })?;
+        let whole = |level: u32, id: Id| {
+            let ([left, top, right, bottom], side) = (margins(self, level, id), 1 << level);
+            Some(Some([left, top, side - right, side - bottom]))
+        };
+        let edges = fold_window(
+            self,
+            window,
+            whole,
+            |part: Subtree<Option<Sides>>| match part {
+                Subtree::Leaf(rows) => {
+                    let top = rows.iter().position(|&row| row != 0)? as u32;
+                    let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
+                    let columns = rows.iter().fold(0, |all, row| all | row);
+                    Some(
+                        [columns.trailing_zeros(), top, columns.ilog2() + 1, bottom]
+                            .map(i128::from),
+                    )
+                }
+                Subtree::Node(level, quarters) => {
+                    let half: i128 = 1 << (level - 1);
+                    let place = |(edges, q): (Option<Sides>, i128)| {
+                        Some(moved(edges?, q % 2 * half, q / 2 * half))
+                    };
+                    quarters
+                        .into_iter()
+                        .zip(0..)
+                        .filter_map(place)
+                        .reduce(union)
+                }
+            },
+        )?;
         let root = self.root_square();
         let [left, top, right, bottom] = moved(edges, root.left, root.top);
         Rect::from_edges(left, top, right, bottom)
@@ -196,7 +213,8 @@ pub(crate) trait Quadtree: Sized {
     /// The cells inside `window`, as a tree of their own.
     fn tree_in(&self, window: Rect) -> Tree {
         let mut builder = Builder::new();
-        let root = fold_window(self, window, |part| match part {
+        let whole = |_, _| None;
+        let root = fold_window(self, window, whole, |part| match part {
             Subtree::Leaf(rows) => build_from_rows(&mut builder, rows, 0),
             Subtree::Node(level, quarters) => builder.node(level, quarters),
         });
@@ -246,16 +264,19 @@ enum Subtree<'a, V> {
 }
 
 /// Works out a value from the leaves up, once for each distinct part of a node inside `window`.
-/// Where nothing shows, the value is the default.
+/// Where nothing shows, the value is the default. For a node that lies wholly inside, `whole` may
+/// give the value from its level and id.
 fn fold_window<T: Quadtree, V: Copy + Default>(
     tree: &T,
     window: Rect,
+    mut whole: impl FnMut(u32, Id) -> Option<V>,
     mut value_of: impl FnMut(Subtree<V>) -> V,
 ) -> V {
     fn visit<T: Quadtree, V: Copy + Default>(
         tree: &T,
         square: Square,
         window: Rect,
+        whole: &mut impl FnMut(u32, Id) -> Option<V>,
         value_of: &mut impl FnMut(Subtree<V>) -> V,
         known: &mut HashMap<Clipped, V>,
     ) -> V {
@@ -275,10 +296,13 @@ fn fold_window<T: Quadtree, V: Copy + Default>(
         if let Some(&value) = known.get(&clipped) {
             return value;
         }
-        let quarters = tree
-            .split(square)
-            .map(|part| visit(tree, part, window, value_of, known));
-        let value = value_of(Subtree::Node(square.level, quarters));
+        let at_once = (clipped.2 == [0; 4]).then(|| whole(square.level, square.id));
+        let value = at_once.flatten().unwrap_or_else(|| {
+            let quarters = tree
+                .split(square)
+                .map(|part| visit(tree, part, window, whole, value_of, known));
+            value_of(Subtree::Node(square.level, quarters))
+        });
         known.insert(clipped, value);
         value
     }
@@ -286,6 +310,7 @@ fn fold_window<T: Quadtree, V: Copy + Default>(
         tree,
         tree.root_square(),
         window,
+        &mut whole,
         &mut value_of,
         &mut HashMap::default(),
     )
@@ -309,26 +334,26 @@ fn build_from_rows(builder: &mut Builder, rows: &[u64], x: usize) -> Id {
 /// not empty.
 fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
     const ALONG_SIDE: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
+    // The distinct nodes of the outermost strip that is not empty, and of the one a level above.
+    let (mut strip, mut above): (Vec<Id>, Vec<Id>) = Default::default();
     std::array::from_fn(|side| {
-        // The distinct nodes of the outermost strip that is not empty.
-        let (mut strip, mut margin): (Vec<Id>, i128) = (vec![root], 0);
+        let mut margin: i128 = 0;
+        strip.clear();
+        strip.push(root);
         for level in (T::LEAF_LEVEL + 1..=top).rev() {
-            let half_along = |side: usize| -> Vec<Id> {
-                let pick = |&id: &Id| ALONG_SIDE[side].map(|q| tree.quarters(level, id)[q]);
-                strip
-                    .iter()
-                    .flat_map(pick)
-                    .filter(|&id| id != EMPTY)
-                    .collect()
+            std::mem::swap(&mut strip, &mut above);
+            strip.clear();
+            let half_along = |side: usize| {
+                let pick = move |&id: &Id| ALONG_SIDE[side].map(|q| tree.quarters(level, id)[q]);
+                above.iter().flat_map(pick).filter(|&id| id != EMPTY)
             };
-            let mut outer = half_along(side);
-            if outer.is_empty() {
+            strip.extend(half_along(side));
+            if strip.is_empty() {
                 margin += 1 << (level - 1);
-                outer = half_along((side + 2) % 4);
+                strip.extend(half_along((side + 2) % 4));
             }
-            outer.sort_unstable();
-            outer.dedup();
-            strip = outer;
+            strip.sort_unstable();
+            strip.dedup();
         }
         let in_leaf = |&leaf: &Id| -> u32 {
             let columns = || tree.leaf_rows(leaf).fold(0, |all, row| all | row);

@@ -8,7 +8,7 @@
 //! are whole or have one straight cut, which recurs all along a border, so their sums are remembered.
 
 use super::walk::{Quadtree, Square};
-use super::{EMPTY, Id, LEAF_LEVEL};
+use super::{EMPTY, Id, LEAF_LEVEL, Populations};
 use crate::geometry::{Rect, Span};
 use crate::hash::HashMap;
 
@@ -51,7 +51,7 @@ pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, add_cou
     let points_recur = zoom.is_power_of_two();
     let mut sums = CornerSums {
         tree,
-        whole: HashMap::default(),
+        whole: &mut tree.populations(),
         cut: HashMap::default(),
     };
     let mut pending: Vec<Square> = vec![tree.root_square()];
@@ -96,7 +96,7 @@ type Corner = (u32, Id, u64, u64);
 
 struct CornerSums<'a, T> {
     tree: &'a T,
-    whole: HashMap<Corner, u128>,
+    whole: &'a mut Populations,
     cut: HashMap<Corner, u128>,
 }
 
@@ -109,22 +109,18 @@ impl<T: Quadtree> CornerSums<'_, T> {
             return 0;
         }
         let (is_wide, is_tall) = (width == 1 << level, height == 1 << level);
+        if is_wide && is_tall {
+            return self.whole.of(self.tree, level, id);
+        }
         if level == LEAF_LEVEL || !(recurs || is_wide || is_tall) {
             return self.add_up(corner);
         }
-        if let Some(&sum) = self.table(is_wide && is_tall).get(&corner) {
+        if let Some(&sum) = self.cut.get(&corner) {
             return sum;
         }
         let sum = self.add_up(corner);
-        self.table(is_wide && is_tall).insert(corner, sum);
+        self.cut.insert(corner, sum);
         sum
-    }
-
-    fn table(&mut self, is_whole: bool) -> &mut HashMap<Corner, u128> {
-        match is_whole {
-            true => &mut self.whole,
-            false => &mut self.cut,
-        }
     }
 
     fn add_up(&mut self, (level, id, width, height): Corner) -> u128 {

@@ -1,5 +1,6 @@
 //! Cells into and out of HashLife's tree.
 
+use std::ops::DerefMut;
 use std::time::Duration;
 
 use bytemuck::Zeroable;
@@ -10,7 +11,7 @@ use crate::engine::kernel::Leaf;
 use crate::engine::run::Stop;
 use crate::geometry::{Point, Rect, Span};
 use crate::hash::HashMap;
-use crate::quadtree::{self, Builder, EMPTY, Id, Quadtree, Quarters, Square, Tree};
+use crate::quadtree::{self, Builder, EMPTY, Id, Populations, Quadtree, Quarters, Square, Tree};
 
 impl Quadtree for HashLife {
     const LEAF_LEVEL: u32 = LEAF_LEVEL;
@@ -26,6 +27,14 @@ impl Quadtree for HashLife {
 
     fn leaf_row(&self, id: Id, y: u32) -> u64 {
         self.leaf(id).row(y as usize).into()
+    }
+
+    fn leaf_population(&self, id: Id) -> u64 {
+        self.kernel.count(std::slice::from_ref(self.leaf(id)))
+    }
+
+    fn populations(&self) -> impl DerefMut<Target = Populations> {
+        self.store.populations()
     }
 }
 

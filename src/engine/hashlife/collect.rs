@@ -16,6 +16,7 @@ pub(super) enum Keep {
 impl HashLife {
     pub(super) fn collect(&mut self, keep: Keep) {
         let store = &mut self.store;
+        store.populations = Default::default();
         if keep == Keep::Cells {
             store.levels.truncate((self.level - LEAF_LEVEL) as usize);
         }

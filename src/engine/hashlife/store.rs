@@ -1,20 +1,34 @@
 //! All the tables together.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use super::table::{CAPACITY, IdTable, Node};
 use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
-use crate::quadtree::{EMPTY, Id, Quarters};
+use crate::quadtree::{EMPTY, Id, Populations, Quarters};
 
 /// Stands for a level, to name the table of short futures.
 pub(super) const SHORT: u32 = 0;
 
-#[derive(Clone)]
 pub(super) struct Store {
     pub(super) leaves: IdTable<Leaf>,
     /// From the base level up.
     pub(super) levels: Vec<IdTable<Node>>,
     /// Futures nearer than a node's own, each in a node whose "quarters" are a [`short_key`].
     pub(super) short: IdTable<Node>,
+    /// Of the nodes that have been counted since ids last changed.
+    pub(super) populations: Mutex<Populations>,
+}
+
+impl Clone for Store {
+    fn clone(&self) -> Self {
+        Self {
+            leaves: self.leaves.clone(),
+            levels: self.levels.clone(),
+            short: self.short.clone(),
+            populations: Mutex::default(),
+        }
+    }
 }
 
 /// A node and its level, how many generations on, and whether from an odd one under a rule where
@@ -39,7 +53,12 @@ impl Store {
             leaves: IdTable::new(),
             levels: vec![IdTable::new()],
             short: IdTable::new(),
+            populations: Mutex::default(),
         }
+    }
+
+    pub(super) fn populations(&self) -> MutexGuard<'_, Populations> {
+        (self.populations.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The highest level that has a table.
@@ -74,7 +93,7 @@ impl Store {
 
     pub(super) fn bytes(&self) -> usize {
         let nodes = self.levels.iter().chain([&self.short]);
-        self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>()
+        self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>() + self.populations().bytes()
     }
 
     pub(super) fn is_full(&self, memory: usize) -> bool {

@@ -59,9 +59,9 @@ impl Kernel {
         }
     }
 
-    /// The live cells in `tiles`.
-    pub(in crate::engine) fn count(&self, tiles: &[Tile]) -> u64 {
-        self.instructions.run(Count(bytemuck::cast_slice(tiles)))
+    /// The live cells in tiles or in leaves.
+    pub(in crate::engine) fn count<T: Pod>(&self, blocks: &[T]) -> u64 {
+        self.instructions.run(Count(bytemuck::cast_slice(blocks)))
     }
 }
 

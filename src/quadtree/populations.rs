@@ -1,0 +1,31 @@
+//! The populations of nodes, remembered so that each is counted once.
+
+use super::{EMPTY, Id, Quadtree};
+use crate::hash::HashMap;
+
+/// For the nodes of one quadtree, while their ids stay the same. Those who keep it from one
+/// generation to the next count only the nodes that are new.
+#[derive(Default)]
+pub(crate) struct Populations(HashMap<(u32, Id), u128>);
+
+impl Populations {
+    pub(crate) fn of<T: Quadtree>(&mut self, tree: &T, level: u32, id: Id) -> u128 {
+        if id == EMPTY {
+            return 0;
+        }
+        if level == T::LEAF_LEVEL {
+            return tree.leaf_population(id).into();
+        }
+        if let Some(&known) = self.0.get(&(level, id)) {
+            return known;
+        }
+        let quarters = tree.quarters(level, id).into_iter();
+        let sum = quarters.map(|id| self.of(tree, level - 1, id)).sum();
+        self.0.insert((level, id), sum);
+        sum
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.allocation_size()
+    }
+}
