@@ -96,7 +96,20 @@ pub(crate) trait Quadtree: Sized {
     }
 
     fn get(&self, cell: Point) -> bool {
-        self.spans(Rect::of_cell(cell)).next().is_some()
+        let root = self.root_square();
+        if !root.contains(cell) {
+            return false;
+        }
+        let (x, y) = (
+            i128::from(cell.x) - root.left,
+            i128::from(cell.y) - root.top,
+        );
+        let levels = (Self::LEAF_LEVEL..root.level).rev();
+        let leaf = levels.fold(root.id, |id, below| {
+            self.quarters(below + 1, id)[(2 * (y >> below & 1) + (x >> below & 1)) as usize]
+        });
+        let side: i128 = 1 << Self::LEAF_LEVEL;
+        self.leaf_row(leaf, (y % side) as u32) >> (x % side) & 1 == 1
     }
 
     fn population(&self) -> u128 {
