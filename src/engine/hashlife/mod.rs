@@ -35,7 +35,8 @@
 //! # Jumps
 //!
 //! A run is a series of *jumps* of doubling length. A jump only adds nodes and replaces the root
-//! last, so it can be dropped at any moment; taken up again, it finds its work remembered.
+//! last, so it can be dropped at any moment; taken up again, it finds its work remembered. Jumps end
+//! on multiples of their length, so cells that come back from another engine meet known futures.
 //!
 //! # Threads
 //!
@@ -97,11 +98,11 @@ pub(crate) struct HashLife {
     workspaces: Workspaces,
     level: u32,
     root: Id,
-    /// The length of the next jump, and the time that it has taken so far.
+    /// The most generations in the next jump, a power of two, and the time that it has taken so far.
     jump: u64,
     jump_time: Duration,
-    /// The length of the last jump begun, and the time of the last one finished.
-    last_jump: u64,
+    /// The length of the longest jump begun, and the time of the last one finished.
+    longest_jump: u64,
     last_time: Duration,
     /// How often memory filled up since the last jump ended.
     collections: u32,
@@ -121,7 +122,7 @@ impl HashLife {
             root: EMPTY,
             jump: FIRST_JUMP,
             jump_time: Duration::ZERO,
-            last_jump: 0,
+            longest_jump: 0,
             last_time: Duration::ZERO,
             collections: 0,
             kept: 0,
@@ -187,18 +188,14 @@ impl HashLife {
             }
             // Remembered futures all start from even generations.
             let from_odd = self.kernel.is_odd(run.generation);
-            let generations = if from_odd {
-                1
-            } else {
-                self.jump.min(run.remaining())
-            };
+            let generations = self.next_jump(run.generation, run.remaining());
             let started = run.clock.now();
             let outcome = self.jump_by(generations, from_odd, run);
             self.jump_time += run.clock.since(started);
             match outcome {
                 Ok(()) => {
                     run.generation += generations;
-                    self.finish_jump(generations);
+                    self.finish_jump(run.remaining() > 0 && !from_odd);
                 }
                 Err(Interrupt::Late) => break,
                 Err(Interrupt::OffPlane) => self.shorten(generations).ok_or(Stop::OffPlane)?,
@@ -212,19 +209,31 @@ impl HashLife {
         Ok(())
     }
 
-    fn finish_jump(&mut self, generations: u64) {
-        if generations == self.jump && self.jump_time < SLOW_JUMP && self.collections == 0 {
+    /// How many generations the jump from `generation` goes.
+    fn next_jump(&self, generation: u64, remaining: u64) -> u64 {
+        if self.kernel.is_odd(generation) {
+            1
+        } else if remaining <= self.jump {
+            remaining
+        } else {
+            self.jump - generation % self.jump
+        }
+    }
+
+    fn finish_jump(&mut self, was_too_short: bool) {
+        if was_too_short && self.jump_time < SLOW_JUMP && self.collections == 0 {
             self.jump = LONGEST_JUMP.min(2 * self.jump);
         }
         self.last_time = self.jump_time;
         (self.jump_time, self.collections) = (Duration::ZERO, 0);
     }
 
-    /// Short futures serve only jumps of the length that made them, so they go when that changes,
-    /// unless they are too few to matter.
+    /// Short futures serve only jumps of the length that made them, so they go when the jumps
+    /// outgrow them, unless they are too few to matter.
     fn drop_stale_futures(&mut self, generations: u64) {
-        let is_new_length = std::mem::replace(&mut self.last_jump, generations) != generations;
-        if is_new_length && self.store.short.len() > MANY_SHORT_FUTURES {
+        let is_longest = generations > self.longest_jump;
+        self.longest_jump = self.longest_jump.max(generations);
+        if is_longest && self.store.short.len() > MANY_SHORT_FUTURES {
             self.store.short.truncate(1);
             self.workspaces.void_stocks();
         }
