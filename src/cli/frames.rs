@@ -1,6 +1,7 @@
 //! Writes states in the form that `--to` names, one or a series.
 
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use lifeplane::{
     Animation, Board, Counts, Document, ErrorKind, Format, Picture, Point, Rect, Rule, Series,
@@ -15,6 +16,10 @@ use super::summary;
 
 /// A series of arrays with more cells is announced, as it may fill the disk.
 const VAST_SERIES: u128 = 1 << 30;
+
+/// Frames that follow each other sooner are sent on together, for waking the reader takes longer
+/// than a quick frame.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What to write of each state.
 #[derive(Clone, Copy)]
@@ -67,6 +72,7 @@ pub struct Frames {
     zoom: Option<u64>,
     sink: Sink,
     written: u64,
+    flushed: Option<Instant>,
 }
 
 impl Frames {
@@ -124,6 +130,7 @@ impl Frames {
             zoom,
             sink,
             written: 0,
+            flushed: None,
         })
     }
 
@@ -141,6 +148,13 @@ impl Frames {
                     ..self.plan
                 };
                 write_state(&plan, zoom, universe, self.written == 0, out)?;
+                if self
+                    .flushed
+                    .is_none_or(|then| then.elapsed() >= FLUSH_INTERVAL)
+                {
+                    out.flush()?;
+                    self.flushed = Some(Instant::now());
+                }
             }
             (Sink::Arrays(series, board), None) => {
                 universe.snapshot_into(shown, 1, board)?;
@@ -210,7 +224,7 @@ fn write_state(
             ));
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 /// Whether coordinates and sizes all fit in an `i32`.
@@ -255,7 +269,7 @@ fn write_stats(plan: &FramePlan, universe: &Universe, is_first: bool, out: &mut 
             engine: universe.engine().to_string(),
         };
         let line = serde_json::to_string(&stats).map_err(std::io::Error::from)?;
-        return Ok(writeln!(out, "{line}")?);
+        return Ok(out.write_all((line + "\n").as_bytes())?);
     }
     if is_first {
         writeln!(out, "generation,population,x,y,width,height")?;
@@ -269,9 +283,7 @@ fn write_stats(plan: &FramePlan, universe: &Universe, is_first: bool, out: &mut 
             rect.height()
         )
     };
-    Ok(writeln!(
-        out,
-        "{generation},{population},{}",
-        bounds.zip(corner).map_or(",,,".to_owned(), fields)
-    )?)
+    let fields = bounds.zip(corner).map_or(",,,".to_owned(), fields);
+    // In one piece, so that a run which is killed has written whole lines.
+    Ok(out.write_all(format!("{generation},{population},{fields}\n").as_bytes())?)
 }
