@@ -82,3 +82,17 @@ fn a_jump_may_be_dropped_copied_and_taken_up_again() {
     assert!(cancelled > 0);
     assert_exact(&start, &universe);
 }
+
+/// Populations are remembered by node, and a collection gives the nodes new numbers.
+#[test]
+fn the_frames_of_a_run_that_fills_the_memory_have_the_right_population_and_box() {
+    let start = soups(7, "B3/S23");
+    let (mut universe, mut stepped) = (hashlife(&start, 1), universe(&start, Engine::Tiles));
+    universe.set_memory_limit(1 << 20);
+    for _ in 0..60 {
+        universe.advance(50).unwrap();
+        stepped.advance(50).unwrap();
+        assert_eq!(universe.population(), stepped.population());
+        assert_eq!(universe.bounds(), stepped.bounds());
+    }
+}
