@@ -122,8 +122,8 @@ impl Film {
         if self.window.is_some() {
             return Ok(self);
         }
-        let (start, mut window): (Universe, Option<Rect>) = (universe.clone(), None);
-        self.play(universe, advance, |state, _| {
+        let (start, mut window): (_, Option<Rect>) = (universe.to_pattern(), None);
+        self.play_first_of(2, universe, advance, |state, _| {
             let Some(bounds) = state.bounds() else {
                 return Ok(());
             };
@@ -134,7 +134,7 @@ impl Film {
                 _ => check(*window.insert(needed.union(window.unwrap_or(needed)))),
             }
         })?;
-        *universe = start;
+        universe.rewind(start);
         Ok(self.with_window(window.unwrap_or(Rect::of_cell(Point::default()))))
     }
 
@@ -142,18 +142,31 @@ impl Film {
     pub fn play<E: From<Error>>(
         &self,
         universe: &mut Universe,
+        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.play_first_of(1, universe, advance, take)
+    }
+
+    /// Plays the film, for a universe that will run it so many `times`.
+    fn play_first_of<E: From<Error>>(
+        &self,
+        times: u64,
+        universe: &mut Universe,
         mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
         mut take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (taken, mut time) = self.done;
-        for frame in taken..=self.generations.div_ceil(self.every) {
+        universe.announce((self.generations - time).saturating_mul(times));
+        let outcome = (taken..=self.generations.div_ceil(self.every)).try_for_each(|frame| {
             if frame > 0 {
                 advance(universe, self.time_of(frame) - time)?;
                 time = self.time_of(frame);
             }
-            take(universe, self.window_on(universe)?)?;
-        }
-        Ok(())
+            take(universe, self.window_on(universe)?)
+        });
+        universe.announce(0);
+        outcome
     }
 
     /// Runs the universe, and adds up the [counts](Universe::counts) of all frames: a heat map. A

@@ -1,7 +1,5 @@
 //! What every engine can do. The engines know nothing of each other, and this is all they share.
 
-use std::time::Duration;
-
 use super::hashlife::HashLife;
 use super::sparse::{BYTES_PER_CELL, Sparse};
 use super::tiles::Tiles;
@@ -39,16 +37,12 @@ pub(crate) enum Gauges {
         cells: usize,
     },
     Tiles {
+        /// With the gliders in flight, each of which is as much to move as a tile.
         tiles: usize,
-        /// The tiles that the last sweep stepped.
-        visits: usize,
-        /// The gliders that are out of the tiles.
-        flights: usize,
     },
     HashLife {
-        /// The generations of the jump under way, and how long it has taken so far.
+        /// The generations of a jump that is begun and not finished, or 0.
         jump: u64,
-        jump_time: Duration,
     },
 }
 
@@ -97,9 +91,7 @@ impl Backend for Tiles {
 
     fn gauges(&self) -> Gauges {
         Gauges::Tiles {
-            tiles: self.len(),
-            visits: self.activity(),
-            flights: self.flights(),
+            tiles: self.len() + self.flights(),
         }
     }
 }
@@ -119,8 +111,7 @@ impl Backend for HashLife {
 
     fn gauges(&self) -> Gauges {
         Gauges::HashLife {
-            jump: self.jump(),
-            jump_time: self.jump_time(),
+            jump: self.unfinished_jump(),
         }
     }
 }

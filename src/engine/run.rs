@@ -15,12 +15,16 @@ const MOST_THREADS: usize = 64;
 pub(crate) struct Run<'a> {
     pub(crate) generation: u64,
     pub(crate) target: u64,
+    /// The generations that are expected to come with no edit, here and after `target`.
+    pub(crate) ahead: u64,
     pub(crate) clock: Clock,
     /// A reading of `clock`.
     pub(crate) deadline: Duration,
     /// The bytes that the engine may hold.
     pub(crate) memory: usize,
     pub(crate) threads: &'a Threads,
+    /// The processor time of a thread that led the work while the caller's waited.
+    pub(crate) delegated: Duration,
 }
 
 impl Run<'_> {

@@ -136,16 +136,7 @@ impl Cells {
         }
     }
 
-    /// What is left of `limit` for another universe, while HashLife has these cells.
-    pub(super) fn memory_beside(&self, limit: usize) -> usize {
-        match self {
-            Self::HashLife(life) => limit.saturating_sub(life.bytes()),
-            _ => 0,
-        }
-    }
-
-    /// HashLife may fill `memory` to find out what changes.
-    pub(super) fn survey(&mut self, memory: usize) -> Survey {
+    pub(super) fn survey(&self) -> Survey {
         let mut survey = Survey {
             cells: self.view().population(),
             ..Survey::default()
@@ -165,10 +156,7 @@ impl Cells {
                 survey.squares = Some(squares.collect::<HashSet<_>>().len() as u128);
             }
             Self::Tiles(_) => {}
-            Self::HashLife(life) => {
-                survey.squares = Some(life.occupied(SQUARE_LEVEL));
-                survey.changing = life.changing_squares(memory);
-            }
+            Self::HashLife(life) => survey.squares = Some(life.occupied(SQUARE_LEVEL)),
         }
         survey
     }

@@ -1,6 +1,5 @@
 //! Changing cells by hand.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::cells::FEW_CELLS;
@@ -52,6 +51,7 @@ impl Universe {
                 .is_err()
         {
             let moved = tree.translated(dx.into(), dy.into())?;
+            self.is_edited = true;
             self.store(Arc::new(self.cells.to_tree().united(&moved)?));
         }
         Ok(())
@@ -68,6 +68,7 @@ impl Universe {
         &mut self,
         change: impl Fn(&mut dyn Backend, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        self.is_edited = true;
         let change_in = |universe: &mut Self, engine: Engine| {
             let memory = universe.room(engine);
             change(universe.cells.backend_mut(), memory)
@@ -79,10 +80,7 @@ impl Universe {
         {
             return Ok(());
         }
-        self.start_pilot();
-        let poll = &mut |_| ControlFlow::Continue(());
-        self.with_engine(self.generation, poll, |universe, engine, _| {
-            change_in(universe, engine)
-        })
+        self.begin_call(0);
+        self.with_engine(change_in)
     }
 }

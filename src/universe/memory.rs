@@ -12,12 +12,6 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
     limit / 8 * if engine == Engine::HashLife { 6 } else { 5 }
 }
 
-/// Whether HashLife may keep so many bytes while another engine has the cells, which must do with
-/// that much less.
-pub(super) fn may_stay_parked(bytes: usize, limit: usize) -> bool {
-    bytes <= limit / 8
-}
-
 /// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
 pub(crate) fn default_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {

@@ -28,6 +28,7 @@ use crate::rule::Rule;
 use auto::Pilot;
 use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
+use window::FrameTime;
 
 /// Cells on the infinite plane, and their passage through time.
 ///
@@ -55,6 +56,9 @@ pub struct Universe {
     clock: Clock,
     memory_limit: Option<u64>,
     pilot: Pilot,
+    /// What the pilot has yet to be told.
+    is_edited: bool,
+    frame_time: FrameTime,
     /// HashLife with the futures that it knows, while another engine has the cells.
     parked: Option<Box<HashLife>>,
 }
@@ -72,6 +76,8 @@ impl Default for Universe {
             clock: Clock::default(),
             memory_limit: None,
             pilot: Pilot::default(),
+            is_edited: false,
+            frame_time: FrameTime::default(),
             parked: None,
         }
     }
@@ -121,11 +127,17 @@ impl Universe {
     /// The present state as a pattern, with the notes of the one that it started from.
     pub fn to_pattern(&self) -> Pattern {
         Pattern {
-            tree: self.cells.to_tree(),
+            tree: self.read(Cells::to_tree),
             rule: self.rule,
             generation: self.generation,
             notes: self.notes.clone(),
         }
+    }
+
+    /// Goes back to an earlier state of this universe, and keeps what the engines have learnt.
+    pub(crate) fn rewind(&mut self, earlier: Pattern) {
+        self.store(earlier.tree);
+        self.generation = earlier.generation;
     }
 
     /// The rule.

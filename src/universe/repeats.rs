@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Universe;
 use super::advance::Poll;
+use super::cells::Cells;
 use crate::cycle::{CycleFinder, Recurrence};
 use crate::engine::Stop;
 use crate::geometry::{Point, Rect};
@@ -64,7 +65,7 @@ fn anchor(bounds: Option<Rect>, [across, down]: Freedom) -> Point {
 impl Universe {
     pub(crate) fn state(&self, freedom: Freedom) -> State {
         State {
-            tree: self.cells.to_tree(),
+            tree: self.read(Cells::to_tree),
             anchor: anchor(self.bounds(), freedom),
             is_odd: self.is_odd(),
         }

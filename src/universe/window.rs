@@ -1,6 +1,9 @@
 //! Reading the cells of a universe: all of them, or those in a window.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::Universe;
 use super::cells::Cells;
@@ -12,15 +15,40 @@ use crate::pattern::Pattern;
 use crate::quadtree::Quadtree;
 use crate::quadtree::zoom::AddCount;
 
+/// The nanoseconds that reading the cells has taken. They are part of an engine's price.
+#[derive(Default)]
+pub(super) struct FrameTime(AtomicU64);
+
+impl FrameTime {
+    pub(super) fn take(&mut self) -> Duration {
+        Duration::from_nanos(std::mem::take(self.0.get_mut()))
+    }
+}
+
+impl Clone for FrameTime {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Universe {
+    /// Reads the cells, and notes how long that takes.
+    pub(super) fn read<T>(&self, read: impl FnOnce(&Cells) -> T) -> T {
+        let stopwatch = self.clock.stopwatch();
+        let answer = read(&self.cells);
+        let nanoseconds = stopwatch.processor_time().as_nanos() as u64;
+        self.frame_time.0.fetch_add(nanoseconds, Relaxed);
+        answer
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> u128 {
-        self.cells.view().population()
+        self.read(|cells| cells.view().population())
     }
 
     /// The smallest rectangle that holds every live cell, or `None` if there is none.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cells.view().bounds()
+        self.read(|cells| cells.view().bounds())
     }
 
     /// Whether the cell is alive.
@@ -37,12 +65,12 @@ impl Universe {
     /// The number of live cells inside `window`. Like all that takes a window, it costs in
     /// proportion to that, however much lives outside.
     pub fn population_in(&self, window: Rect) -> u128 {
-        self.cells.view().population_in(window)
+        self.read(|cells| cells.view().population_in(window))
     }
 
     /// The smallest rectangle that holds every live cell inside `window`, or `None` if there is none.
     pub fn bounds_in(&self, window: Rect) -> Option<Rect> {
-        self.cells.view().bounds_in(window)
+        self.read(|cells| cells.view().bounds_in(window))
     }
 
     /// The live cells inside `window`, found as they are asked for, in no promised order.
@@ -52,12 +80,12 @@ impl Universe {
 
     /// Like [`to_pattern`](Self::to_pattern), with only the cells inside `window`.
     pub fn to_pattern_in(&self, window: Rect) -> Pattern {
-        let tree = match &self.cells {
+        let tree = self.read(|cells| match cells {
             Cells::Stored(tree) if tree.bounds().is_none_or(|all| window.encloses(all)) => {
                 Arc::clone(tree)
             }
             cells => Arc::new(cells.view().tree_in(window)),
-        };
+        });
         Pattern {
             tree,
             rule: self.rule,
@@ -88,7 +116,7 @@ impl Universe {
         let (width, height) = zoomed_size(window, zoom)?;
         board.reset(width, height)?;
         match zoom {
-            1 => self.cells.view().draw(window, board),
+            1 => self.read(|cells| cells.view().draw(window, board)),
             _ => self.count(window, zoom, &mut |x, y, _| board.paint(x, y, 1)),
         }
         Ok(())
@@ -120,6 +148,6 @@ impl Universe {
 
     /// What every zoomed view is made from. `zoom` is at least 1.
     pub(crate) fn count(&self, window: Rect, zoom: u64, add_count: &mut AddCount) {
-        self.cells.view().count(window, zoom, add_count);
+        self.read(|cells| cells.view().count(window, zoom, add_count));
     }
 }

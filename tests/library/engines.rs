@@ -414,6 +414,14 @@ fn auto_keeps_tiny_jobs_on_sparse_and_game_loops_on_tiles() {
         universe.advance(1).unwrap();
         assert_eq!(universe.engine(), Engine::Tiles);
     }
-    universe.advance(10u64.pow(12)).unwrap();
-    assert_eq!(universe.engine(), Engine::HashLife);
+    // Tiles can leap over ash and gliders, but would never get there with a gun.
+    let gun = Pattern::named("gosper-glider-gun").unwrap();
+    universe.place(&gun, (100_000, 0)).unwrap();
+    let mut engines = Vec::new();
+    let poll = |progress: lifeplane::Progress| {
+        engines.push(progress.engine());
+        std::ops::ControlFlow::Continue(())
+    };
+    universe.advance_with(10u64.pow(12), poll).unwrap();
+    assert!(engines.contains(&Engine::HashLife) || universe.engine() == Engine::HashLife);
 }

@@ -51,7 +51,7 @@ impl HashLife {
     /// Replaces the cells, and keeps what is known of futures.
     pub(crate) fn load(&mut self, tree: &Tree, memory: usize) -> Result<(), Stop> {
         (self.level, self.root) = (BASE_LEVEL, EMPTY);
-        (self.jump, self.jump_time) = (FIRST_JUMP, Duration::ZERO);
+        (self.jump, self.jump_time, self.unfinished) = (FIRST_JUMP, Duration::ZERO, 0);
         let (top, root) = tree.root();
         if top < BASE_LEVEL {
             // So small a root straddles the leaves.

@@ -49,7 +49,7 @@ pub(super) struct Worker<'a, 'b> {
     leaves: &'a mut Vec<Leaf>,
     stocks: &'a mut [Stock],
     hashes: [u64; IN_FLIGHT],
-    deadline: Option<Duration>,
+    deadline: Duration,
     /// When the jump was taken up, until it has done new work.
     started: Option<Duration>,
     unchecked: usize,
@@ -418,11 +418,11 @@ impl<'a, 'b> Worker<'a, 'b> {
         let now = self.jump.orders.clock.now();
         if let Some(started) = self.started.take() {
             let earliest = now + (now - started) * WORK_PER_RETURN;
-            self.deadline = self.deadline.map(|deadline| deadline.max(earliest));
+            self.deadline = self.deadline.max(earliest);
         }
         if store(&self.access).is_full(self.jump.orders.memory) {
             _ = self.jump.interrupt.set(Interrupt::Full);
-        } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+        } else if now >= self.deadline {
             _ = self.jump.interrupt.set(Interrupt::Late);
         }
     }

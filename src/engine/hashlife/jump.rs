@@ -31,7 +31,7 @@ pub(super) struct Orders {
     /// Whether to mark the futures that are asked for.
     pub(super) marking: bool,
     pub(super) clock: Clock,
-    pub(super) deadline: Option<Duration>,
+    pub(super) deadline: Duration,
 }
 
 /// Every thread holds this while it works, and lets go only so that a table can grow.

@@ -61,10 +61,8 @@ mod table;
 
 use std::time::Duration;
 
-use super::Clock;
 use super::kernel::Kernel;
 use super::run::{Run, Stop};
-use crate::hash::HashMap;
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 use crate::rule::Rule;
 use collect::Keep;
@@ -101,6 +99,8 @@ pub(crate) struct HashLife {
     /// The most generations in the next jump, a power of two, and the time that it has taken so far.
     jump: u64,
     jump_time: Duration,
+    /// The generations of a jump that was dropped for now.
+    unfinished: u64,
     /// The length of the longest jump begun, and the time of the last one finished.
     longest_jump: u64,
     last_time: Duration,
@@ -122,6 +122,7 @@ impl HashLife {
             root: EMPTY,
             jump: FIRST_JUMP,
             jump_time: Duration::ZERO,
+            unfinished: 0,
             longest_jump: 0,
             last_time: Duration::ZERO,
             collections: 0,
@@ -134,50 +135,9 @@ impl HashLife {
         self.store.bytes()
     }
 
-    /// How many generations the jump under way will add, at most.
-    pub(crate) fn jump(&self) -> u64 {
-        self.jump
-    }
-
-    /// How long the jump under way has taken.
-    pub(crate) fn jump_time(&self) -> Duration {
-        self.jump_time
-    }
-
-    /// How many 64×64 squares will be different in 16 generations, which is what stepping them
-    /// would cost. `None` if `memory` is too little to tell.
-    pub(crate) fn changing_squares(&mut self, memory: usize) -> Option<u128> {
-        let level = self.level + 1;
-        let now = self.padded(self.level, self.root);
-        let orders = Orders {
-            level: level + 1,
-            root: self.padded(level, now),
-            generations: 16,
-            from_odd: false,
-            memory,
-            marking: false,
-            clock: Clock::default(),
-            deadline: None,
-        };
-        let later = Jump::run(
-            orders,
-            &self.kernel,
-            &mut self.store,
-            &mut self.workspaces,
-            None,
-        )
-        .ok()?;
-
-        let mut pairs: HashMap<[Id; 2], u128> = HashMap::from_iter([([now, later], 1)]);
-        for level in (BASE_LEVEL + 1..=level).rev() {
-            for (pair, count) in std::mem::take(&mut pairs) {
-                let [before, after] = pair.map(|id| self.quarters(level, id));
-                for (before, after) in std::iter::zip(before, after).filter(|(a, b)| a != b) {
-                    *pairs.entry([before, after]).or_default() += count;
-                }
-            }
-        }
-        Some(pairs.into_values().sum())
+    /// The generations of a jump that is begun and not finished, or 0.
+    pub(crate) fn unfinished_jump(&self) -> u64 {
+        self.unfinished
     }
 
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
@@ -192,6 +152,8 @@ impl HashLife {
             let started = run.clock.now();
             let outcome = self.jump_by(generations, from_odd, run);
             self.jump_time += run.clock.since(started);
+            let was_dropped = self.unfinished > 0;
+            self.unfinished = outcome.map_or(generations, |()| 0);
             match outcome {
                 Ok(()) => {
                     run.generation += generations;
@@ -202,7 +164,8 @@ impl HashLife {
                 Err(Interrupt::Full) if !self.marking => self.marking = true,
                 Err(Interrupt::Full) => self.make_room(generations, run.memory)?,
             }
-            if run.is_late() {
+            // Between two long jumps, the cells can leave with no work lost.
+            if run.is_late() || (was_dropped && self.unfinished == 0) {
                 break;
             }
         }
@@ -272,7 +235,12 @@ impl HashLife {
         Some(())
     }
 
-    fn jump_by(&mut self, generations: u64, from_odd: bool, run: &Run) -> Result<(), Interrupt> {
+    fn jump_by(
+        &mut self,
+        generations: u64,
+        from_odd: bool,
+        run: &mut Run,
+    ) -> Result<(), Interrupt> {
         self.drop_stale_futures(generations);
         let before = (self.level, self.root);
         // The result is the padded root's middle half, and must hold all that the cells can reach.
@@ -286,7 +254,7 @@ impl HashLife {
             memory: self.allowance(run.memory),
             marking: self.marking,
             clock: run.clock,
-            deadline: Some(run.deadline),
+            deadline: run.deadline,
         };
         let is_long = self.jump_time.max(self.last_time) >= SHARED_JUMP;
         let pool = is_long.then(|| run.threads.pool()).flatten();

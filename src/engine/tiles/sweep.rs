@@ -10,21 +10,25 @@ const VISITS_PER_CLOCK: usize = 256;
 
 impl Tiles {
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
-        // Inside the pool its threads stay warm from one sweep to the next.
-        match self
+        let pool = self
             .is_worth_sharing(run.remaining())
-            .then(|| run.threads.pool())
-            .flatten()
-        {
-            Some(pool) => pool.install(|| self.sweeps(run, pool.current_num_threads())),
+            .then(|| run.threads.pool());
+        match pool.flatten() {
+            // Inside the pool its threads stay warm from one sweep to the next.
+            Some(pool) => pool.install(|| {
+                let stopwatch = run.clock.stopwatch();
+                let outcome = self.sweeps(run, pool.current_num_threads());
+                run.delegated += stopwatch.processor_time();
+                outcome
+            }),
             None => self.sweeps(run, 1),
         }
     }
 
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
-        let mut visits: usize = 0;
+        let (start, mut visits): (u64, usize) = (run.generation, 0);
         while run.remaining() > 0 {
-            self.tend_flights(run.remaining(), run.memory)?;
+            self.tend_flights(run.ahead.saturating_sub(run.generation - start), run.memory)?;
             let generations = self.next_stride(run);
             let stride = |generation: u64| Stride {
                 generations: generations as u8,

@@ -8,10 +8,20 @@ use std::time::Duration;
 use crate::engine::Gauges;
 use crate::universe::Engine;
 
+/// Times are processor times.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
+    /// The calls to come will run so many generations in all. 0 says that nobody knows.
+    Series {
+        generations: u64,
+    },
+    /// The cells were changed by hand.
+    Edit,
     /// A call to run or to edit begins. Stored cells have no gauges.
-    Start {
+    Call {
+        generations: u64,
+        /// What reading the cells has taken since the last call.
+        frames: Duration,
         on_grid: bool,
         memory: usize,
         gauges: Option<Gauges>,
@@ -25,13 +35,7 @@ pub(crate) enum Event {
         survey: Survey,
         time: Duration,
     },
-    /// A copy of the cells ran on `tiles`, and a generation took `step_time` seconds in the end.
-    Trial {
-        step_time: Option<f64>,
-        time: Duration,
-    },
     Move {
-        from: Option<Engine>,
         to: Engine,
         time: Duration,
     },
@@ -44,8 +48,6 @@ pub(crate) struct Survey {
     pub(crate) cells: u128,
     /// The 64×64 squares that hold a live cell. `tiles` knows its tiles instead.
     pub(crate) squares: Option<u128>,
-    /// Those that change, which only HashLife can tell.
-    pub(crate) changing: Option<u128>,
     /// How often each distinct square of a stored tree occurs, on average.
     pub(crate) repeats: Option<u128>,
 }
@@ -70,12 +72,17 @@ impl Default for Log {
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Start {
+            Self::Series { generations } => write!(f, "series generations={generations}"),
+            Self::Edit => f.write_str("edit"),
+            Self::Call {
+                generations,
+                frames,
                 on_grid,
                 memory,
                 gauges,
             } => {
-                write!(f, "start on_grid={on_grid} memory={memory}")?;
+                write!(f, "call ns={} generations={generations}", frames.as_nanos())?;
+                write!(f, " on_grid={on_grid} memory={memory}")?;
                 gauges.map_or(Ok(()), |gauges| write_gauges(f, gauges))
             }
             Self::Slice {
@@ -89,18 +96,9 @@ impl fmt::Display for Event {
             Self::Survey { survey, time } => {
                 write!(f, "survey ns={} cells={}", time.as_nanos(), survey.cells)?;
                 write_if_known(f, "squares", survey.squares)?;
-                write_if_known(f, "changing", survey.changing)?;
                 write_if_known(f, "repeats", survey.repeats)
             }
-            Self::Trial { step_time, time } => {
-                write!(f, "trial ns={}", time.as_nanos())?;
-                write_if_known(f, "step_time", step_time)
-            }
-            Self::Move { from, to, time } => {
-                write!(f, "move ns={}", time.as_nanos())?;
-                write_if_known(f, "from", from)?;
-                write!(f, " to={to}")
-            }
+            Self::Move { to, time } => write!(f, "move ns={} to={to}", time.as_nanos()),
             Self::OutOfMemory(engine) => write!(f, "out-of-memory engine={engine}"),
         }
     }
@@ -109,16 +107,8 @@ impl fmt::Display for Event {
 fn write_gauges(f: &mut fmt::Formatter<'_>, gauges: Gauges) -> fmt::Result {
     match gauges {
         Gauges::Sparse { cells } => write!(f, " cells={cells}"),
-        Gauges::Tiles {
-            tiles,
-            visits,
-            flights,
-        } => {
-            write!(f, " tiles={tiles} visits={visits} flights={flights}")
-        }
-        Gauges::HashLife { jump, jump_time } => {
-            write!(f, " jump={jump} jump_ns={}", jump_time.as_nanos())
-        }
+        Gauges::Tiles { tiles } => write!(f, " tiles={tiles}"),
+        Gauges::HashLife { jump } => write!(f, " jump={jump}"),
     }
 }
 

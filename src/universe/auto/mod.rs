@@ -1,8 +1,17 @@
 //! The `auto` engine: which engine runs next. This decides how long a run takes, never its cells.
 //!
-//! `sparse` and `tiles` *step*: their cost for each generation is steady and can be measured.
-//! HashLife is a bet, slow until it has seen the pattern's repeats and then faster by any factor.
-//! So `auto` measures stepping, and stakes a fixed share of the expected time on HashLife.
+//! `sparse` and `tiles` *step*, and a generation has a *price* that can be measured: the processor
+//! time of the stepping, and of the frames that the caller takes. HashLife is a bet, slow until it
+//! has seen the pattern's repeats and then faster by any factor. Its *debt* is how far it has
+//! fallen behind that price. So:
+//!
+//! 1. Step until stepping no longer gets cheaper by itself.
+//! 2. Run HashLife while its debt is under the *stake*, a share of the time that the whole job is
+//!    expected to take.
+//! 3. Each time that HashLife has run some times as long, go back to 1, for prices get old.
+//!
+//! The job is all that is to come, and not one call. A series says how far it goes. Anyone else is
+//! expected to ask again for as many generations as they have since the last edit.
 //!
 //! ```text
 //!   universe --Event--> Pilot --Situation--> policy --Order--> universe
@@ -16,7 +25,7 @@ mod pilot;
 mod policy;
 pub(super) mod tuning;
 
-pub(super) use event::{Event, Log, Survey};
+pub(super) use event::{Event, Survey};
 pub(super) use pilot::Pilot;
 pub(super) use policy::Order;
 

@@ -14,8 +14,6 @@ pub(crate) enum Order {
     Run(Engine),
     /// Count the cells, and ask again.
     Survey,
-    /// Time a copy of the cells on `tiles`, and ask again.
-    Trial,
     /// Every engine has run out of memory.
     GiveUp,
 }
@@ -28,8 +26,9 @@ pub(super) type Decision = (Order, &'static str);
 pub(super) struct Situation {
     /// `None` while the cells are stored.
     pub(super) current: Option<Engine>,
-    /// The generations that the caller still wants.
-    pub(super) remaining: f64,
+    /// The generations that are expected to come, and those of them that are in later calls.
+    pub(super) ahead: f64,
+    pub(super) later: f64,
     pub(super) on_grid: bool,
     pub(super) memory: usize,
     /// The engines that ran out of memory on the present cells.
@@ -41,35 +40,40 @@ pub(super) struct Situation {
     pub(super) tiles: f64,
     pub(super) repeats: f64,
 
-    /// All the time that this universe has run.
+    /// All the time since the last edit.
     pub(super) spent: f64,
     /// The cells times generations that `sparse` has run.
     pub(super) sparse_work: f64,
-    /// What a generation of stepping takes.
-    pub(super) step_time: Option<f64>,
-    /// Whether stepping may have stopped getting cheaper by itself. Until then its time misleads,
-    /// and HashLife would learn nothing of use.
+    /// The price of a generation in the last lap of stepping, and how many cells there were.
+    pub(super) measured: Option<(f64, f64)>,
+    /// Whether stepping has stopped getting cheaper by itself. Until then its price misleads, and
+    /// HashLife would learn nothing of use.
     pub(super) steady: bool,
 
-    /// The time that earlier stays on HashLife lost against stepping.
-    pub(super) lost: f64,
-    pub(super) stay: Stay,
+    /// All that HashLife has run since it last had no debt.
+    pub(super) bets: Stretch,
+    /// All that the current engine has run since the cells came to it.
+    pub(super) stay: Stretch,
+    /// The generations of HashLife's unfinished jump.
+    pub(super) jump: f64,
 }
 
-/// The account of the present stay on HashLife.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stay {
+/// A part of a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stretch {
+    pub(super) generations: f64,
     pub(super) seconds: f64,
-    /// What its finished jumps would have taken to step, and what they have lost against that.
-    pub(super) earned: f64,
-    pub(super) losing: f64,
-    /// The time that the jump under way has taken, and its generations.
-    pub(super) jumping: f64,
-    pub(super) jump: f64,
-    /// What a generation took in the last finished jumps.
-    pub(super) pace: f64,
-    /// After how many seconds stepping was last timed with its gliders in flight, and that time.
-    pub(super) timed: Option<(f64, f64)>,
+}
+
+impl Stretch {
+    pub(super) fn add(&mut self, generations: u64, seconds: f64) {
+        self.generations += generations as f64;
+        self.seconds += seconds;
+    }
+
+    pub(super) fn price(self) -> f64 {
+        self.seconds / self.generations.max(1.0)
+    }
 }
 
 pub(super) fn decide(now: &Situation) -> Decision {
@@ -102,7 +106,7 @@ fn start(now: &Situation, stepper: Engine) -> Decision {
         (Order::Run(Sparse), "few or scattered cells")
     } else if now.repeats >= REPETITIVE {
         (Order::Run(HashLife), "a repetitive tree")
-    } else if now.repeats >= BUILT && now.remaining >= VAST_RUN {
+    } else if now.repeats >= BUILT && now.ahead >= VAST_RUN {
         (Order::Run(HashLife), "a vast run, and no soup")
     } else {
         (Order::Run(Tiles), "an ordinary pattern")
@@ -110,77 +114,76 @@ fn start(now: &Situation, stepper: Engine) -> Decision {
 }
 
 fn stepping(now: &Situation, stepper: Engine) -> Decision {
-    let there_and_back = 2.0 * now.move_time();
-    if now.remaining < SHORTEST_BET || (stepper == Sparse && now.is_small()) {
-        (Order::Run(stepper), "a short run")
-    } else if now.stake().min(STAKE * now.time_ahead()) <= there_and_back.max(RAISE * now.lost) {
-        (Order::Run(stepper), "too little to stake")
-    } else if !now.steady {
+    if !now.steady {
         (Order::Run(stepper), "not steady yet")
+    } else if now.stake().min(now.time_ahead()) <= now.debt() + 2.0 * now.round_trip() {
+        (Order::Run(stepper), "too little to stake")
     } else {
         (Order::Run(HashLife), "a bet")
     }
 }
 
 fn on_hashlife(now: &Situation, stepper: Engine) -> Decision {
-    let stay = &now.stay;
-    let overdue = stay.jumping - stay.jump.min(now.remaining) * now.step_time();
-    let behind = stay.losing + overdue.max(0.0);
-    let mut stake = now.stake();
-    if behind > HOPELESS * stay.earned {
-        stake *= STAKE_IF_HOPELESS;
-    }
-    if behind
-        > stake
-            .min(now.time_ahead())
-            .max(SHORTEST_STAY * now.move_time())
-    {
+    if now.debt() > now.stake().max(now.round_trip()) {
         (Order::Run(stepper), "the bet is lost")
-    } else if stepper == Tiles && is_worth_a_trial(now) {
-        (Order::Trial, "tiles may be faster than they seem")
+    } else if now.jump == 0.0 && is_worth_pricing(now) {
+        (Order::Run(stepper), "stepping needs a new price")
     } else {
         (Order::Run(HashLife), "within its stake")
     }
 }
 
-/// On HashLife the time of a step is only an estimate, and gliders in flight may beat it by far.
-fn is_worth_a_trial(now: &Situation) -> bool {
-    let (stay, cost) = (&now.stay, MOVES_PER_TRIAL * now.move_time());
-    let pace = stay.pace.max(stay.jumping / stay.jump.max(1.0));
-    let (is_due, best_step_time) = match stay.timed {
-        None => (true, now.step_time() / FLIGHTS_SPEEDUP),
-        // If all that has grown since is gliders, it costs no more now.
-        Some((then, step_time)) => (stay.seconds > TRIAL_SPACING * then, step_time),
-    };
-    let best_gain = now.remaining * (pace - best_step_time);
-    // HashLife may end at any moment, so only the time that it has taken is sure.
-    is_due && cost < STAKE * stay.seconds.min(best_gain)
+/// HashLife may end a call at any moment, so only the time that it has taken is sure. But where
+/// stepping has never had its chance, that need not be waited for if many more calls are to come.
+fn is_worth_pricing(now: &Situation) -> bool {
+    let (stay, cost) = (now.stay, now.round_trip());
+    let is_overdue = now.measured.is_none()
+        && stay.seconds > cost / 4.0
+        && STAKE * now.later * stay.price() > cost;
+    is_overdue || stay.seconds > (cost / PRICING_SHARE).max(now.spent / 2.0)
 }
 
 impl Situation {
-    pub(super) fn step_time(&self) -> f64 {
-        self.step_time.unwrap_or_else(|| match self.stepper() {
-            Some(Sparse) => self.cells * SECONDS_PER_CELL_STEP,
-            _ => self.tiles * SECONDS_PER_TILE_STEP,
-        })
+    /// What a generation of stepping takes. Cells that have come since the last lap may cost their
+    /// share, or nothing if they are ash and gliders, so the guess lies between the two.
+    pub(super) fn price(&self) -> f64 {
+        match self.measured {
+            Some((price, cells)) => price * (self.cells.max(1.0) / cells.max(1.0)).sqrt(),
+            None => self.tiles * SECONDS_PER_TILE_STEP,
+        }
+    }
+
+    /// How much longer HashLife has taken than stepping would have. The jump under way may end at
+    /// any moment, so it counts as done.
+    fn debt(&self) -> f64 {
+        (self.bets.seconds - (self.bets.generations + self.jump) * self.price()).max(0.0)
+    }
+
+    /// The debt that HashLife may have. It is less for one that is too slow to be learning.
+    fn stake(&self) -> f64 {
+        let seconds = match self.current {
+            Some(HashLife) => self.bets.seconds.max(self.stay.seconds),
+            _ => self.bets.seconds,
+        };
+        let slowness = 1.0 + self.debt() / (seconds - self.debt() + self.round_trip());
+        STAKE * (LEARNING_SLOWNESS / slowness).min(1.0) * (self.spent + self.time_ahead())
     }
 
     /// What stepping to the end would take.
     fn time_ahead(&self) -> f64 {
-        self.remaining * self.step_time()
+        self.ahead * self.price()
     }
 
-    fn move_time(&self) -> f64 {
-        SECONDS_PER_MOVE + self.tiles * SECONDS_PER_TILE_MOVED
-    }
-
-    /// What one stay on HashLife may lose.
-    fn stake(&self) -> f64 {
-        STAKE_PER_STAY * (STAKE * (self.spent + self.time_ahead()) - self.lost)
+    /// What it takes to move to the other engine, warm up there, and come back.
+    pub(super) fn round_trip(&self) -> f64 {
+        let laps = self
+            .measured
+            .map_or(0.0, |_| 3.0 * SHORTEST_LAP * self.price());
+        SECONDS_PER_ROUND_TRIP + self.tiles * SECONDS_PER_TILE_MOVED + laps
     }
 
     fn is_small(&self) -> bool {
-        let work = self.sparse_work + self.cells * self.remaining.max(1.0);
+        let work = self.sparse_work + self.cells * self.ahead.max(1.0);
         work <= SMALL_JOB.max(SMALL_JOB_PER_TILE * self.tiles)
     }
 
@@ -214,7 +217,6 @@ impl fmt::Display for Order {
         match self {
             Self::Run(engine) => engine.fmt(f),
             Self::Survey => f.write_str("survey"),
-            Self::Trial => f.write_str("trial"),
             Self::GiveUp => f.write_str("give-up"),
         }
     }

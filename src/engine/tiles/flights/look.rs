@@ -24,12 +24,12 @@ pub(super) const MARGIN: u64 = 16;
 const TWO_SWEEPS: Time = 2 * TILE_RIM as Time;
 
 impl Tiles {
-    /// Comes before each sweep, and takes a look if one is due. `remaining` is what is left of the
-    /// run. If memory runs out the cells are the same, and the look is still due.
+    /// Comes before each sweep, and takes a look if one is due. `ahead` is the generations that are
+    /// expected before an edit. If memory runs out the cells are the same, and the look is still due.
     #[inline]
     pub(in crate::engine::tiles) fn tend_flights(
         &mut self,
-        remaining: u64,
+        ahead: u64,
         memory: usize,
     ) -> Result<(), Stop> {
         let is_due = match &self.sky {
@@ -38,8 +38,9 @@ impl Tiles {
                 generations,
                 visits,
             } => {
-                visits + self.len() as u64 >= VISITS_BEFORE_FLIGHTS
-                    && generations.saturating_add(remaining) >= SHORTEST_RUN
+                let at_hand = (self.len() as u64).saturating_mul(1 + ahead / SHORTEST_RUN);
+                visits.saturating_add(at_hand) >= VISITS_BEFORE_FLIGHTS
+                    && generations.saturating_add(ahead) >= SHORTEST_RUN
             }
             Sky::Open(flights) => flights.now + TWO_SWEEPS > flights.next_look,
         };

@@ -44,8 +44,8 @@ use traffic::Traffic;
 /// The memory of one glider, with its share of the tables.
 const BYTES_PER_GLIDER: usize = 320;
 
-/// Flights begin once this many visits are made or at hand, in a run with no edit of at least so many generations.
-/// In a smaller job, or in a game loop, the first look would never be earned back.
+/// Flights begin once this many visits are made or in sight, where at least so many generations pass
+/// with no edit. In a smaller job, or in a game loop, the first look would never be earned back.
 const VISITS_BEFORE_FLIGHTS: u64 = 4096;
 const SHORTEST_RUN: u64 = 512;
 

@@ -2,32 +2,26 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::replay::replay;
 use crate::engine::Clock;
-use crate::universe::auto::Log;
-use crate::{Engine, ErrorKind, Pattern, Universe};
-
-/// The machine is slow until a trial is ordered, and then so fast that the trial must win.
-fn tick() -> Duration {
-    Duration::from_micros(if is_trial_ordered() { 1 } else { 5000 })
-}
-
-fn is_trial_ordered() -> bool {
-    LOG.with_borrow(|log| log.contains("order=trial"))
-}
+use crate::universe::auto::event::Log;
+use crate::{Engine, ErrorKind, Film, Pattern, Universe};
 
 thread_local! {
     static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    static TICK: Cell<Duration> = const { Cell::new(Duration::from_millis(1)) };
     static LOG: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
 fn watched(pattern: &Pattern) -> Universe {
     let mut universe = Universe::new(pattern).unwrap();
     universe.set_threads(1);
-    universe.clock = Clock(|| NOW.replace(NOW.get() + tick()));
+    universe.clock = Clock {
+        wall: || NOW.replace(NOW.get() + TICK.get()),
+        processor: |wall| wall,
+    };
     universe.pilot.log = Log(Some(|line| {
         LOG.with_borrow_mut(|log| writeln!(log, "{line}").unwrap())
     }));
@@ -69,33 +63,49 @@ fn the_same_clock_gives_the_same_run_and_its_log_replays() {
 }
 
 #[test]
-fn a_trial_takes_gliders_away_from_hashlife() {
-    let (fleet, generations) = (fleet(), 1_000_000);
+fn cells_that_go_back_and_forth_between_engines_stay_the_same() {
+    let (fleet, generations) = (fleet(), 100_000);
     let mut universe = watched(&fleet);
-    universe.advance(generations).unwrap();
-    let log = LOG.take();
-    assert!(log.contains("\ntrial "), "{log}");
-    assert_eq!(replay(&log).0, [Engine::HashLife, Engine::Tiles], "{log}");
+    for _ in 0..100 {
+        universe.advance(generations / 100).unwrap();
+    }
+    let (log, there_and_back) = (
+        LOG.take(),
+        [Engine::HashLife, Engine::Tiles, Engine::HashLife],
+    );
+    assert!(replay(&log).0.starts_with(&there_and_back), "{log}");
     assert_eq!(universe.to_pattern(), on_tiles(&fleet, generations));
 }
 
 #[test]
-fn a_trial_can_be_cancelled_and_leaves_no_trace() {
-    let fleet = fleet();
-    let (mut universe, mut reported) = (watched(&fleet), 0);
-    let outcome = universe.advance_with(1_000_000, |progress| {
-        reported = progress.generation();
-        match is_trial_ordered() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
-    });
-    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
-    assert_eq!(
-        (universe.engine(), universe.generation()),
-        (Engine::HashLife, reported)
+fn a_film_says_how_far_it_goes_and_how_often() {
+    let mut universe = watched(&Pattern::named("acorn").unwrap());
+    let film = Film::new(100, 10).unwrap();
+    let film = film
+        .fitted(&mut universe, Universe::advance, |_| Ok(()))
+        .unwrap();
+    film.play(&mut universe, Universe::advance, |_, _| Ok(()))
+        .unwrap();
+    let log = LOG.take();
+    let announced: Vec<&str> = (log.lines())
+        .filter_map(|line| line.strip_prefix("series generations="))
+        .collect();
+    assert_eq!(announced, ["200", "0", "100", "0"]);
+}
+
+#[test]
+fn the_pilot_hears_of_frames_and_edits() {
+    let mut universe = watched(&Pattern::named("acorn").unwrap());
+    universe.advance(100).unwrap();
+    universe.population();
+    universe.set((0, 0), true).unwrap();
+    LOG.take();
+    universe.advance(100).unwrap();
+    let (log, expected) = (
+        LOG.take(),
+        format!("edit\ncall ns={}", TICK.get().as_nanos()),
     );
-    assert_eq!(universe.to_pattern(), on_tiles(&fleet, reported));
+    assert!(log.starts_with(&expected), "{log}");
 }
 
 #[test]

@@ -3,3 +3,4 @@
 mod live;
 mod model;
 mod replay;
+mod start;

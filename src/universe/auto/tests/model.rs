@@ -1,110 +1,178 @@
-//! Made-up engines whose costs are known, and so is the time that the best of them would take.
+//! Made-up engines whose costs are known, and so is the time that the better of them would take.
 
 use std::time::Duration;
 
 use crate::engine::Gauges;
-use crate::universe::Engine::{self, HashLife, Sparse, Tiles};
-use crate::universe::auto::tuning::{MOVES_PER_TRIAL, SECONDS_PER_TILE_MOVED};
+use crate::universe::Engine::{self, HashLife, Tiles};
+use crate::universe::auto::tuning::SECONDS_PER_TILE_MOVED;
 use crate::universe::auto::{Event, Order, Pilot, Survey};
 
-const START: Event = Event::Start {
-    on_grid: false,
-    memory: 1 << 30,
-    gauges: None,
-};
-
-/// A steady pattern. Times are in seconds.
+/// A pattern of steady size. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
 struct Model {
     squares: usize,
     repeats: u128,
+    /// A generation on `tiles`, and a frame there. On HashLife a frame is free.
     step_time: f64,
-    /// HashLife takes `pace` for each of the first `lesson` generations, and the rest is free.
-    pace: f64,
+    frame_time: f64,
+    /// HashLife is `slowness` times slower than `tiles` in the first `lesson` generations after an
+    /// edit. Later jumps take as long as one step.
+    slowness: f64,
     lesson: u64,
 }
 
-impl Model {
-    /// The time that `auto` takes, and the engine that it ends on.
-    fn run(self, generations: u64) -> (f64, Option<Engine>) {
-        let (mut pilot, mut on, mut remaining) = (Pilot::default(), None, generations);
-        let (mut total, mut learnt, mut jump, mut jumping): (f64, u64, u64, f64) =
-            (0.0, 0, 64, 0.0);
-        let mut spend = |seconds: f64| {
-            total += seconds;
-            Duration::from_secs_f64(seconds)
-        };
-        let move_time = 2.0 * self.squares as f64 * SECONDS_PER_TILE_MOVED;
-        pilot.note(START);
-        while remaining > 0 {
-            let slice = pilot.slice().as_secs_f64();
-            let event = match pilot.decide(on, remaining) {
-                Order::Survey => Event::Survey {
-                    survey: self.survey(on),
-                    time: Duration::ZERO,
-                },
-                Order::Trial => Event::Trial {
-                    step_time: Some(self.step_time),
-                    time: spend(MOVES_PER_TRIAL * move_time),
-                },
-                Order::Run(to) if on != Some(to) => {
-                    (jump, jumping) = (64, 0.0);
-                    Event::Move {
-                        from: on.replace(to),
-                        to,
-                        time: spend(move_time),
-                    }
-                }
-                Order::Run(HashLife) => {
-                    let length = jump.min(remaining);
-                    let left =
-                        self.pace * length.min(self.lesson.saturating_sub(learnt)) as f64 - jumping;
-                    let generations = if left <= slice { length } else { 0 };
-                    (jump, jumping) = if left <= slice {
-                        (2 * jump, 0.0)
-                    } else {
-                        (jump, jumping + slice)
-                    };
-                    (remaining, learnt) = (remaining - generations, learnt + generations);
-                    let gauges = Gauges::HashLife {
-                        jump,
-                        jump_time: Duration::from_secs_f64(jumping),
-                    };
-                    Event::Slice {
-                        generations,
-                        time: spend(left.clamp(0.0, slice)),
-                        gauges,
-                    }
-                }
-                Order::Run(Tiles) => {
-                    let generations = remaining.min((slice / self.step_time).ceil() as u64);
-                    remaining -= generations;
-                    let gauges = Gauges::Tiles {
-                        tiles: 2 * self.squares,
-                        visits: self.squares * 13 / 10,
-                        flights: 0,
-                    };
-                    Event::Slice {
-                        generations,
-                        time: spend(generations as f64 * self.step_time),
-                        gauges,
-                    }
-                }
-                order => panic!("{order} for {self:?}"),
-            };
-            pilot.note(event);
-        }
-        (total, on)
+/// How the generations are asked for.
+#[derive(Clone, Copy, Debug)]
+enum Caller {
+    Once,
+    /// So many at a time with a frame after each, and the end is announced.
+    Series(u64),
+    /// The same, and nobody knows the end.
+    Loop(u64),
+    /// The same, with an edit before each.
+    Editor(u64),
+}
+
+/// A model in the course of a job.
+struct Simulation {
+    model: Model,
+    pilot: Pilot,
+    /// `None` leaves the choice to the pilot.
+    wanted: Option<Engine>,
+    on: Option<Engine>,
+    seconds: f64,
+    learnt: u64,
+    /// HashLife's next jump, and the time that has gone into it.
+    jump: u64,
+    jump_time: f64,
+}
+
+impl Simulation {
+    fn spend(&mut self, seconds: f64) -> Duration {
+        self.seconds += seconds;
+        Duration::from_secs_f64(seconds)
     }
 
-    fn survey(self, on: Option<Engine>) -> Survey {
-        let squares = self.squares as u128;
-        Survey {
-            cells: 50 * squares,
-            squares: (on != Some(Tiles)).then_some(squares),
-            changing: (on == Some(HashLife)).then_some(squares),
-            repeats: on.is_none().then_some(self.repeats),
+    fn call(&mut self, generations: u64, is_after_frame: bool) {
+        let reads_tiles = is_after_frame && self.on == Some(Tiles);
+        let frames = self.spend(f64::from(u8::from(reads_tiles)) * self.model.frame_time);
+        self.pilot.note(Event::Call {
+            generations,
+            frames,
+            on_grid: false,
+            memory: 1 << 30,
+            gauges: None,
+        });
+        let mut remaining = generations;
+        while remaining > 0 {
+            let order = (self.wanted).map_or_else(|| self.pilot.decide(self.on), Order::Run);
+            let event = match order {
+                Order::Survey => self.survey(),
+                Order::Run(to) if self.on != Some(to) => self.move_to(to),
+                Order::Run(Tiles) => self.step(remaining),
+                Order::Run(HashLife) => self.jump(remaining),
+                order => panic!("{order} for {:?}", self.model),
+            };
+            if let Event::Slice { generations, .. } = event {
+                remaining -= generations;
+            }
+            self.pilot.note(event);
         }
+    }
+
+    fn survey(&self) -> Event {
+        let squares = self.model.squares as u128;
+        Event::Survey {
+            survey: Survey {
+                cells: 50 * squares,
+                squares: (self.on != Some(Tiles)).then_some(squares),
+                repeats: self.on.is_none().then_some(self.model.repeats),
+            },
+            time: Duration::ZERO,
+        }
+    }
+
+    fn move_to(&mut self, to: Engine) -> Event {
+        (self.on, self.jump, self.jump_time) = (Some(to), 64, 0.0);
+        let time = self.spend(self.model.squares as f64 * SECONDS_PER_TILE_MOVED);
+        Event::Move { to, time }
+    }
+
+    fn step(&mut self, remaining: u64) -> Event {
+        let slice = self.pilot.slice().as_secs_f64();
+        let generations = remaining.min((slice / self.model.step_time).ceil() as u64);
+        Event::Slice {
+            generations,
+            time: self.spend(generations as f64 * self.model.step_time),
+            gauges: Gauges::Tiles {
+                tiles: 2 * self.model.squares,
+            },
+        }
+    }
+
+    fn jump(&mut self, remaining: u64) -> Event {
+        let (model, slice) = (self.model, self.pilot.slice().as_secs_f64());
+        let length = self.jump.min(remaining);
+        let unknown = length.min(model.lesson.saturating_sub(self.learnt));
+        let left = model.step_time * (1.0 + model.slowness * unknown as f64) - self.jump_time;
+        let generations = if left <= slice {
+            (self.jump, self.jump_time) = (2 * length, 0.0);
+            self.learnt += length;
+            length
+        } else {
+            self.jump_time += slice;
+            0
+        };
+        Event::Slice {
+            generations,
+            time: self.spend(left.clamp(0.0, slice)),
+            gauges: Gauges::HashLife {
+                jump: length - generations,
+            },
+        }
+    }
+}
+
+impl Model {
+    fn seconds(self, wanted: Option<Engine>, caller: Caller, generations: u64) -> f64 {
+        let mut simulation = Simulation {
+            model: self,
+            pilot: Pilot::default(),
+            wanted,
+            on: None,
+            seconds: 0.0,
+            learnt: 0,
+            jump: 0,
+            jump_time: 0.0,
+        };
+        let every = match caller {
+            Caller::Once => generations,
+            Caller::Series(every) | Caller::Loop(every) | Caller::Editor(every) => every,
+        };
+        if let Caller::Series(_) = caller {
+            simulation.pilot.note(Event::Series { generations });
+        }
+        for call in 0..generations / every {
+            if let Caller::Editor(_) = caller {
+                simulation.pilot.note(Event::Edit);
+                simulation.learnt = 0;
+            }
+            simulation.call(every, call > 0);
+        }
+        simulation.seconds
+    }
+
+    /// The generations that `tiles` steps in so many seconds.
+    fn generations_in(self, seconds: f64) -> u64 {
+        (seconds / self.step_time) as u64
+    }
+
+    /// Holds the pilot to `most` times what `best` takes alone.
+    #[track_caller]
+    fn check(self, caller: Caller, generations: u64, best: Engine, most: f64) {
+        let [auto, best] = [None, Some(best)].map(|it| self.seconds(it, caller, generations));
+        let regret = auto / best;
+        assert!(regret < most, "{regret} for {caller:?} on {self:?}");
     }
 }
 
@@ -112,12 +180,12 @@ impl Model {
 fn models(slowness: f64, lesson: u64) -> impl Iterator<Item = Model> {
     let costs = [(300, 20e-9), (5000, 20e-9), (300, 0.4e-9), (5000, 0.4e-9)];
     costs.into_iter().flat_map(move |(squares, per_square)| {
-        let step_time = squares as f64 * per_square;
         [1, 100].map(|repeats| Model {
             squares,
             repeats,
-            step_time,
-            pace: slowness * step_time,
+            step_time: squares as f64 * per_square,
+            frame_time: 0.0,
+            slowness,
             lesson,
         })
     })
@@ -125,101 +193,59 @@ fn models(slowness: f64, lesson: u64) -> impl Iterator<Item = Model> {
 
 #[test]
 fn where_hashlife_never_learns_little_is_lost_to_it() {
-    for model in [3.0, 30.0, 1000.0]
-        .into_iter()
-        .flat_map(|slowness| models(slowness, u64::MAX))
-    {
-        let generations = (3.0 / model.step_time) as u64;
-        let (seconds, engine) = model.run(generations);
-        assert!(
-            seconds < 3.0 * 1.25 && engine == Some(Tiles),
-            "{seconds} s for {model:?}"
-        );
+    for slowness in [3.0, 30.0, 1000.0] {
+        for model in models(slowness, u64::MAX) {
+            for caller in [Caller::Once, Caller::Series(1000), Caller::Loop(1000)] {
+                model.check(caller, model.generations_in(3.0), Tiles, 1.4);
+            }
+        }
     }
 }
 
 #[test]
 fn a_vast_run_waits_for_hashlife_to_learn() {
     for model in models(30.0, 100_000) {
-        let (seconds, engine) = model.run(1 << 40);
-        let best = model.pace * model.lesson as f64;
-        assert!(
-            seconds < best * 1.25 && engine == Some(HashLife),
-            "{seconds} s for {model:?}"
-        );
-    }
-}
-
-/// The first engine for stored cells, once `failed` have run out of memory.
-fn first(cells: u128, squares: u128, repeats: u128, generations: u64, failed: &[Engine]) -> Order {
-    let mut pilot = Pilot::default();
-    pilot.note(START);
-    failed
-        .iter()
-        .for_each(|&engine| pilot.note(Event::OutOfMemory(engine)));
-    assert_eq!(pilot.decide(None, generations), Order::Survey);
-    let survey = Survey {
-        cells,
-        squares: Some(squares),
-        changing: None,
-        repeats: Some(repeats),
-    };
-    pilot.note(Event::Survey {
-        survey,
-        time: Duration::ZERO,
-    });
-    pilot.decide(None, generations)
-}
-
-#[test]
-fn the_start_follows_the_size_of_the_job() {
-    for (cells, squares, repeats, generations, engine) in [
-        (5, 1, 1, 1, Sparse),
-        (36, 1, 1, 300, Tiles),
-        (100_000, 100_000, 1, 300, Sparse),
-        (1_000_000, 500, 1, 1 << 40, Tiles),
-        (1_000_000, 500, 8, 1000, Tiles),
-        (1_000_000, 500, 8, 1 << 40, HashLife),
-        (1_000_000, 500, 100, 1000, HashLife),
-        (1 << 40, 1 << 30, 1, 1, HashLife),
-    ] {
-        assert_eq!(
-            first(cells, squares, repeats, generations, &[]),
-            Order::Run(engine),
-            "{cells} cells"
-        );
+        model.check(Caller::Once, 1 << 40, HashLife, 1.25);
     }
 }
 
 #[test]
-fn what_has_run_out_of_memory_is_not_chosen_again() {
-    let after = |failed: &[Engine]| first(100_000, 50, 1, 10, failed);
-    assert_eq!(after(&[Tiles]), Order::Run(Sparse));
-    assert_eq!(after(&[Tiles, Sparse]), Order::Run(HashLife));
-    assert_eq!(after(&[Tiles, Sparse, HashLife]), Order::GiveUp);
+fn a_series_is_staked_as_a_whole() {
+    for model in models(3.0, 0) {
+        let (lesson, generations) = (model.generations_in(0.2), model.generations_in(10.0));
+        Model { lesson, ..model }.check(Caller::Series(1000), generations, HashLife, 1.25);
+    }
+}
+
+/// The stake grows with the time spent, so the lesson is paid for after some times its length.
+#[test]
+fn a_loop_with_no_known_end_comes_to_hashlife() {
+    for model in models(3.0, 0) {
+        let (lesson, generations) = (model.generations_in(0.02), model.generations_in(30.0));
+        let model = Model { lesson, ..model };
+        let seconds = model.seconds(None, Caller::Loop(1000), generations);
+        assert!(seconds < 1.0, "{seconds} s for {model:?}");
+    }
 }
 
 #[test]
-fn small_jobs_add_up() {
-    let (mut pilot, gauges) = (Pilot::default(), Gauges::Sparse { cells: 5 });
-    pilot.note(Event::Start {
-        on_grid: false,
-        memory: 1 << 30,
-        gauges: Some(gauges),
-    });
-    assert_eq!(pilot.decide(Some(Sparse), 1), Order::Run(Sparse));
-    pilot.note(Event::Slice {
-        generations: 9,
-        time: Duration::ZERO,
-        gauges,
-    });
-    pilot.note(Event::Survey {
-        survey: Survey {
-            cells: 5,
-            squares: Some(1),
-            ..Survey::default()
-        },
-        time: Duration::ZERO,
-    });
-    assert_eq!(pilot.decide(Some(Sparse), 1), Order::Run(Tiles));
+fn frames_are_part_of_the_price() {
+    for model in models(3.0, u64::MAX) {
+        let model = Model {
+            frame_time: 200.0 * model.step_time,
+            ..model
+        };
+        let generations = model.generations_in(0.2).clamp(50_000, 200_000);
+        model.check(Caller::Series(10), generations, HashLife, 1.4);
+    }
+}
+
+#[test]
+fn a_loop_with_edits_steps() {
+    // Gliders are put back into the tiles by each edit, so stepping has its full cost.
+    for model in models(3.0, 10_000).take(4) {
+        for every in [1, 100] {
+            model.check(Caller::Editor(every), model.generations_in(3.0), Tiles, 1.1);
+        }
+    }
 }

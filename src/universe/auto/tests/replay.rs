@@ -23,15 +23,10 @@ impl Line<'_> {
         Some(if let Some(cells) = self.get("cells") {
             Gauges::Sparse { cells }
         } else if let Some(tiles) = self.get("tiles") {
-            Gauges::Tiles {
-                tiles,
-                visits: self.get("visits")?,
-                flights: self.get("flights")?,
-            }
+            Gauges::Tiles { tiles }
         } else {
             Gauges::HashLife {
                 jump: self.get("jump")?,
-                jump_time: self.time("jump_ns")?,
             }
         })
     }
@@ -39,7 +34,13 @@ impl Line<'_> {
     fn event(&self) -> Option<Event> {
         let time = self.time("ns").unwrap_or_default();
         Some(match self.0.split(' ').next()? {
-            "start" => Event::Start {
+            "series" => Event::Series {
+                generations: self.get("generations")?,
+            },
+            "edit" => Event::Edit,
+            "call" => Event::Call {
+                generations: self.get("generations")?,
+                frames: time,
                 on_grid: self.get("on_grid")?,
                 memory: self.get("memory")?,
                 gauges: self.gauges(),
@@ -53,17 +54,11 @@ impl Line<'_> {
                 let survey = Survey {
                     cells: self.get("cells")?,
                     squares: self.get("squares"),
-                    changing: self.get("changing"),
                     repeats: self.get("repeats"),
                 };
                 Event::Survey { survey, time }
             }
-            "trial" => Event::Trial {
-                step_time: self.get("step_time"),
-                time,
-            },
             "move" => Event::Move {
-                from: self.get("from"),
                 to: self.get("to")?,
                 time,
             },
@@ -81,7 +76,7 @@ pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
     for (number, line) in (1..).zip(log.lines().filter(|line| !line.starts_with('#')).map(Line)) {
         in_all += line.time("ns").unwrap_or_default();
         if line.0.starts_with("decide") {
-            let order: Order = pilot.decide(line.get("on"), line.get("remaining").unwrap());
+            let order: Order = pilot.decide(line.get("on"));
             assert_eq!(
                 Some(order.to_string()),
                 line.get("order"),
@@ -107,30 +102,36 @@ pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
     (engines, on_last.div_duration_f64(in_all))
 }
 
-/// The run that is recorded as `name` goes through `engines`, and loses little before the last.
-fn check(name: &str, engines: &[Engine]) {
+/// The run that is recorded as `name` goes through `engines`, and spends at `least` that share of
+/// its time on the last.
+fn check(name: &str, engines: &[Engine], least: f64) {
     let path = format!("{}/tests/data/runs/{name}.log", env!("CARGO_MANIFEST_DIR"));
     let (route, share) = replay(&std::fs::read_to_string(path).unwrap());
     assert_eq!(route, engines);
-    assert!(share > 0.8, "{share}");
+    assert!(share > least, "{share}");
 }
 
 #[test]
 fn a_soup_burns_down_on_tiles() {
-    check("soup", &[Tiles]);
+    check("soup", &[Tiles], 0.8);
 }
 
 #[test]
 fn a_circuit_wins_its_bet() {
-    check("turing-machine", &[Tiles, HashLife]);
+    check("turing-machine", &[Tiles, HashLife], 0.8);
 }
 
 #[test]
 fn a_stream_of_gliders_loses_its_bet_once() {
-    check("demonoid", &[Tiles, HashLife, Tiles]);
+    check("demonoid", &[Tiles, HashLife, Tiles], 0.8);
 }
 
 #[test]
 fn metapixels_are_never_unfolded() {
-    check("metapixels", &[HashLife]);
+    check("metapixels", &[HashLife], 0.8);
+}
+
+#[test]
+fn a_series_of_short_calls_makes_one_bet() {
+    check("breeder-series", &[Tiles, HashLife], 0.4);
 }
