@@ -11,6 +11,7 @@ mod clock;
 mod crew;
 mod kernel;
 mod run;
+mod sharing;
 mod slab;
 mod view;
 
@@ -18,4 +19,5 @@ pub(crate) use backend::{Backend, Checkpoint, Gauges};
 pub(crate) use clock::Clock;
 pub(crate) use crew::MayGoOn;
 pub(crate) use run::{Run, Stop, Threads};
+pub(crate) use sharing::Sharing;
 pub(crate) use view::{View, bounds_of};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Clock;
+use super::{Clock, Sharing};
 
 /// More threads than cores are started only up to this number, for each costs memory.
 const MOST_THREADS: usize = 64;
@@ -23,11 +23,27 @@ pub(crate) struct Run<'a> {
     /// The bytes that the engine may hold.
     pub(crate) memory: usize,
     pub(crate) threads: &'a Threads,
+    pub(crate) sharing: &'a mut Sharing,
     /// The processor time of a thread that led the work while the caller's waited.
     pub(crate) delegated: Duration,
 }
 
 impl Run<'_> {
+    /// Does `work`, which says how much it did. It gets the threads if it `is_large` and they pay.
+    pub(super) fn share<T>(
+        &mut self,
+        is_large: bool,
+        work: impl FnOnce(Option<&ThreadPool>, &mut Self) -> (T, usize),
+    ) -> T {
+        let Some(pool) = is_large.then(|| self.threads.pool()).flatten() else {
+            return work(None, self).0;
+        };
+        let started = self.clock.now();
+        let (outcome, amount) = work(self.sharing.uses_threads().then_some(pool), self);
+        self.sharing.note(amount as u64, self.clock.since(started));
+        outcome
+    }
+
     pub(super) fn remaining(&self) -> u64 {
         self.target - self.generation
     }

@@ -8,7 +8,7 @@ use super::auto::{Event, Order};
 use super::cells::Cells;
 use super::memory::budget;
 use super::{Engine, Progress, Universe};
-use crate::engine::{Backend, Run, Stop};
+use crate::engine::{Backend, Run, Sharing, Stop};
 use crate::quadtree::Tree;
 
 /// Is told how far a run has come, and may stop it.
@@ -72,6 +72,7 @@ impl Universe {
             deadline: stopwatch.started + self.pilot.slice(),
             memory: self.room(engine),
             threads: &self.threads,
+            sharing: &mut self.sharing,
             delegated: Duration::ZERO,
         };
         let backend = self.cells.backend_mut();
@@ -135,6 +136,7 @@ impl Universe {
                 Cells::load(&tree, to, &self.rule, self.room(to), &mut self.parked)?
             }
         };
+        self.sharing = Sharing::default();
         let time = stopwatch.processor_time();
         self.pilot.note(Event::Move { to, time });
         Ok(())

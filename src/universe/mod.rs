@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Clock, Stop, Threads};
+use crate::engine::{Clock, Sharing, Stop, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
@@ -56,6 +56,7 @@ pub struct Universe {
     clock: Clock,
     memory_limit: Option<u64>,
     pilot: Pilot,
+    sharing: Sharing,
     /// What the pilot has yet to be told.
     is_edited: bool,
     frame_time: FrameTime,
@@ -76,6 +77,7 @@ impl Default for Universe {
             clock: Clock::default(),
             memory_limit: None,
             pilot: Pilot::default(),
+            sharing: Sharing::default(),
             is_edited: false,
             frame_time: FrameTime::default(),
             parked: None,

@@ -257,14 +257,13 @@ impl HashLife {
             deadline: run.deadline,
         };
         let is_long = self.jump_time.max(self.last_time) >= SHARED_JUMP;
-        let pool = is_long.then(|| run.threads.pool()).flatten();
-        self.root = Jump::run(
-            orders,
-            &self.kernel,
-            &mut self.store,
-            &mut self.workspaces,
-            pool,
-        )?;
+        self.root = run.share(is_long, |pool, _| {
+            let (store, workspaces) = (&mut self.store, &mut self.workspaces);
+            let known = store.len();
+            let future = Jump::run(orders, &self.kernel, store, workspaces, pool);
+            // Futures are no measure, for two threads may work out the same.
+            (future, store.len() - known)
+        })?;
         self.level = level - 1;
         self.trim();
         if !self.is_on_plane() {

@@ -91,6 +91,12 @@ impl Store {
         }
     }
 
+    /// The entries in all tables.
+    pub(super) fn len(&self) -> usize {
+        let nodes = self.levels.iter().chain([&self.short]);
+        self.leaves.len() + nodes.map(IdTable::len).sum::<usize>()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let nodes = self.levels.iter().chain([&self.short]);
         self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>() + self.populations().bytes()

@@ -105,6 +105,8 @@ pub(crate) struct Tiles {
     tidy_at: usize,
     /// The tiles of the last sweep.
     visited: Vec<TileId>,
+    /// The visits of all sweeps, wrapping around.
+    visits: usize,
     outboxes: Vec<Outbox>,
 }
 
@@ -139,6 +141,7 @@ impl Tiles {
             near_limit: false,
             tidy_at: SPARE_TILES,
             visited: Vec::new(),
+            visits: 0,
             outboxes: Vec::new(),
         }
     }
@@ -153,7 +156,7 @@ impl Tiles {
     }
 
     /// How many tiles the last sweep visited.
-    pub(crate) fn activity(&self) -> usize {
+    fn activity(&self) -> usize {
         self.visited.len()
     }
 
@@ -279,7 +282,7 @@ impl Tiles {
             };
             compact.phases[0].tiles[new as usize] = *self.tile(old);
         }
-        (compact.sky, compact.plan) = (self.sky.clone(), self.plan);
+        (compact.sky, compact.plan, compact.visits) = (self.sky.clone(), self.plan, self.visits);
         *self = compact;
         true
     }

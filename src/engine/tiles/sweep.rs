@@ -10,19 +10,20 @@ const VISITS_PER_CLOCK: usize = 256;
 
 impl Tiles {
     pub(crate) fn run(&mut self, run: &mut Run) -> Result<(), Stop> {
-        let pool = self
-            .is_worth_sharing(run.remaining())
-            .then(|| run.threads.pool());
-        match pool.flatten() {
-            // Inside the pool its threads stay warm from one sweep to the next.
-            Some(pool) => pool.install(|| {
-                let stopwatch = run.clock.stopwatch();
-                let outcome = self.sweeps(run, pool.current_num_threads());
-                run.delegated += stopwatch.processor_time();
-                outcome
-            }),
-            None => self.sweeps(run, 1),
-        }
+        run.share(self.is_worth_sharing(run.remaining()), |pool, run| {
+            let before = self.visits;
+            let outcome = match pool {
+                // Inside the pool its threads stay warm from one sweep to the next.
+                Some(pool) => pool.install(|| {
+                    let stopwatch = run.clock.stopwatch();
+                    let outcome = self.sweeps(run, pool.current_num_threads());
+                    run.delegated += stopwatch.processor_time();
+                    outcome
+                }),
+                None => self.sweeps(run, 1),
+            };
+            (outcome, self.visits.wrapping_sub(before))
+        })
     }
 
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
@@ -103,6 +104,7 @@ impl Tiles {
         }
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);
+        self.visits = self.visits.wrapping_add(self.visited.len());
 
         self.visit_awake(stride, memory, threads)?;
         match self.near_limit && !self.is_on_plane() {

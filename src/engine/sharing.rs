@@ -1,0 +1,121 @@
+//! Whether a run's work is shared between threads.
+//!
+//! No count foretells whether threads pay. That depends on how far the work spreads, on how near
+//! the cores are to each other, and on what else they have to do. So a run takes *turns* of a few
+//! milliseconds, and now and then one of them goes the other way. Whichever did more work in a
+//! second is kept, and the more clearly it has won, the later it is challenged again.
+
+use std::time::Duration;
+
+/// A turn is long enough to even out single sweeps and jumps.
+const SHORTEST_TURN: Duration = Duration::from_millis(4);
+
+/// For less, the other cores are better left alone.
+const LEAST_SPEEDUP: f64 = 1.05;
+
+/// The share of the time that lost challenges may cost.
+const CHALLENGE_SHARE: f64 = 0.01;
+
+/// The turns between two challenges: after a change, at the start, and at most.
+const FEWEST_TURNS: u32 = 2;
+const FIRST_TURNS: u32 = 6;
+const MOST_TURNS: u32 = 64;
+
+#[derive(Clone)]
+pub(crate) struct Sharing {
+    /// The way that won the last challenge.
+    threads_pay: bool,
+    /// The turns since then, and after how many the next one comes.
+    turns: u32,
+    due: u32,
+    /// Of the turn under way.
+    work: u64,
+    time: Duration,
+    /// The work in a second of the two turns before it, of which one may have stopped to tidy up.
+    to_beat: [f64; 2],
+}
+
+impl Default for Sharing {
+    fn default() -> Self {
+        Self {
+            threads_pay: true,
+            turns: 0,
+            due: FIRST_TURNS,
+            work: 0,
+            time: Duration::ZERO,
+            to_beat: [0.0; 2],
+        }
+    }
+}
+
+impl Sharing {
+    pub(crate) fn uses_threads(&self) -> bool {
+        self.threads_pay != self.is_challenge()
+    }
+
+    fn is_challenge(&self) -> bool {
+        self.turns == self.due
+    }
+
+    /// Work that threads might have shared took so much wall time. Its unit is the engine's own.
+    pub(crate) fn note(&mut self, work: u64, time: Duration) {
+        self.work += work;
+        self.time += time;
+        if self.time < SHORTEST_TURN {
+            return;
+        }
+        let rate = self.work as f64 / self.time.as_secs_f64();
+        let to_beat = self.to_beat[0].max(self.to_beat[1]);
+        let has_won = match self.threads_pay {
+            true => rate * LEAST_SPEEDUP > to_beat,
+            false => rate > to_beat * LEAST_SPEEDUP,
+        };
+        if !self.is_challenge() {
+            self.turns += 1;
+        } else if has_won {
+            (self.threads_pay, self.turns, self.due) = (!self.threads_pay, 0, FEWEST_TURNS);
+        } else {
+            let paid_for = ((1.0 - rate / to_beat) / CHALLENGE_SHARE) as u32;
+            (self.turns, self.due) = (0, paid_for.clamp(FEWEST_TURNS, MOST_TURNS));
+        }
+        (self.work, self.time, self.to_beat) = (0, Duration::ZERO, [self.to_beat[1], rate]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The work of 400 turns over the most that could be done. In each, `speedup` says how many
+    /// times as fast threads are, and the machine's speed wavers by a tenth.
+    fn efficiency(speedup: impl Fn(u32) -> f64) -> f64 {
+        let (mut sharing, mut rng) = (Sharing::default(), fastrand::Rng::with_seed(1));
+        let (mut done, mut most) = (0.0, 0.0);
+        for turn in 0..400 {
+            let alone = 1000.0 * (0.9 + 0.2 * rng.f64());
+            let together = alone * speedup(turn);
+            let work = if sharing.uses_threads() {
+                together
+            } else {
+                alone
+            };
+            sharing.note(work as u64, SHORTEST_TURN);
+            (done, most) = (done + work, most + alone.max(together));
+        }
+        done / most
+    }
+
+    #[test]
+    fn a_run_goes_nearly_as_fast_as_the_better_way() {
+        for speedup in [0.1, 0.6, 0.9, 1.0, 1.1, 1.9, 16.0] {
+            assert!(efficiency(|_| speedup) > 0.95, "{speedup}");
+        }
+    }
+
+    #[test]
+    fn a_machine_that_turns_busy_or_idle_is_noticed() {
+        for (before, after) in [(1.8, 0.5), (0.5, 1.8)] {
+            assert!(efficiency(|turn| if turn < 200 { before } else { after }) > 0.9);
+        }
+    }
+}
