@@ -1,6 +1,6 @@
 //! Races the binary against Golly and lifelib, where they are installed:
-//! `cargo bench --bench race [-- giants | search | PART_OF_A_NAME]`. docs/performance.md gives the
-//! method.
+//! `cargo bench --bench race [-- giants | series | search | PART_OF_A_NAME]`. docs/performance.md
+//! gives the method.
 
 mod soups;
 
@@ -121,10 +121,11 @@ fn build_lifelib(name: &str, scratch: &Path) -> Option<PathBuf> {
         .then_some(runner)
 }
 
-/// Each peer algorithm, with the engine of ours that it is like.
+/// Each peer algorithm, with the engine of ours that it is like. Golly gives the population `every`
+/// so many generations.
 fn peers(
     file: &Path,
-    generations: &str,
+    (generations, every): (&str, Option<&str>),
     lifelib: Option<&PathBuf>,
     scratch: &Path,
 ) -> Vec<(&'static str, Runner)> {
@@ -153,9 +154,10 @@ fn peers(
         }
     }
     for (like, algorithm, stride) in [
-        ("hashlife", "HashLife", String::new()),
-        ("tiles", "QuickLife", format!(" -i {generations}")),
+        ("hashlife", "HashLife", every),
+        ("tiles", "QuickLife", every.or(Some(generations))),
     ] {
+        let stride = stride.map_or(String::new(), |stride| format!(" -i {stride}"));
         let command = command(
             "bgolly",
             &format!("-a {algorithm} -M 4000 -m {generations}{stride}"),
@@ -226,6 +228,7 @@ fn main() {
     let (workloads, only) = match only.as_str() {
         "search" => return,
         "giants" => (include_str!("giants.tsv"), ""),
+        "series" => (include_str!("series.tsv"), ""),
         only => (include_str!("workloads.tsv"), only),
     };
     let lifelib = build_lifelib("lifelib_runner", scratch);
@@ -236,10 +239,12 @@ fn main() {
         );
         let mut ratios: Vec<f64> = Vec::new();
         for line in workloads.lines().skip(1) {
-            let [name, rule, generations, engines] = line.split('\t').collect::<Vec<_>>()[..]
-            else {
+            let fields: Vec<&str> = line.split('\t').collect();
+            let [name, rule, generations, engines, ..] = fields[..] else {
                 continue;
             };
+            let every = fields.get(4).copied();
+            let frames = every.map_or(String::new(), |every| format!(" --every {every}"));
             let is_wanted =
                 engines.contains(engine) && format!("{name} {rule} {engine}").contains(only);
             let Some(file) = is_wanted.then(|| workload(name, rule, scratch)).flatten() else {
@@ -247,7 +252,7 @@ fn main() {
             };
             let is_life = rule == "B3/S23";
             let options = format!(
-                "run -g {generations} --to stats --engine {engine} --threads {}",
+                "run -g {generations}{frames} --to stats --engine {engine} --threads {}",
                 u8::from(engine != "auto")
             );
             let command = command(env!("CARGO_BIN_EXE_lifeplane"), &options, &file);
@@ -258,8 +263,8 @@ fn main() {
             };
             let mut peers = peers(
                 &file,
-                generations,
-                lifelib.as_ref().filter(|_| is_life),
+                (generations, every),
+                lifelib.as_ref().filter(|_| is_life && every.is_none()),
                 scratch,
             );
             let rivals = peers
@@ -267,7 +272,7 @@ fn main() {
                 .filter(|(like, _)| engine == "auto" || *like == engine)
                 .map(|(_, peer)| peer);
             let label = format!(
-                "{name}{} | {generations}",
+                "{name}{} | {generations}{frames}",
                 if is_life {
                     String::new()
                 } else {
