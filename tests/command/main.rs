@@ -4,6 +4,7 @@ mod interruptions;
 mod manual;
 mod outputs;
 mod safety;
+mod saved;
 mod scenes;
 mod search;
 mod step;
