@@ -12,7 +12,8 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-const PAGE: usize = 1 << 12;
+/// Room comes in multiples of this. The system's pages may be of any size.
+const BLOCK: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 
 /// Room for so many bytes lies in huge pages. In less they save no time, and in a virtual machine
@@ -37,6 +38,7 @@ pub(super) struct Slab<T> {
 enum Room<T> {
     /// Used for its capacity only.
     Heap(Vec<T>),
+    /// All zeros after the values, also in what the system keeps of a page beyond the room's end.
     Mapped(MmapMut),
 }
 
@@ -57,7 +59,7 @@ impl<T: Pod> Slab<T> {
     }
 
     fn with_room(bytes: usize) -> Self {
-        const { assert!(align_of::<T>() <= PAGE) };
+        const { assert!(align_of::<T>() <= BLOCK) };
         let capacity = bytes / size_of::<T>();
         let mut room = if bytes <= SMALL || !CAN_MAP {
             Room::Heap(Vec::with_capacity(capacity))
@@ -91,16 +93,15 @@ impl<T: Pod> Slab<T> {
     /// Shortens the slab, or lengthens it with zeros, which take memory only once they are used.
     pub(super) fn resize(&mut self, len: usize) {
         let bytes = (len * size_of::<T>()).max(1);
-        let bytes = bytes.next_multiple_of(if bytes < HUGE_PAGE { PAGE } else { HUGE_PAGE });
-        let old_end = self.capacity + 1;
-        self.len = self.len.min(len);
+        let bytes = bytes.next_multiple_of(if bytes < HUGE_PAGE { BLOCK } else { HUGE_PAGE });
+        if len < self.len {
+            clear(bytemuck::cast_slice_mut(&mut self[len..]));
+            self.len = len;
+        }
         self.resize_room(bytes);
-        // The system hands out zeroed pages, so only the old room can hold anything else.
-        let unclean = match self.room {
-            Room::Heap(_) => len,
-            Room::Mapped(_) => len.min(old_end),
-        };
-        (self.len..unclean).for_each(|_| self.push(T::zeroed()));
+        if let Room::Heap(_) = self.room {
+            (self.len..len).for_each(|_| self.push(T::zeroed()));
+        }
         self.len = len;
     }
 
@@ -140,7 +141,7 @@ impl<T: Pod> Slab<T> {
         let bytes = len
             .checked_mul(size_of::<T>())
             .and_then(usize::checked_next_power_of_two);
-        bytes.unwrap_or_else(|| out_of_memory()).max(PAGE)
+        bytes.unwrap_or_else(|| out_of_memory()).max(BLOCK)
     }
 
     /// `bytes` is enough for the values.
@@ -169,6 +170,15 @@ impl<T: Pod> Slab<T> {
     }
 }
 
+/// Writes only where there is something to clear, for a page that was never written takes no memory.
+fn clear(bytes: &mut [u8]) {
+    for block in bytes.chunks_mut(BLOCK) {
+        if *block != [0; BLOCK][..block.len()] {
+            block.fill(0);
+        }
+    }
+}
+
 /// Only advice: with any pages the slab works the same.
 fn choose_page_size(map: &MmapMut) {
     if map.len() >= HUGE_PAGE {
@@ -190,7 +200,7 @@ fn ask_for_page_at(map: &MmapMut, offset: usize) {
 
 /// Ends the process, as a `Vec` does when the system has no memory for it.
 fn out_of_memory() -> ! {
-    handle_alloc_error(Layout::new::<[u8; PAGE]>())
+    handle_alloc_error(Layout::new::<[u8; BLOCK]>())
 }
 
 impl<T: Pod> Deref for Slab<T> {
@@ -227,6 +237,18 @@ mod tests {
             let used = room / 2 + 1;
             let charged = Slab::<u8>::zeroed(room).bytes_of(used);
             assert!((used..=used * 3 / 2).contains(&charged), "{room}");
+        }
+    }
+
+    /// This can fail only with pages larger than a block, which `.ci/machines` provides.
+    #[test]
+    fn what_was_cut_off_comes_back_as_zeros() {
+        for kept in (1..40).map(|blocks| SMALL + blocks * BLOCK) {
+            let mut slab = Slab::<u8>::zeroed(8 * SMALL);
+            slab.fill(7);
+            slab.resize(kept);
+            slab.resize(8 * SMALL);
+            assert!(slab[kept..].iter().all(|&value| value == 0), "{kept}");
         }
     }
 
