@@ -10,7 +10,7 @@ use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 /// Room comes in multiples of this. The system's pages may be of any size.
 const BLOCK: usize = 1 << 12;
@@ -39,12 +39,12 @@ enum Room<T> {
     /// Used for its capacity only.
     Heap(Vec<T>),
     /// All zeros after the values, also in what the system keeps of a page beyond the room's end.
-    Mapped(MmapMut),
+    Mapped(MmapRaw),
 }
 
 // SAFETY: `start` points into `room`, which the slab owns as a `Vec` owns its buffer.
 unsafe impl<T: Send> Send for Slab<T> {}
-// SAFETY: as above, and `&Slab` gives only `&T`.
+// SAFETY: as above, and `&Slab` gives only `&T`. A `SharedSlab` gives cells, which are not `Sync`.
 unsafe impl<T: Sync> Sync for Slab<T> {}
 
 impl<T: Pod> Slab<T> {
@@ -64,7 +64,7 @@ impl<T: Pod> Slab<T> {
         let mut room = if bytes <= SMALL || !CAN_MAP {
             Room::Heap(Vec::with_capacity(capacity))
         } else {
-            let map = MmapMut::map_anon(bytes).unwrap_or_else(|_| out_of_memory());
+            let map = MmapMut::map_anon(bytes).map_or_else(|_| out_of_memory(), MmapRaw::from);
             choose_page_size(&map);
             Room::Mapped(map)
         };
@@ -105,34 +105,6 @@ impl<T: Pod> Slab<T> {
         self.len = len;
     }
 
-    /// The values, for one who answers for changing them while the slab is shared.
-    #[inline(always)]
-    pub(super) fn cells(&self) -> &[UnsafeCell<T>] {
-        // SAFETY: as in `deref`. A cell has its value's layout, and `start` may be written through.
-        unsafe { std::slice::from_raw_parts(self.start.cast(), self.len) }
-    }
-
-    /// The values in `range` are about to be used. If a huge page starts a little further on, this
-    /// thread waits for the system to clear it now, while the others can still go on.
-    pub(super) fn prepare_beyond(&self, range: Range<usize>) {
-        let address = |at: usize| self.start.addr() + at * size_of::<T>() + HUGE_PAGE / 4;
-        let page = address(range.start).next_multiple_of(HUGE_PAGE);
-        if let Room::Mapped(map) = &self.room
-            && page < address(range.end)
-        {
-            ask_for_page_at(map, page - self.start.addr());
-        }
-    }
-
-    /// The memory that the first `len` values take, with the rest of their last huge page.
-    pub(super) fn bytes_of(&self, len: usize) -> usize {
-        let bytes = len * size_of::<T>();
-        match self.bytes() >= VERY_LARGE {
-            true => bytes.next_multiple_of(HUGE_PAGE),
-            false => bytes,
-        }
-    }
-
     pub(super) fn bytes(&self) -> usize {
         self.len * size_of::<T>()
     }
@@ -170,6 +142,51 @@ impl<T: Pod> Slab<T> {
     }
 }
 
+/// A slab whose values may change while it is shared. A slice of values would promise that they do
+/// not, so through `&self` there are only cells.
+pub(super) struct SharedSlab<T>(Slab<T>);
+
+impl<T: Pod> SharedSlab<T> {
+    pub(super) fn zeroed(len: usize) -> Self {
+        Self(Slab::zeroed(len))
+    }
+
+    pub(super) fn get_mut(&mut self) -> &mut Slab<T> {
+        &mut self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self) -> &[UnsafeCell<T>] {
+        // SAFETY: as in `deref`. A cell has its value's layout, and `start` may be written through.
+        unsafe { std::slice::from_raw_parts(self.0.start.cast(), self.0.len) }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len
+    }
+
+    /// The values in `range` are about to be used. If a huge page starts a little further on, this
+    /// thread waits for the system to clear it now, while the others can still go on.
+    pub(super) fn prepare_beyond(&self, range: Range<usize>) {
+        let address = |at: usize| self.0.start.addr() + at * size_of::<T>() + HUGE_PAGE / 4;
+        let page = address(range.start).next_multiple_of(HUGE_PAGE);
+        if let Room::Mapped(map) = &self.0.room
+            && page < address(range.end)
+        {
+            ask_for_page_at(map, page - self.0.start.addr());
+        }
+    }
+
+    /// The memory that the first `len` values take, with the rest of their last huge page.
+    pub(super) fn bytes_of(&self, len: usize) -> usize {
+        let bytes = len * size_of::<T>();
+        match self.0.bytes() >= VERY_LARGE {
+            true => bytes.next_multiple_of(HUGE_PAGE),
+            false => bytes,
+        }
+    }
+}
+
 /// Writes only where there is something to clear, for a page that was never written takes no memory.
 fn clear(bytes: &mut [u8]) {
     for block in bytes.chunks_mut(BLOCK) {
@@ -180,7 +197,7 @@ fn clear(bytes: &mut [u8]) {
 }
 
 /// Only advice: with any pages the slab works the same.
-fn choose_page_size(map: &MmapMut) {
+fn choose_page_size(map: &MmapRaw) {
     if map.len() >= HUGE_PAGE {
         #[cfg(target_os = "linux")]
         let _ = map.advise(match map.len() >= VERY_LARGE {
@@ -190,7 +207,7 @@ fn choose_page_size(map: &MmapMut) {
     }
 }
 
-fn ask_for_page_at(map: &MmapMut, offset: usize) {
+fn ask_for_page_at(map: &MmapRaw, offset: usize) {
     if map.len() >= VERY_LARGE && offset < map.len() {
         // Only advice, and it changes no byte.
         #[cfg(target_os = "linux")]
@@ -235,7 +252,7 @@ mod tests {
     fn a_slab_is_charged_little_more_than_it_uses() {
         for room in (10..26).map(|power| 1 << power) {
             let used = room / 2 + 1;
-            let charged = Slab::<u8>::zeroed(room).bytes_of(used);
+            let charged = SharedSlab::<u8>::zeroed(room).bytes_of(used);
             assert!((used..=used * 3 / 2).contains(&charged), "{room}");
         }
     }
@@ -254,12 +271,12 @@ mod tests {
 
     #[test]
     fn preparing_pages_changes_no_value() {
-        let mut slab = Slab::<[u32; 5]>::zeroed(VERY_LARGE / 20 + 1);
-        slab.fill([7; 5]);
-        for start in (0..slab.capacity).step_by(256) {
+        let mut slab = SharedSlab::<[u32; 5]>::zeroed(VERY_LARGE / 20 + 1);
+        slab.get_mut().fill([7; 5]);
+        for start in (0..slab.0.capacity).step_by(256) {
             slab.prepare_beyond(start..start + 256);
         }
-        assert!(slab.iter().all(|&value| value == [7; 5]));
+        assert!(slab.get_mut().iter().all(|&value| value == [7; 5]));
     }
 
     #[test]

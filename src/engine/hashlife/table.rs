@@ -3,7 +3,8 @@
 //! All threads search and add at once, without locks. A thread writes a new entry under an id from
 //! its own [`Stock`], and then publishes the id in the index. From then on the entry's key never
 //! changes while the table is shared, and its future only as an atomic. Growing and sweeping take
-//! `&mut`. So there is no race, provided that callers pass only ids that the table gave them.
+//! `&mut`, and only `&mut` reaches the entries as a slice. So there is no race, provided that callers
+//! pass only ids that the table gave them, and copy no table while a thread adds to it.
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
@@ -15,7 +16,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::kernel::Leaf;
-use crate::engine::slab::Slab;
+use crate::engine::slab::SharedSlab;
 use crate::lanes::prefetch;
 use crate::quadtree::{EMPTY, Id, Quarters};
 
@@ -140,9 +141,9 @@ struct Counter(AtomicUsize);
 /// rest, so a search hardly ever reads an entry that it does not want.
 pub(super) struct IdTable<T: Entry> {
     /// By id, half as many as slots. The first is the empty one, and the unused are zero like it.
-    entries: Slab<T>,
+    entries: SharedSlab<T>,
     /// A power of two of them; 0 is a free slot.
-    slots: Slab<u32>,
+    slots: SharedSlab<u32>,
     /// The ids below this are in use or in a stock.
     issued: Counter,
     own_stock: Stock,
@@ -150,14 +151,14 @@ pub(super) struct IdTable<T: Entry> {
 
 impl<T: Entry> IdTable<T> {
     pub(super) fn new() -> Self {
-        Self::of(Slab::zeroed(1))
+        Self::of(SharedSlab::zeroed(1))
     }
 
-    fn of(entries: Slab<T>) -> Self {
+    fn of(entries: SharedSlab<T>) -> Self {
         let mut table = Self {
             issued: Counter(entries.len().into()),
             entries,
-            slots: Slab::zeroed(0),
+            slots: SharedSlab::zeroed(0),
             own_stock: Stock::default(),
         };
         table.reindex();
@@ -171,13 +172,14 @@ impl<T: Entry> IdTable<T> {
     /// With those that the index is about to take, for a search cannot stop it from growing.
     pub(super) fn bytes(&self) -> usize {
         let is_nearly_full = self.len() > self.entries.len() / 16 * 15;
-        self.entries.bytes_of(self.len()) + (self.slots.bytes() << u8::from(is_nearly_full))
+        let slots = self.slots.len() << u8::from(is_nearly_full);
+        self.entries.bytes_of(self.len()) + slots * size_of::<u32>()
     }
 
     /// All the entries, the unused among them.
     pub(super) fn entries(&mut self) -> &mut [T] {
         let len = self.len();
-        &mut self.entries[..len]
+        &mut self.entries.get_mut()[..len]
     }
 
     #[inline(always)]
@@ -213,7 +215,7 @@ impl<T: Entry> IdTable<T> {
 
     /// Drops all but the first `len` entries, which may have changed. Stocks are then void.
     pub(super) fn truncate(&mut self, len: usize) {
-        self.entries.resize(len);
+        self.entries.get_mut().resize(len);
         (self.issued, self.own_stock) = (Counter(len.into()), Stock::default());
         self.reindex();
     }
@@ -223,9 +225,9 @@ impl<T: Entry> IdTable<T> {
     fn reindex(&mut self) {
         let (len, old) = (self.len(), self.slots.len());
         let count = (2 * len + 1).next_power_of_two().max(FEWEST_SLOTS);
-        self.entries.resize(count / 2);
-        self.slots.resize(count);
-        self.slots[..old.min(count)].fill(0);
+        self.entries.get_mut().resize(count / 2);
+        self.slots.get_mut().resize(count);
+        self.slots.get_mut()[..old.min(count)].fill(0);
 
         let (table, nothing) = (self.shared(), T::Key::zeroed());
         let mut places = [(0, 0); IN_FLIGHT];
@@ -250,11 +252,14 @@ impl<T: Entry> IdTable<T> {
     }
 }
 
-/// Copies a table that no thread is adding to.
 impl<T: Entry> Clone for IdTable<T> {
     fn clone(&self) -> Self {
-        let mut entries = Slab::zeroed(self.len());
-        entries.copy_from_slice(&self.entries[..self.len()]);
+        let mut entries = SharedSlab::zeroed(self.len());
+        for (copy, entry) in entries.get_mut().iter_mut().zip(self.entries.cells()) {
+            // SAFETY: entries change only under `&mut`, or in a jump. That borrows the store mutably
+            // for all its threads, and copies nothing.
+            *copy = unsafe { entry.get().read() };
+        }
         Self::of(entries)
     }
 }
