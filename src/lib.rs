@@ -26,6 +26,7 @@
 // Each group imports only from those above it.
 mod hash;
 mod lanes;
+mod lazy;
 mod limits;
 mod text;
 

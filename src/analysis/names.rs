@@ -1,12 +1,12 @@
 //! The common names of objects, and of the built-in patterns that have no apgcode.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 use super::objects::shape::Shape;
 use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Point};
 use crate::hash::HashMap;
+use crate::lazy::Lazy;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -52,7 +52,7 @@ pub(crate) fn common_name(apgcode: &str) -> Option<&'static str> {
 /// The name of the built-in gun, methuselah, puffer or rake that has these cells under Life, at any
 /// place and in any orientation.
 pub(super) fn recognise(pattern: &Pattern) -> Option<&'static str> {
-    static SHAPES: LazyLock<HashMap<Shape, &str>> = LazyLock::new(|| shapes().unwrap_or_default());
+    static SHAPES: Lazy<HashMap<Shape, &str>> = Lazy::new(|| shapes().unwrap_or_default());
 
     let population = pattern.population();
     let may_be_one = FAMOUS.iter().any(|(.., range)| range.contains(&population));

@@ -1,11 +1,12 @@
 //! The one source of time in the library.
 
 use std::cell::Cell;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 // The standard library's clock panics in WebAssembly. Everywhere else this is that clock.
 use web_time::Instant;
+
+use crate::lazy::Lazy;
 
 /// Asking for a thread's processor time is a system call. So it is asked at most this often, and
 /// the thread is taken to have run in between.
@@ -60,7 +61,7 @@ impl Stopwatch {
 /// The system's clock.
 impl Default for Clock {
     fn default() -> Self {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        static START: Lazy<Instant> = Lazy::new(Instant::now);
         Self {
             wall: || START.elapsed(),
             processor: processor_time,

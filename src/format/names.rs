@@ -1,8 +1,7 @@
 //! The table of patterns/names.tsv: the common names of still lifes, oscillators and spaceships.
 
-use std::sync::LazyLock;
-
 use crate::hash::HashMap;
+use crate::lazy::Lazy;
 
 const TABLE: &str = include_str!("../../patterns/names.tsv");
 
@@ -39,7 +38,7 @@ pub(super) fn rows() -> impl Iterator<Item = Row> {
 }
 
 pub(crate) fn name_of(apgcode: &str) -> Option<&'static str> {
-    static NAMES: LazyLock<HashMap<&str, &str>> =
-        LazyLock::new(|| rows().map(|row| (row.apgcode, row.name)).collect());
+    static NAMES: Lazy<HashMap<&str, &str>> =
+        Lazy::new(|| rows().map(|row| (row.apgcode, row.name)).collect());
     NAMES.get(apgcode).copied()
 }

@@ -7,17 +7,38 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use once_cell::race::OnceBox;
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
 
-/// The temporary files of this process, or `None` once no more may be made.
-static TEMPORARIES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
+/// The temporary files of one process. A fork copies this with its lock as it is, perhaps held, so
+/// the new process starts a list of its own.
+struct Temporaries {
+    process: u32,
+    /// `None` once no more may be made.
+    paths: Mutex<Option<Vec<PathBuf>>>,
+    after_fork: OnceBox<Self>,
+}
 
 fn temporaries() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
-    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+    static FIRST: OnceBox<Temporaries> = OnceBox::new();
+    let (mut slot, process) = (&FIRST, std::process::id());
+    loop {
+        let list = slot.get_or_init(|| {
+            Box::new(Temporaries {
+                process,
+                paths: Mutex::new(Some(Vec::new())),
+                after_fork: OnceBox::new(),
+            })
+        });
+        if list.process == process {
+            return list.paths.lock().unwrap_or_else(PoisonError::into_inner);
+        }
+        slot = &list.after_fork;
+    }
 }
 
 /// A file that replaces what is at its path only when it is complete.
@@ -55,7 +76,7 @@ enum Stream {
     Gzip(Box<GzEncoder<File>>, Vec<u8>),
 }
 
-/// A file that is removed when this is dropped, and until then is listed in [`TEMPORARIES`].
+/// A file that is removed when this is dropped, and until then is listed in [`Temporaries`].
 #[derive(Debug)]
 struct Temporary(TempPath);
 

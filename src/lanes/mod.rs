@@ -11,7 +11,6 @@ mod portable;
 mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor};
-use std::sync::LazyLock;
 
 /// A word with 1 in each byte.
 pub(crate) const EACH_BYTE: u64 = u64::MAX / 0xff;
@@ -167,7 +166,7 @@ impl InstructionSet {
     /// The best one, unless `LIFEPLANE_SIMD` names another that the processor has. The variable is
     /// read once in a process.
     pub(crate) fn chosen() -> Self {
-        static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(InstructionSet::choose);
+        static CHOSEN: Lazy<InstructionSet> = Lazy::new(InstructionSet::choose);
         *CHOSEN
     }
 
@@ -234,6 +233,8 @@ macro_rules! bit_operators {
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use bit_operators;
+
+use crate::lazy::Lazy;
 
 /// Asks the processor to start loading `value`.
 #[inline(always)]

@@ -26,7 +26,6 @@ pub(crate) use rows::RowBuilder;
 pub(crate) use walk::{Quadtree, Square};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
-use std::ops::DerefMut;
 
 use crate::geometry::Point;
 use crate::hash::HashSet;
@@ -164,10 +163,6 @@ impl Quadtree for Tree {
 
     fn leaf_population(&self, id: Id) -> u64 {
         self.leaves[id as usize].count_ones().into()
-    }
-
-    fn populations(&self) -> impl DerefMut<Target = Populations> {
-        Box::default()
     }
 
     fn population(&self) -> u128 {

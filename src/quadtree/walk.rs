@@ -1,7 +1,5 @@
 //! Questions that any quadtree answers: the exchange [`Tree`](super::Tree) and HashLife's own.
 
-use std::ops::DerefMut;
-
 use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Populations, Quarters, Tree};
 use crate::geometry::{Point, Rect, Span};
 use crate::hash::HashMap;
@@ -66,8 +64,10 @@ pub(crate) trait Quadtree: Sized {
 
     fn leaf_population(&self, id: Id) -> u64;
 
-    /// The populations that are known so far.
-    fn populations(&self) -> impl DerefMut<Target = Populations>;
+    /// Lends `count` the populations that are known so far.
+    fn with_populations<T>(&self, count: impl FnOnce(&mut Populations) -> T) -> T {
+        count(&mut Populations::default())
+    }
 
     fn leaf_rows(&self, id: Id) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
         (0..1 << Self::LEAF_LEVEL).map(move |y| self.leaf_row(id, y))
@@ -114,7 +114,7 @@ pub(crate) trait Quadtree: Sized {
 
     fn population(&self) -> u128 {
         let (level, root) = self.root();
-        self.populations().of(self, level, root)
+        self.with_populations(|known| known.of(self, level, root))
     }
 
     /// How many squares of `level` hold a live cell.
@@ -164,11 +164,12 @@ pub(crate) trait Quadtree: Sized {
 
     /// The number of live cells inside `window`.
     fn population_in(&self, window: Rect) -> u128 {
-        let mut known = self.populations();
-        let whole = |level: u32, id: Id| Some(known.of(self, level, id));
-        fold_window(self, window, whole, |part| match part {
-            Subtree::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
-            Subtree::Node(_, quarters) => quarters.iter().sum(),
+        self.with_populations(|known| {
+            let whole = |level: u32, id: Id| Some(known.of(self, level, id));
+            fold_window(self, window, whole, |part| match part {
+                Subtree::Leaf(rows) => rows.iter().map(|row| u128::from(row.count_ones())).sum(),
+                Subtree::Node(_, quarters) => quarters.iter().sum(),
+            })
         })
     }
 

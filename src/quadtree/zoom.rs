@@ -43,15 +43,24 @@ pub(crate) fn count_spans(
 
 /// Counts the cells of `tree` that lie inside `window`.
 pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, add_count: &mut AddCount) {
-    if window.width() == 0 || window.height() == 0 {
-        return;
+    if window.width() > 0 && window.height() > 0 {
+        tree.with_populations(|known| count_squares(tree, known, window, zoom, add_count));
     }
+}
+
+fn count_squares<T: Quadtree>(
+    tree: &T,
+    known: &mut Populations,
+    window: Rect,
+    zoom: u64,
+    add_count: &mut AddCount,
+) {
     let pixel_side = zoom.min(window.width().max(window.height()));
     // At such a zoom the borders cross every node at the same place.
     let points_recur = zoom.is_power_of_two();
     let mut sums = CornerSums {
         tree,
-        whole: &mut tree.populations(),
+        whole: known,
         cut: HashMap::default(),
     };
     let mut pending: Vec<Square> = vec![tree.root_square()];

@@ -1,8 +1,7 @@
 //! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection.
 
-use std::sync::LazyLock;
-
 use super::table::{CENTRE, FULL, Neighbourhood, bit_at};
+use crate::lazy::Lazy;
 
 /// One arrangement for each letter of 1 to 4 neighbours, a row to each octal digit. Those of 5 to 7
 /// are the complements of 3 to 1.
@@ -56,7 +55,7 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = char> {
 
 /// The letter of a block's neighbours. With 0 or 8 of them there is none.
 pub(super) fn letter(block: Neighbourhood) -> Option<char> {
-    static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
+    static LETTERS: Lazy<[Option<char>; 512]> = Lazy::new(|| {
         let mut letters = [None; 512];
         for &(letter, shape) in SHAPES.iter().copied().flatten() {
             for block in orientations(shape) {

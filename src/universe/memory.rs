@@ -1,9 +1,9 @@
 //! How much memory a run may take.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use super::Engine;
+use crate::lazy::Lazy;
 use crate::limits::DEFAULT_MEMORY;
 
 /// The part of `limit` that `engine` may hold. The rest is for the quadtree that is made when the
@@ -14,7 +14,7 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
 
 /// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
 pub(crate) fn default_limit() -> u64 {
-    static LIMIT: LazyLock<u64> = LazyLock::new(|| {
+    static LIMIT: Lazy<u64> = Lazy::new(|| {
         // Where addresses have 32 bits, a table must still find room for its double beside it.
         let most = DEFAULT_MEMORY.min(usize::MAX as u64 / 4 + 1);
         system_memory(Path::new("/proc")).map_or(most, |bytes| most.min(bytes / 2))

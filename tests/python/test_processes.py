@@ -121,3 +121,25 @@ def test_what_had_threads_works_after_a_fork() -> None:
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_process_that_is_forked_while_a_thread_saves_can_save(tmp_path: Path) -> None:
+    glider, is_over = lp.Pattern("glider"), threading.Event()
+
+    def keep_saving() -> None:
+        while not is_over.is_set():
+            glider.save(tmp_path / "parent.rle")
+
+    with ThreadPoolExecutor(4) as pool:
+        for _ in range(4):
+            pool.submit(keep_saving)
+        try:
+            for _ in range(100):
+                fork = multiprocessing.get_context("fork")
+                child = fork.Process(target=glider.save, args=(tmp_path / "child.rle",), daemon=True)
+                child.start()
+                child.join(20)
+                assert child.exitcode == 0
+        finally:
+            is_over.set()

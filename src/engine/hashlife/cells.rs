@@ -1,6 +1,5 @@
 //! Cells into and out of HashLife's tree.
 
-use std::ops::DerefMut;
 use std::time::Duration;
 
 use bytemuck::Zeroable;
@@ -33,8 +32,12 @@ impl Quadtree for HashLife {
         self.kernel.count(std::slice::from_ref(self.leaf(id)))
     }
 
-    fn populations(&self) -> impl DerefMut<Target = Populations> {
-        self.store.populations()
+    /// A reader does not wait for another, which a fork may have left behind.
+    fn with_populations<T>(&self, count: impl FnOnce(&mut Populations) -> T) -> T {
+        match self.store.populations.try_lock() {
+            Ok(mut known) => count(&mut known),
+            Err(_) => count(&mut Populations::default()),
+        }
     }
 }
 

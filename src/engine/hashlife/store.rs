@@ -1,6 +1,6 @@
 //! All the tables together.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::table::{CAPACITY, IdTable, Node};
 use super::{BASE_LEVEL, LEAF_LEVEL};
@@ -57,10 +57,6 @@ impl Store {
         }
     }
 
-    pub(super) fn populations(&self) -> MutexGuard<'_, Populations> {
-        (self.populations.lock()).unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The highest level that has a table.
     pub(super) fn top(&self) -> u32 {
         LEAF_LEVEL + self.levels.len() as u32
@@ -99,7 +95,8 @@ impl Store {
 
     pub(super) fn bytes(&self) -> usize {
         let nodes = self.levels.iter().chain([&self.short]);
-        self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>() + self.populations().bytes()
+        let populations = self.populations.try_lock().map_or(0, |known| known.bytes());
+        self.leaves.bytes() + nodes.map(IdTable::bytes).sum::<usize>() + populations
     }
 
     pub(super) fn is_full(&self, memory: usize) -> bool {

@@ -2,10 +2,10 @@
 
 use std::fmt;
 use std::io::Write;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::engine::Gauges;
+use crate::lazy::Lazy;
 use crate::universe::Engine;
 
 /// Times are processor times.
@@ -59,8 +59,8 @@ pub(crate) struct Log(pub(in crate::universe) Option<fn(fmt::Arguments)>);
 /// Standard error if `LIFEPLANE_LOG` is `auto`, and otherwise nowhere.
 impl Default for Log {
     fn default() -> Self {
-        static IS_ON: LazyLock<bool> =
-            LazyLock::new(|| std::env::var_os("LIFEPLANE_LOG").is_some_and(|what| what == "auto"));
+        static IS_ON: Lazy<bool> =
+            Lazy::new(|| std::env::var_os("LIFEPLANE_LOG").is_some_and(|what| what == "auto"));
         // In one write, so that the lines of several threads do not mix.
         let print: fn(fmt::Arguments) =
             |line| _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
