@@ -143,3 +143,17 @@ def test_a_process_that_is_forked_while_a_thread_saves_can_save(tmp_path: Path) 
                 assert child.exitcode == 0
         finally:
             is_over.set()
+
+
+def test_ctrl_c_in_the_first_call_that_returns_an_array_is_no_panic() -> None:
+    script = """if True:
+        import lifeplane as lp, signal
+        gun = lp.Pattern("gosper-glider-gun").advance(10**7)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.005)
+            while True:
+                gun.cells()
+        except KeyboardInterrupt:
+            print("stopped")"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "stopped\n"

@@ -11,6 +11,9 @@ mod universe;
 
 #[pyo3::pymodule]
 mod _native {
+    use numpy::{PyArray1, PyArrayMethods};
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::boards::{explain, step};
     #[pymodule_export]
@@ -19,6 +22,14 @@ mod _native {
     use crate::pattern::{Pattern, names, write_file};
     #[pymodule_export]
     use crate::universe::{Film, Universe};
+
+    /// The `numpy` crate loads its tables at their first use, and panics if a Ctrl-C is then pending.
+    #[pymodule_init]
+    fn load_numpy(module: &Bound<PyModule>) -> PyResult<()> {
+        module.py().import("numpy")?;
+        PyArray1::<u8>::from_vec(module.py(), Vec::new()).try_readonly()?;
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
