@@ -1,7 +1,9 @@
 import json
 import os
 import pickle
+import queue
 import signal
+import threading
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -90,6 +92,23 @@ def test_a_failed_shard_ends_an_endless_search_and_leaves_its_start(tmp_path: Pa
         lp.search("k_a", executor=executor, path=path, shard_size=2, in_flight=4)
     assert len(executor.futures) <= 6 + 4
     assert lp.Haul.load(path) == lp.search("k_a", 12)
+
+
+def test_a_search_that_ends_saves_first_and_does_not_wait_for_slow_cancels(tmp_path: Path) -> None:
+    path, may_cancel, saw_file = tmp_path / "haul.json", threading.Event(), queue.Queue()
+
+    class SlowToCancel(Future):
+        def cancel(self) -> bool:
+            saw_file.put(path.exists())
+            return may_cancel.wait(60)
+
+    futures = [Future(), SlowToCancel(), SlowToCancel()]
+    futures[0].set_exception(KeyboardInterrupt())
+    with pytest.raises(KeyboardInterrupt):
+        lp.search("k_a", executor=SimpleNamespace(submit=lambda _: futures.pop(0)), path=path, in_flight=3)
+    assert saw_file.get(timeout=60) and saw_file.empty()
+    may_cancel.set()
+    assert saw_file.get(timeout=60)
 
 
 def die_once(shard: Callable[[], lp.Haul], witness: Path) -> lp.Haul:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing
 from functools import partial
 from itertools import islice
+from threading import Thread
 from typing import Any
 
 from . import _native
@@ -20,6 +20,9 @@ from ._plane import Pattern
 USUAL_SHARDS, SMALLEST_SHARD, LARGEST_SHARD = 64, 500, 20_000
 
 SAVE_SECONDS = 30
+
+# How long a search that has ended waits for its shards to be cancelled.
+CANCEL_SECONDS = 0.2
 
 # How much of each list `print` shows.
 PRINTED_ROWS = 10
@@ -194,53 +197,60 @@ def search(
         size = usual if shard_size is None else natural("shard_size", shard_size, 1)
         run = partial(search, seed, symmetry=symmetry, rule=rule, threads=threads)
         shards = (partial(run, min(size, end - at), first=at) for at in range(start, end, size))
-        _gather(haul, path, _in_order(executor, shards, natural("in_flight", in_flight, 1)))
+        flying: list[Future[Haul]] = []
+        try:
+            _gather(haul, path, _in_order(executor, shards, flying, natural("in_flight", in_flight, 1)))
+        finally:
+            _cancel(flying)
         return haul
     except KeyboardInterrupt as interrupt:
         interrupt.haul = haul  # type: ignore[attr-defined]
         raise
 
 
-def _gather(haul: Haul, path: FilePath | None, more: Generator[Haul]) -> None:
+def _gather(haul: Haul, path: FilePath | None, more: Iterator[Haul]) -> None:
     """Adds `more` to `haul` in place, and keeps its file up to date."""
     due = time.monotonic()
     try:
-        with closing(more):
-            for part in more:
-                haul._haul = (haul + part)._haul
-                if path is not None and time.monotonic() >= due:
-                    haul.save(path)
-                    due = time.monotonic() + SAVE_SECONDS
+        for part in more:
+            haul._haul = (haul + part)._haul
+            if path is not None and time.monotonic() >= due:
+                haul.save(path)
+                due = time.monotonic() + SAVE_SECONDS
     finally:
         if path is not None:
             haul.save(path)
 
 
-def _in_order(executor: Executor, shards: Iterator[Callable[[], Haul]], most: int) -> Generator[Haul]:
+def _cancel(futures: list[Future[Haul]]) -> None:
+    """On a cluster each takes a message to the scheduler and back, so a thread goes on with the rest."""
+    thread = Thread(target=lambda: [future.cancel() for future in futures], daemon=True)
+    thread.start()
+    thread.join(CANCEL_SECONDS)
+
+
+def _in_order(
+    executor: Executor, shards: Iterator[Callable[[], Haul]], flying: list[Future[Haul]], most: int
+) -> Iterator[Haul]:
     """Runs the shards, and yields their hauls without a gap, so that a search can go on from their sum.
 
-    A haul that comes early is added to those that wait behind the nearest shard still in flight.
+    A haul that comes early is added to those that wait behind the nearest shard still `flying`.
     """
-    flying: list[Future[Haul]] = []
     behind: dict[Future[Haul], Haul] = {}
-    try:
-        while True:
-            flying.extend(map(executor.submit, islice(shards, most - len(flying))))
-            if not flying:
-                return
-            # On Windows, only the end of a wait lets Ctrl-C in.
-            wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
-            earlier: Future[Haul] | None = None
-            for future in list(flying):
-                if not future.done():
-                    earlier = future
-                    continue
-                flying.remove(future)
-                haul = future.result() + behind.pop(future, Haul())
-                if earlier is None:
-                    yield haul
-                else:
-                    behind[earlier] = behind.get(earlier, Haul()) + haul
-    finally:
-        for future in flying:
-            future.cancel()
+    while True:
+        flying.extend(map(executor.submit, islice(shards, most - len(flying))))
+        if not flying:
+            return
+        # On Windows, only the end of a wait lets Ctrl-C in.
+        wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
+        earlier: Future[Haul] | None = None
+        for future in list(flying):
+            if not future.done():
+                earlier = future
+                continue
+            flying.remove(future)
+            haul = future.result() + behind.pop(future, Haul())
+            if earlier is None:
+                yield haul
+            else:
+                behind[earlier] = behind.get(earlier, Haul()) + haul
