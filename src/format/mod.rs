@@ -13,6 +13,8 @@ mod detect;
 mod document;
 mod input;
 mod life;
+#[cfg(feature = "haul-files")]
+mod lock;
 mod macrocell;
 mod markup;
 pub(crate) mod names;

@@ -8,7 +8,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use once_cell::race::OnceBox;
-use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
@@ -78,31 +77,42 @@ enum Stream {
 
 /// A file that is removed when this is dropped, and until then is listed in [`Temporaries`].
 #[derive(Debug)]
-struct Temporary(TempPath);
+pub(super) struct Temporary(PathBuf);
 
 impl Temporary {
     fn create(folder: &Path) -> io::Result<(File, Self)> {
-        let mut listed = temporaries();
-        let listed = listed
-            .as_mut()
-            .ok_or_else(|| io::Error::other("the process is ending"))?;
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        // The list is locked first, so that the process cannot end between making and listing it.
+        let mut listed = temporaries();
+        let listed = listed.as_mut().ok_or_else(ending)?;
         let (file, path) = tempfile::Builder::new()
             .prefix(".lifeplane-")
             .disable_cleanup(true)
             .make_in(folder, create)?
             .into_parts();
         listed.push(path.to_path_buf());
-        Ok((file, Self(path)))
+        Ok((file, Self(path.to_path_buf())))
     }
+
+    /// Takes over a file that is there.
+    #[cfg(feature = "haul-files")]
+    pub(super) fn adopt(path: PathBuf) -> io::Result<Self> {
+        let temporary = Self(path.clone());
+        temporaries().as_mut().ok_or_else(ending)?.push(path);
+        Ok(temporary)
+    }
+}
+
+fn ending() -> io::Error {
+    io::Error::other("the process is ending")
 }
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        // It is gone already if it was renamed.
-        let _ = fs::remove_file(&self.0);
         if let Some(listed) = temporaries().as_mut() {
-            listed.retain(|path| *path != *self.0);
+            listed.retain(|path| *path != self.0);
+            // It is gone already if it was renamed.
+            let _ = fs::remove_file(&self.0);
         }
     }
 }
@@ -179,6 +189,13 @@ impl OutputFile {
             }
         };
         Ok((file, temporary))
+    }
+
+    /// Waits until no other writer has the lock on this path. A device or a pipe needs none.
+    #[cfg(feature = "haul-files")]
+    pub(crate) fn lock(&self) -> Result<Option<super::lock::Lock>> {
+        let lock = (!self.is_special()).then(|| super::lock::Lock::on(&self.target));
+        lock.transpose().map_err(|error| self.explain(error))
     }
 
     /// Whether it is written directly, and not replaced.

@@ -33,11 +33,12 @@ impl Haul {
     }
 
     /// Writes the haul to a file, whole or not at all. Fails if there is one already, unless that
-    /// is empty or a haul whose soups are all in this one.
+    /// is empty or a haul whose soups are all in this one. Writers of one file take turns.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        (self.check_holds(&Self::open(path)?)).map_err(|error| error.about(kept(path)))?;
         let mut file = OutputFile::create(path)?;
+        let _turn = file.lock()?;
+        (self.check_holds(&Self::open(path)?)).map_err(|error| error.about(kept(path)))?;
         writeln!(file, "{self}")?;
         file.commit()
     }

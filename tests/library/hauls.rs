@@ -144,3 +144,28 @@ fn a_file_is_replaced_only_if_no_soup_is_lost() {
         assert_eq!(fs::read(&path).unwrap(), b"precious");
     }
 }
+
+#[test]
+fn of_writers_that_race_for_a_file_none_loses_the_soups_of_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("all.json");
+    let shards =
+        ["a", "b", "c", "d"].map(|seed| lifeplane::Search::new(seed).with_count(1).run().unwrap());
+    let add = |shard: &Haul| {
+        let mut sum = Haul::open(&path)?;
+        sum.add(shard)?;
+        sum.save(&path)
+    };
+    for _ in 0..30 {
+        let added = std::thread::scope(|scope| {
+            let writers = shards.each_ref().map(|shard| scope.spawn(|| add(shard)));
+            writers
+                .into_iter()
+                .flat_map(|it| it.join().unwrap())
+                .count()
+        });
+        assert_eq!(Haul::load(&path).unwrap().soups(), added as u64);
+        fs::remove_file(&path).unwrap();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}

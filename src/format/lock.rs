@@ -1,0 +1,58 @@
+//! Turns at a file that several processes read, add to and replace.
+
+use std::fs::{File, OpenOptions};
+use std::hash::BuildHasher;
+use std::io;
+use std::path::Path;
+
+use same_file::Handle;
+
+use super::output_file::Temporary;
+use crate::hash::FxBuildHasher;
+
+/// A lock on the file itself would stay behind with the old contents. So it is on an empty file
+/// beside it, which is there only while someone has the turn.
+pub(crate) struct Lock {
+    // It is removed first, so that those who wait for it find it gone and make another.
+    _path: Temporary,
+    _file: Locked,
+}
+
+struct Locked(File);
+
+/// A fork may have copied the descriptor, and then closing it is not enough.
+impl Drop for Locked {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+impl Lock {
+    /// Waits for the turn at `target`.
+    pub(super) fn on(target: &Path) -> io::Result<Self> {
+        let name = target.file_name().unwrap_or_default().to_ascii_lowercase();
+        let hash = FxBuildHasher.hash_one(name) as u32;
+        let path = target.with_file_name(format!(".lifeplane-{hash:08x}.lock"));
+        loop {
+            let file = Locked(
+                OpenOptions::new()
+                    .append(true)
+                    .read(true)
+                    .create(true)
+                    .open(&path)?,
+            );
+            match file.0.lock() {
+                // Some file systems of clusters have no locks.
+                Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
+                outcome => outcome?,
+            }
+            let ours = Handle::from_file(file.0.try_clone()?)?;
+            if Handle::from_path(&path).is_ok_and(|there| there == ours) {
+                return Ok(Self {
+                    _path: Temporary::adopt(path)?,
+                    _file: file,
+                });
+            }
+        }
+    }
+}
