@@ -146,7 +146,7 @@ impl OutputFile {
             };
             file.sync_all()?;
             drop(file);
-            fs::rename(&temporary.0, &self.target)
+            replace(&self.target, &temporary.0)
         });
         outcome.map_err(|error| self.explain(error))
     }
@@ -269,6 +269,18 @@ impl OutputFile {
             .is_err_and(|error| error.kind() != io::ErrorKind::Interrupted);
         outcome.map_err(|error| io::Error::new(error.kind(), self.explain(error)))
     }
+}
+
+/// Windows refuses while another program has either file open, as a virus scanner does for a moment.
+fn replace(target: &Path, new: &Path) -> io::Result<()> {
+    let retries: u32 = if cfg!(windows) { 20 } else { 0 };
+    for _ in 0..retries {
+        match fs::rename(new, target) {
+            Ok(()) => return Ok(()),
+            Err(_) => std::thread::sleep(std::time::Duration::from_millis(25)),
+        }
+    }
+    fs::rename(new, target)
 }
 
 /// `path`, and each place that it leads to, also if nothing is at the last.

@@ -9,11 +9,15 @@ use std::time::Duration;
 use super::haul::Haul;
 use super::plan::{Search, SearchProgress};
 use crate::engine::Clock;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::{OutputFile, load_text};
 
 /// A search saves at times that double, until they are this far apart.
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
+
+/// A search ends once so many saves in a row could not be written. Fewer may be a passing fault, as
+/// when Windows refuses to replace a file that another program has open.
+const MOST_FAILED_SAVES: u32 = 3;
 
 impl Haul {
     /// Reads a haul from a file, gzipped or not. Fails if it is damaged.
@@ -74,18 +78,26 @@ impl Search {
         let can_replace = !OutputFile::create(&path)?.is_special();
         let clock = Clock::default();
         let (started, mut due, mut saved_soups) = (clock.now(), Duration::ZERO, haul.soups());
-        let mut saved: Result<()> = Ok(());
+        let (mut failures, mut failure): (u32, Option<Error>) = (0, None);
         let ran = self.run_with(haul, |progress| {
             let now = clock.since(started);
             if can_replace && now >= due && progress.haul().soups() > saved_soups {
                 (due, saved_soups) = (now + now.min(SAVE_INTERVAL), progress.haul().soups());
-                saved = progress.haul().save(&path);
+                failures = match progress.haul().save(&path) {
+                    Ok(()) => 0,
+                    Err(error)
+                        if error.kind() == ErrorKind::Io && failures + 1 < MOST_FAILED_SAVES =>
+                    {
+                        failures + 1
+                    }
+                    Err(error) => {
+                        failure = Some(error);
+                        return ControlFlow::Break(());
+                    }
+                };
             }
-            match saved {
-                Ok(()) => poll(progress),
-                Err(_) => ControlFlow::Break(()),
-            }
+            poll(progress)
         });
-        haul.save(&path).and(saved).and(ran)
+        haul.save(&path).and(failure.map_or(ran, Err))
     }
 }

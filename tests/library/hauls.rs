@@ -2,6 +2,7 @@
 #![cfg(feature = "haul-files")]
 
 use std::fs;
+use std::ops::ControlFlow;
 
 use lifeplane::Haul;
 use serde_json::{Value, json};
@@ -168,4 +169,26 @@ fn of_writers_that_race_for_a_file_none_loses_the_soups_of_another() {
         fs::remove_file(&path).unwrap();
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
+}
+
+#[test]
+fn a_search_outlives_a_save_that_fails_once() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("sometimes");
+    fs::create_dir(&folder).unwrap();
+    let (mut haul, path) = (Haul::default(), folder.join("haul.json"));
+    // The first soups are saved before they are reported, and then the folder is missing.
+    let mut has_failed = false;
+    let poll = |progress: lifeplane::SearchProgress| {
+        match (progress.haul().soups(), has_failed) {
+            (0, _) => _ = fs::remove_dir(&folder),
+            (_, false) => has_failed = fs::create_dir(&folder).is_ok(),
+            (_, true) if path.exists() => return ControlFlow::Break(()),
+            (_, true) => {}
+        }
+        ControlFlow::Continue(())
+    };
+    let outcome = lifeplane::Search::new("a").run_saving(&mut haul, &path, poll);
+    assert_eq!(outcome.unwrap_err().kind(), lifeplane::ErrorKind::Cancelled);
+    assert!(has_failed && Haul::load(&path).unwrap() == haul);
 }
