@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, and the other signals that would end the process.
 //!
 //! A signal only raises a flag. A watchdog thread sees it, removes the temporary files and ends the
 //! process, whatever the command is doing. A command with something to save or to tidy asks for a
@@ -32,24 +32,26 @@ pub fn catch() {
     if thread::Builder::new().spawn(watchdog).is_err() {
         return;
     }
-    for (signal, flag) in [(SIGINT, &RAISED), (SIGINT, &CTRL_C), (SIGTERM, &RAISED)] {
-        if ignored_signals() >> (signal - 1) & 1 == 0 {
-            let _ = signal_hook::flag::register(signal, Arc::clone(flag));
+    register(SIGINT, &CTRL_C);
+    register(SIGINT, &RAISED);
+    register(SIGTERM, &RAISED);
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGXCPU, SIGXFSZ};
+
+        // Where ignored signals cannot be seen, `nohup` shows by standard error being no terminal.
+        if cfg!(target_os = "linux") || io::stderr().is_terminal() {
+            register(SIGHUP, &RAISED);
         }
+        register(SIGXCPU, &RAISED);
+        // With this one caught, a write past `ulimit -f` fails like any other.
+        register(SIGXFSZ, &Arc::default());
     }
 }
 
-/// Treats a terminal that is closed as Ctrl-C, for a command that may have run all night.
-pub fn catch_hangup() {
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::SIGHUP;
-
-        // Where ignored signals cannot be seen, `nohup` shows by standard error being no terminal.
-        let may_catch = cfg!(target_os = "linux") || io::stderr().is_terminal();
-        if may_catch && ignored_signals() >> (SIGHUP - 1) & 1 == 0 {
-            let _ = signal_hook::flag::register(SIGHUP, Arc::clone(&RAISED));
-        }
+fn register(signal: i32, flag: &Arc<AtomicBool>) {
+    if ignored_signals() >> (signal - 1) & 1 == 0 {
+        let _ = signal_hook::flag::register(signal, Arc::clone(flag));
     }
 }
 

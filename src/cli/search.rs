@@ -69,7 +69,6 @@ impl Search {
                 false => ControlFlow::Continue(()),
             }
         };
-        interrupt::catch_hangup();
         interrupt::defer(|| ());
         let outcome = match self.report.path() {
             Some(path) => search.run_saving(&mut haul, path, poll),

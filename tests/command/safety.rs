@@ -98,8 +98,7 @@ mod unix {
 
     #[test]
     fn a_signal_keeps_the_file_and_saves_the_state() {
-        interrupt_with("INT");
-        interrupt_with("TERM");
+        ["INT", "TERM", "XCPU"].into_iter().for_each(interrupt_with);
     }
 
     fn interrupt_with(signal: &str) {
@@ -182,8 +181,7 @@ mod unix {
         ] {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(file), "precious").unwrap();
-            let script =
-                format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" run acorn -g 2000 -o {file}");
+            let script = format!("ulimit -f 1; exec \"$0\" run acorn -g 2000 -o {file}");
             let child = Command::new("sh")
                 .args(["-c", &script, BINARY])
                 .current_dir(&folder)
