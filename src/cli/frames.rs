@@ -196,9 +196,16 @@ fn write_state(
             out.write_all(if is_first { b"" } else { b"\n" })?;
             document.write(format, &mut *out)?;
             if is_first && format == Format::Rle && !document.frame().is_none_or(fits_32_bits) {
+                // Golly reads macrocell only into its HashLife, which refuses B0.
+                let advice = match universe.rule().has_b0() {
+                    true => "for Golly, write a --window within that",
+                    false => "for Golly, write .mc",
+                };
                 tell(
                     "note",
-                    "Golly misreads RLE with a coordinate or a size beyond 2^31: for Golly, write .mc",
+                    format_args!(
+                        "Golly misreads RLE with a coordinate or a size beyond 2^31: {advice}"
+                    ),
                 );
             }
             if is_first && format == Format::Cells && universe.rule() != Rule::default() {

@@ -70,11 +70,18 @@ impl Rule {
     pub(crate) fn neighbourhood(&self) -> Neighbourhood {
         self.spelling().map_or(FULL, |(_, shape)| shape)
     }
-}
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spelt = self.spelling().map(|(text, _)| text);
+    /// The spelling for pattern files. Golly knows no hexagonal letters, and runs the same as MAP.
+    pub(crate) fn for_files(&self) -> String {
+        let has_letters = |text: &str| text.contains(['o', 'm', 'p']);
+        self.spelt_as(
+            self.spelling()
+                .filter(|(text, shape)| *shape == FULL || !has_letters(text)),
+        )
+    }
+
+    /// As MAP if there is no `spelling`, and with the grid.
+    fn spelt_as(&self, spelling: Option<(String, Neighbourhood)>) -> String {
         // Always the long form: programs disagree on the order of cells in the hexagonal one.
         let map = || {
             let byte = |i: Neighbourhood| {
@@ -88,7 +95,13 @@ impl fmt::Display for Rule {
             )
         };
         let grid = self.grid.map(|grid| format!(":{grid}")).unwrap_or_default();
-        f.pad(&(spelt.unwrap_or_else(map) + &grid))
+        spelling.map_or_else(map, |(text, _)| text) + &grid
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.spelt_as(self.spelling()))
     }
 }
 

@@ -57,7 +57,7 @@ impl Rule {
 
     /// Whether a dead cell with no live neighbour is born. Under such a rule the cells that are
     /// stored, counted and written are those that differ from the background.
-    pub(crate) fn has_b0(&self) -> bool {
+    pub fn has_b0(&self) -> bool {
         self.table.lives(0)
     }
 

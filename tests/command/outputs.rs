@@ -251,3 +251,16 @@ fn any_form_can_be_compressed() {
         assert_eq!(unpacked, plain);
     }
 }
+
+#[test]
+fn macrocell_is_not_advised_for_golly_under_b0() {
+    let note = |rule: &str| {
+        lifeplane(
+            &format!("run block --at 3000000000,0 --rule {rule} --to rle"),
+            "",
+        )
+        .err
+    };
+    assert!(note("B3/S23").contains(".mc"));
+    assert!(note("B03/S23").contains("Golly") && !note("B03/S23").contains(".mc"));
+}

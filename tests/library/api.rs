@@ -534,3 +534,8 @@ fn answers_and_rare_finds() {
     let _: fn(&Board, &Board) -> Option<String> = Board::mistakes;
     let _: fn(&Haul) -> Vec<Find> = Haul::rare_finds;
 }
+
+#[test]
+fn sets_as_answers_and_b0() {
+    let _: fn(&Rule) -> bool = Rule::has_b0;
+}

@@ -246,3 +246,33 @@ fn saving_keeps_links_and_permissions() {
     );
     assert_eq!(Pattern::load(&private).unwrap(), glider);
 }
+
+#[test]
+fn rle_on_a_grid_has_no_margin_outside_it() {
+    for (rule, header) in [
+        ("B3/S23:T8,6", "#CXRLE Pos=-4,-3\nx = 8, y = 6,"),
+        ("B3/S23:P0,6", "#CXRLE Pos=-20,-3\nx = 40, y = 6,"),
+    ] {
+        let corners = pattern(&Cells::from([(-4, -3), (3, 2)]), rule);
+        let document = Document::new(&corners, Rect::new((-20, -20), 40, 40).unwrap());
+        let text = String::from_utf8(written(&document, Format::Rle)).unwrap();
+        assert!(text.starts_with(header), "{text}");
+        assert_eq!(text.parse::<Pattern>().unwrap(), corners);
+    }
+}
+
+#[test]
+fn hexagonal_letters_are_written_as_a_map_which_golly_reads() {
+    for (rule, is_map) in [
+        ("B2o/S2m34H", true),
+        ("B2-p/S3H:T9,9", true),
+        ("B2/S34H", false),
+    ] {
+        let start = pattern(&Cells::from([(0, 0), (1, 0)]), rule);
+        for format in [Format::Rle, Format::Macrocell, Format::Life106] {
+            let text = String::from_utf8(written(&start.clone().into(), format)).unwrap();
+            assert_eq!(text.contains("MAP"), is_map, "{text}");
+            assert_eq!(text.parse::<Pattern>().unwrap(), start);
+        }
+    }
+}

@@ -9,7 +9,7 @@ use crate::rule::Rule;
 pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
     if pattern.rule != Rule::default() {
-        writeln!(out, "#R {}", pattern.rule)?;
+        writeln!(out, "#R {}", pattern.rule.for_files())?;
     }
     pattern.tree.try_for_each_span(|span| {
         span.cells()

@@ -8,12 +8,19 @@ use crate::pattern::Pattern;
 
 const LINE_LENGTH: usize = 70;
 
-/// `frame` holds all live cells, and becomes the header's box.
+/// `frame` holds all live cells, and becomes the header's box as far as it lies on the grid.
 pub(in crate::format) fn write(
     pattern: &Pattern,
     frame: Option<Rect>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    // Golly counts a grid's columns and rows from the box's corner, and drops the cells past them.
+    let frame = match pattern.rule.grid() {
+        Some(grid) if pattern.bounds().is_none_or(|cells| grid.encloses(cells)) => {
+            frame.and_then(|frame| frame.intersection(grid))
+        }
+        _ => frame,
+    };
     let corner = frame.map_or(Point::default(), Rect::top_left);
     write!(out, "#CXRLE Pos={},{}", corner.x, corner.y)?;
     if pattern.generation > 0 {
@@ -22,7 +29,11 @@ pub(in crate::format) fn write(
     writeln!(out)?;
     notes::write(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
     let (width, height) = frame.map_or((0, 0), |frame| (frame.width(), frame.height()));
-    writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
+    writeln!(
+        out,
+        "x = {width}, y = {height}, rule = {}",
+        pattern.rule.for_files()
+    )?;
 
     let mut line = Line {
         out,
