@@ -26,16 +26,20 @@ impl Board {
             ));
         }
         let cells = std::iter::zip(self.as_bytes(), right.as_bytes()).enumerate();
-        let mut wrong = cells.filter(|(_, (given, right))| given != right);
+        let wrong = cells.filter(|(_, (given, right))| given != right);
         let describe = |(index, (given, should)): (usize, (&u8, &u8))| {
             let (y, x) = (index / right.width(), index % right.width());
             format!("board[{y}][{x}] should be {should}, not {given}")
         };
-        let mut parts: Vec<String> = wrong.by_ref().take(NAMED_CELLS).map(describe).collect();
-        match wrong.count() {
-            0 => {}
-            more => parts.push(format!("and {more} more")),
-        }
-        (!parts.is_empty()).then(|| parts.join("; "))
+        listed(wrong.clone().map(describe), wrong.count() as u128)
     }
+}
+
+/// The first few of so many mistakes, if there are any.
+pub(crate) fn listed(mistakes: impl Iterator<Item = String>, count: u128) -> Option<String> {
+    let mut parts: Vec<String> = mistakes.take(NAMED_CELLS).collect();
+    if count > NAMED_CELLS as u128 {
+        parts.push(format!("and {} more", count - NAMED_CELLS as u128));
+    }
+    (count > 0).then(|| parts.join("; "))
 }

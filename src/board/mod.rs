@@ -3,7 +3,7 @@
 pub(crate) mod bits;
 mod edges;
 mod in_place;
-mod mistakes;
+pub(crate) mod mistakes;
 pub(crate) mod stack;
 
 pub use edges::Edges;

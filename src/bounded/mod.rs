@@ -4,6 +4,7 @@
 //! reads it back through a window. A [sheet](crate::engine::sheet) steps many boards as they lie.
 //! `plan` picks the cheaper, and `run` shares the boards among the threads.
 
+mod answer;
 mod border;
 mod bytes;
 mod explanation;
@@ -65,6 +66,8 @@ pub struct Stepper {
     start: Pattern,
     /// Where each board lies on the plane.
     frame: Rect,
+    /// Whether the input said so.
+    is_placed: bool,
     /// `None` where the rule's grid says what lies beyond.
     edges: Option<Edges>,
     true_cells: bool,
@@ -82,6 +85,7 @@ impl Stepper {
                 right: boards.width() as i64,
                 bottom: boards.height() as i64,
             },
+            is_placed: false,
             boards,
             start: Pattern::default().with_rule(rule.without_grid()),
             edges: Some(edges),
@@ -95,11 +99,15 @@ impl Stepper {
     ///
     /// Without `edges` they are dead, unless the rule names a grid: that is then the board.
     pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
-        let rule = input.rule();
+        let (rule, is_placed) = (input.rule(), input.states_place());
         let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
         let stepper = match input.into_stack_if(|stack| rule.grid.is_none() || !stack.is_lone()) {
             Ok(stack) => Self::new(stack, rule, edges.unwrap_or_default()),
             Err(input) => Self::of_document(&input.into_document()?, edges.is_none())?,
+        };
+        let stepper = Self {
+            is_placed,
+            ..stepper
         };
         match edges {
             Some(_) => Ok(Self { edges, ..stepper }),

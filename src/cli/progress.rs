@@ -63,7 +63,8 @@ impl Pacer {
                 .with_style(style)
                 .with_elapsed(self.started.elapsed())
         });
-        let left = (self.target - progress.generation()) as f64 / self.generations as f64;
+        let left =
+            self.target.saturating_sub(progress.generation()) as f64 / self.generations as f64;
         bar.set_position(((1.0 - left) * BAR_STEPS as f64) as u64);
         bar.set_message(format!(
             "generation {} on {}",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lifeplane::{Board, Edges, ErrorKind, Format, Picture, Stack, Stepper, Universe};
+use lifeplane::{Edges, ErrorKind, Format, Input, Picture, Stack, Stepper, Universe};
 
 use super::failure::{Failure, Outcome, tell};
 use super::frames::{FramePlan, Frames};
@@ -45,7 +45,7 @@ pub struct Step {
     /// Show each cell's neighbours and fate, and the marks of the in-place method
     #[arg(long)]
     explain: bool,
-    /// Say whether this array of yours is the result, in place of writing that. Fails if it is not
+    /// Say whether this array or set of cells is the result, in place of writing that. Fails if it is not
     #[arg(long, value_name = "ANSWER", conflicts_with_all = ["every", "output", "to"])]
     check: Option<PathBuf>,
     #[arg(long, help = RULE_HELP)]
@@ -71,25 +71,18 @@ fn edges() -> impl TypedValueParser<Value = Edges> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Edges>())
 }
 
-fn read_answer(argument: &Path, stepper: &Stepper) -> Outcome<Board> {
-    let answer = input::open(argument, None)?;
+fn read_answer(argument: &Path, stepper: &Stepper) -> Outcome<Input> {
+    let answer = input::open(argument, None).map_err(|failure| Failure {
+        message: format!("cannot read the answer: {}", failure.message),
+        ..failure
+    })?;
     let is_stack = |stack: &Stack| stack.shape().len() > 2;
     if is_stack(stepper.boards()) || answer.stack().is_some_and(is_stack) {
         return Err(Failure::usage(
             "--check compares one board with one, and no stacks",
         ));
     }
-    Ok(answer.into_document()?.to_board()?)
-}
-
-fn judge(answer: &Board, result: &Stack) -> Outcome {
-    match answer.mistakes(&result.get(0).unwrap_or_default()) {
-        None => output::print(|out| writeln!(out, "The answer is right.")),
-        Some(how) => Err(Failure::new(
-            ErrorKind::InvalidInput,
-            format!("the answer is wrong: {how}"),
-        )),
-    }
+    Ok(answer)
 }
 
 impl Step {
@@ -113,6 +106,10 @@ impl Step {
             self.explain(&stepper)?;
         }
 
+        if let Some(answer) = answer {
+            return self.judge(answer, &stepper);
+        }
+
         let started = Instant::now();
         let mut pacer = Pacer::new(0, self.generations, false);
         let result = stepper.run_with(self.generations, self.every, |progress| {
@@ -120,14 +117,24 @@ impl Step {
         })?;
         drop(pacer);
         let patience = started.elapsed().max(BORDER_PATIENCE);
-        if let Some(answer) = answer {
-            self.note_inversion(&stepper);
-            return judge(&answer, &result);
-        }
         self.write(&stepper, &result, to, out)?;
 
         self.note_inversion(&stepper);
         self.note_border(&stepper, patience)
+    }
+
+    fn judge(&self, answer: Input, stepper: &Stepper) -> Outcome {
+        let mut pacer = Pacer::new(0, self.generations, false);
+        let mistakes = stepper.mistakes(answer, self.generations, move |progress| {
+            pacer.poll(progress)
+        })?;
+        self.note_inversion(stepper);
+        let Some(how) = mistakes else {
+            return output::print(|out| writeln!(out, "The answer is right."));
+        };
+        self.note_border(stepper, BORDER_PATIENCE)?;
+        let message = format!("the answer is wrong: {how}");
+        Err(Failure::new(ErrorKind::InvalidInput, message))
     }
 
     /// The explanation gives way where standard output was asked to hold data.

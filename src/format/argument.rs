@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::array::cell_list::EMPTY_SET;
 use super::{Format, apgcode, builtin, soup};
 
 pub(super) enum Argument {
@@ -41,5 +42,5 @@ fn is_pattern(text: &str) -> bool {
         text.contains(['[', '{', '(']) && text.trim_end_matches(';').ends_with([']', '}', ')']);
     let is_code = (apgcode::is_one(text) || apgcode::has_no_cells(text)) && !text.contains('.');
     let is_board = text.starts_with("[[") || (has_brackets && text.contains([',', '=', ';']));
-    is_board || is_code || text.ends_with('!') || text.contains('\n')
+    is_board || is_code || text == EMPTY_SET || text.ends_with('!') || text.contains('\n')
 }

@@ -208,6 +208,14 @@ impl Input {
         self.draft.names_rule
     }
 
+    pub(crate) fn states_place(&self) -> bool {
+        self.draft.position.is_some()
+    }
+
+    pub(crate) fn states_size(&self) -> bool {
+        self.draft.size.is_some()
+    }
+
     pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
         self.draft.pattern.rule = rule;
         self

@@ -175,6 +175,48 @@ fn an_answer_is_checked_against_the_run_that_was_asked_for() {
 }
 
 #[test]
+fn a_set_of_cells_is_checked_at_its_place_on_the_whole_plane() {
+    let (glider, block) = (
+        "{(6,5),(7,6),(5,7),(6,7),(7,7)}",
+        "{(2,2),(2,3),(3,2),(3,3)}",
+    );
+    for (start, answer, verdict) in [
+        (glider, "{(8,7),(9,8),(7,9),(8,9),(9,9)}", "right"),
+        (GLIDER, "{(3,2),(4,3),(2,4),(3,4),(4,4)}", "right"),
+        (glider, "#CXRLE Pos=7,7\nx=3,y=3\nbo$2bo$3o!", "right"),
+        (glider, glider, "(8, 7) should be alive"),
+        (block, block, "right"),
+        (block, "[[1,1],[1,1]]", "right"),
+        (block, "{(7,7),(7,8),(8,7),(8,8)}", "(7, 7) should be dead"),
+        (block, "#CXRLE Pos=7,7\nx=2,y=2\n2o$2o!", "should be dead"),
+        (block, "set()", "(2, 2) should be alive"),
+        ("{(2,2)}", "set()", "right"),
+        ("{(2,2)}", "[]", "right"),
+    ] {
+        let start = start.replace([' ', '\n'], "");
+        let done = lifeplane(
+            &format!("step {start} -g 8 --edges infinite --check -"),
+            answer,
+        );
+        assert_eq!(
+            done.status,
+            Some(i32::from(verdict != "right")),
+            "{answer}: {done:?}"
+        );
+        assert!((done.out + &done.err).contains(verdict), "{answer}");
+    }
+}
+
+#[test]
+fn a_bad_value_in_an_answer_is_blamed_on_the_answer() {
+    let said = lifeplane("step --check [[0,1],[2,0]]", "[[1,1],[1,0]]").err;
+    assert!(
+        said.contains("the answer") && said.contains("[1][0]") && !said.contains("board"),
+        "{said}"
+    );
+}
+
+#[test]
 fn an_explanation_never_mixes_with_data_that_was_asked_for() {
     assert!(output("step --explain", GLIDER).contains("-2  0  1"));
     let done = lifeplane("step --explain --to csv", GLIDER);

@@ -54,7 +54,7 @@ fn files_as_people_save_them() {
         ("array-ragged", "row 2 has 3 values, but the first has 4"),
         (
             "array-value-2",
-            "row 2, column 3 of the board, the value `2`",
+            "row 2, column 3 (index [1][2]), the value `2`",
         ),
         ("cells-two-marks", "only `X` and `O`"),
         ("array-board-per-row", "flattened board of 9 cells"),

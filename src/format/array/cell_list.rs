@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::format::source::{Draft, Source};
 use crate::geometry::{Point, Rect, off_the_plane};
 
+/// How Python prints a set with no cells.
+pub(in crate::format) const EMPTY_SET: &str = "set()";
+
 fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split([',', ';', '|', '\t', ' '])
         .map(|field| field.trim_matches(['"', '\'']))

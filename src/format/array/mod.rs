@@ -30,6 +30,9 @@ pub(super) fn has_brackets(line: &str) -> bool {
 
 /// `None` if the text is no array at all.
 pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
+    if source.text.trim() == cell_list::EMPTY_SET {
+        return Ok(Some(Draft::absolute()));
+    }
     let Some(start) = brackets::find_start(source.text) else {
         return table::parse(source);
     };
@@ -111,11 +114,9 @@ impl<'a> Rows<'a> {
                 quoted(field)
             ),
         };
-        let (row, column) = (self.height + 1, self.in_this_row() + 1);
-        Err(self.source.fault(
-            field,
-            format!("in row {row}, column {column} of the board, {cause}"),
-        ))
+        let (y, x) = (self.height, self.in_this_row());
+        let place = format!("row {}, column {} (index [{y}][{x}])", y + 1, x + 1);
+        Err(self.source.fault(field, format!("in {place}, {cause}")))
     }
 
     /// `row` is where the row starts in the source.
@@ -124,7 +125,7 @@ impl<'a> Rows<'a> {
         if self.height > 0 && count != self.width {
             let (number, width, column) = (self.height + 1, self.width, count.min(self.width) + 1);
             let message = format!(
-                "ragged rows: row {number} has {count} values, but the first has {width} (from column {column} of the board)"
+                "ragged rows: row {number} has {count} values, but the first has {width} (from column {column} on)"
             );
             return Err(self.source.fault(row, message));
         }
