@@ -34,10 +34,8 @@ pub enum ErrorKind {
 /// assert_eq!(error.kind(), lifeplane::ErrorKind::InvalidInput);
 /// assert_eq!((error.line(), error.column()), (Some(2), Some(3)));
 /// ```
-#[derive(Debug)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug)]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -126,6 +124,13 @@ impl fmt::Display for Error {
             .excerpt
             .iter()
             .try_for_each(|excerpt| write!(f, "\n{excerpt}"))
+    }
+}
+
+/// The same as `Display`, for this is what `?` in `main` and `unwrap` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -127,6 +127,12 @@ fn an_error_shows_its_line_with_a_caret() {
 }
 
 #[test]
+fn an_error_that_ends_main_shows_its_message_and_no_fields() {
+    let error = read("x = 3, y = 1\n2o?!").unwrap_err();
+    assert_eq!(format!("{error:?}"), error.to_string());
+}
+
+#[test]
 fn rle_dialects() {
     let highlife = [
         "Code: Select all\n\nx = 4, y = 3, rule = B36/S23\n3o$3bo$bo!",
