@@ -7,6 +7,7 @@ use self::Sign::{Anywhere, Comment, FirstLine, Magic};
 use super::array::cell_list;
 use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
+use super::rle::ship_list;
 use super::source::{Draft, Source, is_prose};
 use super::{apgcode, array, bytes, dblife, life, macrocell, npy, plaintext, rle, sized};
 use crate::error::{Error, ErrorKind, Result};
@@ -54,6 +55,7 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(|line, _| macrocell::is_signature(line)), Parse(macrocell::parse)),
     (FirstLine(|line, _| apgcode::is_one(line)), ParseAt(apgcode::parse)),
     (FirstLine(|line, _| apgcode::has_no_cells(line)), Refuse("a Catagolue code for an oversized or growing object, which holds no cells: get its RLE or a sample soup")),
+    (FirstLine(|line, _| ship_list::is_record(line)), ParseAt(ship_list::parse)),
     (FirstLine(life::starts_xlife_list), Parse(life::parse)),
     (FirstLine(dblife::starts), ParseAt(dblife::parse)),
     (FirstLine(|line, _| sized::is_pbm(line)), ParseAt(sized::parse_pbm)),

@@ -63,7 +63,11 @@ impl Rule {
                 (end.eq_ignore_ascii_case(mark) && map(body).is_none_or(|table| table.is_err()))
                     .then_some((base, states))
             });
-        let (body, states) = marked.unwrap_or((body, States::Two));
+        let (body, states) = match marked {
+            // As LifeViewer has it.
+            Some(("", states)) => ("Life", states),
+            marked => marked.unwrap_or((body, States::Two)),
+        };
         let rule = table(body).and_then(|table| {
             Ok(Self {
                 table,

@@ -181,6 +181,18 @@ fn older_forms() {
 }
 
 #[test]
+fn of_a_ship_list_the_first_is_read() {
+    let first = "# 5S\n5, B36/S23, -1, 0, 4, 3o$3bo$bo!\n";
+    assert_eq!(assert_is_sample(first, "B36/S23"), "");
+    let remarks = assert_is_sample(&format!("{first}3, B2/S, 1, 0, 1, 3o!"), "B36/S23");
+    assert!(
+        remarks.starts_with("line 3: the list has more"),
+        "{remarks}"
+    );
+    assert_is_refused("5, B39/S23, 1, 0, 4, 3o!", "column 4: rule `B39/S23`");
+}
+
+#[test]
 fn what_stays_refused_is_named() {
     let texts = [
         ("#MCell 4.20\n#GAME Life\n#L 3A", "MCell"),

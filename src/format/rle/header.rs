@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_while};
 use nom::character::complete::{alpha1, char, digit1, multispace0, one_of, space0, space1};
-use nom::combinator::{all_consuming, opt};
+use nom::combinator::{all_consuming, opt, recognize};
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
@@ -57,10 +57,11 @@ pub(super) fn read<'a>(mut text: &'a str, source: &Source, draft: &mut Draft) ->
             .iter()
             .position(|side| name.eq_ignore_ascii_case(side))
         {
-            let number: IResult<&str, &str> = digit1(text);
+            let number: IResult<&str, &str> = recognize((opt(char('-')), digit1)).parse(text);
             let (rest, digits) = number.map_err(|_| source.unexpected(text, "a size"))?;
-            // A size is only a hint.
-            (size[side], text) = (digits.parse().unwrap_or(u64::MAX), rest);
+            // A size is only a hint, and a negative one is none.
+            let unknown = if digits.starts_with('-') { 0 } else { u64::MAX };
+            (size[side], text) = (digits.parse().unwrap_or(unknown), rest);
         } else {
             text = word(text).map_or(text, |(rest, _)| rest);
         }

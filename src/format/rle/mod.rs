@@ -4,6 +4,7 @@ mod body;
 mod fast;
 mod grammar;
 mod header;
+pub(super) mod ship_list;
 
 use super::source::{Draft, Source, rule_in};
 use crate::error::Result;
