@@ -1,6 +1,7 @@
 //! Tells the format from the content, and hands the text to its parser. `FORMS` says how.
 
 use std::io::Read;
+use std::ops::Range;
 
 use self::Reading::{Parse, ParseAt, Refuse};
 use self::Sign::{Anywhere, Comment, FirstLine, Magic};
@@ -120,7 +121,7 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
         ));
     }
     let Unwrapped { text, blocks } = markup::unwrap(&decoded);
-    let mut source = Source {
+    let source = Source {
         whole: &text,
         text: &text,
         rule,
@@ -129,12 +130,37 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
         return Err(Error::invalid("the input is empty"));
     }
     let by_magic = by_magic.map(|(_, reading)| (reading, source.text));
-    if let Some((reading, place)) = by_magic.or_else(|| find_anywhere(&text)) {
-        return reading.read(&source, place);
+    let mut draft = match by_magic.or_else(|| find_anywhere(&text)) {
+        Some((reading, place)) => reading.read(&source, place)?,
+        None => parse_block(source, &blocks)?,
+    };
+    if let Some(command) = draft
+        .stack
+        .is_none()
+        .then(|| adding_command(&text))
+        .flatten()
+    {
+        let message = "LifeViewer scripts are not run, so the cells that this one adds are missing";
+        draft.remark(&source, command, message);
     }
+    Ok(draft)
+}
 
-    // Any other form is what its code block holds.
-    match &blocks[..] {
+/// The first command in a `[[ script ]]` that makes cells.
+fn adding_command(text: &str) -> Option<&str> {
+    let scripts = text.split("[[").skip(1);
+    let mut words = scripts.flat_map(|script| {
+        script
+            .split_whitespace()
+            .take_while(|word| !word.contains("]]"))
+    });
+    words.find(|word| ["PASTE", "RANDOMIZE", "RANDOMISE"].contains(word))
+}
+
+/// A form that is not found anywhere is what its code block holds.
+fn parse_block(mut source: Source, blocks: &[Range<usize>]) -> Result<Draft> {
+    let text = source.whole;
+    match blocks {
         [] => {}
         [block] => source.text = &text[block.clone()],
         [_, second, ..] => {

@@ -78,6 +78,11 @@ fn files_as_people_save_them() {
             );
             continue;
         }
+        if row["expect"] == "said" {
+            let input = Input::load(data("cases").join(file), None).unwrap();
+            assert!(input.remarks().next().is_some(), "{file}");
+            continue;
+        }
         let pattern = loaded.unwrap();
         let pair = |text: &str| {
             text.split_once(',')

@@ -193,6 +193,26 @@ fn of_a_ship_list_the_first_is_read() {
 }
 
 #[test]
+fn cells_that_a_script_would_add_are_remarked_on() {
+    for (script, adds) in [
+        ("[[ PASTE 3o! 9 9 ]]", true),
+        ("[[ ZOOM 4\n#C RANDOMIZE ]]", true),
+        ("[[ ZOOM 4 PASTEMODE OR ]] PASTE this", false),
+    ] {
+        for text in [
+            format!("#C {script}\nx = 4, y = 3\n3o$3bo$bo!"),
+            format!("3o$3bo$bo!\n{script}"),
+        ] {
+            assert_eq!(
+                assert_is_sample(&text, "B3/S23").contains("LifeViewer"),
+                adds,
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
 fn what_stays_refused_is_named() {
     let texts = [
         ("#MCell 4.20\n#GAME Life\n#L 3A", "MCell"),
