@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use self::Reading::{Parse, ParseAt, Refuse};
 use self::Sign::{Anywhere, Comment, FirstLine, Magic};
-use super::array::cell_list;
+use super::array::cell_table;
 use super::bytes::Stream;
 use super::markup::{self, Unwrapped};
 use super::rle::ship_list;
@@ -61,7 +61,7 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(dblife::starts), ParseAt(dblife::parse)),
     (FirstLine(|line, _| sized::is_pbm(line)), ParseAt(sized::parse_pbm)),
     (FirstLine(sized::is_size_line), ParseAt(sized::parse)),
-    (FirstLine(|line, _| cell_list::is_header(line)), ParseAt(cell_list::parse_table)),
+    (FirstLine(cell_table::starts), ParseAt(cell_table::parse)),
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
     (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),

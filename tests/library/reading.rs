@@ -200,6 +200,13 @@ fn lists_of_cells_keep_their_place() {
     let texts = [
         "x,y\n1,0\n1,1",
         "row col\n0 1\n1 1",
+        "A\nx,y\n1,0\n1,1",
+        "Box\n\nx, y\n1 0\n1 1",
+        "Generation 10,\n,\nx,y\n1,0\n1,1",
+        "x,y,age\n1,0,7\n1,1,",
+        "id,name,y,x\n0,\"a, b\",0,1\n1,c d,1,1",
+        "   Unnamed: 0  x  y\n0           0  1  0\n1           1  1  1",
+        "| x | y |\n|---|---|\n| 1 | 0 |\n| 1 | 1 |",
         ",x,y\n0,1,0\n1,1,1",
         "x;y;alive\n0;0;0\n1;0;1\n1;1;1",
         "live = {(1, 0), (np.int64(1), np.int64(1))}",
@@ -209,6 +216,14 @@ fn lists_of_cells_keep_their_place() {
         assert_eq!(found, Cells::from([(1, 0), (1, 1)]), "{text:?}");
     }
     assert_is_sample("[(0, -1), (1, -1), (2, -1),\n (3, 0), (1, 1)]", "B3/S23");
+}
+
+#[test]
+fn a_further_column_gets_a_note_unless_the_table_is_a_board() {
+    let input = Input::read("x,y,t\n0,0,0\n5,0,1".as_bytes(), None).unwrap();
+    assert!(input.remarks().any(|remark| remark.contains("`t`")));
+    let board = Input::read("x,y,z\n0,0,0\n1,0,1".as_bytes(), None).unwrap();
+    assert_eq!(board.stack().unwrap().shape(), [2, 3]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod brackets;
 pub(super) mod cell_list;
+pub(super) mod cell_table;
 mod example;
 mod header;
 mod matrix;

@@ -12,14 +12,14 @@ const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 
 /// How a line falls into fields.
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+pub(super) enum Layout {
     Separated(char),
     Spaced,
     Digits,
 }
 
 impl Layout {
-    fn of(line: &str) -> Self {
+    pub(super) fn of(line: &str) -> Self {
         let inner = line.trim();
         match SEPARATORS
             .into_iter()
@@ -36,7 +36,7 @@ impl Layout {
     }
 
     /// Without the empty fields at the end.
-    fn fields(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+    pub(super) fn fields(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
         match self {
             Self::Separated(separator) => {
                 let line = line.trim_end_matches(|c: char| c == separator || c.is_whitespace());
