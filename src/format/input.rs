@@ -133,7 +133,12 @@ impl Input {
             let comments = whole_lines.lines().take_while(|line| line.starts_with('#'));
             comments.for_each(|line| draft.remark_on_unused_rule(line));
         }
+        let has_channel = |stack: &Stack| matches!(stack.shape(), &[.., height, width, 1] if height.min(width) > 1);
         let losses = [
+            (
+                draft.stack.as_ref().is_some_and(has_channel),
+                "these are read as boards that are 1 cell wide: if the last axis is a channel, save boards[..., 0]",
+            ),
             (
                 leftovers.get(),
                 "the bytes after the gzip stream are ignored",

@@ -186,3 +186,62 @@ fn npy_of_any_type_and_order() {
         );
     }
 }
+
+fn remarks(text: &str) -> String {
+    let input = Input::read(text.as_bytes(), None).unwrap();
+    input.remarks().collect()
+}
+
+#[test]
+fn a_rule_beside_a_board_is_its_rule() {
+    for text in [
+        r#"{"grid": [[0,1,0],[1,1,0]], "rule": "B36/S23"}"#,
+        r#"{"birth": [3, 6], "survival": [2, 3], "board": [[0,1,0],[1,1,0]]}"#,
+        r#"{"cells": [[0,1,0],[1,1,0]], "rules": {"born": [6, 3], "survive": [2, 3]}}"#,
+        "{'Rule': 'HighLife', 'live': {(1, 0), (0, 1), (1, 1)}}",
+        "rule = \"23/36\"\nboard = [[0,1,0],[1,1,0]]",
+    ] {
+        let document = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let pattern = document.pattern();
+        assert_eq!(
+            (pattern.rule().to_string().as_str(), pattern.population()),
+            ("B36/S23", 3),
+            "{text}"
+        );
+    }
+    for bad in [r#""rule": "B39/S23""#, r#""birth": [36], "survival": []"#] {
+        let text = format!(r#"{{{bad}, "grid": [[0,1,0]]}}"#);
+        assert!(read(&text).unwrap_err().to_string().contains("count of 9"));
+        assert!(Input::read(text.as_bytes(), Some(Default::default())).is_ok());
+    }
+}
+
+#[test]
+fn pairs_are_places_unless_they_fill_the_size_beside_them() {
+    let rows = |text: &str| text.parse::<Board>().unwrap().to_rows();
+    let cells = r#""cells": [[1, 0], [0, 1], [1, 1]]"#;
+    assert_eq!(
+        rows(&format!(r#"{{{cells}, "width": 3, "height": 3}}"#)),
+        [[0, 1, 0], [1, 1, 0], [0, 0, 0]]
+    );
+    assert_eq!(
+        rows(&format!(r#"{{"width": 2, "height": 3, {cells}}}"#)),
+        [[1, 0], [0, 1], [1, 1]]
+    );
+}
+
+#[test]
+fn arrays_that_may_mean_something_else_get_a_note() {
+    for doubtful in ["[(0,0),(0,1),(1,0),(1,1)]", r#"{"cells": [[0,0],[0,1]]}"#] {
+        assert!(remarks(doubtful).contains("rows of a board"), "{doubtful}");
+    }
+    assert!(remarks("[[[0],[1]],[[1],[1]]]").contains("channel"));
+    for plain in [
+        "[[0,0],[0,1]]",
+        "[(0,0,1),(0,1,1)]",
+        "[[0],[1]]",
+        "[(0,0),(0,2)]",
+    ] {
+        assert_eq!(remarks(plain), "", "{plain}");
+    }
+}

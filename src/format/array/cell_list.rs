@@ -14,32 +14,72 @@ use crate::geometry::{Point, Rect, off_the_plane};
 /// How Python prints a set with no cells.
 pub(in crate::format) const EMPTY_SET: &str = "set()";
 
+/// A pair in round or square brackets, with any comma after it.
 fn pair(input: &str) -> IResult<&str, (&str, &str)> {
     let value = || delimited(multispace0, brackets::field, multispace0);
     let comma = (multispace0, opt(char(',')));
-    (char('('), value(), char(','), value(), char(')'), comma)
+    (
+        one_of("(["),
+        value(),
+        char(','),
+        value(),
+        one_of(")]"),
+        comma,
+    )
         .map(|(_, x, _, y, _, _)| (x, y))
-        .parse(input)
+        .parse(brackets::skip(input))
 }
 
-/// `None` unless `start` is a set of pairs, or a list of pairs that cannot be a board of two columns.
-pub(super) fn parse_pairs(start: &str, source: &Source) -> Result<Option<Draft>> {
-    let mut pairs = nom::combinator::iterator(&start[1..], |text| pair(brackets::skip(text)));
-    let is_cell = |value: &str| matches!(number(value), Some(0.0 | 1.0) | None);
-    let is_set = start.starts_with('{');
-    if !pairs.any(|(x, y)| is_set || !is_cell(x) || !is_cell(y)) {
-        return Ok(None);
+/// A list that begins with pairs, which may be places or the rows of a board of two columns.
+pub(super) struct Pairs<'a> {
+    count: u64,
+    is_set: bool,
+    pub(super) are_tuples: bool,
+    /// Whether some number is neither 0 nor 1.
+    has_coordinates: bool,
+    pub(super) after: &'a str,
+}
+
+impl<'a> Pairs<'a> {
+    pub(super) fn survey(start: &'a str) -> Option<Self> {
+        let is_cell = |value: &str| {
+            matches!(value, "0" | "1") || matches!(number(value), Some(0.0 | 1.0) | None)
+        };
+        let mut pairs = Self {
+            count: 0,
+            is_set: start.starts_with('{'),
+            are_tuples: brackets::skip(&start[1..]).starts_with('('),
+            has_coordinates: false,
+            after: &start[1..],
+        };
+        while let Ok((after, (x, y))) = pair(pairs.after) {
+            (pairs.count, pairs.after) = (pairs.count + 1, after);
+            pairs.has_coordinates |= !is_cell(x) || !is_cell(y);
+        }
+        (pairs.count > 0).then_some(pairs)
     }
-    let (mut rest, mut cells): (&str, Vec<Point>) = (brackets::skip(&start[1..]), Vec::new());
+
+    /// `size` is the width and the height that stand beside them.
+    pub(super) fn are_places(&self, size: Option<(u64, u64)>) -> bool {
+        let fill = |size: (u64, u64)| size == (2, self.count) || size == (self.count, 2);
+        (self.are_tuples && (self.is_set || self.has_coordinates))
+            || size.is_some_and(|size| !fill(size))
+    }
+}
+
+/// The places in the brackets at `start`, and the text that follows.
+pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Draft, &'a str)> {
+    let (mut rest, mut cells): (&str, Vec<Point>) = (&start[1..], Vec::new());
     while let Ok((after, (x, y))) = pair(rest) {
         push(&mut cells, x, y, source)?;
-        rest = brackets::skip(after);
+        rest = after;
     }
+    let rest = brackets::skip(rest);
     let closed: IResult<&str, char> = one_of("]})").parse(rest);
     let (rest, _) =
         closed.map_err(|_| source.unexpected(rest, "a pair (x, y) or the closing bracket"))?;
     brackets::check_ending(rest, source)?;
-    Draft::absolute().with_cells(cells).map(Some)
+    Ok((Draft::absolute().with_cells(cells)?, rest))
 }
 
 pub(super) fn push(cells: &mut Vec<Point>, x: &str, y: &str, source: &Source) -> Result<()> {

@@ -6,6 +6,7 @@ pub(super) mod cell_table;
 mod example;
 mod header;
 mod matrix;
+mod object;
 mod table;
 pub(super) mod tidy;
 mod write;
@@ -19,6 +20,7 @@ use nom::{IResult, Parser};
 pub(super) use table::is_row;
 pub(super) use write::*;
 
+use self::object::Beside;
 use super::source::{Draft, Source};
 use crate::allocate::reserve;
 use crate::board::Board;
@@ -37,18 +39,40 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
     let Some(start) = brackets::find_start(source.text) else {
         return table::parse(source);
     };
-    if let Some(draft) = cell_list::parse_pairs(start, source)? {
-        return Ok(Some(draft));
+    let before = &source.text[..source.text.len() - start.len()];
+    let (mut draft, after) = parse_brackets(before, start, source)?;
+    Beside([before, after]).read_rule(source, &mut draft)?;
+    Ok(Some(draft))
+}
+
+/// Pairs or boards, and the text that follows them.
+fn parse_brackets<'a>(before: &str, start: &'a str, source: &Source) -> Result<(Draft, &'a str)> {
+    let pairs = cell_list::Pairs::survey(start);
+    let size = pairs
+        .as_ref()
+        .and_then(|pairs| Beside([before, pairs.after]).size());
+    if let Some(pairs) = &pairs
+        && pairs.are_places(size)
+    {
+        let (draft, after) = cell_list::parse(start, source)?;
+        return Ok((Draft { size, ..draft }, after));
     }
-    let (stack, rest) = brackets::parse(start, source)?;
-    let remarks = example::check_output(&stack, rest, source)
+    let (stack, after) = brackets::parse(start, source)?;
+    let is_doubtful =
+        size.is_none() && pairs.is_some_and(|pairs| pairs.are_tuples || before.contains("cells"));
+    let doubt = "these pairs are read as the rows of a board: for the places of live cells, write a set such as {(0, 1), (1, 1)}";
+    let remarks = example::check_output(&stack, after, source)
         .into_iter()
-        .chain(example::count_others(rest))
+        .chain(example::count_others(after))
+        .chain(is_doubtful.then(|| doubt.to_owned()))
         .collect();
-    Ok(Some(Draft {
-        remarks,
-        ..Draft::of_stack(stack)
-    }))
+    Ok((
+        Draft {
+            remarks,
+            ..Draft::of_stack(stack)
+        },
+        after,
+    ))
 }
 
 /// The value of a field: a number or a truth value, perhaps quoted, perhaps with a decimal comma.
