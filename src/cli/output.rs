@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use flate2::Crc;
 use lifeplane::{Format, OutputFile};
 
-use super::failure::{CLOSED_PIPE, Failure, Outcome};
+use super::failure::{CLOSED_PIPE, Failure, Outcome, tell};
 use super::interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -82,6 +82,14 @@ impl To {
         })
     }
 
+    fn is_kind_of(self, other: Self) -> bool {
+        self == other
+            || matches!(
+                (self, other),
+                (Self::Stats, Self::Csv) | (Self::StatsJson, Self::Json)
+            )
+    }
+
     /// Whether it shows a window, and so needs one even where none was asked for.
     pub fn needs_window(self) -> bool {
         matches!(
@@ -138,6 +146,14 @@ impl Destination {
                 "{} is binary, and would garble the terminal: add -o FILE",
                 to.name()
             )));
+        }
+        let named = self.path().and_then(To::of_path);
+        if let Some(named) = named.filter(|&named| !to.is_kind_of(named)) {
+            let (to, named) = (to.name(), named.name());
+            tell(
+                "note",
+                format_args!("the file will hold {to}, though its name says {named}"),
+            );
         }
         Ok(to)
     }

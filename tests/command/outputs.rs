@@ -264,3 +264,21 @@ fn macrocell_is_not_advised_for_golly_under_b0() {
     assert!(note("B3/S23").contains(".mc"));
     assert!(note("B03/S23").contains("Golly") && !note("B03/S23").contains(".mc"));
 }
+
+#[test]
+fn a_file_that_is_named_for_another_form_gets_a_note() {
+    for (options, is_misnamed) in [
+        ("stats -o curve.png", true),
+        ("rle -o a.mc.gz", true),
+        ("stats -o curve.csv", false),
+        ("stats-json -o curve.jsonl", false),
+        ("rle -o a.txt", false),
+    ] {
+        let done = lifeplane(&format!("run glider --to {options}"), "");
+        assert_eq!(
+            (done.status, done.err.contains("its name says")),
+            (Some(0), is_misnamed),
+            "{options}"
+        );
+    }
+}

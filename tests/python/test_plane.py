@@ -143,3 +143,9 @@ def test_errors_are_the_usual_exceptions(
 def test_heat_maps_add_and_subtract_without_wrapping() -> None:
     short, long = (lp.Pattern("block").heat_map(generations) for generations in (199, 249))
     assert (short + long).max() == 450 and (short - long).min() == -50
+
+
+def test_a_picture_under_the_name_of_another_kind_gets_a_warning(tmp_path: Path) -> None:
+    with pytest.warns(UserWarning, match="a GIF, though its name ends in .png"):
+        GLIDER.animation(4).save(tmp_path / "a.png")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"GIF")

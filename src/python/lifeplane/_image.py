@@ -1,6 +1,8 @@
 """Pictures that a notebook shows."""
 
 import base64
+import os
+import warnings
 
 from . import _native
 from ._arguments import FilePath
@@ -11,6 +13,10 @@ class Image(bytes):
 
     def save(self, path: FilePath) -> None:
         """Writes it to a file, whole or not at all."""
+        extension = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+        if extension not in ("", f".{self._kind}"):
+            message = f"the file will hold a {self._kind.upper()}, though its name ends in {extension}"
+            warnings.warn(message, stacklevel=2)
         _native.write_file(path, self)
 
     @property
