@@ -148,3 +148,14 @@ def test_an_explanation_follows_the_steps() -> None:
         assert np.array_equal(step.neighbours, sum(np.roll(step.before, by, (0, 1)) for by in naive.AROUND))
         assert np.array_equal(step.marks == -2, step.after > step.before)
     assert number == 2
+
+
+def test_any_byte_but_0_is_a_true_boolean_as_in_pillow() -> None:
+    blinker = np.array([[0, 0, 0], [255, 255, 2], [0, 0, 0]], np.uint8).view(bool)
+    assert lp.step(blinker).tolist() == [[False, True, False]] * 3
+    assert lp.Pattern(blinker).population == 3
+
+
+def test_one_board_with_a_channel_gets_a_warning() -> None:
+    with pytest.warns(UserWarning, match="channel"):
+        lp.step(np.zeros((5, 6, 1), np.uint8))

@@ -1,6 +1,7 @@
 import copy
 import pickle
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import lifeplane as lp
@@ -149,3 +150,19 @@ def test_a_picture_under_the_name_of_another_kind_gets_a_warning(tmp_path: Path)
     with pytest.warns(UserWarning, match="a GIF, though its name ends in .png"):
         GLIDER.animation(4).save(tmp_path / "a.png")
     assert (tmp_path / "a.png").read_bytes().startswith(b"GIF")
+
+
+def test_a_set_is_places_and_a_list_of_pairs_is_a_board_with_a_warning() -> None:
+    pairs = [(0, 0), (0, 1), (1, 0), (1, 1)]
+    assert cells(lp.Pattern(set(pairs))) == cells(lp.Universe(frozenset(pairs))) == set(pairs)
+    with pytest.warns(UserWarning, match="rows of a board"):
+        assert lp.Pattern(pairs).bounds == (0, 1, 2, 3)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [lp.Pattern, lp.Universe, lp.search, partial(lp.step, [[1]]), partial(lp.explain, [[1]])],
+)
+def test_a_rule_that_is_no_text_is_named(call: Callable[..., object]) -> None:
+    with pytest.raises(TypeError, match=r"rule must be a text, and not \[3, 6\]"):
+        call(rule=[3, 6])

@@ -24,6 +24,13 @@ def natural(name: str, value: SupportsIndex, least: int = 0) -> int:
     return number
 
 
+def check_texts(**arguments: object) -> None:
+    """Each is a text or None."""
+    for name, value in arguments.items():
+        if not isinstance(value, str | None):
+            raise TypeError(f"{name} must be a text, and not {value!r}")
+
+
 def as_boards(boards: ArrayLike) -> NDArray[Any]:
     """An array of numbers with the shape (..., H, W). An array is not copied."""
     try:
@@ -41,6 +48,8 @@ def as_boards(boards: ArrayLike) -> NDArray[Any]:
 def _why_no_cells(given: object, array: NDArray[Any]) -> str:
     if isinstance(given, str):
         return "a text is no array of cells: give a list of lists, or read it with np.load or Pattern"
+    if isinstance(given, set | frozenset):
+        return "a set is no array of cells: `Pattern` takes it as pairs of x and y, and `advance` runs that"
     if hasattr(given, "advance"):
         return f"a {type(given).__name__} is no array of cells: `advance` runs it, and `window` gives one"
     if array.ndim == 0 or isinstance(given, Mapping):
@@ -59,7 +68,9 @@ def _refuse_ragged(rows: Any) -> None:
 def as_bytes(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.uint8]:
     """`part` of `whole` as bytes in C order. Those of a `uint8` array are not checked here."""
     if part.dtype.char in "B?":
-        return np.ascontiguousarray(part).view(np.uint8)
+        cells = np.ascontiguousarray(part).view(np.uint8)
+        # Any byte but 0 is true, and Pillow's are 255.
+        return (cells != 0).view(np.uint8) if part.dtype == bool and cells.max(initial=0) > 1 else cells
     live: NDArray[np.bool_] = np.equal(part, 1, order="C")
     if np.count_nonzero(live) + np.count_nonzero(part == 0) != part.size:
         refuse_stray(whole, ValueError("the cells changed while they were read"))

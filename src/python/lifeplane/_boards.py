@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import as_boards, as_bytes, natural, refuse_stray
+from ._arguments import as_boards, as_bytes, check_texts, natural, refuse_stray
 from ._threads import share_out
 
 # Boards are stepped in batches that yield about so many cells. That bounds what is copied for other
@@ -57,7 +57,7 @@ def step(
     if is_short and type(boards) is np.ndarray and boards.dtype is BYTE and boards.size < SMALL_BOARD:
         later: NDArray[Any] = np.empty(shape := boards.shape, BYTE)
         try:
-            if len(shape) <= 3:
+            if len(shape) == 2 or (len(shape) == 3 and shape[2] > 1):
                 _native.step(boards, later, generations, None, edges, rule, engine, threads)
                 return later
         except (TypeError, ValueError, OverflowError):
@@ -76,8 +76,9 @@ def _step_any(
     engine: str,
     threads: int,
 ) -> NDArray[Any]:
+    check_texts(edges=edges, rule=rule, engine=engine)
     shape, frames = array.shape, 1
-    if array.ndim > 3 and shape[-1] == 1 and min(shape[-3:-1]) > 1:
+    if array.ndim > 2 and shape[-1] == 1 and min(shape[-3:-1]) > 1:
         message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
         warnings.warn(message, stacklevel=3)
     if every is not None:
@@ -177,6 +178,7 @@ def explain(
     board: ArrayLike, generations: int = 1, *, edges: str = "dead", rule: str | None = None
 ) -> list[Explanation]:
     """Each of the first `generations` steps of one small board. The arguments are as for `step`."""
+    check_texts(edges=edges, rule=rule)
     array = as_boards(board)
     steps = _native.explain(as_bytes(array, array), natural("generations", generations), edges, rule)
     return [

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import FilePath, as_boards, as_bytes, natural
+from ._arguments import FilePath, as_boards, as_bytes, check_texts, natural
 from ._image import Image
 
 Window: TypeAlias = tuple[int, int, int, int]
 Counts: TypeAlias = NDArray[np.unsignedinteger[Any]]
-Source: TypeAlias = "FilePath | ArrayLike | Pattern | Universe"
+Source: TypeAlias = "FilePath | ArrayLike | set[tuple[int, int]] | Pattern | Universe"
 
 # Without `every`, an animation has about this many frames at most.
 USUAL_GIF_FRAMES = 300
@@ -220,9 +220,10 @@ class Pattern(_Cells):
     everything; `same_cells` only the cells. `str` gives RLE, or macrocell above 2^24 cells.
 
     Args:
-        *parts: An array of 0 and 1, whose top-left is then at 0,0. Or paths and whatever the command
-            line takes: a file, a built-in name, an apgcode, "soup:ID", or the text of a pattern. Several
-            are united, and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
+        *parts: An array of 0 and 1, whose top-left is then at 0,0, or which is centred if `rule` names a
+            bounded grid. Or a set of pairs of x and y. Or paths and whatever the command line takes: a
+            file, a built-in name, an apgcode, "soup:ID", or the text of a pattern. Several are united,
+            and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
         rule: Replaces the pattern's own.
         frame: Picks one board of a stack: from 0, or from the end if negative.
     """
@@ -230,6 +231,7 @@ class Pattern(_Cells):
     _cells: _native.Pattern
 
     def __init__(self, *parts: Source, rule: str | None = None, frame: int | None = None) -> None:
+        check_texts(rule=rule)
         # With a folder in front, a path that is missing cannot be taken for a name.
         words = [os.path.join(os.curdir, part) if isinstance(part, os.PathLike) else part for part in parts]
         texts = [word for word in words if isinstance(word, str)]
@@ -241,8 +243,13 @@ class Pattern(_Cells):
             raise TypeError("only texts and paths make a scene: unite other patterns with |")
         elif isinstance(only := words[0], _Cells):
             self._cells = only._pattern() if rule is None else only._pattern().with_rule(rule)
+        elif isinstance(only, set | frozenset):
+            self._cells = Pattern.from_cells(only, rule=rule)._cells
         else:
             array = as_boards(only)
+            if array.shape[1:] == (2,) and isinstance(only, list) and only and isinstance(only[0], tuple):
+                message = "these pairs are read as the rows of a board: for places, use Pattern.from_cells"
+                warnings.warn(message, stacklevel=2)
             self._cells = _native.Pattern.from_array(as_bytes(array, array), rule, frame)
 
     @staticmethod
@@ -254,6 +261,7 @@ class Pattern(_Cells):
     @staticmethod
     def from_cells(cells: ArrayLike | set[tuple[int, int]], *, rule: str | None = None) -> Pattern:
         """The pattern of these pairs of x and y: the way back from `cells`."""
+        check_texts(rule=rule)
         pairs = np.asarray(list(cells) if isinstance(cells, set | frozenset) else cells)
         if pairs.size and (pairs.dtype.kind not in "iu" or pairs.shape[1:] != (2,) or pairs.max() >= 2**63):
             raise ValueError("cells are pairs of integers, x and y, each of a size below 2**62")
@@ -290,6 +298,7 @@ class Pattern(_Cells):
         `turn` is "rot90" (clockwise), "rot180", "rot270", "flip-x" (x becomes -x), "flip-y", "swap-xy"
         or "swap-xy-flip".
         """
+        check_texts(turn=turn)
         return self._of(self._cells.turned(turn))
 
     def cropped(self, x: int, y: int, width: int, height: int) -> Pattern:
@@ -357,6 +366,7 @@ class Universe(_Cells):
         threads: int = 0,
         memory: int | None = None,
     ) -> None:
+        check_texts(engine=engine)
         tuning = engine, natural("threads", threads), _optional("memory", memory)
         self.__setstate__((Pattern(*parts, rule=rule), tuning))
 

@@ -12,7 +12,7 @@ from threading import Thread
 from typing import Any
 
 from . import _native
-from ._arguments import FilePath, natural
+from ._arguments import FilePath, check_texts, natural
 from ._plane import Pattern
 
 # A search is cut into about so many shards, within these sizes. Each shard must measure its own ten
@@ -178,6 +178,7 @@ def search(
         shard_size: The soups in a shard. The default is from 500 to 20,000.
         in_flight: The most shards that the executor has at a time. It should be above its workers.
     """
+    check_texts(seed=seed, symmetry=symmetry, rule=rule)
     first, count = natural("first", first), None if count is None else natural("count", count)
     threads = int(executor is not None) if threads is None else natural("threads", threads)
     haul = Haul() if path is None else Haul._of(_native.Haul.open(path))
