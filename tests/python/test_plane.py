@@ -166,3 +166,12 @@ def test_a_set_is_places_and_a_list_of_pairs_is_a_board_with_a_warning() -> None
 def test_a_rule_that_is_no_text_is_named(call: Callable[..., object]) -> None:
     with pytest.raises(TypeError, match=r"rule must be a text, and not \[3, 6\]"):
         call(rule=[3, 6])
+
+
+def test_an_array_on_its_own_torus_is_centred_and_filmed_whole() -> None:
+    board = np.zeros((8, 10), np.uint8)
+    board[2:5, 3:6] = GLIDER.to_array()
+    pattern = lp.Pattern(board, rule="Life:T10,8")
+    assert pattern.bounds == (-2, -2, 3, 3) and pattern.bounds_over(4) == (-5, -4, 10, 8)
+    assert np.array_equal(pattern.film(4), lp.step(board, 4, every=1, edges="wrap"))
+    assert lp.Pattern(board, rule="Life:T1000000,1000000").film(4).shape == (5, 4, 4)

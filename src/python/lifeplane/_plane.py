@@ -139,7 +139,10 @@ class _Cells:
         return array.astype(np.int64) if int(array.max(initial=0)) < 2**63 else array
 
     def bounds_over(self, generations: int, *, every: int = 1, follow: bool = False) -> Window:
-        """The smallest window that holds every frame of that `film`, or one cell if nothing lives."""
+        """The smallest window that holds every frame of that `film`, or one cell if nothing lives.
+
+        On a bounded grid it is the grid, unless it is to `follow` or the frames would have over 2^32 cells.
+        """
         return self._film(generations, every, None, follow).window()
 
     def stats(

@@ -13,6 +13,9 @@ use crate::pattern::Pattern;
 /// As pairs of `int64` they take 1 GiB, which is also the limit of a window.
 const MOST_LISTED_CELLS: u128 = 1 << 26;
 
+/// A film shows the whole of a bounded grid, unless all its frames would have more cells.
+const MOST_GRID_CELLS: u128 = 1 << 32;
+
 /// Little-endian counts, and their frames, rows, columns and bytes.
 type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
 
@@ -133,8 +136,13 @@ impl Universe {
     ) -> Outcome<Film> {
         let universe = py.detach(|| self.read(Clone::clone))?;
         let mut plan = lifeplane::Film::new(generations, every)?;
-        if let Some(window) = window {
-            plan = plan.with_window(to_rect(window)?);
+        let is_within_reach = |grid: &Rect| {
+            let area = u128::from(grid.width()) * u128::from(grid.height());
+            !follow && area.saturating_mul(plan.frames().into()) <= MOST_GRID_CELLS
+        };
+        let grid = universe.rule().grid().filter(is_within_reach);
+        if let Some(window) = window.map(to_rect).transpose()?.or(grid) {
+            plan = plan.with_window(window);
         }
         if follow {
             plan = plan.following(&universe);
