@@ -8,7 +8,7 @@
 //! 1. Step until stepping no longer gets cheaper by itself.
 //! 2. Run HashLife while its debt is under the *stake*, a share of the time that the whole job is
 //!    expected to take.
-//! 3. Each time that HashLife has run some times as long, go back to 1, for prices get old.
+//! 3. Each time that HashLife has added a third to the time spent, go back to 1, for prices get old.
 //!
 //! The job is all that is to come, and not one call. A series says how far it goes. Anyone else is
 //! expected to ask again for as many generations as they have since the last edit.

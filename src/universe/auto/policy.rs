@@ -138,9 +138,10 @@ fn on_hashlife(now: &Situation, stepper: Engine) -> Decision {
 fn is_worth_pricing(now: &Situation) -> bool {
     let (stay, cost) = (now.stay, now.round_trip());
     let is_overdue = now.measured.is_none()
-        && stay.seconds > cost / 4.0
-        && STAKE * now.later * stay.price() > cost;
-    is_overdue || stay.seconds > (cost / PRICING_SHARE).max(now.spent / 2.0)
+        && stay.seconds > cost / 8.0
+        && STAKE * now.later * stay.price() > 2.0 * cost;
+    let share = PRICING_SHARE * if now.measured.is_some() { 1.0 } else { 2.0 };
+    is_overdue || stay.seconds > (cost / share).max(now.spent / 4.0)
 }
 
 impl Situation {
@@ -176,9 +177,7 @@ impl Situation {
 
     /// What it takes to move to the other engine, warm up there, and come back.
     pub(super) fn round_trip(&self) -> f64 {
-        let laps = self
-            .measured
-            .map_or(0.0, |_| 3.0 * SHORTEST_LAP * self.price());
+        let laps = 3.0 * SHORTEST_LAP * self.price();
         SECONDS_PER_ROUND_TRIP + self.tiles * SECONDS_PER_TILE_MOVED + laps
     }
 

@@ -11,7 +11,8 @@ pub const STAKE: f64 = 0.1;
 /// is up to 30 times slower, and its stake shrinks in proportion.
 pub const LEARNING_SLOWNESS: f64 = 3.5;
 
-/// The share of HashLife's time that may go into pricing stepping anew.
+/// The share of HashLife's time that may go into pricing stepping anew. The first price is
+/// worth twice as much.
 pub const PRICING_SHARE: f64 = 0.04;
 
 // Where to start
