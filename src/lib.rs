@@ -32,6 +32,7 @@ mod text;
 
 mod error;
 
+mod address_space;
 mod allocate;
 mod cycle;
 mod geometry;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::culture::Culture;
 use super::dissect::{Dissection, Effort};
-use super::inquiry::{Inquiry, Limits};
+use super::inquiry::{Finding, Inquiry, Limits};
 use super::lab::Lab;
 use super::motion::path::HORIZON;
 use super::names::recognise;
@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::{Poll, Progress, Universe, default_memory_limit};
+use crate::universe::{Poll, Progress, Universe, memory_limit};
 
 pub(super) const DEFAULT_LIMITS: Limits = Limits {
     generations: 1_000_000,
@@ -118,7 +118,10 @@ impl Analyzer {
             let cells = pattern.cells().map(Span::of_cell);
             let so_far =
                 culture.settle(cells, pattern.bounds(), inquiry.limits.generations, lab)?;
-            let finding = inquiry.run(so_far, lab)?;
+            let finding = match inquiry.run(so_far, lab) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => Finding::Nothing,
+                finding => finding?,
+            };
             Ok(Analysis {
                 name: recognise(pattern),
                 ..inquiry.conclude(finding, lab)?
@@ -162,7 +165,7 @@ impl Analyzer {
     }
 
     fn memory_limit(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(default_memory_limit)
+        memory_limit(self.memory_limit)
     }
 
     pub(super) fn limits(&self) -> Limits {

@@ -11,7 +11,7 @@ use super::objects::cycle::{Placed, cells_of};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
 use super::trend::History;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::hash::{FxBuildHasher, HashMap};
 use crate::pattern::Pattern;
 use crate::universe::Universe;
@@ -102,10 +102,7 @@ impl Inquiry {
             Outcome::Settled(settled) => return Ok(Finding::Settled(settled)),
             Outcome::Unsettled(age) => self.start.generation + age,
         };
-        match self.looks(unsettled_at, lab) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Finding::Nothing),
-            outcome => outcome,
-        }
+        self.looks(unsettled_at, lab)
     }
 
     fn looks(&mut self, unsettled_at: u64, lab: &mut Lab) -> Result<Finding> {

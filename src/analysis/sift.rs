@@ -50,7 +50,8 @@ impl Analyzer {
         may_go_on: MayGoOn,
         mut count: impl FnMut(&Object),
     ) -> Result<Fate> {
-        let limits = self.limits();
+        // Too little memory is an error here, for it must not change a haul.
+        let limits = SOUP_LIMITS;
         self.in_lab(rule, &mut polling(may_go_on), |lab, culture| {
             let mut count_all = |settled: Settled, lab: &Lab| {
                 for placed in &settled.objects {

@@ -53,9 +53,9 @@ impl Stepper {
             clearance(cells, board).is_none_or(|cells| cells < generations)
         };
         let mut plane = Universe::new(&Pattern {
-            tree: Arc::new(Tree::from_spans(
+            tree: Arc::new(Tree::try_from_spans(
                 self.boards.spans(0, board).filter(is_near),
-            )),
+            )?),
             ..self.start.clone()
         })?;
         plane.share_threads(&self.threads);

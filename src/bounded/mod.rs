@@ -238,7 +238,7 @@ impl Stepper {
             return Err(Error::invalid(format!("the run has no board {index}")));
         }
         let pattern = Pattern {
-            tree: Arc::new(Tree::from_spans(result.spans(index, self.frame))),
+            tree: Arc::new(Tree::try_from_spans(result.spans(index, self.frame))?),
             generation: self.generation_after(generations)?,
             ..self.start.clone()
         };

@@ -72,7 +72,7 @@ impl<'a> Projection<'a> {
         self.universe = if boards.area() <= SMALL_BOARD {
             Universe::from_board(&boards.try_board(index)?, self.window.top_left())?
         } else {
-            let tree = Arc::new(Tree::from_spans(boards.spans(index, self.window)));
+            let tree = Arc::new(Tree::try_from_spans(boards.spans(index, self.window))?);
             Universe::new(&Pattern {
                 tree,
                 ..Pattern::default()

@@ -6,9 +6,13 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Clock, Sharing};
+use crate::address_space;
 
 /// More threads than cores are started only up to this number, for each costs memory.
 const MOST_THREADS: usize = 64;
+
+/// Under `ulimit -v`, for the 64 MiB that the allocator sets aside, and for the thread's work.
+const SPACE_PER_THREAD: u64 = 256 << 20;
 
 /// One slice of a run. The engine adds to `generation` as it completes steps, and returns at
 /// `target` or soon after `deadline`.
@@ -114,6 +118,8 @@ impl Threads {
             } else {
                 self.count.min(MOST_THREADS.max(cores))
             };
+            let count = address_space::free()
+                .map_or(count, |free| count.min((free / SPACE_PER_THREAD) as usize));
             (count > 1).then(|| Pool::start(count))?
         };
         self.pool.get_or_init(start).as_ref()?.threads()

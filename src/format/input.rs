@@ -198,9 +198,9 @@ impl Input {
             }
             let (width, height) = (stack.width() as u64, stack.height() as u64);
             draft.size = Some((width, height));
-            draft = draft.with_tree(Tree::from_spans(
+            draft = draft.with_tree(Tree::try_from_spans(
                 stack.spans(0, Rect::new((0, 0), width, height)?),
-            ));
+            )?);
         }
         Document::of_draft(draft).map_err(|error| self.name_in(error))
     }

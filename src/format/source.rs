@@ -10,10 +10,10 @@ use nom::{IResult, Parser};
 
 use crate::board::Stack;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Point, Rect, off_the_plane};
+use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::limits::MAX_LISTED_CELLS;
 use crate::pattern::Pattern;
-use crate::quadtree::{RowBuilder, Tree};
+use crate::quadtree::Tree;
 use crate::rule::{Rule, States};
 use crate::text::quoted;
 
@@ -139,12 +139,7 @@ impl Draft {
     /// Takes cells that lie on the plane, in any order.
     pub(super) fn with_cells(self, mut cells: Vec<Point>) -> Result<Self> {
         cells.sort_unstable();
-        let mut builder = RowBuilder::new();
-        for cell in cells {
-            builder.span(crate::geometry::Span::of_cell(cell));
-            builder.check_size()?;
-        }
-        Ok(self.with_tree(builder.finish()))
+        Ok(self.with_tree(Tree::try_from_spans(cells.into_iter().map(Span::of_cell))?))
     }
 
     /// Reads the file's rule. It need not make sense if another replaces it.

@@ -165,6 +165,16 @@ impl Tree {
         builder.finish()
     }
 
+    /// The same for input of any size. Fails if the system has no room for it.
+    pub(crate) fn try_from_spans(spans: impl IntoIterator<Item = Span>) -> Result<Self> {
+        let mut builder = RowBuilder::new();
+        for span in spans {
+            builder.span(span);
+            builder.check_size()?;
+        }
+        Ok(builder.finish())
+    }
+
     /// The tree of cells that lie on the plane, in any order.
     pub(crate) fn from_cells(mut cells: Vec<Point>) -> Self {
         cells.sort_unstable();

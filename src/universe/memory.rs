@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Engine;
+use crate::address_space;
 use crate::lazy::Lazy;
 use crate::limits::DEFAULT_MEMORY;
 
@@ -12,8 +13,20 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
     limit / 8 * if engine == Engine::HashLife { 6 } else { 5 }
 }
 
-/// 4 GiB, or half of the memory that the machine, the container or `ulimit` allows if that is less.
-pub(crate) fn default_limit() -> u64 {
+/// The bytes that a run may use now, if the caller has `chosen` so many or none.
+pub(crate) fn limit(chosen: Option<u64>) -> u64 {
+    let chosen = chosen.unwrap_or_else(default_limit);
+    // What is left must do for the tables to double, or for the cells to be saved.
+    address_space::free().map_or(chosen, |free| chosen.min(free / 3 * 2))
+}
+
+/// Whether it is `ulimit` that keeps a run from what was `chosen`.
+pub(super) fn is_cramped(chosen: Option<u64>) -> bool {
+    limit(chosen) < chosen.unwrap_or_else(default_limit)
+}
+
+/// 4 GiB, or half of the memory of the machine or the container if that is less.
+fn default_limit() -> u64 {
     static LIMIT: Lazy<u64> = Lazy::new(|| {
         // Where addresses have 32 bits, a table must still find room for its double beside it.
         let most = DEFAULT_MEMORY.min(usize::MAX as u64 / 4 + 1);
@@ -33,13 +46,6 @@ fn system_memory(proc: &Path) -> Option<u64> {
             .find_map(|word| word.parse::<u64>().ok())
     };
     let machine = number(proc.join("meminfo")).map(|kibibytes| kibibytes << 10);
-    let limits = read(proc.join("self/limits"));
-    let ulimits = limits.lines().filter_map(|line| {
-        let values = line
-            .strip_prefix("Max data size")
-            .or(line.strip_prefix("Max address space"))?;
-        values.split_whitespace().next()?.parse::<u64>().ok()
-    });
     let groups = read(proc.join("self/cgroup"));
     read(proc.join("self/mountinfo"))
         .lines()
@@ -47,7 +53,6 @@ fn system_memory(proc: &Path) -> Option<u64> {
         .flatten()
         .filter_map(number)
         .chain(machine)
-        .chain(ulimits)
         .min()
 }
 
@@ -94,13 +99,6 @@ mod tests {
             std::fs::write(path, text).unwrap();
         }
         system_memory(root.path())
-    }
-
-    #[test]
-    fn a_soft_ulimit_binds() {
-        let limits = "Max file size  5  5  bytes\nMax data size  600  unlimited  bytes\n\
-                      Max address space  unlimited  unlimited  bytes";
-        assert_eq!(memory("", "/", "", &[("self/limits", limits)]), Some(600));
     }
 
     #[test]

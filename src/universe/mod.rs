@@ -10,7 +10,7 @@ pub(crate) mod repeats;
 mod window;
 
 pub(crate) use advance::Poll;
-pub(crate) use memory::default_limit as default_memory_limit;
+pub(crate) use memory::limit as memory_limit;
 pub use options::{Engine, Progress};
 
 use std::fmt;
@@ -197,7 +197,7 @@ impl Universe {
     }
 
     fn memory_limit(&self) -> usize {
-        let bytes = self.memory_limit.unwrap_or_else(memory::default_limit);
+        let bytes = memory::limit(self.memory_limit);
         usize::try_from(bytes).unwrap_or(usize::MAX / 2)
     }
 
@@ -254,6 +254,12 @@ impl Universe {
             Stop::OffPlane => off_the_plane(&format!("after generation {now} the pattern")),
             Stop::Cancelled => {
                 Error::new(ErrorKind::Cancelled, format!("stopped at generation {now}"))
+            }
+            Stop::OutOfMemory if memory::is_cramped(self.memory_limit) => {
+                let message = format!(
+                    "at generation {now} the pattern outgrows the memory that `ulimit` allows"
+                );
+                Error::new(ErrorKind::OutOfMemory, message)
             }
             Stop::OutOfMemory => {
                 let mebibytes = self.memory_limit() as f64 / f64::from(1 << 20);

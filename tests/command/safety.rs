@@ -204,6 +204,67 @@ mod unix {
         }
     }
 
+    /// Runs `arguments` with so many mebibytes of address space.
+    #[cfg(target_os = "linux")]
+    fn cramped(folder: &Path, mebibytes: u32, arguments: &str) -> crate::Done {
+        let script = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes << 10);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, BINARY]).current_dir(folder);
+        finish(
+            shell
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_run_that_outgrows_the_address_space_saves_its_state() {
+        for mebibytes in [100, 170, 240] {
+            let folder = tempfile::tempdir().unwrap();
+            let explosion =
+                "run soup:a1 --rule B1/S012345678 -g 1e5 --engine tiles --memory 9G -o x.mc";
+            let done = cramped(folder.path(), mebibytes, explosion);
+            assert!(
+                done.status == Some(1)
+                    && done.err.contains("ulimit")
+                    && done.err.contains("is saved in"),
+                "{done:?}"
+            );
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_large_board_in_little_address_space_is_run_or_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let board = lifeplane::Board::random(8192, 8192, 0.5, 1).unwrap();
+        let file = fs::File::create(folder.path().join("a.npy")).unwrap();
+        lifeplane::Stack::from_boards([&board])
+            .unwrap()
+            .write(lifeplane::Format::Npy, file)
+            .unwrap();
+        for mebibytes in [50, 100] {
+            for command in ["run -g 1", "step --engine tiles"] {
+                let done = cramped(
+                    folder.path(),
+                    mebibytes,
+                    &format!("{command} a.npy --to stats"),
+                );
+                assert!(matches!(done.status, Some(0 | 1)), "{command}: {done:?}");
+            }
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_search_with_no_address_space_for_its_threads_gives_the_same_haul() {
+        let search = "search --seed a --count 4 --rule B2/S --threads 16 --json";
+        assert_eq!(cramped(Path::new("."), 240, search).out, output(search, ""));
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn a_full_standard_output_is_a_failure() {
