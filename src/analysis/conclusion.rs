@@ -154,7 +154,7 @@ impl Inquiry {
         if universe.population() == 0 {
             return Ok(Some(Vec::new()));
         }
-        if has_a_cycle(universe, repeat) {
+        if has_a_cycle(universe, repeat, lab) {
             return lab.objects(universe.cells(), repeat.period);
         }
         if repeat.displacement != (0, 0) {
@@ -296,9 +296,12 @@ fn as_a_whole(objects: &[Placed]) -> Option<Repeat> {
 }
 
 /// Whether all phases of a state that repeats can be kept.
-fn has_a_cycle(universe: &Universe, repeat: Repeat) -> bool {
+fn has_a_cycle(universe: &Universe, repeat: Repeat, lab: &Lab) -> bool {
+    let cells = universe.population().saturating_mul(repeat.period.into());
+    // Splitting and spelling it take some more lists of one phase.
     fits_a_shape(universe.bounds())
-        && universe.population().saturating_mul(repeat.period.into()) <= MOST_CELLS_IN_CYCLE
+        && cells <= MOST_CELLS_IN_CYCLE
+        && lab.runner.has_room_for(cells + 2 * universe.population())
 }
 
 /// A state that repeats, and has these `objects`, as one object.
@@ -311,7 +314,7 @@ fn whole_object(
     if let [only] = objects {
         return lab.object(only).cloned();
     }
-    if has_a_cycle(universe, repeat)
+    if has_a_cycle(universe, repeat, lab)
         && let Some(cycle) = Cycle::find(&Shape::of(universe.cells()).0, repeat.period, lab.runner)?
     {
         return lab.catalogue.object(&cycle, lab.runner).cloned();

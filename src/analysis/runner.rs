@@ -42,6 +42,18 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Whether lists of so many cells may be kept. They get half as much memory as a universe.
+    pub(super) fn has_room_for(&self, cells: u128) -> bool {
+        cells.saturating_mul(size_of::<Point>() as u128) <= (self.memory / 2).into()
+    }
+
+    /// Fails unless it [has room](Self::has_room_for).
+    pub(super) fn check_room_for(&self, cells: u128) -> Result<()> {
+        let message = "the objects outgrow the memory limit";
+        (self.has_room_for(cells).then_some(()))
+            .ok_or_else(|| Error::new(ErrorKind::OutOfMemory, message))
+    }
+
     pub(super) fn resume(&self, pattern: &Pattern) -> Result<Universe> {
         let mut universe = Universe::new(pattern)?;
         universe.set_memory_limit(self.memory);

@@ -1,12 +1,15 @@
 //! The statistics of one period: populations, heat, mod and volatility.
 
+use std::hash::BuildHasher;
+
 use super::arithmetic::prime_factors;
 use super::bitmap::Bitmap;
 use super::lab::Lab;
 use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;
-use crate::geometry::ORIENTATIONS;
+use crate::geometry::{ORIENTATIONS, Orientation};
+use crate::hash::FxBuildHasher;
 use crate::universe::Universe;
 
 /// The most cells times generations in a period that is measured.
@@ -80,7 +83,10 @@ impl Traits {
         lab: &Lab,
     ) -> Result<Option<Self>> {
         let population = start.population();
-        if population.max(64).saturating_mul(period.into()) > MOST_WORK || start.rule().has_b0() {
+        if population.max(64).saturating_mul(period.into()) > MOST_WORK
+            || start.rule().has_b0()
+            || !lab.runner.has_room_for(2 * population)
+        {
             return Ok(None);
         }
         let mut traits = Self {
@@ -91,7 +97,7 @@ impl Traits {
             mod_period: None,
             rotor: None,
         };
-        let forms = turned_forms(start, lab);
+        let forms = TurnedForms::of(start, lab);
         let (mut universe, mut before) = (start.clone(), Bitmap::of(start));
         let mut changing = Bitmap::default();
         for time in 1..=period {
@@ -101,9 +107,10 @@ impl Traits {
             traits.max_population = traits.max_population.max(universe.population());
             traits.changes += changing.add_differences(&before, &after);
             if traits.mod_period.is_none()
-                && !forms.is_empty()
                 && universe.population() == population
-                && forms.contains(&Shape::of(after.cells()).0)
+                && forms
+                    .as_ref()
+                    .is_some_and(|forms| forms.contains(&Shape::of(after.cells()).0))
             {
                 traits.mod_period = Some(time);
             }
@@ -116,17 +123,33 @@ impl Traits {
     }
 }
 
-/// The shape of `start` in each orientation of the square grid, and any that the rule adds.
-fn turned_forms(start: &Universe, lab: &Lab) -> Vec<Shape> {
-    if start.rule().grid.is_some() || !fits_a_shape(start.bounds()) {
-        return Vec::new();
+/// A shape in each orientation of the square grid, and any that the rule adds. Of those only the
+/// hashes are kept, as the shape may be large.
+struct TurnedForms {
+    shape: Shape,
+    hashes: Vec<(u64, Orientation)>,
+}
+
+impl TurnedForms {
+    fn of(start: &Universe, lab: &Lab) -> Option<Self> {
+        if start.rule().grid.is_some() || !fits_a_shape(start.bounds()) {
+            return None;
+        }
+        let (shape, _) = Shape::of(start.cells());
+        let orientations = match lab.catalogue.symmetries() {
+            hexagonal if hexagonal.len() > ORIENTATIONS.len() => hexagonal,
+            _ => &ORIENTATIONS,
+        };
+        let hashed = |&orient: &Orientation| (FxBuildHasher.hash_one(shape.turned(orient)), orient);
+        let hashes = orientations.iter().map(hashed).collect();
+        Some(Self { shape, hashes })
     }
-    let (shape, _) = Shape::of(start.cells());
-    let orientations = match lab.catalogue.symmetries() {
-        hexagonal if hexagonal.len() > ORIENTATIONS.len() => hexagonal,
-        _ => &ORIENTATIONS,
-    };
-    (orientations.iter().map(|&orient| shape.turned(orient))).collect()
+
+    fn contains(&self, other: &Shape) -> bool {
+        let wanted = FxBuildHasher.hash_one(other);
+        (self.hashes.iter())
+            .any(|&(hash, orient)| hash == wanted && self.shape.turned(orient) == *other)
+    }
 }
 
 impl Rotor {

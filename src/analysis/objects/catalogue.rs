@@ -1,6 +1,6 @@
 //! Remembers each shape's objects, since ash holds the same few shapes over and over.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::code;
 use super::cycle::{Cycle, Placed};
@@ -34,6 +34,10 @@ pub(in crate::analysis) struct Catalogue {
     symmetries: Vec<Orientation>,
     entries: HashMap<Shape, Entry>,
     cells: usize,
+    /// The cycles that it has made, which callers may still hold when it has forgotten them, and
+    /// their cells.
+    cycles: Vec<Weak<Cycle>>,
+    cells_in_cycles: usize,
     /// The shape that is being looked up, kept for its allocation.
     wanted: Shape,
 }
@@ -45,6 +49,8 @@ impl Catalogue {
             symmetries: code::symmetries(&table),
             entries: HashMap::default(),
             cells: 0,
+            cycles: Vec::new(),
+            cells_in_cycles: 0,
             wanted: Shape::default(),
         }
     }
@@ -98,7 +104,7 @@ impl Catalogue {
         let shape = std::mem::take(&mut self.wanted);
         let entry = self.study(&shape, patience, runner)?;
         let comes_back = answer(&entry);
-        self.remember(shape, entry);
+        self.remember(shape, entry, runner)?;
         Ok(comes_back)
     }
 
@@ -110,8 +116,11 @@ impl Catalogue {
         let parts = split::parts(&cycle, runner)?;
         if parts.len() == 1 {
             self.cells += cycle.size() / CYCLE_DISCOUNT;
+            self.cells_in_cycles += cycle.size();
+            let cycle = Arc::new(cycle);
+            self.cycles.push(Arc::downgrade(&cycle));
             objects.push(Placed {
-                cycle: Arc::new(cycle),
+                cycle,
                 corner: Point::default(),
             });
         } else {
@@ -124,11 +133,19 @@ impl Catalogue {
         Ok(Entry::Periodic { period, objects })
     }
 
-    fn remember(&mut self, shape: Shape, entry: Entry) {
+    /// Fails if the cycles that are in use fill the memory.
+    fn remember(&mut self, shape: Shape, entry: Entry, runner: &Runner) -> Result<()> {
         self.cells += shape.cells().len() + CELLS_PER_ENTRY;
         self.entries.insert(shape, entry);
-        if self.cells > MOST_CELLS {
-            (self.entries, self.cells) = (HashMap::default(), 0);
+        if self.cells <= MOST_CELLS
+            && runner.has_room_for((self.cells + self.cells_in_cycles) as u128)
+        {
+            return Ok(());
         }
+        (self.entries, self.cells) = (HashMap::default(), 0);
+        self.cycles.retain(|cycle| cycle.strong_count() > 0);
+        let in_use = self.cycles.iter().filter_map(Weak::upgrade);
+        self.cells_in_cycles = in_use.map(|cycle| cycle.size()).sum();
+        runner.check_room_for(self.cells_in_cycles as u128)
     }
 }

@@ -59,6 +59,7 @@ impl Cycle {
                 && let Some(Point { x, y }) = universe.bounds().map(Rect::top_left)
                 && cells.iter().all(|cell| universe.get(cell.offset(x, y)))
             {
+                runner.check_room_for(all_cells)?;
                 return Self::record(start, period, (x, y), runner).map(Some);
             }
         }

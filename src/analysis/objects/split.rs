@@ -15,7 +15,6 @@ use super::partition::Partition;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::hash::HashMap;
 use crate::rule::table::{AROUND, CENTRE, Neighbourhood, Table, bit_at};
 
 /// The live cells around one place in one generation.
@@ -60,23 +59,12 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
     let (first, table) = (&cycle.phases[0], &runner.rule.table);
     let neighbourhood = table.neighbourhood();
     let mut parts = Partition::new(first.len());
-    let mut live: Vec<(Point, usize)> = first.iter().copied().zip(0..).collect();
-    let mut places: HashMap<Point, Around> = HashMap::default();
+    let mut live = in_order(first);
     let mut crowded_gaps: Vec<Around> = Vec::new();
 
     for _ in 0..cycle.period() {
         runner.check()?;
-        for (cell, member) in live.drain(..) {
-            for (x, y) in AROUND {
-                let bit = bit_at(x, y) & neighbourhood;
-                if bit != 0 {
-                    let around = places.entry(cell.offset(-x, -y)).or_default();
-                    around.block |= bit;
-                    around.members[bit.trailing_zeros() as usize] = member as u32;
-                }
-            }
-        }
-        for (place, around) in places.drain() {
+        for (place, around) in places(&std::mem::take(&mut live), neighbourhood) {
             if table.lives(around.block) {
                 live.push((place, around.join(&mut parts)));
             } else if around.block & CENTRE != 0 {
@@ -90,14 +78,49 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
         }
     }
 
-    // The cells are those of the first phase again.
-    let (dx, dy) = cycle.displacement;
-    let members: HashMap<Point, usize> = first.iter().copied().zip(0..).collect();
-    for (cell, member) in live {
-        parts.join(member, members[&cell.offset(-dx, -dy)]);
+    // The cells are those of the first phase again, and in the same order wherever they have moved.
+    for (before, after) in std::iter::zip(in_order(first), live) {
+        parts.join(before.1, after.1);
     }
     settle_crowded_gaps(crowded_gaps, table, &mut parts);
     Ok(parts.sort(first.iter().copied().enumerate()))
+}
+
+/// The cells in reading order, each with its index.
+fn in_order(cells: &[Point]) -> Vec<(Point, usize)> {
+    let mut numbered: Vec<(Point, usize)> = cells.iter().copied().zip(0..).collect();
+    numbered.sort_unstable();
+    numbered
+}
+
+/// Each place that the `live` cells reach, which come and go in reading order. For each direction the
+/// cells, moved that way, are such a list too, and these are merged: that takes no memory.
+fn places(
+    live: &[(Point, usize)],
+    neighbourhood: Neighbourhood,
+) -> impl Iterator<Item = (Point, Around)> {
+    let mut lists = AROUND.map(|(x, y)| {
+        let bit = bit_at(x, y) & neighbourhood;
+        let cells = if bit == 0 { &[] } else { live };
+        let moved = cells
+            .iter()
+            .map(move |&(cell, member)| (cell.offset(-x, -y), member));
+        (bit, moved.peekable())
+    });
+    std::iter::from_fn(move || {
+        let place = (lists
+            .iter_mut()
+            .filter_map(|(_, list)| Some(list.peek()?.0)))
+        .min()?;
+        let mut around = Around::default();
+        for (bit, list) in &mut lists {
+            if let Some((_, member)) = list.next_if(|next| next.0 == place) {
+                around.block |= *bit;
+                around.members[bit.trailing_zeros() as usize] = member as u32;
+            }
+        }
+        Some((place, around))
+    })
 }
 
 /// Deals for good with a gap between two parts at most. Returns whether it was one.
