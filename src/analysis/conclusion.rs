@@ -157,7 +157,8 @@ impl Inquiry {
         if has_a_cycle(universe, repeat, lab) {
             return lab.objects(universe.cells(), repeat.period);
         }
-        if repeat.displacement != (0, 0) {
+        // A ship with too many phases is taken for one object, but not one that only lacks memory.
+        if repeat.displacement != (0, 0) && cells_in_cycle(universe, repeat) > MOST_CELLS_IN_CYCLE {
             return Ok(None);
         }
         // A collection is periodic with a far longer period than any of its objects.
@@ -253,7 +254,7 @@ impl Inquiry {
         let is_hopeless = match growth {
             Some(Growth::Linear) => self.limits.generations >= AMPLE_RUN,
             Some(Growth::Quadratic) => true,
-            None => false,
+            None => self.history.is_replicating,
         };
         let census = match self.census_so_far(lab) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Vec::new(),
@@ -295,9 +296,13 @@ fn as_a_whole(objects: &[Placed]) -> Option<Repeat> {
     })
 }
 
+fn cells_in_cycle(universe: &Universe, repeat: Repeat) -> u128 {
+    universe.population().saturating_mul(repeat.period.into())
+}
+
 /// Whether all phases of a state that repeats can be kept.
 fn has_a_cycle(universe: &Universe, repeat: Repeat, lab: &Lab) -> bool {
-    let cells = universe.population().saturating_mul(repeat.period.into());
+    let cells = cells_in_cycle(universe, repeat);
     // Splitting and spelling it take some more lists of one phase.
     fits_a_shape(universe.bounds())
         && cells <= MOST_CELLS_IN_CYCLE
