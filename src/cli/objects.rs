@@ -9,6 +9,7 @@ use super::failure::Outcome;
 use super::input::{RULE_HELP, SceneArgs};
 use super::numbers::counted;
 use super::output;
+use super::progress::Pacer;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +33,10 @@ pub struct Objects {
 impl Objects {
     pub fn execute(self) -> Outcome {
         let document = self.parts.read(self.rule.as_deref())?;
-        let found = Analyzer::new().objects(document.pattern())?;
+        let found = {
+            let mut pacer = Pacer::without_end();
+            Analyzer::new().objects_with(document.pattern(), |progress| pacer.poll(progress))?
+        };
         output::print(|out| match self.json {
             true => write_lines(&found, out),
             false => write_table(&found, out),

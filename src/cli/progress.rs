@@ -26,6 +26,11 @@ pub struct Pacer {
 }
 
 impl Pacer {
+    /// For work whose length is not known. It shows only that it goes on, and for how long.
+    pub fn without_end() -> Self {
+        Self::new(0, 0, false)
+    }
+
     /// `prints` says that frames go to standard output, where a bar would get in their way.
     pub fn new(start: u64, generations: u64, prints: bool) -> Self {
         Self {
@@ -56,8 +61,10 @@ impl Pacer {
         }
         self.due = self.started.elapsed() + interrupt::TICK;
         let bar = self.bar.get_or_insert_with(|| {
-            let style =
-                ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}");
+            let style = ProgressStyle::with_template(match self.generations {
+                0 => "{spinner} working  {elapsed}",
+                _ => "{bar:30} {percent:>3}%  {elapsed}  {wide_msg}",
+            });
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(BAR_STEPS)
                 .with_style(style)
