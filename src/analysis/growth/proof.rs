@@ -110,7 +110,7 @@ impl Front {
     }
 
     fn near(&self, objects: &[Placed]) -> Vec<Placed> {
-        let is_near = |object: &&Placed| !self.keeps_off(&object.path().into());
+        let is_near = |object: &&Placed| !self.keeps_off(&object.swath());
         objects.iter().filter(is_near).cloned().collect()
     }
 
@@ -199,8 +199,9 @@ fn swaths(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<Swath> {
     let (ships, still): (Vec<&Placed>, Vec<&Placed>) =
         wake.iter().partition(|object| object.moves());
     let trail = (still.iter().map(|object| object.path().hull)).reduce(Rect::hull);
-    let paths = (ships.iter().map(|ship| ship.path())).chain(trail.map(Path::still));
+    let trail = trail.map(|hull| Swath::from(Path::still(hull)));
+    let firsts = ships.iter().map(|ship| ship.swath()).chain(trail);
     // The wake is a period younger than the front's time 0.
-    let streams = paths.map(|path| Swath::of_stream(path.moved(-dx, -dy), front.velocity));
+    let streams = firsts.map(|first| first.moved(-dx, -dy).sent_by(front.velocity));
     streams.chain([front.into()]).collect()
 }

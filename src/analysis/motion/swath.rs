@@ -6,29 +6,52 @@
 
 use super::path::{Path, Velocity};
 use crate::analysis::objects::groups::REACH;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
 type Direction = (i64, i64);
 
 #[derive(Clone, Copy)]
 pub(in crate::analysis) struct Swath {
     start: Rect,
+    /// A box of [`slant`]ed cells around the same, which fits the lane of a diagonal ship exactly.
+    /// It counts from the top-left of `start`.
+    slanted: Option<Rect>,
     velocities: [Velocity; 2],
 }
 
-/// A single object is a stream that keeps up with its source.
+/// One box is a stream that keeps up with its source.
 impl From<Path> for Swath {
     fn from(path: Path) -> Self {
-        Self::of_stream(path, path.velocity)
+        Self {
+            start: path.hull,
+            slanted: None,
+            velocities: [path.velocity; 2],
+        }
     }
 }
 
 impl Swath {
-    /// `first` is the object that leaves the source at time 0.
-    pub(in crate::analysis) fn of_stream(first: Path, source: Velocity) -> Self {
+    /// The same, for something that is also known to start within a box of [`slant`]ed cells.
+    pub(in crate::analysis) fn narrowed(self, slanted: Rect) -> Self {
+        let Point { x, y } = slant(self.start.top_left());
         Self {
-            start: first.hull,
-            velocities: [first.velocity, source],
+            slanted: Some(slanted.offset(-x, -y)),
+            ..self
+        }
+    }
+
+    pub(in crate::analysis) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self {
+            start: self.start.offset(dx, dy),
+            ..self
+        }
+    }
+
+    /// The stream of which this is the object that leaves the source at time 0.
+    pub(in crate::analysis) fn sent_by(self, source: Velocity) -> Self {
+        Self {
+            velocities: [self.velocities[0], source],
+            ..self
         }
     }
 
@@ -42,20 +65,35 @@ impl Swath {
         let lines = [(1, 0), (0, 1)].into_iter().chain(across);
         let mut directions = lines.flat_map(|(x, y)| [(x, y), (-x, -y)]);
         directions.any(|direction @ (x, y)| {
-            let rear = foremost(self.start, (-x, -y));
-            let front = foremost(other.start.grown(REACH), direction);
-            dot(rear, direction) > dot(front, direction)
+            let reach = dot((REACH, REACH), (x.abs(), y.abs()));
+            -self.extent((-x, -y)) > other.extent(direction) + reach
                 && headings.iter().all(|&heading| dot(heading, direction) >= 0)
         })
     }
+
+    /// How far its start reaches in a direction.
+    fn extent(&self, (x, y): Direction) -> i128 {
+        match self.slanted.filter(|_| x.abs() == y.abs()) {
+            Some(slanted) => {
+                dot(self.start.top_left().into(), (x, y))
+                    + extent(slanted, ((x + y) / 2, (x - y) / 2))
+            }
+            None => extent(self.start, (x, y)),
+        }
+    }
 }
 
-/// The cell of `area` that lies furthest in a direction.
-fn foremost(area: Rect, (x, y): Direction) -> (i64, i64) {
-    (
+/// A cell's place along the two diagonals.
+pub(in crate::analysis) fn slant(Point { x, y }: Point) -> Point {
+    (x + y, x - y).into()
+}
+
+fn extent(area: Rect, direction @ (x, y): Direction) -> i128 {
+    let foremost = (
         if x > 0 { area.right - 1 } else { area.left },
         if y > 0 { area.bottom - 1 } else { area.top },
-    )
+    );
+    dot(foremost, direction)
 }
 
 fn dot((x, y): (i64, i64), (u, v): Direction) -> i128 {

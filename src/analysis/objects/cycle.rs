@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
+use crate::analysis::motion::swath::{Swath, slant};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::engine::sparse::Sparse;
@@ -19,7 +20,7 @@ pub(in crate::analysis) const MOST_CELLS_IN_CYCLE: u128 = 1 << 22;
 const SMALL_SEARCH: u64 = 256;
 
 /// Cells that have grown to many times their number are taken to explode, and not to come back.
-pub(super) fn explosion(cells: usize) -> u128 {
+pub(in crate::analysis) fn explosion(cells: usize) -> u128 {
     16 * cells as u128 + 1024
 }
 
@@ -28,6 +29,7 @@ pub(in crate::analysis) struct Cycle {
     pub(super) phases: Vec<Vec<Point>>,
     pub(super) displacement: (i64, i64),
     path: Path,
+    swath: Swath,
     /// Its code, once that has been asked for.
     pub(super) object: OnceLock<Object>,
 }
@@ -97,11 +99,17 @@ impl Cycle {
     }
 
     fn of(phases: Vec<Vec<Point>>, displacement: (i64, i64)) -> Self {
-        let boxes: Vec<Rect> = (phases.iter())
-            .filter_map(|cells| bounds(cells.iter().copied()))
-            .collect();
+        let path_of = |place: fn(Point) -> Point| {
+            let boxes: Vec<Rect> = (phases.iter())
+                .filter_map(|cells| bounds(cells.iter().copied().map(place)))
+                .collect();
+            let velocity = Velocity::new(place(displacement.into()).into(), phases.len() as u64);
+            Path::through(&boxes, velocity)
+        };
+        let path = path_of(|cell| cell);
         Self {
-            path: Path::through(&boxes, Velocity::new(displacement, phases.len() as u64)),
+            path,
+            swath: Swath::from(path).narrowed(path_of(slant).hull),
             phases,
             displacement,
             object: OnceLock::new(),
@@ -153,6 +161,10 @@ impl Placed {
 
     pub(in crate::analysis) fn path(&self) -> Path {
         self.cycle.path.moved(self.corner.x, self.corner.y)
+    }
+
+    pub(in crate::analysis) fn swath(&self) -> Swath {
+        self.cycle.swath.moved(self.corner.x, self.corner.y)
     }
 
     pub(in crate::analysis) fn moves(&self) -> bool {
