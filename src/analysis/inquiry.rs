@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::culture::{Outcome, Settled};
 use super::dissect::{Dissection, Effort};
-use super::growth::{self, Growing};
+use super::growth::{self, Growing, replicator};
 use super::lab::Lab;
 use super::motion::meetings::Meetings;
 use super::objects::cycle::{Placed, cells_of};
@@ -146,6 +146,9 @@ impl Inquiry {
                 }
             }
 
+            if self.history.is_replicating {
+                return Ok(Finding::Nothing);
+            }
             let is_last = universe.generation() == self.end()
                 || population.saturating_mul(age.into()) > self.limits.work;
             if let Some(repeat) = self.run_on(&mut universe, is_last, most_cells, lab)? {
@@ -177,13 +180,16 @@ impl Inquiry {
         }
     }
 
-    /// The objects of the state, if nothing else is in it.
-    fn all_objects(&self, universe: &Universe, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
+    /// The objects of the state, if nothing else is in it. A replicator is noted in the history.
+    fn all_objects(&mut self, universe: &Universe, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
         let population = universe.population();
         if !self.can_list(population) || (population > MANY_CELLS && !self.history.is_level()) {
             return Ok(None);
         }
         let state = Dissection::of(universe, self.effort(), lab)?;
+        if let Some(start) = self.start.bounds() {
+            self.history.is_replicating = replicator::has_escaped(&state, start, lab.runner)?;
+        }
         Ok(state.rest.is_empty().then_some(state.objects))
     }
 

@@ -10,7 +10,7 @@ pub enum Trend {
     Shrinking,
     /// It changed by a tenth at most.
     Steady,
-    /// It rose by more than a tenth.
+    /// It rose by more than a tenth, or a replicator has got away.
     Growing,
 }
 
@@ -50,6 +50,8 @@ impl fmt::Display for Growth {
 pub(super) struct History {
     looks: Vec<(u64, u128)>,
     has_leapt: bool,
+    /// Then it grows without bound, also when it has just collapsed.
+    pub(super) is_replicating: bool,
 }
 
 impl History {
@@ -84,6 +86,7 @@ impl History {
 
     pub(super) fn trend(&self) -> Option<Trend> {
         match self.ratio() {
+            _ if self.is_replicating => Some(Trend::Growing),
             Some(ratio) if ratio > 1.1 => Some(Trend::Growing),
             Some(ratio) if ratio < 0.9 => Some(Trend::Shrinking),
             Some(_) => Some(Trend::Steady),
@@ -122,7 +125,7 @@ impl History {
     pub(super) fn growth(&self) -> Option<Growth> {
         match self
             .exponent(2)
-            .filter(|_| self.trend() == Some(Trend::Growing))?
+            .filter(|_| self.trend() == Some(Trend::Growing) && !self.is_replicating)?
         {
             0.75..1.25 => Some(Growth::Linear),
             1.7..2.3 => Some(Growth::Quadratic),

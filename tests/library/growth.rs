@@ -84,7 +84,7 @@ fn published_guns_puffers_and_rakes_go_on_as_their_verdicts_say() {
             }
         }
     }
-    assert_eq!(confirmed, 8);
+    assert_eq!(confirmed, 9);
 }
 
 #[test]
@@ -193,6 +193,26 @@ fn whatever_is_said_to_grow_in_a_random_scene_does() {
 }
 
 #[test]
+fn a_block_beside_an_arks_gliders_is_clear_from_the_first_lane_out_of_reach() {
+    let ark: Pattern = "11bobo$10bo$11bo2bo$13b3o7$bo$obo2$o2bo$2b2o$3bo4$3b2o$3b2o!"
+        .parse()
+        .unwrap();
+    // It goes north-west, and the gliders that it sends back have passed its start.
+    let phases = (20_000..20_004).map(|time| cells(run(&ark, Engine::Auto, time).cells()));
+    let stream = phases.flatten().filter(|&(x, _)| (500..2000).contains(&x));
+    let outermost = stream.map(|(x, y)| x - y).min().unwrap();
+    // A block takes the lanes on both sides of its corner's, and cells reach over four.
+    for (lane, is_clear) in [(outermost - 6, true), (outermost - 5, false)] {
+        let scene = together(&[(&ark, (0, 0)), (&named("block"), (9000 + lane, 9000))]);
+        assert_eq!(
+            grows(&scene.analyze(1 << 14).unwrap()),
+            is_clear,
+            "lane {lane}"
+        );
+    }
+}
+
+#[test]
 fn a_gun_with_a_slower_part_has_a_quicker_stream() {
     let gun = named("gosper-glider-gun");
     assert_eq!(gun.analyze(10_000).unwrap().stream_period(), None);
@@ -232,4 +252,46 @@ fn other_growth_is_undecided_and_says_how_it_looks() {
     assert!(analysis.needs_more_generations());
 
     assert_eq!(named("acorn").analyze(0).unwrap().trend(), None);
+}
+
+fn highlife(rle: &str) -> Pattern {
+    rle.parse::<Pattern>()
+        .unwrap()
+        .with_rule("B36/S23".parse().unwrap())
+}
+
+const REPLICATOR: &str = "2b3o$bo2bo$o3bo$o2bo$3o!";
+
+#[test]
+fn a_replicator_that_gets_away_ends_the_analysis_and_is_growing() {
+    let (replicator, blinker) = (highlife(REPLICATOR), highlife("3o!"));
+    for x in [22, 31, 40] {
+        let scene = together(&[(&replicator, (0, 0)), (&blinker, (x, 0))]);
+        let analysis = scene
+            .with_rule(replicator.rule())
+            .analyze(1_000_000)
+            .unwrap();
+        assert_eq!(
+            (
+                analysis.kind(),
+                analysis.trend(),
+                analysis.needs_more_generations()
+            ),
+            (Kind::Undecided, Some(Trend::Growing), false)
+        );
+        assert!(analysis.generation() <= 4096, "{analysis:?}");
+    }
+}
+
+#[test]
+fn a_replicator_with_something_in_its_way_is_followed_on() {
+    let (replicator, block) = (highlife(REPLICATOR), highlife("2o$2o!"));
+    // At c/6 it needs 6,000 generations to get there.
+    let scene = together(&[
+        (&replicator, (0, 0)),
+        (&block, (1000, 1000)),
+        (&block, (-1000, -1000)),
+    ]);
+    let analysis = scene.with_rule(replicator.rule()).analyze(4096).unwrap();
+    assert!(analysis.needs_more_generations(), "{analysis:?}");
 }

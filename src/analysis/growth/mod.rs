@@ -3,9 +3,11 @@
 //! All three are a *front* that comes back after its period, with some new objects beside it: its
 //! *wake*. A gun's front stays in place. The population's `rhythm` suggests a period, `cores` guesses
 //! which cells are the fronts, and `proof` decides. `stream` describes what a front turns out.
+//! Growth by a `replicator` is only noticed.
 
 mod cores;
 mod proof;
+pub(super) mod replicator;
 mod rhythm;
 mod stream;
 

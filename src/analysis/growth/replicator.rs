@@ -1,0 +1,77 @@
+//! Notices a replicator that has got away. Its copies spread for ever, and their number rises and
+//! collapses again, so no proof could succeed. This is no proof itself: it only ends the search for one.
+
+use std::collections::BTreeSet;
+
+use crate::analysis::dissect::Dissection;
+use crate::analysis::objects::cycle::explosion;
+use crate::analysis::objects::shape::Shape;
+use crate::analysis::runner::Runner;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+
+/// It must be so many cells outside the start, and from all else that stays. Debris that is nearer
+/// may yet make a ship or a puffer of it.
+const LEAD: i64 = 128;
+
+/// In so many generations, copies that are `LEAD` wide draw apart at a speed of c/8.
+const PATIENCE: u64 = 8 * LEAD as u64;
+
+/// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run
+/// alone. The pattern began within `start`.
+pub(in crate::analysis) fn has_escaped(
+    state: &Dissection,
+    start: Rect,
+    runner: &Runner,
+) -> Result<bool> {
+    let distance = |cell: &Point| {
+        let across = (start.left - cell.x).max(cell.x - start.right);
+        across.max((start.top - cell.y).max(cell.y - start.bottom))
+    };
+    let outermost = state.rest.iter().flatten().copied().max_by_key(distance);
+    let Some(outermost) = outermost.filter(|cell| distance(cell) > LEAD) else {
+        return Ok(false);
+    };
+    let still = state.objects.iter().filter(|object| !object.moves());
+    let still: Vec<Vec<Point>> = still.map(|object| object.cells(0).collect()).collect();
+    if (still.iter().flatten()).any(|cell| distance(cell) > distance(&outermost)) {
+        return Ok(false);
+    }
+    let surroundings = Rect::of_cell(outermost).grown(LEAD);
+    let near = (state.rest.iter().chain(&still))
+        .filter(|group| group.iter().any(|&cell| surroundings.contains(cell)));
+    replicates(&Shape::of(near.flatten().copied()).0, runner)
+}
+
+fn replicates(shape: &Shape, runner: &Runner) -> Result<bool> {
+    let (cells, population) = (shape.cells(), shape.cells().len() as u128);
+    let mut universe = runner.alone(cells.iter().copied())?;
+    for _ in 0..PATIENCE {
+        runner.advance(&mut universe, 1)?;
+        let later = universe.population();
+        if later > explosion(cells.len()) {
+            break;
+        }
+        if later > population
+            && later.is_multiple_of(population)
+            && are_copies(universe.cells().collect(), cells)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The first cell that is left must each time be the first of a copy of `original`.
+fn are_copies(mut left: BTreeSet<Point>, original: &[Point]) -> bool {
+    while let Some(&first) = left.first() {
+        let (dx, dy) = (first.x - original[0].x, first.y - original[0].y);
+        if !original
+            .iter()
+            .all(|cell| left.remove(&cell.offset(dx, dy)))
+        {
+            return false;
+        }
+    }
+    true
+}
