@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_BOARD_CELLS;
+use crate::support::allocate::zeroed;
 
 /// How many live cells each square of a window holds, in one generation or added over many.
 ///

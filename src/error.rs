@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

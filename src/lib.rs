@@ -24,19 +24,12 @@
 //! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
 
 // Each group imports only from those above it.
-mod hash;
-mod lanes;
-mod lazy;
 mod limits;
-mod text;
 
 mod error;
 
-mod address_space;
-mod allocate;
-mod cycle;
 mod geometry;
-mod number;
+mod support;
 
 mod rule;
 
@@ -71,14 +64,16 @@ pub use error::{Error, ErrorKind, Result};
 pub use film::Film;
 pub use format::{Document, Format, Input, OutputFile, Series, Symmetry};
 pub use geometry::{Point, Rect};
-pub use number::parse_count;
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use render::{Animation, Picture};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};
-pub use universe::{Engine, Progress, Universe};
+pub use support::engine_choice::Engine;
+pub use support::number::parse_count;
+pub use support::poll::Progress;
+pub use universe::Universe;
 
 /// The Rust examples of the README and the manual run as doctests.
 #[cfg(doctest)]

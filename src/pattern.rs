@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
-use crate::text::{printable, quoted};
+use crate::support::text::{printable, quoted};
 
 /// What a file says about its cells. Each text is one printable line, so that it is safe to write
 /// into a file or a terminal.

@@ -13,12 +13,13 @@ use super::objects::catalogue::Catalogue;
 use super::part::Part;
 use super::runner::Runner;
 use super::verdict::Analysis;
-use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::{Poll, Progress, Universe, memory_limit};
+use crate::support::poll::{Poll, Progress};
+use crate::support::threads::Threads;
+use crate::universe::{Universe, memory_limit};
 
 pub(super) const DEFAULT_LIMITS: Limits = Limits {
     generations: 1_000_000,

@@ -1,7 +1,7 @@
 //! A set of cells that is quick to fill from a universe and to combine with another.
 
 use crate::geometry::{Point, Rect, Span};
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 use crate::universe::Universe;
 
 /// Each word is 64 cells of a row, and is filed under the first of them.

@@ -12,8 +12,8 @@ use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
 use super::trend::History;
 use crate::error::Result;
-use crate::hash::{FxBuildHasher, HashMap};
 use crate::pattern::Pattern;
+use crate::support::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
 
 /// The generations from the start to the first look that follows, and for a pattern too large to be

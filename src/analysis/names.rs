@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use super::objects::shape::Shape;
 use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Point};
-use crate::hash::HashMap;
-use crate::lazy::Lazy;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::hash::HashMap;
+use crate::support::lazy::Lazy;
 use crate::universe::Universe;
 
 /// A built-in pattern's name, in how many of its first generations it is recognised, and its

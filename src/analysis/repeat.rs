@@ -5,8 +5,8 @@
 
 use super::arithmetic::prime_factors;
 use super::runner::Runner;
-use crate::cycle::CycleFinder;
 use crate::error::Result;
+use crate::support::cycle::CycleFinder;
 use crate::universe::Universe;
 use crate::universe::repeats::{Freedom, State};
 

@@ -3,12 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::{Engine, Poll, Progress, Universe};
+use crate::support::engine_choice::Engine;
+use crate::support::poll::{Poll, Progress};
+use crate::support::threads::Threads;
+use crate::universe::Universe;
 
 pub(super) struct Runner<'a> {
     pub(super) rule: Rule,

@@ -8,12 +8,13 @@ use super::inquiry::{Finding, Inquiry, Limits};
 use super::lab::Lab;
 use super::object::Object;
 use super::verdict::Kind;
-use crate::engine::{MayGoOn, Threads, bounds_of};
+use crate::engine::bounds_of;
 use crate::error::Result;
 use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::Progress;
+use crate::support::poll::Progress;
+use crate::support::threads::{MayGoOn, Threads};
 
 /// A soup's budget. It counts cells and generations, so that it is the same on every machine.
 const SOUP_LIMITS: Limits = Limits {

@@ -6,7 +6,7 @@ use super::lab::Lab;
 use super::object::Object;
 use super::objects::cycle::Placed;
 use crate::error::Result;
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 #[derive(Default)]
 pub(super) struct Tally(HashMap<Object, u64>);

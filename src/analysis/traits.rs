@@ -9,7 +9,7 @@ use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Orientation};
-use crate::hash::FxBuildHasher;
+use crate::support::hash::FxBuildHasher;
 use crate::universe::Universe;
 
 /// The most cells times generations in a period that is measured.

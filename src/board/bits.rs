@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 
-use crate::lanes::{EACH_BYTE, InstructionSet, Job, Lanes};
+use crate::support::simd::{EACH_BYTE, InstructionSet, Job, Lanes};
 
 /// Up to 64 cells, each 0 or 1, as a word.
 #[inline]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// What lies beyond a board's border.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

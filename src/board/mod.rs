@@ -14,12 +14,12 @@ pub use stack::Stack;
 use std::fmt;
 use std::ops::Index;
 
-use crate::allocate::zeroed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Span};
-use crate::hash::split_mix;
-use crate::lanes::Lanes;
 use crate::limits::MAX_BOARD_CELLS;
+use crate::support::allocate::zeroed;
+use crate::support::hash::split_mix;
+use crate::support::simd::Lanes;
 
 /// An m×n array of cells, at most 2^30 of them. It prints as rows of `.` and `O`.
 ///

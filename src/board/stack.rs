@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::{Board, bits, not_a_cell};
-use crate::allocate::{reserve, zeroed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, Span};
 use crate::limits::MAX_STACK_CELLS;
+use crate::support::allocate::{reserve, zeroed};
 
 /// Boards of one size, at one bit a cell, and the shape that they have as a numpy array.
 ///

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::universe::{Progress, Universe};
+use crate::support::poll::Progress;
+use crate::universe::Universe;
 
 impl Stepper {
     /// Says in words how `answer` differs from the one board `generations` later, if it does.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::Stepper;
 use crate::board::Edges;
-use crate::cycle::CycleFinder;
 use crate::error::Result;
 use crate::geometry::{Rect, Span};
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
-use crate::universe::{Poll, Progress, Universe};
+use crate::support::cycle::CycleFinder;
+use crate::support::poll::{Poll, Progress};
+use crate::universe::Universe;
 
 /// Most boards that reach their border do so within this many generations.
 const FIRST_LOOK: u64 = 4;

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use super::run::lock;
 use crate::board::{Stack, bits};
-use crate::engine::{MayGoOn, Threads};
 use crate::error::{Error, Result};
+use crate::support::threads::{MayGoOn, Threads};
 
 /// A thread takes whole boards, of about this many cells together.
 const SHARE_CELLS: usize = 1 << 21;

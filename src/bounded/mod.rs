@@ -19,14 +19,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::board::{Board, Edges, Stack, stack};
-use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Document, Input};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
-use crate::universe::{Engine, Progress};
+use crate::support::engine_choice::Engine;
+use crate::support::poll::Progress;
+use crate::support::threads::Threads;
 
 impl Board {
     /// The board `generations` later. `edges` take the place of any grid that the rule names, and

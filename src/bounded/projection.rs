@@ -12,16 +12,16 @@ use std::sync::Arc;
 use super::run::Report;
 use super::{Stepper, has_live_background};
 use crate::board::{Edges, Stack, stack};
-use crate::cycle::CycleFinder;
-use crate::engine::Threads;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
-use crate::hash::FxBuildHasher;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::rule::grid::{Grid, Surface};
 use crate::rule::table::Table;
+use crate::support::cycle::CycleFinder;
+use crate::support::hash::FxBuildHasher;
+use crate::support::threads::Threads;
 use crate::universe::Universe;
 
 /// A board of up to this many cells is copied to bytes, which is a universe's quickest way in.

@@ -7,10 +7,10 @@ use super::Stepper;
 use super::projection::Projection;
 use crate::board::Stack;
 use crate::engine::sheet::{Layout, Sheet};
-use crate::engine::{MayGoOn, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::film::Film;
-use crate::universe::Progress;
+use crate::support::poll::Progress;
+use crate::support::threads::{MayGoOn, Threads};
 
 /// A shorter run is over before other threads would have started.
 const SHARED_NANOSECONDS: f64 = 500e3;

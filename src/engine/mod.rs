@@ -7,8 +7,6 @@ pub(crate) mod sparse;
 pub(crate) mod tiles;
 
 mod backend;
-mod clock;
-mod crew;
 mod kernel;
 mod run;
 mod sharing;
@@ -16,8 +14,6 @@ mod slab;
 mod view;
 
 pub(crate) use backend::{Backend, Checkpoint, Gauges};
-pub(crate) use clock::Clock;
-pub(crate) use crew::MayGoOn;
-pub(crate) use run::{Run, Stop, Threads};
+pub(crate) use run::{Run, Stop};
 pub(crate) use sharing::Sharing;
 pub(crate) use view::{View, bounds_of};

@@ -17,9 +17,9 @@
 
 use super::{Checkpoint, Run, Stop};
 use crate::geometry::{Point, Rect};
-use crate::hash::{HashMap, HashSet};
 use crate::rule::grid::Grid;
 use crate::rule::table::{Neighbourhood, Table, bit_at};
+use crate::support::hash::{HashMap, HashSet};
 
 /// The memory of one live cell between steps, at most.
 pub(crate) const BYTES_PER_CELL: usize = 40;

@@ -2,7 +2,7 @@
 
 use super::names::{self, Row};
 use crate::error::Error;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 macro_rules! patterns {
     ($($name:literal,)*) => {

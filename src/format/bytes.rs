@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use flate2::bufread::GzDecoder;
 
-use crate::allocate::reserve;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::text::plain;
+use crate::support::allocate::reserve;
+use crate::support::text::plain;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use same_file::Handle;
 
 use super::output_file::Temporary;
-use crate::hash::FxBuildHasher;
+use crate::support::hash::FxBuildHasher;
 
 /// A lock on the file itself would stay behind with the old contents. So it is on an empty file
 /// beside it, which is there only while someone has the turn.

@@ -7,11 +7,11 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::source::{Draft, Source, split_tag};
-use crate::allocate::reserve;
 use crate::error::Result;
 use crate::geometry::{Span, off_the_plane};
 use crate::quadtree::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, Tree};
 use crate::rule::States;
+use crate::support::allocate::reserve;
 
 /// A root may be padded far beyond the plane, but no honest file goes past this.
 const HIGHEST_LEVEL: u32 = 1024;

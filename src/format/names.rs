@@ -1,7 +1,7 @@
 //! The table of patterns/names.tsv: the common names of still lifes, oscillators and spaceships.
 
-use crate::hash::HashMap;
-use crate::lazy::Lazy;
+use crate::support::hash::HashMap;
+use crate::support::lazy::Lazy;
 
 const TABLE: &str = include_str!("../../patterns/names.tsv");
 

@@ -2,9 +2,9 @@
 
 use super::source::{Draft, Source};
 use super::{array, plaintext};
-use crate::allocate::reserve;
 use crate::board::{Board, Stack};
 use crate::error::Result;
+use crate::support::allocate::reserve;
 
 /// Two numbers that are not both cells.
 fn size(line: &str) -> Option<(u64, u64)> {

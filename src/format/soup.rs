@@ -10,7 +10,7 @@ use super::source::Draft;
 use crate::error::{Error, Result};
 use crate::geometry::Span;
 use crate::quadtree::Tree;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 pub(super) const PREFIX: &str = "soup:";
 

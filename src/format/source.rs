@@ -15,7 +15,7 @@ use crate::limits::MAX_LISTED_CELLS;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::{Rule, States};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The input of a parser.
 #[derive(Clone, Copy)]

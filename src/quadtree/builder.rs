@@ -6,11 +6,11 @@ use std::hash::{BuildHasher, Hash};
 use hashbrown::HashTable;
 
 use super::{EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
-use crate::allocate::reserve;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::off_the_plane;
-use crate::hash::FxBuildHasher;
 use crate::limits::MAX_TREE_NODES;
+use crate::support::allocate::reserve;
+use crate::support::hash::FxBuildHasher;
 
 /// A tree of up to this many nodes is made without asking whether the system has room.
 const UNASKED_NODES: usize = 1 << 18;

@@ -28,7 +28,7 @@ pub(crate) use walk::{Quadtree, Square};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
 use crate::geometry::Point;
-use crate::hash::HashSet;
+use crate::support::hash::HashSet;
 
 /// A node's number within its level.
 pub(crate) type Id = u32;

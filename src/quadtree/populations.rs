@@ -1,7 +1,7 @@
 //! The populations of nodes, remembered so that each is counted once.
 
 use super::{EMPTY, Id, Quadtree};
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// For the nodes of one quadtree, while their ids stay the same. Those who keep it from one
 /// generation to the next count only the nodes that are new.

@@ -3,7 +3,7 @@
 use super::{Builder, EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
 use crate::error::Result;
 use crate::geometry::off_the_plane;
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// A reflection in a line through the root's centre.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@
 
 use super::{CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, Quadtree, Tree};
 use crate::geometry::Span;
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// A part of a strip, by its index, and how far right it lies.
 #[derive(Clone, Copy)]

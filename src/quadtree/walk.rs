@@ -2,7 +2,7 @@
 
 use super::{Builder, CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, PLANE_LEVEL, Populations, Quarters, Tree};
 use crate::geometry::{Point, Rect, Span};
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// A node at its place. HashLife's padded root can be wider than 2^64, hence `i128`.
 #[derive(Clone, Copy)]

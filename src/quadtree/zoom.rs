@@ -10,7 +10,7 @@
 use super::walk::{Quadtree, Square};
 use super::{EMPTY, Id, LEAF_LEVEL, Populations};
 use crate::geometry::{Rect, Span};
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// The sums of cut nodes are forgotten when there are more than this.
 const MOST_CUT_NODES: usize = 1 << 20;

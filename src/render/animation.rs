@@ -4,9 +4,9 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::{Picture, palette};
-use crate::allocate::reserve;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::support::allocate::reserve;
 use crate::universe::Universe;
 
 /// How long each frame shows, in hundredths of a second.

@@ -1,7 +1,7 @@
 //! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection.
 
 use super::table::{CENTRE, FULL, Neighbourhood, bit_at};
-use crate::lazy::Lazy;
+use crate::support::lazy::Lazy;
 
 /// One arrangement for each letter of 1 to 4 neighbours, a row to each octal digit. Those of 5 to 7
 /// are the complements of 3 to 1.

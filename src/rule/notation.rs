@@ -14,7 +14,7 @@ use nom::{IResult, Parser};
 use super::table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, neighbours};
 use super::{Rule, States, letters, suffix};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The cells of the block that count under each suffix, a row to each octal digit, and the length
 /// of a MAP rule over them.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::format::{Document, Input};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::text::{printable, quoted};
+use crate::support::text::{printable, quoted};
 use crate::universe::Universe;
 use placement::Placement;
 

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
-use crate::number::parse_count;
 use crate::pattern::Pattern;
-use crate::text::quoted;
+use crate::support::number::parse_count;
+use crate::support::text::quoted;
 
 const FORM: &str = "expected PATTERN@X,Y[,TURN][,+N], as in glider@12,-1,flip-x,+2";
 

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::haul::Haul;
 use super::plan::{Search, SearchProgress};
-use crate::engine::Clock;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{OutputFile, load_text};
+use crate::support::clock::Clock;
 
 /// A search saves at times that double, until they are this far apart.
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);

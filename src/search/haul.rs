@@ -8,8 +8,8 @@ use super::tally::{Longest, SAMPLES, Sightings, SoupTally};
 use crate::analysis::common_name;
 use crate::error::{Error, Result};
 use crate::format::Symmetry;
-use crate::hash::HashMap;
 use crate::rule::Rule;
+use crate::support::hash::HashMap;
 
 /// A find is rare if there is at most one for so many soups.
 const RARITY: u64 = 1000;

@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::hash::HashSet;
-use crate::text::{printable, quoted};
+use crate::support::hash::HashSet;
+use crate::support::text::{printable, quoted};
 
 /// Ordered by seed, and then by number.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

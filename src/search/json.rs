@@ -12,7 +12,7 @@ use super::ids::{IdRange, IdRanges, SoupId};
 use super::plan::check_rule;
 use super::tally::{LONGEST, Longest, Sightings, SoupTally, UNDECIDED};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const VERSION: u64 = 1;
 

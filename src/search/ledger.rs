@@ -15,8 +15,8 @@ use std::time::Duration;
 use super::haul::Haul;
 use super::ids::IdRange;
 use super::tally::{Longest, SoupTally};
-use crate::engine::Clock;
 use crate::error::Result;
+use crate::support::clock::Clock;
 
 /// The haul lags by about this much. Shorter stages would measure more soups that are soon beaten.
 const STAGE_TIME: Duration = Duration::from_secs(2);

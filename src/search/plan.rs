@@ -10,11 +10,12 @@ use super::haul::Haul;
 use super::ids::IdRange;
 use super::ledger::Ledger;
 use super::worker::{Worker, cancelled, lock};
-use crate::engine::{Clock, MayGoOn, Threads};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Symmetry;
-use crate::hash::split_mix;
 use crate::rule::Rule;
+use crate::support::clock::Clock;
+use crate::support::hash::split_mix;
+use crate::support::threads::{MayGoOn, Threads};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 

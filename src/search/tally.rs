@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::ids::SoupId;
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// How many ids are kept: for each kind of object, of undecided soups, and of long-lived ones.
 pub(super) const SAMPLES: usize = 5;

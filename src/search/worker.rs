@@ -9,11 +9,12 @@ use std::time::Duration;
 use super::ids::SoupId;
 use super::ledger::{Batch, Candidate, Job, Ledger};
 use crate::analysis::{Analyzer, Fate};
-use crate::engine::{Clock, MayGoOn};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Symmetry;
 use crate::geometry::Span;
 use crate::rule::Rule;
+use crate::support::clock::Clock;
+use crate::support::threads::MayGoOn;
 
 /// A batch should take about this long: enough that 64 threads seldom meet at the ledger, and so
 /// little that they all end together.

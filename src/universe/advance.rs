@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Universe;
 use super::auto::{Event, Order};
 use super::cells::Cells;
 use super::memory::budget;
-use super::{Engine, Progress, Universe};
 use crate::engine::{Backend, Run, Sharing, Stop};
 use crate::quadtree::Tree;
-
-/// Is told how far a run has come, and may stop it.
-pub(crate) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+use crate::support::engine_choice::Engine;
+use crate::support::poll::Poll;
+use crate::support::poll::Progress;
 
 impl Universe {
     pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {

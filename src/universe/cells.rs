@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Engine;
 use super::auto::Survey;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{BYTES_PER_CELL, Sparse};
 use crate::engine::tiles::Tiles;
 use crate::engine::{Backend, Stop, View};
 use crate::geometry::{Rect, Span};
-use crate::hash::HashSet;
 use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
+use crate::support::engine_choice::Engine;
+use crate::support::hash::HashSet;
 
 /// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
 pub(super) const FEW_CELLS: usize = 1 << 16;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Engine;
-use crate::address_space;
-use crate::lazy::Lazy;
 use crate::limits::DEFAULT_MEMORY;
+use crate::support::address_space;
+use crate::support::engine_choice::Engine;
+use crate::support::lazy::Lazy;
 
 /// The part of `limit` that `engine` may hold. The rest is for the quadtree that is made when the
 /// cells move to another engine or into a file.

@@ -5,13 +5,12 @@ mod auto;
 mod cells;
 mod edit;
 mod memory;
-mod options;
 pub(crate) mod repeats;
 mod window;
 
-pub(crate) use advance::Poll;
+use crate::support::engine_choice::Engine;
+use crate::support::poll::Progress;
 pub(crate) use memory::limit as memory_limit;
-pub use options::{Engine, Progress};
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -19,12 +18,14 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Clock, Sharing, Stop, Threads};
+use crate::engine::{Sharing, Stop};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
+use crate::support::clock::Clock;
+use crate::support::threads::Threads;
 use auto::Pilot;
 use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
@@ -286,5 +287,15 @@ impl fmt::Debug for Universe {
             .field("population", &self.population())
             .field("engine", &self.engine())
             .finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    fn check_runs(self, rule: &Rule) -> Result<()> {
+        if self == Self::HashLife && rule.grid.is_some() {
+            let message = "the hashlife engine runs no bounded grid: use auto, tiles or sparse";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        Ok(())
     }
 }

@@ -4,13 +4,13 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::Universe;
-use super::advance::Poll;
 use super::cells::Cells;
-use crate::cycle::{CycleFinder, Recurrence};
 use crate::engine::Stop;
 use crate::geometry::{Point, Rect};
-use crate::hash::{FxBuildHasher, scramble};
 use crate::quadtree::Tree;
+use crate::support::cycle::{CycleFinder, Recurrence};
+use crate::support::hash::{FxBuildHasher, scramble};
+use crate::support::poll::Poll;
 
 /// A rough fingerprint of more cells than this is just their number and their bounding box.
 const LARGEST_HASHED: u128 = 20_000;

@@ -27,7 +27,7 @@ use crate::analysis::motion::swath::Swath;
 use crate::analysis::objects::cycle::{Placed, cells_of};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::hash::HashSet;
+use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
 /// For the objects of one period's wake. A Cordership's parts take long to show that they are one.

@@ -50,8 +50,8 @@ mod tests {
     use std::ops::ControlFlow;
 
     use super::*;
-    use crate::engine::Threads;
     use crate::pattern::Pattern;
+    use crate::support::threads::Threads;
 
     #[test]
     fn a_replicator_is_soon_given_up() {

@@ -9,7 +9,7 @@ use crate::analysis::object::Object;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::shape::Shape;
 use crate::geometry::Point;
-use crate::hash::HashSet;
+use crate::support::hash::HashSet;
 
 /// Catagolue spells out linear growth only with a shorter period than this.
 const LONGEST_SPELT: usize = 4800;

@@ -16,8 +16,8 @@ use crate::analysis::objects::cycle::Placed;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::hash::HashMap;
 use crate::rule::table::{AROUND, CENTRE, Neighbourhood, bit_at};
+use crate::support::hash::HashMap;
 
 /// Objects that have to be checked for longer are taken to meet then.
 const LONGEST_CHECK: i64 = 1 << 20;

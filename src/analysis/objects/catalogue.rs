@@ -2,16 +2,15 @@
 
 use std::sync::{Arc, Weak};
 
-use super::code;
 use super::cycle::{Cycle, Placed};
 use super::shape::Shape;
-use super::split;
+use super::{code, split};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::{Orientation, Point};
-use crate::hash::HashMap;
 use crate::rule::table::Table;
+use crate::support::hash::HashMap;
 
 /// With more cells than this in its shapes and cycles, the catalogue starts afresh. An entry takes
 /// as much memory as so many cells.

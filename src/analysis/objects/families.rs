@@ -8,7 +8,7 @@ use crate::analysis::bitmap::Bitmap;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::hash::{HashMap, HashSet};
+use crate::support::hash::{HashMap, HashSet};
 
 /// So many generations are laid on top of each other at a time. With more, the trails of ships that
 /// follow each other would join.

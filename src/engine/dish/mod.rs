@@ -27,8 +27,8 @@ use std::ops::Range;
 
 use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
 use crate::geometry::{Rect, Span, set_bits};
-use crate::hash::scramble;
 use crate::rule::Rule;
+use crate::support::hash::scramble;
 use ground::Ground;
 
 /// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.

@@ -9,8 +9,8 @@ use super::{BASE_LEVEL, FIRST_JUMP, HashLife, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
 use crate::engine::run::Stop;
 use crate::geometry::{Point, Rect, Span};
-use crate::hash::HashMap;
 use crate::quadtree::{self, Builder, EMPTY, Id, Populations, Quadtree, Quarters, Square, Tree};
+use crate::support::hash::HashMap;
 
 impl Quadtree for HashLife {
     const LEAF_LEVEL: u32 = LEAF_LEVEL;

@@ -9,9 +9,9 @@ use rayon::ThreadPool;
 
 use super::future::{Worker, Workspace};
 use super::store::Store;
-use crate::engine::Clock;
 use crate::engine::kernel::Kernel;
 use crate::quadtree::Id;
+use crate::support::clock::Clock;
 
 /// Why a jump was dropped.
 #[derive(Clone, Copy)]

@@ -17,8 +17,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::engine::kernel::Leaf;
 use crate::engine::slab::SharedSlab;
-use crate::lanes::prefetch;
 use crate::quadtree::{EMPTY, Id, Quarters};
+use crate::support::simd::prefetch;
 
 /// A table must be swept soon after it has this many entries, or the ids outgrow the slots.
 pub(super) const CAPACITY: usize = 1 << 28;

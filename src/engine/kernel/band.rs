@@ -3,7 +3,7 @@
 use super::Kernel;
 use super::circuit::{Circuit, Gates, Life};
 use super::rows::Triples;
-use crate::lanes::{Job, Lanes};
+use crate::support::simd::{Job, Lanes};
 
 /// The words in a vector.
 pub(in crate::engine) const VECTOR: usize = 8;

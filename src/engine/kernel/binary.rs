@@ -6,7 +6,7 @@
 //! Callers undo the drift.
 
 use super::rows::{Rows, eight};
-use crate::lanes::Lanes;
+use crate::support::simd::Lanes;
 
 /// Steps bands of `N` rows, of which the first follows the last.
 #[inline(always)]

@@ -2,8 +2,8 @@
 
 use super::life;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
-use crate::lanes::{EACH_BYTE, Lanes};
 use crate::rule::table::{Neighbourhood, Table};
+use crate::support::simd::{EACH_BYTE, Lanes};
 
 /// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,
 /// in all 64 bits.

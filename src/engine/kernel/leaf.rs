@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::rows::eight;
 use super::{Kernel, Stride, life};
-use crate::lanes::{Job, Lanes};
+use crate::support::simd::{Job, Lanes};
 
 /// 32×32 cells, two rows to a word: row `y` is the half `y % 2` of `self.0[y % 8 / 2][y / 8]`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]

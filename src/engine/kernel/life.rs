@@ -2,7 +2,7 @@
 
 use super::binary;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
-use crate::lanes::Lanes;
+use crate::support::simd::Lanes;
 
 /// Steps a block up to 4 generations, and moves it 4 columns to the west.
 #[inline(always)]

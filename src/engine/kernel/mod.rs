@@ -30,7 +30,7 @@
 //!   vector 7   row 7    row 15         row 63
 //! ```
 //!
-//! The algorithm is written once over `lanes`, which picks AVX-512, AVX2, NEON or plain integers at
+//! The algorithm is written once over `simd`, which picks AVX-512, AVX2, NEON or plain integers at
 //! run time. Only Life has two circuits: `life` for gates of three inputs, and `binary` for the rest.
 
 mod band;
@@ -47,9 +47,9 @@ pub(super) use leaf::Leaf;
 pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
 pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
-use crate::lanes::{InstructionSet, Job, Lanes};
 use crate::rule::Rule;
 use crate::rule::table::Table;
+use crate::support::simd::{InstructionSet, Job, Lanes};
 use circuit::Circuit;
 use rows::{Rows, eight};
 

@@ -1,6 +1,6 @@
 //! A block in registers, and the sums of its cells.
 
-use crate::lanes::Lanes;
+use crate::support::simd::Lanes;
 
 /// A 64×64 block. Row `8 * lane + i` is that lane of vector `i`.
 pub(super) type Rows<V> = [V; 8];

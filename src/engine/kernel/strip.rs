@@ -10,7 +10,7 @@ use super::circuit::{Circuit, Gates, Life};
 use super::rows::Triples;
 use super::{Kernel, binary};
 use crate::geometry::set_bits;
-use crate::lanes::{Job, Lanes};
+use crate::support::simd::{Job, Lanes};
 
 pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
 pub(in crate::engine) const STRIPS: usize = 32;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::rows::{Rows, eight};
 use super::{Clip, Kernel, Stride, life};
-use crate::lanes::{Job, Lanes, prefetch};
+use crate::support::simd::{Job, Lanes, prefetch};
 
 /// The cells along a tile's side.
 pub(in crate::engine) const TILE_SIDE: i64 = 56;

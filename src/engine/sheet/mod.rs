@@ -27,14 +27,14 @@ use bytemuck::{Pod, Zeroable};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::Threads;
 use super::kernel::{Band, Borders, Kernel, VECTOR};
-use crate::allocate::zeroed;
 use crate::board::bits::{self, Rows};
-use crate::cycle::CycleFinder;
 use crate::error::Result;
-use crate::hash::FxBuildHasher;
 use crate::rule::table::Table;
+use crate::support::allocate::zeroed;
+use crate::support::cycle::CycleFinder;
+use crate::support::hash::FxBuildHasher;
+use crate::support::threads::Threads;
 use strips::Strips;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.

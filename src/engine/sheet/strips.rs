@@ -10,8 +10,8 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::{Layout, SHARED_WORDS, Sheet};
-use crate::engine::Threads;
 use crate::error::Result;
+use crate::support::threads::Threads;
 
 /// The rows on each side of a strip, and so the generations between two meetings.
 pub(super) const HALO: usize = 16;

@@ -6,10 +6,10 @@ use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
 use super::{brackets, number};
-use crate::allocate::reserve;
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
 use crate::geometry::{Point, Rect, off_the_plane};
+use crate::support::allocate::reserve;
 
 /// How Python prints a set with no cells.
 pub(in crate::format) const EMPTY_SET: &str = "set()";

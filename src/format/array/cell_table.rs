@@ -7,7 +7,7 @@ use super::table::{Layout, is_blank, is_row};
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
 use crate::geometry::Point;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The header is looked for within so many lines from a title, and is no longer than this.
 const MOST_TITLE_LINES: usize = 6;

@@ -20,12 +20,12 @@ use nom::{IResult, Parser};
 pub(super) use table::is_row;
 pub(super) use write::*;
 
-use self::object::Beside;
 use super::source::{Draft, Source};
-use crate::allocate::reserve;
 use crate::board::Board;
 use crate::error::Result;
-use crate::text::quoted;
+use crate::support::allocate::reserve;
+use crate::support::text::quoted;
+use object::Beside;
 
 pub(super) fn has_brackets(line: &str) -> bool {
     brackets::find_start(line).is_some()

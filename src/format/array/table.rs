@@ -2,10 +2,10 @@
 
 use super::header::{check_is_board, is_label, is_missing, is_rule};
 use super::{Rows, number};
-use crate::allocate::reserve;
 use crate::board::{Board, Stack};
 use crate::error::Result;
 use crate::format::source::{Draft, Source, is_prose};
+use crate::support::allocate::reserve;
 
 /// Best first: where semicolons separate, a comma is a decimal point.
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];

@@ -3,9 +3,9 @@
 
 use std::io::Read;
 
-use crate::allocate::reserve;
 use crate::board::{Board, Stack};
 use crate::error::Result;
+use crate::support::allocate::reserve;
 
 const CHUNK: u64 = 1 << 16;
 

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use crate::engine::Gauges;
-use crate::lazy::Lazy;
-use crate::universe::Engine;
+use crate::support::engine_choice::Engine;
+use crate::support::lazy::Lazy;
 
 /// Times are processor times.
 #[derive(Clone, Copy, Debug, PartialEq)]

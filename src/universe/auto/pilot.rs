@@ -6,7 +6,7 @@ use super::event::{Event, Log, Survey};
 use super::policy::{self, Order, Situation, Stretch};
 use super::tuning::*;
 use crate::engine::Gauges;
-use crate::universe::Engine;
+use crate::support::engine_choice::Engine;
 
 #[derive(Clone, Default)]
 pub(crate) struct Pilot {

@@ -3,7 +3,7 @@
 use crate::engine::kernel::TILE_SIDE;
 use crate::engine::tiles::{area_of, place_of};
 use crate::geometry::Point;
-use crate::hash::HashMap;
+use crate::support::hash::HashMap;
 
 /// A square of this level is half as wide as the plane.
 const TOP_LEVEL: u32 = 56;

@@ -13,8 +13,8 @@ use crate::engine::kernel::TILE_RIM;
 use crate::engine::run::Stop;
 use crate::engine::tiles::roster::Roster;
 use crate::engine::tiles::{SPARE_TILES, TileId, Tiles, VOID, place_of};
-use crate::hash::HashMap;
 use crate::limits::PLANE_RADIUS;
+use crate::support::hash::HashMap;
 
 /// Of the distance from a glider's corner to the ground, this much is not counted on: 3 for its
 /// box and its jerky way, 7 around the place of a meeting, and 4 to keep it lone.

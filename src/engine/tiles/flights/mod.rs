@@ -34,8 +34,8 @@ use std::collections::BinaryHeap;
 
 use super::roster::Roster;
 use crate::geometry::{Point, Rect, Span};
-use crate::hash::HashMap;
 use crate::rule::table::Table;
+use crate::support::hash::HashMap;
 use glider::{Glider, HEADINGS, Time};
 use ground::Ground;
 use pace::Pace;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::replay::replay;
-use crate::engine::Clock;
+use crate::support::clock::Clock;
 use crate::universe::auto::event::Log;
 use crate::{Engine, ErrorKind, Film, Pattern, Universe};
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::engine::Gauges;
-use crate::universe::Engine::{self, HashLife, Tiles};
+use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::{Event, Order, Pilot, Survey};
 
 struct Line<'a>(&'a str);

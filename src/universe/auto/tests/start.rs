@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::Gauges;
-use crate::universe::Engine::{self, HashLife, Sparse, Tiles};
+use crate::support::engine_choice::Engine::{self, HashLife, Sparse, Tiles};
 use crate::universe::auto::{Event, Order, Pilot, Survey};
 
 fn call(generations: u64, gauges: Option<Gauges>) -> Event {

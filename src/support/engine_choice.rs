@@ -1,10 +1,9 @@
-//! The choices that change how a run goes, and never its cells.
+//! The names of the engines, by which a caller chooses one.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::rule::Rule;
 
 /// A way to store and step cells. All give the same cells. Only at the plane's limit can they
 /// differ in whether they fail: HashLife lets a spark pass that leaves and dies within one jump.
@@ -30,14 +29,6 @@ impl Engine {
         (Self::Tiles, "tiles"),
         (Self::HashLife, "hashlife"),
     ];
-
-    pub(super) fn check_runs(self, rule: &Rule) -> Result<()> {
-        if self == Self::HashLife && rule.grid.is_some() {
-            let message = "the hashlife engine runs no bounded grid: use auto, tiles or sparse";
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
-        Ok(())
-    }
 }
 
 impl fmt::Display for Engine {
@@ -57,30 +48,5 @@ impl FromStr for Engine {
             let message = format!("{text:?} is no engine: use auto, sparse, tiles or hashlife");
             Error::new(ErrorKind::InvalidInput, message)
         })
-    }
-}
-
-/// How far a run has come. See [`Universe::advance_with`](crate::Universe::advance_with).
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub(crate) generation: u64,
-    pub(crate) target: u64,
-    pub(crate) engine: Engine,
-}
-
-impl Progress {
-    /// The generation reached.
-    pub fn generation(&self) -> u64 {
-        self.generation
-    }
-
-    /// The generation at which the run ends.
-    pub fn target(&self) -> u64 {
-        self.target
-    }
-
-    /// The engine at work.
-    pub fn engine(&self) -> Engine {
-        self.engine
     }
 }

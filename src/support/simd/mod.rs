@@ -234,7 +234,7 @@ macro_rules! bit_operators {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use bit_operators;
 
-use crate::lazy::Lazy;
+use super::lazy::Lazy;
 
 /// Asks the processor to start loading `value`.
 #[inline(always)]

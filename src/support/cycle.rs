@@ -8,7 +8,7 @@
 //! A match is only a suspicion. The state is then kept whole, and must be there again after the
 //! same time.
 
-use crate::hash::HashMap;
+use super::hash::HashMap;
 
 /// The most fingerprints that are kept.
 const MOST_BABY_STEPS: u64 = 1 << 16;

@@ -6,7 +6,7 @@ use std::time::Duration;
 // The standard library's clock panics in WebAssembly. Everywhere else this is that clock.
 use web_time::Instant;
 
-use crate::lazy::Lazy;
+use super::lazy::Lazy;
 
 /// Asking for a thread's processor time is a system call. So it is asked at most this often, and
 /// the thread is taken to have run in between.

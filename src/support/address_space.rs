@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use crate::lazy::Lazy;
+use super::lazy::Lazy;
 
 /// Looking takes as long as a small job, so an answer serves this long.
 const FRESH: Duration = Duration::from_millis(1);

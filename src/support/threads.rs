@@ -1,0 +1,114 @@
+//! The pool of threads, and work that all of them share.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::address_space;
+use crate::error::Result;
+
+/// More threads than cores are started only up to this number, for each costs memory.
+const MOST_THREADS: usize = 64;
+
+/// Under `ulimit -v`, for the 64 MiB that the allocator sets aside, and for the thread's work.
+const SPACE_PER_THREAD: u64 = 256 << 20;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// Says whether to go on.
+pub(crate) type MayGoOn<'a> = &'a mut dyn FnMut() -> bool;
+
+/// Threads that start only once there is work enough for them.
+#[derive(Clone, Default)]
+pub(crate) struct Threads {
+    /// 0 for one on each core.
+    count: usize,
+    pool: Arc<OnceLock<Option<Pool>>>,
+}
+
+/// A fork copies a pool without its threads. So only the process that started them may wait for
+/// them, or tell them to end.
+struct Pool {
+    threads: Option<ThreadPool>,
+    process: u32,
+}
+
+impl Pool {
+    fn start(count: usize) -> Option<Self> {
+        Some(Self {
+            threads: Some(ThreadPoolBuilder::new().num_threads(count).build().ok()?),
+            process: std::process::id(),
+        })
+    }
+
+    fn threads(&self) -> Option<&ThreadPool> {
+        (self.threads.as_ref()).filter(|_| self.process == std::process::id())
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.threads().is_none() {
+            std::mem::forget(self.threads.take());
+        }
+    }
+}
+
+impl Threads {
+    pub(crate) fn new(count: usize) -> Self {
+        Self {
+            count,
+            ..Self::default()
+        }
+    }
+
+    /// `None` if the work is to stay on the calling thread.
+    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let count = if self.count == 0 {
+                cores
+            } else {
+                self.count.min(MOST_THREADS.max(cores))
+            };
+            let count = address_space::free()
+                .map_or(count, |free| count.min((free / SPACE_PER_THREAD) as usize));
+            (count > 1).then(|| Pool::start(count))?
+        };
+        self.pool.get_or_init(start).as_ref()?.threads()
+    }
+
+    /// Runs `work` once on each thread, and returns the first error. `work` should often ask its
+    /// argument whether to go on, which it may not once `poll` has said so or another has failed.
+    pub(crate) fn run_on_each(
+        &self,
+        work: impl Fn(MayGoOn) -> Result<()> + Sync,
+        poll: MayGoOn,
+    ) -> Result<()> {
+        let Some(pool) = self.pool() else {
+            return work(poll);
+        };
+        let stopped = AtomicBool::new(false);
+        let (work, is_stopped) = (&work, || stopped.load(Ordering::Relaxed));
+        pool.in_place_scope(|scope| {
+            let (sender, outcomes) = mpsc::channel();
+            for sender in vec![sender; pool.current_num_threads()] {
+                scope.spawn(move |_| _ = sender.send(work(&mut || !is_stopped())));
+            }
+            let mut first: Result<()> = Ok(());
+            loop {
+                match outcomes.recv_timeout(POLL_INTERVAL) {
+                    Ok(outcome) => first = first.and(outcome),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return first,
+                }
+                if !is_stopped() && (first.is_err() || !poll()) {
+                    stopped.store(true, Ordering::Relaxed);
+                }
+            }
+        })
+    }
+}
