@@ -42,12 +42,14 @@ mod pattern;
 mod engine;
 mod format;
 
+mod catalog;
+
+mod io;
+
 mod universe;
 
 mod analysis;
-mod film;
-#[cfg(feature = "pictures")]
-mod render;
+mod record;
 mod scene;
 
 mod bounded;
@@ -59,14 +61,16 @@ mod serde;
 pub use analysis::{Analysis, Analyzer, Growth, Kind, Object, Part, Traits, Trend};
 pub use board::{Board, Edges, Stack, game_of_life};
 pub use bounded::{Explanation, Stepper};
+pub use catalog::Symmetry;
 pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
-pub use film::Film;
-pub use format::{Document, Format, Input, OutputFile, Series, Symmetry};
+pub use format::Format;
 pub use geometry::{Point, Rect};
+pub use io::{Document, Input, OutputFile};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
-pub use render::{Animation, Picture};
+pub use record::{Animation, Picture};
+pub use record::{Film, Series};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};

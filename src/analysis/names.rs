@@ -44,7 +44,7 @@ const FRONTS: [(&str, &str); 2] = [
 pub(crate) fn common_name(apgcode: &str) -> Option<&'static str> {
     let front = FRONTS.iter().find(|(code, _)| *code == apgcode);
     front.map_or_else(
-        || crate::format::names::name_of(apgcode),
+        || crate::catalog::names::name_of(apgcode),
         |&(_, name)| Some(name),
     )
 }

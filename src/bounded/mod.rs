@@ -20,8 +20,8 @@ use std::sync::Arc;
 
 use crate::board::{Board, Edges, Stack, stack};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{Document, Input};
 use crate::geometry::{Point, Rect};
+use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;

@@ -8,7 +8,7 @@ use super::projection::Projection;
 use crate::board::Stack;
 use crate::engine::sheet::{Layout, Sheet};
 use crate::error::{Error, ErrorKind, Result};
-use crate::film::Film;
+use crate::record::Film;
 use crate::support::poll::Progress;
 use crate::support::threads::{MayGoOn, Threads};
 

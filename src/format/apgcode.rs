@@ -20,13 +20,13 @@ fn prefix(input: &str) -> IResult<&str, (char, u64)> {
         .parse(input)
 }
 
-pub(super) fn is_one(text: &str) -> bool {
+pub(crate) fn is_one(text: &str) -> bool {
     prefix(text).is_ok()
 }
 
 /// Whether `text` is one of Catagolue's codes that only describe an object: `ov_` for an oversized
 /// one, `yl` for linear growth and `zz_` for other growth.
-pub(super) fn has_no_cells(text: &str) -> bool {
+pub(crate) fn has_no_cells(text: &str) -> bool {
     let start: IResult<&str, &str> = alt((
         recognize((tag("ov_"), one_of("spq"), digit1)),
         recognize((tag("yl"), digit1, char('_'))),
@@ -37,7 +37,7 @@ pub(super) fn has_no_cells(text: &str) -> bool {
 }
 
 /// `code` is a line of the source, and all others are comments.
-pub(super) fn parse(source: &Source, code: &str) -> Result<Draft> {
+pub(crate) fn parse(source: &Source, code: &str) -> Result<Draft> {
     let mut draft = Draft::default();
     for line in source
         .text

@@ -24,7 +24,7 @@ const START_BYTES: u64 = 1 << 10;
 /// More than this is measured before it is unpacked, so that refusing it takes no memory.
 const TRUSTED_BYTES: u64 = 1 << 24;
 
-pub(super) fn check_length(bytes: u64) -> Result<()> {
+pub(crate) fn check_length(bytes: u64) -> Result<()> {
     if bytes <= MAX_INPUT_BYTES {
         return Ok(());
     }
@@ -34,19 +34,19 @@ pub(super) fn check_length(bytes: u64) -> Result<()> {
 }
 
 /// Set once bytes other than zeros have been found after a gzip stream.
-pub(super) type Leftovers = Rc<Cell<bool>>;
+pub(crate) type Leftovers = Rc<Cell<bool>>;
 
 /// Input, with its start at hand to tell what it is before the rest is read.
-pub(super) struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
     /// A guess at the whole length.
     expected: u64,
-    pub(super) leftovers: Leftovers,
+    pub(crate) leftovers: Leftovers,
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn new(mut reader: impl Read + 'a, expected: u64) -> Result<Self> {
+    pub(crate) fn new(mut reader: impl Read + 'a, expected: u64) -> Result<Self> {
         let mut head: Vec<u8> = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         // A terminal would wait for more after its end.
@@ -63,7 +63,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The first few bytes, unpacked. Damage shows only when all is read.
-    pub(super) fn start(&self) -> Vec<u8> {
+    pub(crate) fn start(&self) -> Vec<u8> {
         let mut start: Vec<u8> = Vec::new();
         let _ = unpacking(Box::new(&self.head[..]), &self.head, &Leftovers::default())
             .take(START_BYTES)
@@ -72,13 +72,13 @@ impl<'a> Stream<'a> {
     }
 
     /// The bytes as they come, unpacked, with no limit on their number.
-    pub(super) fn into_reader(self) -> Box<dyn Read + 'a> {
+    pub(crate) fn into_reader(self) -> Box<dyn Read + 'a> {
         let whole = io::Cursor::new(self.head.clone()).chain(self.rest);
         unpacking(Box::new(whole), &self.head, &self.leftovers)
     }
 
     /// All bytes, unpacked.
-    pub(super) fn into_bytes(self) -> Result<Vec<u8>> {
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
         let Self {
             head: mut bytes,
             rest,
@@ -206,7 +206,7 @@ pub(crate) fn load_text(path: &std::path::Path) -> Result<String> {
 }
 
 /// UTF-8 with `\n` line ends and plain spaces, whatever came in.
-pub(super) fn decode(bytes: Vec<u8>) -> String {
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| -> String {
         let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
         char::decode_utf16(units)

@@ -83,11 +83,11 @@ fn refusal(what: &str) -> Error {
 }
 
 /// Arrays may be far longer than other input, so they are packed as they come.
-pub(super) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
+pub(crate) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
     let start = stream.start();
     if start.starts_with(npy::MAGIC) {
         return npy::read(&mut stream.into_reader()).map(Draft::of_stack);
-    } else if !array::tidy::starts(&start) {
+    } else if !array::fast::starts(&start) {
         return parse(stream.into_bytes()?, rule);
     }
     let (mut rest, mut text): (_, Vec<u8>) = (stream.into_reader(), Vec::new());
@@ -95,11 +95,11 @@ pub(super) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
         .take(MAX_INPUT_BYTES + 1)
         .read_to_end(&mut text)?;
     match bytes::check_length(text.len() as u64) {
-        Err(too_long) => array::tidy::read(&mut text.chain(rest))?
+        Err(too_long) => array::fast::read(&mut text.chain(rest))?
             .ok_or(too_long)
             .map(Draft::of_stack),
         // JSON has no titles or headers to tell from cells, so there the quick way can go first.
-        Ok(()) if text.starts_with(b"[") => match array::tidy::read(&mut &text[..])? {
+        Ok(()) if text.starts_with(b"[") => match array::fast::read(&mut &text[..])? {
             Some(stack) => Ok(Draft::of_stack(stack)),
             None => parse(text, rule),
         },

@@ -1,43 +1,26 @@
-//! Reading and writing patterns and boards, a file for each format.
+//! Reading and writing patterns and boards, with a file or a folder for each format.
 //!
 //! Input goes through `bytes` (gzip, encodings), `markup` (forum wrapping) and `detect`, which picks
-//! the parser. `input` is the way in, and `document` and `stack` are the ways out.
+//! the parser. The public way in and out is the module `io`.
 
 pub(crate) mod apgcode;
-mod argument;
-mod array;
-mod builtin;
-mod bytes;
+pub(crate) mod array;
+pub(crate) mod bytes;
 mod dblife;
-mod detect;
-mod document;
-mod input;
-mod life;
-#[cfg(feature = "haul-files")]
-mod lock;
-mod macrocell;
+pub(crate) mod detect;
+pub(crate) mod life;
+pub(crate) mod macrocell;
 mod markup;
-pub(crate) mod names;
-mod npy;
-mod output_file;
+mod notes;
+pub(crate) mod npy;
 mod pen;
-mod plaintext;
-mod rle;
-mod series;
-mod shortcuts;
+pub(crate) mod plaintext;
+pub(crate) mod rle;
 mod sized;
-mod soup;
-mod source;
-mod stack;
-mod write;
+pub(crate) mod source;
 
 #[cfg(feature = "haul-files")]
 pub(crate) use bytes::load_text;
-pub use document::Document;
-pub use input::Input;
-pub use output_file::OutputFile;
-pub use series::Series;
-pub use soup::Symmetry;
 
 use std::path::Path;
 
@@ -71,7 +54,7 @@ impl Format {
     /// ```
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         let path = path.as_ref();
-        let name = if output_file::is_gzip(path) {
+        let name = if is_gzip(path) {
             Path::new(path.file_stem()?)
         } else {
             path
@@ -87,4 +70,9 @@ impl Format {
             _ => None,
         }
     }
+}
+
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

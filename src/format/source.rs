@@ -19,32 +19,32 @@ use crate::support::text::quoted;
 
 /// The input of a parser.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(crate) struct Source<'a> {
     /// All of it, for line numbers.
-    pub(super) whole: &'a str,
+    pub(crate) whole: &'a str,
     /// The slice of it that holds the pattern.
-    pub(super) text: &'a str,
+    pub(crate) text: &'a str,
     /// The rule that replaces the file's own.
-    pub(super) rule: Option<Rule>,
+    pub(crate) rule: Option<Rule>,
 }
 
 impl Source<'_> {
     /// Says where `error` lies: at the start of `part`, a slice of the input.
-    pub(super) fn locate(&self, error: Error, part: &str) -> Error {
+    pub(crate) fn locate(&self, error: Error, part: &str) -> Error {
         error.pointing_at(part, self.whole)
     }
 
     /// All the input before `part`.
-    pub(super) fn before(&self, part: &str) -> &str {
+    pub(crate) fn before(&self, part: &str) -> &str {
         &self.whole[..part.as_ptr().addr() - self.whole.as_ptr().addr()]
     }
 
-    pub(super) fn fault(&self, part: &str, message: impl Into<String>) -> Error {
+    pub(crate) fn fault(&self, part: &str, message: impl Into<String>) -> Error {
         self.locate(Error::invalid(message), part)
     }
 
     /// The first character of `part` has no place here.
-    pub(super) fn unexpected(&self, part: &str, expected: &str) -> Error {
+    pub(crate) fn unexpected(&self, part: &str, expected: &str) -> Error {
         let found = match part.chars().next() {
             None | Some('\n') => "end of line".to_owned(),
             Some(c) => quoted(&c.to_string()),
@@ -53,7 +53,7 @@ impl Source<'_> {
     }
 
     /// A cell on the plane, written as two integers.
-    pub(super) fn point(&self, text: &str) -> Result<Point> {
+    pub(crate) fn point(&self, text: &str) -> Result<Point> {
         let (_, point) = all_consuming(pair).parse(text).map_err(|_| {
             self.fault(
                 text.trim_start(),
@@ -66,7 +66,7 @@ impl Source<'_> {
         }
     }
 
-    pub(super) fn generation(&self, text: &str) -> Result<u64> {
+    pub(crate) fn generation(&self, text: &str) -> Result<u64> {
         let digits = text.trim().replace(',', "");
         digits.parse().map_err(|_| {
             self.fault(
@@ -77,7 +77,7 @@ impl Source<'_> {
     }
 }
 
-pub(super) fn pair(input: &str) -> IResult<&str, Point> {
+pub(crate) fn pair(input: &str) -> IResult<&str, Point> {
     (
         space0,
         integer,
@@ -94,29 +94,29 @@ pub(super) fn pair(input: &str) -> IResult<&str, Point> {
 
 /// A pattern while it is being read.
 #[derive(Default)]
-pub(super) struct Draft {
-    pub(super) pattern: Pattern,
-    pub(super) states: States,
+pub(crate) struct Draft {
+    pub(crate) pattern: Pattern,
+    pub(crate) states: States,
     /// The size that the file gives itself, with dead margins. Its top-left is `position`.
-    pub(super) size: Option<(u64, u64)>,
+    pub(crate) size: Option<(u64, u64)>,
     /// `None` if the file states no position, and its cells start at 0,0.
-    pub(super) position: Option<Point>,
+    pub(crate) position: Option<Point>,
     /// The cells, if they came as arrays. The pattern then has none.
-    pub(super) stack: Option<Stack>,
+    pub(crate) stack: Option<Stack>,
     /// What the reader should know about the input, though it could be read.
-    pub(super) remarks: Vec<String>,
+    pub(crate) remarks: Vec<String>,
     /// Whether the input names a rule, and does not just leave it at Life.
-    pub(super) names_rule: bool,
+    pub(crate) names_rule: bool,
     /// An RLE header's rule wins over any `#r` line.
-    pub(super) has_header_rule: bool,
+    pub(crate) has_header_rule: bool,
     /// Whether some cell had a state above 1.
-    pub(super) has_marks: bool,
+    pub(crate) has_marks: bool,
     /// The first cell in state 6, which is an error unless a two-state rule replaces the file's.
-    pub(super) killer: Option<Error>,
+    pub(crate) killer: Option<Error>,
 }
 
 impl Draft {
-    pub(super) fn of_stack(stack: Stack) -> Self {
+    pub(crate) fn of_stack(stack: Stack) -> Self {
         Self {
             stack: Some(stack),
             ..Self::default()
@@ -124,26 +124,26 @@ impl Draft {
     }
 
     /// For the formats whose coordinates are absolute.
-    pub(super) fn absolute() -> Self {
+    pub(crate) fn absolute() -> Self {
         Self {
             position: Some(Point::default()),
             ..Self::default()
         }
     }
 
-    pub(super) fn with_tree(mut self, tree: Tree) -> Self {
+    pub(crate) fn with_tree(mut self, tree: Tree) -> Self {
         self.pattern.tree = Arc::new(tree);
         self
     }
 
     /// Takes cells that lie on the plane, in any order.
-    pub(super) fn with_cells(self, mut cells: Vec<Point>) -> Result<Self> {
+    pub(crate) fn with_cells(self, mut cells: Vec<Point>) -> Result<Self> {
         cells.sort_unstable();
         Ok(self.with_tree(Tree::try_from_spans(cells.into_iter().map(Span::of_cell))?))
     }
 
     /// Reads the file's rule. It need not make sense if another replaces it.
-    pub(super) fn read_rule(&mut self, text: &str, source: &Source) -> Result<()> {
+    pub(crate) fn read_rule(&mut self, text: &str, source: &Source) -> Result<()> {
         self.names_rule = true;
         match Rule::parse_with_states(text) {
             Ok((rule, states)) => (self.pattern.rule, self.states) = (rule, states),
@@ -155,7 +155,7 @@ impl Draft {
 
     /// Reads a cell's state by parity. `locate` says where it stands.
     #[inline]
-    pub(super) fn is_alive(&mut self, state: u32, locate: impl Fn(Error) -> Error) -> Result<bool> {
+    pub(crate) fn is_alive(&mut self, state: u32, locate: impl Fn(Error) -> Error) -> Result<bool> {
         if state > 1 {
             self.states.check(state).map_err(&locate)?;
             self.has_marks = true;
@@ -169,7 +169,7 @@ impl Draft {
     }
 
     /// Says something about the line of `part`, unless it has been said of another.
-    pub(super) fn remark(&mut self, source: &Source, part: &str, message: &str) {
+    pub(crate) fn remark(&mut self, source: &Source, part: &str, message: &str) {
         if !self.remarks.iter().any(|said| said.ends_with(message)) {
             let line = source.before(part).matches('\n').count() + 1;
             self.remarks.push(format!("line {line}: {message}"));
@@ -177,7 +177,7 @@ impl Draft {
     }
 
     /// Reads a line that holds no cells: a rule, which must make sense, or else a note.
-    pub(super) fn read_line(&mut self, line: &str, source: &Source) -> Result<()> {
+    pub(crate) fn read_line(&mut self, line: &str, source: &Source) -> Result<()> {
         match rule_in(line) {
             Some(rule) => self.read_rule(rule, source)?,
             None => self.read_note(line),
@@ -186,7 +186,7 @@ impl Draft {
     }
 
     /// Pictures and arrays have no rule, so a line that gives one is not passed over in silence.
-    pub(super) fn remark_on_unused_rule(&mut self, line: &str) {
+    pub(crate) fn remark_on_unused_rule(&mut self, line: &str) {
         let is_unused = |rule: &str| rule.parse::<Rule>().ok() != Some(self.pattern.rule);
         if rule_in(line).is_some_and(is_unused)
             && !self.remarks.iter().any(|said| said.contains("rule"))
@@ -197,7 +197,7 @@ impl Draft {
     }
 
     /// Keeps a line that says nothing about the cells: `#N name`, `#O author`, or any other text.
-    pub(super) fn read_note(&mut self, line: &str) {
+    pub(crate) fn read_note(&mut self, line: &str) {
         self.remark_on_unused_rule(line);
         let notes = &mut self.pattern.notes;
         match split_tag(line) {
@@ -211,7 +211,7 @@ impl Draft {
 }
 
 /// The letters after a line's `#`, and the rest without the one space before it.
-pub(super) fn split_tag(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_tag(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start().strip_prefix('#')?;
     let (tag, rest) = line.split_at(
         line.find(|c: char| !c.is_ascii_alphabetic())
@@ -222,7 +222,7 @@ pub(super) fn split_tag(line: &str) -> Option<(&str, &str)> {
 
 /// The rule on a line such as `#R 23/36`, `#RB36/S23` or `#Rule: HighLife`, even if it is faulty or
 /// unknown. `#Rake by X` and `#R is for rake` have none.
-pub(super) fn rule_in(line: &str) -> Option<&str> {
+pub(crate) fn rule_in(line: &str) -> Option<&str> {
     let after_tag = line.trim().strip_prefix('#')?.strip_prefix(['R', 'r'])?;
     let rest_of_word: IResult<&str, &str> =
         alt((tag_no_case("ules"), tag_no_case("ule"))).parse(after_tag);
@@ -247,14 +247,14 @@ pub(super) fn rule_in(line: &str) -> Option<&str> {
 }
 
 /// Whether a line is words, and could not be a damaged line of cells.
-pub(super) fn is_prose(line: &str) -> bool {
+pub(crate) fn is_prose(line: &str) -> bool {
     let mut foreign = line
         .chars()
         .filter(|&c| c.is_alphabetic() && !"boxBOX".contains(c));
     foreign.nth(1).is_some() && !line.contains('$')
 }
 
-pub(super) fn too_many_cells() -> Error {
+pub(crate) fn too_many_cells() -> Error {
     let message = format!(
         "more than 2^{} live cells are too many to list: use macrocell (.mc), or a window",
         MAX_LISTED_CELLS.ilog2()

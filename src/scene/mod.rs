@@ -5,7 +5,7 @@ mod placement;
 use std::ffi::OsStr;
 
 use crate::error::{Error, Result};
-use crate::format::{Document, Input};
+use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::text::{printable, quoted};

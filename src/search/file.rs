@@ -9,7 +9,8 @@ use std::time::Duration;
 use super::haul::Haul;
 use super::plan::{Search, SearchProgress};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{OutputFile, load_text};
+use crate::format::load_text;
+use crate::io::OutputFile;
 use crate::support::clock::Clock;
 
 /// A search saves at times that double, until they are this far apart.

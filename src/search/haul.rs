@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::ids::IdRanges;
 use super::tally::{Longest, SAMPLES, Sightings, SoupTally};
 use crate::analysis::common_name;
+use crate::catalog::Symmetry;
 use crate::error::{Error, Result};
-use crate::format::Symmetry;
 use crate::rule::Rule;
 use crate::support::hash::HashMap;
 

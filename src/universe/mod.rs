@@ -8,8 +8,6 @@ mod memory;
 pub(crate) mod repeats;
 mod window;
 
-use crate::support::engine_choice::Engine;
-use crate::support::poll::Progress;
 pub(crate) use memory::limit as memory_limit;
 
 use std::fmt;
@@ -25,6 +23,8 @@ use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::support::clock::Clock;
+use crate::support::engine_choice::Engine;
+use crate::support::poll::Progress;
 use crate::support::threads::Threads;
 use auto::Pilot;
 use auto::tuning::SMALL_JOB;

@@ -12,7 +12,7 @@ use crate::geometry::{Point, Rect, off_the_plane};
 use crate::support::allocate::reserve;
 
 /// How Python prints a set with no cells.
-pub(in crate::format) const EMPTY_SET: &str = "set()";
+pub(crate) const EMPTY_SET: &str = "set()";
 
 /// A pair in round or square brackets, with any comma after it.
 fn pair(input: &str) -> IResult<&str, (&str, &str)> {

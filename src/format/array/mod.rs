@@ -1,14 +1,14 @@
 //! Boards as text: nested brackets in any language, and tables such as CSV.
 
 mod brackets;
-pub(super) mod cell_list;
+pub(crate) mod cell_list;
 pub(super) mod cell_table;
 mod example;
+pub(super) mod fast;
 mod header;
 mod matrix;
 mod object;
 mod table;
-pub(super) mod tidy;
 mod write;
 
 use nom::branch::alt;
@@ -18,7 +18,7 @@ use nom::number::complete::double;
 use nom::{IResult, Parser};
 
 pub(super) use table::is_row;
-pub(super) use write::*;
+pub(crate) use write::*;
 
 use super::source::{Draft, Source};
 use crate::board::Board;

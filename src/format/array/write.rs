@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::counts::Counts;
 
 /// Rows of unsigned numbers: a board's cells, or counts.
-pub(in crate::format) trait Numbers {
+pub(crate) trait Numbers {
     /// The height and the width.
     fn shape(&self) -> [u64; 2];
 
@@ -49,7 +49,7 @@ impl Numbers for Counts {
 }
 
 /// `[[0,1],[1,0]]` on one line.
-pub(in crate::format) fn write_json(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_json(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"[")?;
     for y in 0..rows.shape()[0] as usize {
         out.write_all(if y == 0 { b"[" } else { b",[" })?;
@@ -59,7 +59,7 @@ pub(in crate::format) fn write_json(rows: &impl Numbers, out: &mut dyn Write) ->
     out.write_all(b"]\n")
 }
 
-pub(in crate::format) fn write_csv(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_csv(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
     for y in 0..rows.shape()[0] as usize {
         rows.write_row(y, out)?;
         out.write_all(b"\n")?;

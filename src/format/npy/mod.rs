@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub(super) use read::*;
-pub(super) use write::*;
+pub(crate) use read::*;
+pub(crate) use write::*;
 
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";

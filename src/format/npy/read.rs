@@ -114,7 +114,7 @@ impl Encoding {
 }
 
 /// Reads an array of two or more dimensions, and never holds more of its bytes than a chunk.
-pub(in crate::format) fn read(input: &mut dyn Read) -> Result<Stack> {
+pub(crate) fn read(input: &mut dyn Read) -> Result<Stack> {
     let header = read_header(input)?;
     let field = |key: &str| field(&header, key).ok_or_else(damaged);
     let by_columns = field("fortran_order")?.starts_with("True");

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use super::MAGIC;
 
 /// Starts a version 1.0 file of `uint8` in C order.
-pub(in crate::format) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
     write_unsigned_header(shape, 1, out)
 }
 
 /// The same for little-endian unsigned values of `bytes` each.
-pub(in crate::format) fn write_unsigned_header(
+pub(crate) fn write_unsigned_header(
     shape: &[u64],
     bytes: usize,
     out: &mut dyn Write,

@@ -2,6 +2,9 @@
 
 mod frames;
 mod marks;
+mod write;
+
+pub(crate) use write::write;
 
 pub(super) use marks::cell;
 

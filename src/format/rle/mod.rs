@@ -5,6 +5,9 @@ mod fast;
 mod grammar;
 mod header;
 pub(super) mod ship_list;
+mod write;
+
+pub(crate) use write::write;
 
 use super::source::{Draft, Source, rule_in};
 use crate::error::Result;

@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::write::{macrocell, rle};
-use super::{Document, builtin};
+use super::Document;
 use crate::board::Board;
+use crate::catalog::builtin;
 use crate::error::{Error, Result};
+use crate::format::{macrocell, rle};
 use crate::pattern::Pattern;
 
 impl Pattern {

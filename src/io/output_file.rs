@@ -10,6 +10,7 @@ use flate2::write::GzEncoder;
 use once_cell::race::OnceBox;
 
 use crate::error::{Error, Result};
+use crate::format::is_gzip;
 
 const BLOCK: usize = 1 << 16;
 
@@ -115,11 +116,6 @@ impl Drop for Temporary {
             let _ = fs::remove_file(&self.0);
         }
     }
-}
-
-pub(super) fn is_gzip(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 impl OutputFile {

@@ -6,7 +6,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// Writes Life 1.06. Strict readers take no comments, so only a rule other than Life gets a line.
-pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
     if pattern.rule != Rule::default() {
         writeln!(out, "#R {}", pattern.rule.for_files())?;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use super::{Picture, palette};
+use super::picture::{Picture, palette};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::support::allocate::reserve;

@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use super::source::{Draft, too_many_cells};
-use super::write::{life, macrocell, plaintext, rle};
-use super::{Format, Input, OutputFile, array, npy};
+use super::{Input, OutputFile};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
+use crate::format::source::{Draft, too_many_cells};
+use crate::format::{Format, array, life, macrocell, npy, plaintext, rle};
 use crate::geometry::{Point, Rect};
 use crate::limits::{MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
 use crate::pattern::Pattern;

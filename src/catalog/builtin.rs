@@ -46,14 +46,14 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "infinite-growth",
 ];
 
-pub(super) enum Builtin {
+pub(crate) enum Builtin {
     /// Its RLE.
     File(&'static str),
     Object(Row),
 }
 
 /// The names of the files.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|&(name, _)| name)
 }
 
@@ -70,7 +70,7 @@ fn is_same(name: &str, other: &str) -> bool {
 }
 
 /// A file wins over the object of the same name.
-pub(super) fn get(name: &str) -> Option<Builtin> {
+pub(crate) fn get(name: &str) -> Option<Builtin> {
     let file = PATTERNS.iter().find(|(known, _)| is_same(known, name));
     file.map(|&(_, text)| Builtin::File(text))
         .or_else(|| object(name).map(Builtin::Object))
@@ -81,7 +81,7 @@ fn object(name: &str) -> Option<Row> {
 }
 
 /// The error for a name that [`get`] does not know, with the nearest that it does.
-pub(super) fn unknown(name: &str) -> Error {
+pub(crate) fn unknown(name: &str) -> Error {
     let wanted: String = plain(name).collect();
     let likeness = |known: &str| {
         let known: String = plain(known).collect();
@@ -104,7 +104,7 @@ pub(super) fn unknown(name: &str) -> Error {
 }
 
 /// See [`Pattern::search_names`](crate::Pattern::search_names).
-pub(super) fn search(text: &str) -> Vec<&'static str> {
+pub(crate) fn search(text: &str) -> Vec<&'static str> {
     let (part, phrase): (String, String) = (plain(text).collect(), words(text));
     let code = text.trim().to_lowercase();
     let fits = |name: &str, notes: &str, object: Option<Row>| {

@@ -6,14 +6,14 @@ use crate::support::lazy::Lazy;
 const TABLE: &str = include_str!("../../patterns/names.tsv");
 
 #[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub(super) apgcode: &'static str,
-    pub(super) name: &'static str,
+pub(crate) struct Row {
+    pub(crate) apgcode: &'static str,
+    pub(crate) name: &'static str,
 }
 
 impl Row {
     /// What the apgcode's prefix says, as a sentence.
-    pub(super) fn description(self) -> String {
+    pub(crate) fn description(self) -> String {
         let prefix = self.apgcode.split('_').next().unwrap_or_default();
         match prefix.split_at(2) {
             ("xs", population) => format!("A still life of {population} cells."),
@@ -23,14 +23,14 @@ impl Row {
     }
 
     /// Whether `text` is the apgcode's prefix, such as `xp3`, or a longer start of it.
-    pub(super) fn code_starts_with(self, text: &str) -> bool {
+    pub(crate) fn code_starts_with(self, text: &str) -> bool {
         self.apgcode
             .strip_prefix(text)
             .is_some_and(|rest| text.contains('_') || rest.starts_with('_'))
     }
 }
 
-pub(super) fn rows() -> impl Iterator<Item = Row> {
+pub(crate) fn rows() -> impl Iterator<Item = Row> {
     let lines = TABLE.lines().filter(|line| !line.starts_with('#'));
     lines
         .filter_map(|line| line.split_once('\t'))

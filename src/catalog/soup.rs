@@ -6,13 +6,13 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::source::Draft;
 use crate::error::{Error, Result};
+use crate::format::source::Draft;
 use crate::geometry::Span;
 use crate::quadtree::Tree;
 use crate::support::text::quoted;
 
-pub(super) const PREFIX: &str = "soup:";
+pub(crate) const PREFIX: &str = "soup:";
 
 /// The symmetry of a soup: one of Catagolue's sixteen, by its name there. The default is `C1`,
 /// which is none.
@@ -167,7 +167,7 @@ fn transposed(mut square: Square) -> Square {
 }
 
 /// `name` is `ID` or `ID/SYMMETRY`.
-pub(super) fn parse(name: &str) -> Result<Draft> {
+pub(crate) fn parse(name: &str) -> Result<Draft> {
     let (id, symmetry) = name.rsplit_once('/').unwrap_or((name, "C1"));
     let symmetry: Symmetry = symmetry.parse().map_err(|error| {
         Error::invalid(format!("{error}. An id with a slash needs one after it"))

@@ -2,18 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::notes;
+use crate::format::notes;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 
 const LINE_LENGTH: usize = 70;
 
 /// `frame` holds all live cells, and becomes the header's box as far as it lies on the grid.
-pub(in crate::format) fn write(
-    pattern: &Pattern,
-    frame: Option<Rect>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write) -> io::Result<()> {
     // Golly counts a grid's columns and rows from the box's corner, and drops the cells past them.
     let frame = match pattern.rule.grid() {
         Some(grid) if pattern.bounds().is_none_or(|cells| grid.encloses(cells)) => {

@@ -2,16 +2,12 @@
 
 use std::io::{self, Read, Write};
 
-use super::notes;
+use crate::format::notes;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 
 /// `frame` holds all live cells, and every row is written at its full width.
-pub(in crate::format) fn write(
-    pattern: &Pattern,
-    frame: Rect,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, frame: Rect, out: &mut dyn Write) -> io::Result<()> {
     notes::write(&pattern.notes, ["!Name: ", "!Author: ", "! "], out)?;
     let mut at = frame.top_left();
     let mut skip_to = |x: i64, y: i64, then: &[u8], out: &mut dyn Write| -> io::Result<()> {

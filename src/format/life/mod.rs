@@ -1,6 +1,10 @@
 //! Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (an `x y` pair a line).
 //! XLife's lists are the latter under a bare `#R` or `#A`.
 
+mod write;
+
+pub(crate) use write::write;
+
 use super::plaintext;
 use super::source::{Draft, Source, is_prose, pair, split_tag};
 use crate::error::Result;

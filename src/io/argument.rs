@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::array::cell_list::EMPTY_SET;
-use super::{Format, apgcode, builtin, soup};
+use crate::catalog::{builtin, soup};
+use crate::format::array::cell_list::EMPTY_SET;
+use crate::format::{Format, apgcode};
 
 pub(super) enum Argument {
     StandardInput,

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::notes;
+use crate::format::notes;
 use crate::pattern::Pattern;
 use crate::quadtree::{EMPTY, LEAF_LEVEL, Quadtree};
 
-pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "[M2] (lifeplane)\n#R {}", pattern.rule.for_files())?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;

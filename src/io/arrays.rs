@@ -1,10 +1,12 @@
-//! Writing a stack of boards.
+//! Writing stacks and counts.
 
 use std::io::{BufWriter, Write};
 
-use super::{Format, array, npy};
 use crate::board::{Board, Stack};
+use crate::counts::Counts;
 use crate::error::{Error, Result};
+use crate::format::array::Numbers;
+use crate::format::{Format, array, npy};
 
 impl Stack {
     /// Writes [`Format::Npy`] in the stack's shape, [`Format::Json`] with a board on each line, or
@@ -35,6 +37,24 @@ impl Stack {
                 }
             }
             _ => return Err(Error::invalid("a stack is written as npy, json or csv")),
+        }
+        Ok(out.flush()?)
+    }
+}
+
+impl Counts {
+    /// Writes one array of shape (H, W) as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`].
+    /// The other formats hold no counts, and are refused.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Json => array::write_json(self, &mut out)?,
+            Format::Csv => array::write_csv(self, &mut out)?,
+            Format::Npy => {
+                npy::write_unsigned_header(&self.shape(), self.bytes_per_count(), &mut out)?;
+                out.write_all(self.as_bytes())?;
+            }
+            _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),
         }
         Ok(out.flush()?)
     }

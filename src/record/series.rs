@@ -1,12 +1,12 @@
-//! Boards and counts as arrays, one or many.
+//! Boards or counts, written one after another.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
-use super::array::Numbers;
-use super::{Format, array, npy};
 use crate::board::Board;
 use crate::counts::Counts;
 use crate::error::{Error, Result};
+use crate::format::array::{self, Numbers};
+use crate::format::{Format, npy};
 
 /// Writes boards or counts of one size as they come: as lines of JSON, or as one `.npy` of shape (T, H, W).
 ///
@@ -92,23 +92,5 @@ impl<W: Write> Series<W> {
                 self.written, self.frames
             ))),
         }
-    }
-}
-
-impl Counts {
-    /// Writes one array of shape (H, W) as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`].
-    /// The other formats hold no counts, and are refused.
-    pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        match format {
-            Format::Json => array::write_json(self, &mut out)?,
-            Format::Csv => array::write_csv(self, &mut out)?,
-            Format::Npy => {
-                npy::write_unsigned_header(&self.shape(), self.bytes_per_count(), &mut out)?;
-                out.write_all(self.as_bytes())?;
-            }
-            _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),
-        }
-        Ok(out.flush()?)
     }
 }

@@ -1,8 +1,4 @@
-//! Pictures of a window: PNG for one generation, GIF for many.
-
-mod animation;
-
-pub use animation::Animation;
+//! A window of the plane as a picture, and as a PNG.
 
 use std::io::{self, Write};
 
@@ -28,7 +24,7 @@ const ALIVE: u8 = 14;
 const LINE: u8 = 15;
 
 /// Dead, then the shades up to alive, then the lines.
-fn palette() -> Vec<u8> {
+pub(super) fn palette() -> Vec<u8> {
     let (dead, alive, line): ([f32; 3], [f32; 3], [u8; 3]) =
         ([15., 23., 42.], [167., 243., 208.], [28, 39, 61]);
     let shade = |index: u8| {
@@ -67,7 +63,7 @@ fn shade(share: f32) -> u8 {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Picture {
-    window: Rect,
+    pub(super) window: Rect,
     /// The cells along the side of a square, which has one colour.
     zoom: u64,
     /// The pixels along the side of a square.
@@ -167,7 +163,7 @@ impl Picture {
         })
     }
 
-    fn png_encoder<W: Write>(&self, out: W) -> png::Encoder<'static, W> {
+    pub(super) fn png_encoder<W: Write>(&self, out: W) -> png::Encoder<'static, W> {
         let mut encoder = png::Encoder::new(out, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
@@ -191,7 +187,7 @@ impl Picture {
     }
 
     /// Writes all pixels, row after row, as indices into the palette.
-    fn draw(&self, universe: &Universe, pixels: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn draw(&self, universe: &Universe, pixels: &mut dyn Write) -> io::Result<()> {
         let (window, zoom) = (self.window, self.zoom);
         let columns = self.squares_for(window.width());
         let rows = self.squares_for(window.height());

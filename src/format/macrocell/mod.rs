@@ -1,5 +1,9 @@
 //! Macrocell (`.mc`): the quadtree itself, a node a line, children first.
 
+mod write;
+
+pub(crate) use write::write;
+
 use nom::bytes::complete::is_a;
 use nom::character::complete::{char, space1, u32 as whole, u64 as large};
 use nom::combinator::all_consuming;

@@ -1,0 +1,7 @@
+//! Patterns that need no file: the built-in ones, the objects that have a name, and soups.
+
+pub(crate) mod builtin;
+pub(crate) mod names;
+pub(crate) mod soup;
+
+pub use soup::Symmetry;
