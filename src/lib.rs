@@ -34,7 +34,6 @@ mod support;
 mod rule;
 
 mod board;
-mod counts;
 mod quadtree;
 
 mod pattern;
@@ -52,17 +51,16 @@ mod analysis;
 mod record;
 mod scene;
 
-mod bounded;
 mod search;
+mod stepper;
 
 #[cfg(feature = "serde")]
 mod serde;
 
 pub use analysis::{Analysis, Analyzer, Growth, Kind, Object, Part, Traits, Trend};
+pub use board::counts::Counts;
 pub use board::{Board, Edges, Stack, game_of_life};
-pub use bounded::{Explanation, Stepper};
 pub use catalog::Symmetry;
-pub use counts::Counts;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use geometry::{Point, Rect};
@@ -74,6 +72,7 @@ pub use record::{Film, Series};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};
+pub use stepper::{Explanation, Stepper};
 pub use support::engine_choice::Engine;
 pub use support::number::parse_count;
 pub use support::poll::Progress;

@@ -1,6 +1,8 @@
 //! Bounded m×n arrays, one or many, and the original problem.
 
 pub(crate) mod bits;
+mod bytes;
+pub(crate) mod counts;
 mod edges;
 mod in_place;
 pub(crate) mod mistakes;

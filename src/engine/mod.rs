@@ -1,8 +1,8 @@
 //! The engines: one idea at three scales. Store only what is alive, and find it by hashing.
 
-pub(crate) mod dish;
+pub(crate) mod dense;
 pub(crate) mod hashlife;
-pub(crate) mod sheet;
+pub(crate) mod soup_grid;
 pub(crate) mod sparse;
 pub(crate) mod tiles;
 

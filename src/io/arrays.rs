@@ -2,11 +2,11 @@
 
 use std::io::{BufWriter, Write};
 
+use crate::board::counts::Counts;
 use crate::board::{Board, Stack};
-use crate::counts::Counts;
 use crate::error::{Error, Result};
-use crate::format::array::Numbers;
-use crate::format::{Format, array, npy};
+use crate::format::array::{self, Numbers};
+use crate::format::{Format, npy};
 
 impl Stack {
     /// Writes [`Format::Npy`] in the stack's shape, [`Format::Json`] with a board on each line, or

@@ -16,7 +16,7 @@ mod builder;
 mod populations;
 mod reshape;
 mod rows;
-mod strip;
+mod spans;
 mod walk;
 
 pub(crate) use builder::Builder;

@@ -1,6 +1,6 @@
 //! The frames of a run: when they are taken, through which window, and their sum.
 
-use crate::counts::{Counts, zoomed_size};
+use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::universe::Universe;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::counts::{Counts, zoomed_size};
+use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_PICTURE_SIDE;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::board::Board;
-use crate::counts::Counts;
+use crate::board::counts::Counts;
 use crate::error::{Error, Result};
 use crate::format::array::{self, Numbers};
 use crate::format::{Format, npy};

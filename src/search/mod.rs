@@ -9,7 +9,7 @@ mod tally;
 
 mod haul;
 
-mod ledger;
+mod scheduler;
 mod worker;
 
 mod plan;

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use super::haul::Haul;
 use super::ids::IdRange;
-use super::ledger::Ledger;
-use super::worker::{Worker, cancelled, lock};
+use super::scheduler::Ledger;
+use super::worker::{Worker, cancelled};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
 use crate::support::clock::Clock;
 use crate::support::hash::split_mix;
-use crate::support::threads::{MayGoOn, Threads};
+use crate::support::threads::{MayGoOn, Threads, lock};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::ids::SoupId;
-use super::ledger::{Batch, Candidate, Job, Ledger};
+use super::scheduler::{Batch, Candidate, Job, Ledger};
 use crate::analysis::{Analyzer, Fate};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
@@ -15,15 +15,12 @@ use crate::geometry::Span;
 use crate::rule::Rule;
 use crate::support::clock::Clock;
 use crate::support::threads::MayGoOn;
+use crate::support::threads::lock;
 
 /// A batch should take about this long: enough that 64 threads seldom meet at the ledger, and so
 /// little that they all end together.
 const BATCH_TIME: Duration = Duration::from_millis(4);
 const LARGEST_BATCH: u64 = 256;
-
-pub(super) fn lock(ledger: &Mutex<Ledger>) -> MutexGuard<'_, Ledger> {
-    ledger.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) fn cancelled() -> Error {
     Error::new(ErrorKind::Cancelled, "the search was stopped")

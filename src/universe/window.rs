@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Universe;
 use super::cells::Cells;
 use crate::board::Board;
-use crate::counts::{Counts, zoomed_size};
+use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span};
 use crate::pattern::Pattern;

@@ -10,7 +10,7 @@ use crate::analysis::motion::meetings::FUTURE;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::groups::REACH;
 use crate::analysis::objects::shape::bounds;
-use crate::engine::dish::{Dish, When};
+use crate::engine::soup_grid::{Dish, When};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Span};
 

@@ -12,7 +12,7 @@ mod flights;
 use super::lab::Lab;
 use super::objects::cycle::Placed;
 use crate::engine::bounds_of;
-use crate::engine::dish::{Dish, When};
+use crate::engine::soup_grid::{Dish, When};
 use crate::error::Result;
 use crate::geometry::{Rect, Span};
 use crate::rule::Rule;

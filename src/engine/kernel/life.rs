@@ -1,6 +1,6 @@
-//! B3/S23 in as few gates as we know: of three inputs, or else of two as in `binary`.
+//! B3/S23 in as few gates as we know: of three inputs, or else of two as in `life_two_input`.
 
-use super::binary;
+use super::life_two_input;
 use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
 use crate::support::simd::Lanes;
 
@@ -10,7 +10,10 @@ pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<
     let (rows, drift) = if const { V::HAS_TERNARY } {
         (advance(rows, generations), 0)
     } else {
-        (binary::advance_briefly(rows, generations), generations)
+        (
+            life_two_input::advance_briefly(rows, generations),
+            generations,
+        )
     };
     match drift {
         4 => rows,
@@ -22,7 +25,7 @@ pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<
 #[inline(always)]
 pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
     if const { !V::HAS_TERNARY } {
-        let rows = binary::advance_middle(rows, generations);
+        let rows = life_two_input::advance_middle(rows, generations);
         return eight!(i => rows[i].shl(generations.into()));
     }
     let mut left = generations;
@@ -39,7 +42,7 @@ pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
 #[inline(always)]
 pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
     if const { !V::HAS_TERNARY } {
-        let rows = binary::advance(*rows, 1);
+        let rows = life_two_input::advance(*rows, 1);
         return eight!(i => rows[i].shl(1));
     }
     let [ones, twos] = row_sums(rows);
@@ -56,7 +59,7 @@ pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
 #[inline(always)]
 pub(super) fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
     if const { !V::HAS_TERNARY } {
-        return binary::next_two(
+        return life_two_input::next_two(
             upper.cells[1],
             lower.cells[1],
             [above.sum, upper.sum, lower.sum, below.sum],

@@ -31,21 +31,21 @@
 //! ```
 //!
 //! The algorithm is written once over `simd`, which picks AVX-512, AVX2, NEON or plain integers at
-//! run time. Only Life has two circuits: `life` for gates of three inputs, and `binary` for the rest.
+//! run time. Only Life has two circuits: `life` for gates of three inputs, and `life_two_input` for the rest.
 
-mod band;
-mod binary;
 mod circuit;
-mod leaf;
+mod dense;
+mod hashlife;
 mod life;
+mod life_two_input;
 mod rows;
-mod strip;
-mod tile;
+mod soup_grid;
+mod tiles;
 
-pub(super) use band::{Band, Borders, VECTOR};
-pub(super) use leaf::Leaf;
-pub(super) use strip::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
-pub(super) use tile::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
+pub(super) use dense::{Band, Borders, VECTOR};
+pub(super) use hashlife::Leaf;
+pub(super) use soup_grid::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
+pub(super) use tiles::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;
 use crate::rule::table::Table;

@@ -46,7 +46,7 @@ pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
         let ones = V::ternary::<0x96>(a, b, c);
         [ones, V::ternary::<0xd4>(b, c, ones)]
     } else {
-        // No more gates than the majority, and `binary` wants to know if the three are mixed.
+        // No more gates than the majority, and `life_two_input` wants to know if the three are mixed.
         let (ones, mixed) = (a ^ b ^ c, (a ^ b) | (a ^ c));
         [ones, ones ^ mixed]
     }

@@ -29,10 +29,10 @@ mod border;
 mod cells;
 mod flights;
 mod load;
-mod roster;
 mod share;
 mod stride;
 mod sweep;
+mod tile_set;
 
 use bytemuck::Zeroable;
 
@@ -46,9 +46,9 @@ use crate::rule::grid::Grid;
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use flights::{Flights, Sky};
-use roster::Roster;
 use share::Outbox;
 use stride::{Backlog, StridePlan};
+use tile_set::Roster;
 
 type TileId = u32;
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::roster::Roster;
+use super::tile_set::Roster;
 use super::{Phase, TileId, Tiles, VOID, border};
 use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::Stop;

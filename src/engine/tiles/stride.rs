@@ -8,7 +8,7 @@
 //! Blinkers sleep only while any two strides in a row add up to an even number, for otherwise they
 //! come back to a phase turned. So a short run of odd length takes odd strides throughout.
 
-use super::roster::Roster;
+use super::tile_set::Roster;
 use super::{TileId, Tiles, VOID};
 use crate::engine::kernel::{Stride, TILE_RIM};
 use crate::engine::run::{Run, Stop};

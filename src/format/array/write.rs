@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::board::Board;
-use crate::counts::Counts;
+use crate::board::counts::Counts;
 
 /// Rows of unsigned numbers: a board's cells, or counts.
 pub(crate) trait Numbers {

@@ -21,13 +21,13 @@
 //! cell or a clock, so the log of a run, which lists its events, is enough to replay it.
 
 mod event;
-mod pilot;
 mod policy;
+mod selector;
 pub(super) mod tuning;
 
 pub(super) use event::{Event, Survey};
-pub(super) use pilot::Pilot;
 pub(super) use policy::Order;
+pub(super) use selector::Pilot;
 
 #[cfg(test)]
 mod tests;

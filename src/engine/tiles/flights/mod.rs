@@ -23,21 +23,21 @@
 //! of that one, and are asked for when it is over.
 
 mod glider;
-mod ground;
-mod look;
+mod obstacles;
 mod pace;
+mod scan;
 mod spot;
 mod traffic;
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::roster::Roster;
+use super::tile_set::Roster;
 use crate::geometry::{Point, Rect, Span};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use glider::{Glider, HEADINGS, Time};
-use ground::Ground;
+use obstacles::Ground;
 use pace::Pace;
 use traffic::Traffic;
 

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::glider::{Glider, HEADINGS, Time, flies};
-use super::ground::Ground;
-use super::look::MARGIN;
+use super::obstacles::Ground;
+use super::scan::MARGIN;
 use super::spot::MOAT;
 use super::traffic::{MEETING_LASTS, Traffic};
 use crate::engine::sparse::Sparse;

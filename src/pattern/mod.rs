@@ -1,5 +1,9 @@
 //! A pattern: cells, with their rule, generation and notes.
 
+mod notes;
+
+pub(crate) use notes::Notes;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,34 +12,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
-use crate::support::text::{printable, quoted};
-
-/// What a file says about its cells. Each text is one printable line, so that it is safe to write
-/// into a file or a terminal.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Notes {
-    pub(crate) name: Option<String>,
-    pub(crate) author: Option<String>,
-    pub(crate) comments: Vec<String>,
-}
-
-impl Notes {
-    pub(crate) fn set_name(&mut self, name: &str) {
-        self.name = Some(printable(name).trim().to_owned()).filter(|name| !name.is_empty());
-    }
-
-    pub(crate) fn set_author(&mut self, author: &str) {
-        self.author = Some(printable(author).trim().to_owned()).filter(|name| !name.is_empty());
-    }
-
-    pub(crate) fn add_comment(&mut self, comment: &str) {
-        self.comments.extend(
-            comment
-                .split('\n')
-                .map(|line| printable(line).trim_end().to_owned()),
-        );
-    }
-}
+use crate::support::text::quoted;
 
 /// Live cells at their places on the plane, with a rule, a generation and notes.
 ///

@@ -1,15 +1,16 @@
 //! Takes the boards through a run a share at a time, on one thread or on all.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::Stepper;
 use super::projection::Projection;
 use crate::board::Stack;
-use crate::engine::sheet::{Layout, Sheet};
+use crate::engine::dense::{Layout, Sheet};
 use crate::error::{Error, ErrorKind, Result};
 use crate::record::Film;
 use crate::support::poll::Progress;
+use crate::support::threads::lock;
 use crate::support::threads::{MayGoOn, Threads};
 
 /// A shorter run is over before other threads would have started.
@@ -182,9 +183,4 @@ impl Stepper {
         }
         Ok(())
     }
-}
-
-/// What the locks guard stays sound even if a thread has panicked.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use std::collections::binary_heap::PeekMut;
 
 use super::glider::{ACROSS, DOWN, Glider, Time};
-use super::ground::Ground;
+use super::obstacles::Ground;
 use super::pace::{MOVING_A_GLIDER, TIMING_A_FLIGHT, TRACKING_A_GLIDER};
 use super::traffic::MEETING_LASTS;
 use super::{
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::engine::kernel::TILE_RIM;
 use crate::engine::run::Stop;
-use crate::engine::tiles::roster::Roster;
+use crate::engine::tiles::tile_set::Roster;
 use crate::engine::tiles::{SPARE_TILES, TileId, Tiles, VOID, place_of};
 use crate::limits::PLANE_RADIUS;
 use crate::support::hash::HashMap;

@@ -21,7 +21,7 @@
 //! A strip is only 512 rows high, so that a set of its bands is one integer. Few fires outgrow that,
 //! but some wander, and the dish then moves all its cells back to the middle.
 
-mod ground;
+mod envelope;
 
 use std::ops::Range;
 
@@ -29,7 +29,7 @@ use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, Str
 use crate::geometry::{Rect, Span, set_bits};
 use crate::rule::Rule;
 use crate::support::hash::scramble;
-use ground::Ground;
+use envelope::Ground;
 
 /// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.
 const RIM: Bands = 0xff | 0xff << (Bands::BITS - 8);

@@ -1,12 +1,11 @@
 //! The bounded problem in full: any rule, three kinds of edge, and one board or a million.
 //!
 //! There are two ways to the same cells. `projection` puts a board on the plane, runs it there and
-//! reads it back through a window. A [sheet](crate::engine::sheet) steps many boards as they lie.
+//! reads it back through a window. A [sheet](crate::engine::dense) steps many boards as they lie.
 //! `plan` picks the cheaper, and `run` shares the boards among the threads.
 
 mod answer;
 mod border;
-mod bytes;
 mod explanation;
 mod plan;
 mod projection;

@@ -6,7 +6,7 @@
 
 use super::Stepper;
 use crate::board::Edges;
-use crate::engine::sheet::Layout;
+use crate::engine::dense::Layout;
 use crate::rule::grid::Surface;
 use crate::support::engine_choice::Engine;
 

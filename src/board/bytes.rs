@@ -3,10 +3,9 @@
 
 use std::sync::Mutex;
 
-use super::run::lock;
-use crate::board::{Stack, bits};
+use super::{Stack, bits};
 use crate::error::{Error, Result};
-use crate::support::threads::{MayGoOn, Threads};
+use crate::support::threads::{MayGoOn, Threads, lock};
 
 /// A thread takes whole boards, of about this many cells together.
 const SHARE_CELLS: usize = 1 << 21;

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::circuit::{Circuit, Gates, Life};
 use super::rows::Triples;
-use super::{Kernel, binary};
+use super::{Kernel, life_two_input};
 use crate::geometry::set_bits;
 use crate::support::simd::{Job, Lanes};
 
@@ -182,7 +182,7 @@ fn step_block<V: Lanes, G: Gates>(
 #[inline(always)]
 fn advance<V: Lanes, G: Gates>(mut rows: [V; BAND], generations: u8, gates: &G) -> [V; BAND] {
     if const { G::IS_LIFE && !V::HAS_TERNARY } {
-        let step = binary::step_narrow;
+        let step = life_two_input::step_narrow;
         if generations == 4 {
             // Written out, the rows need not go back to the same registers in each generation.
             return step(step(step(step(rows))));

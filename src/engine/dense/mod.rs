@@ -19,7 +19,7 @@
 //! For infinite edges each board gets a dead margin, so wide that the wall around it cannot be
 //! felt inside before the run is over.
 
-mod strips;
+mod stripes;
 
 use std::hash::BuildHasher;
 
@@ -35,7 +35,7 @@ use crate::support::allocate::zeroed;
 use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
 use crate::support::threads::Threads;
-use strips::Strips;
+use stripes::Strips;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
 const BAND_ROWS: usize = 64;
@@ -199,10 +199,10 @@ impl Sheet {
         let mut strips = Strips::of(self, generations, threads)?;
         while done < generations {
             let look = (generations > LONG_RUN).then(|| finder.due());
-            let stop = done + strips::RUN.min(look.unwrap_or(u64::MAX).min(generations) - done);
+            let stop = done + stripes::RUN.min(look.unwrap_or(u64::MAX).min(generations) - done);
             match strips
                 .as_mut()
-                .filter(|_| stop - done >= strips::HALO as u64)
+                .filter(|_| stop - done >= stripes::HALO as u64)
             {
                 Some(strips) => {
                     strips.advance(self, stop - done);
