@@ -3,15 +3,15 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::culture::Culture;
-use super::dissect::{Dissection, Effort};
-use super::inquiry::{Finding, Inquiry, Limits};
-use super::lab::Lab;
+use super::classify::{Finding, Inquiry, Limits};
+use super::context::Lab;
 use super::motion::path::HORIZON;
 use super::names::recognise;
-use super::objects::catalogue::Catalogue;
+use super::objects::cache::Catalogue;
 use super::part::Part;
 use super::runner::Runner;
+use super::separate::{Dissection, Effort};
+use super::stabilize::Culture;
 use super::verdict::Analysis;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;

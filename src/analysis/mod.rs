@@ -17,30 +17,31 @@ mod names;
 mod object;
 mod objects;
 
-mod lab;
+mod context;
 
-mod dissect;
+mod census;
 mod repeat;
-mod tally;
+mod separate;
 mod traits;
 
-mod culture;
 mod growth;
 mod part;
+mod stabilize;
 mod verdict;
 
-mod conclusion;
-mod inquiry;
+mod classify;
+mod lifespan;
+mod make_verdict;
 
 mod analyzer;
 
-mod sift;
+mod census_soup;
 
 pub use analyzer::Analyzer;
+pub(crate) use census_soup::Fate;
 pub(crate) use names::common_name;
 pub use object::Object;
 pub use part::Part;
-pub(crate) use sift::Fate;
 pub use traits::Traits;
 pub use trend::{Growth, Trend};
 pub use verdict::{Analysis, Kind};

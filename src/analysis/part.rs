@@ -1,9 +1,9 @@
 //! A piece of a pattern as it stands.
 
-use super::dissect::Dissection;
-use super::lab::Lab;
+use super::context::Lab;
 use super::object::Object;
 use super::objects::shape::bounds;
+use super::separate::Dissection;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::arithmetic::prime_factors;
 use super::bitmap::Bitmap;
-use super::lab::Lab;
+use super::context::Lab;
 use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;

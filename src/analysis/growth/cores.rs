@@ -4,10 +4,10 @@
 //! of a front, and so must be there again after the period, moved by that front's displacement. A
 //! front's *core* is a box around its restless pieces, with all in it that moves along.
 
-use crate::analysis::dissect::Dissection;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::shape::bounds;
 use crate::analysis::runner::Runner;
+use crate::analysis::separate::Dissection;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::universe::Universe;

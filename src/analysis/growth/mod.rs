@@ -6,17 +6,17 @@
 //! Growth by a `replicator` is only noticed.
 
 mod cores;
+mod period;
 mod proof;
 pub(super) mod replicator;
-mod rhythm;
 mod stream;
 
+pub(super) use period::beat;
 pub(super) use proof::Front;
-pub(super) use rhythm::beat;
 
-use super::dissect::{Dissection, Effort};
-use super::lab::Lab;
+use super::context::Lab;
 use super::objects::cycle::Placed;
+use super::separate::{Dissection, Effort};
 use crate::error::Result;
 use crate::universe::Universe;
 use cores::Motion;

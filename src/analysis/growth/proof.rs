@@ -19,12 +19,12 @@
 //! that wake too or were near in that period, and 3 forbids it, or are another front's, and 5 does.
 
 use super::cores::Core;
-use crate::analysis::dissect::{Dissection, Effort};
-use crate::analysis::lab::Lab;
+use crate::analysis::context::Lab;
 use crate::analysis::motion::meetings::Meetings;
 use crate::analysis::motion::path::{Path, Velocity};
-use crate::analysis::motion::swath::Swath;
+use crate::analysis::motion::stream_area::Swath;
 use crate::analysis::objects::cycle::{Placed, cells_of};
+use crate::analysis::separate::{Dissection, Effort};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::support::hash::HashSet;

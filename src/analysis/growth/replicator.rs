@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::dissect::Dissection;
 use crate::analysis::objects::cycle::explosion;
 use crate::analysis::objects::shape::Shape;
 use crate::analysis::runner::Runner;
+use crate::analysis::separate::Dissection;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 

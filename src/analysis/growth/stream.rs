@@ -2,8 +2,8 @@
 
 use md5::{Digest, Md5};
 
+use super::period::gains_repeat;
 use super::proof::Front;
-use super::rhythm::gains_repeat;
 use crate::analysis::arithmetic::{lcm, prime_factors};
 use crate::analysis::object::Object;
 use crate::analysis::objects::cycle::Placed;

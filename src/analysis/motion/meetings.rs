@@ -9,8 +9,8 @@
 
 use std::ops::Range;
 
-use super::fleet::Fleet;
 use super::path::{HORIZON, Path};
+use super::path_index::Fleet;
 use crate::analysis::arithmetic::lcm;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::runner::Runner;

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
-use crate::analysis::motion::swath::{Swath, slant};
+use crate::analysis::motion::stream_area::{Swath, slant};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::engine::sparse::Sparse;

@@ -2,8 +2,8 @@
 
 use super::cycle::{Cycle, Placed, explosion};
 use super::groups::chains;
-use super::partition::Partition;
 use super::shape::Shape;
+use super::union_find::Partition;
 use crate::analysis::bitmap::Bitmap;
 use crate::analysis::runner::Runner;
 use crate::error::Result;

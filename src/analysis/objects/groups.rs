@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::partition::Partition;
+use super::union_find::Partition;
 use crate::geometry::Point;
 
 /// Cells further apart than this share no neighbour.

@@ -5,12 +5,12 @@
 //! alone has a `cycle`, which `split` takes apart into the smallest objects and `code` spells. The
 //! `catalogue` remembers all that for each `shape`.
 
-pub(super) mod catalogue;
-pub(super) mod code;
+pub(super) mod apgcode;
+pub(super) mod cache;
 pub(super) mod cycle;
 pub(super) mod families;
 pub(super) mod groups;
-pub(super) mod partition;
 pub(super) mod shape;
+pub(super) mod union_find;
 
 mod split;

@@ -11,7 +11,7 @@
 //! to prefer a direction: so those gaps come last, all at once, and join all that is around them.
 
 use super::cycle::Cycle;
-use super::partition::Partition;
+use super::union_find::Partition;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;

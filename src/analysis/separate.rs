@@ -8,10 +8,10 @@
 //! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
 
 use super::bitmap::Bitmap;
-use super::lab::Lab;
-use super::motion::fleet::Fleet;
+use super::context::Lab;
 use super::motion::meetings::Meetings;
 use super::motion::path::Path;
+use super::motion::path_index::Fleet;
 use super::objects::cycle::Placed;
 use super::objects::families::Families;
 use super::objects::groups::groups;

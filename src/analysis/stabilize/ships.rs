@@ -5,7 +5,7 @@
 //! the dish must be empty all around it, as far as anything could spread in that time. Otherwise it
 //! lands, which is always harmless.
 
-use crate::analysis::lab::Lab;
+use crate::analysis::context::Lab;
 use crate::analysis::motion::meetings::FUTURE;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::groups::REACH;

@@ -1,7 +1,7 @@
 //! What every step of an analysis works with.
 
 use super::object::Object;
-use super::objects::catalogue::Catalogue;
+use super::objects::cache::Catalogue;
 use super::objects::cycle::Placed;
 use super::runner::Runner;
 use crate::error::Result;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use super::cycle::{Cycle, Placed};
 use super::shape::Shape;
-use super::{code, split};
+use super::{apgcode, split};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
@@ -45,7 +45,7 @@ impl Catalogue {
     pub(in crate::analysis) fn new(table: Table) -> Self {
         Self {
             table,
-            symmetries: code::symmetries(&table),
+            symmetries: apgcode::symmetries(&table),
             entries: HashMap::default(),
             cells: 0,
             cycles: Vec::new(),
@@ -71,7 +71,7 @@ impl Catalogue {
         if let Some(object) = cycle.object.get() {
             return Ok(object);
         }
-        let object = code::spell(cycle, &self.symmetries, runner)?;
+        let object = apgcode::spell(cycle, &self.symmetries, runner)?;
         Ok(cycle.object.get_or_init(|| object))
     }
 

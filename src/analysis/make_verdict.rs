@@ -1,19 +1,19 @@
-//! From a finding to the verdict: since when it holds, and what there is to count.
+//! From a finding to the verdict, with its census and its statistics.
 
 use super::arithmetic::lcm;
-use super::culture::Settled;
-use super::dissect::Dissection;
+use super::census::Tally;
+use super::classify::{Finding, Inquiry};
+use super::context::Lab;
 use super::growth::Growing;
-use super::inquiry::{Finding, Inquiry};
-use super::lab::Lab;
 use super::motion::meetings::Meetings;
 use super::motion::path::{HORIZON, Velocity};
 use super::object::Object;
-use super::objects::code::oversized;
-use super::objects::cycle::{Cycle, MOST_CELLS_IN_CYCLE, Placed, cells_of};
+use super::objects::apgcode::oversized;
+use super::objects::cycle::{Cycle, MOST_CELLS_IN_CYCLE, Placed};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::Repeat;
-use super::tally::Tally;
+use super::separate::Dissection;
+use super::stabilize::Settled;
 use super::traits::Traits;
 use super::trend::Growth;
 use super::verdict::{Analysis, Kind};
@@ -22,11 +22,6 @@ use crate::universe::Universe;
 
 /// Linear growth that is not proved in this many generations is not expected to be.
 const AMPLE_RUN: u64 = 1 << 17;
-
-/// A bisection of so few generations and cells starts afresh: each step copies the universe, and what
-/// HashLife has learnt would take longer to copy than those take to step.
-const SHORT_SEARCH: u64 = 1 << 14;
-const FEW_CELLS: u128 = 1 << 14;
 
 impl Inquiry {
     pub(super) fn conclude(&mut self, finding: Finding, lab: &mut Lab) -> Result<Analysis> {
@@ -45,62 +40,6 @@ impl Inquiry {
 
     fn verdict(&self, kind: Kind, generation: u64, population: u128) -> Analysis {
         Analysis::new(kind, generation - self.start.generation, population)
-    }
-
-    /// The first state from generation `from` on for which `holds` is true. It is true at `to`,
-    /// and once true it stays so.
-    fn first_state(
-        &self,
-        from: u64,
-        mut to: u64,
-        holds: impl Fn(&Universe) -> Result<bool>,
-        lab: &Lab,
-    ) -> Result<Universe> {
-        let runner = lab.runner;
-        let mut before = runner.resume(&self.epoch)?;
-        if before.generation() > from.max(self.start.generation) && holds(&before)? {
-            (to, before) = (before.generation(), runner.resume(&self.start)?);
-        }
-        let wait = from.saturating_sub(before.generation());
-        runner.advance(&mut before, wait)?;
-        if holds(&before)? {
-            return Ok(before);
-        }
-        if to - before.generation() <= SHORT_SEARCH && before.population() <= FEW_CELLS {
-            before = runner.resume(&before.to_pattern())?;
-        }
-        while to - before.generation() > 1 {
-            let mut middle = before.clone();
-            runner.advance(&mut middle, (to - before.generation()) / 2)?;
-            match holds(&middle)? {
-                true => to = middle.generation(),
-                false => before = middle,
-            }
-        }
-        runner.advance(&mut before, 1)?;
-        Ok(before)
-    }
-
-    /// The state from which it is just `objects`. Run backwards, they are the state at most for as
-    /// long as they stay apart. After that time, a state that is their union stays so.
-    fn first_settled(&self, settled: &Settled, lab: &Lab) -> Result<Universe> {
-        let (objects, now) = (
-            &settled.objects,
-            (self.start.generation + settled.age) as i64,
-        );
-        let since = self.start.generation as i64 - now;
-        let met = Meetings::new(objects, lab.runner).last_since(since)?;
-        let is_union = |universe: &Universe| {
-            let cells = || cells_of(objects, universe.generation() as i64 - now);
-            Ok(cells().count() as u128 == universe.population()
-                && cells().all(|cell| universe.get(cell)))
-        };
-        self.first_state(
-            (now + met.map_or(since, |time| time + 1)) as u64,
-            self.start.generation + settled.since,
-            is_union,
-            lab,
-        )
     }
 
     fn settled(&self, settled: &Settled, lab: &mut Lab) -> Result<Analysis> {

@@ -7,16 +7,16 @@
 //!
 //! If the dish is too small, or something in it does not come back, nothing is concluded here.
 
-mod flights;
+mod ships;
 
-use super::lab::Lab;
+use super::context::Lab;
 use super::objects::cycle::Placed;
 use crate::engine::bounds_of;
 use crate::engine::soup_grid::{Dish, When};
 use crate::error::Result;
 use crate::geometry::{Rect, Span};
 use crate::rule::Rule;
-use flights::{Flights, TICK};
+use ships::{Flights, TICK};
 
 /// No wider or higher pattern is put in the dish.
 const LARGEST: u64 = 128;

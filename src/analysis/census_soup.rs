@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::analyzer::{Analyzer, DEFAULT_LIMITS};
-use super::culture::{Outcome, Settled};
-use super::inquiry::{Finding, Inquiry, Limits};
-use super::lab::Lab;
+use super::classify::{Finding, Inquiry, Limits};
+use super::context::Lab;
 use super::object::Object;
+use super::stabilize::{Outcome, Settled};
 use super::verdict::Kind;
 use crate::engine::bounds_of;
 use crate::error::Result;

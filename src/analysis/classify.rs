@@ -2,14 +2,14 @@
 
 use std::hash::BuildHasher;
 
-use super::culture::{Outcome, Settled};
-use super::dissect::{Dissection, Effort};
+use super::context::Lab;
 use super::growth::{self, Growing, replicator};
-use super::lab::Lab;
 use super::motion::meetings::Meetings;
 use super::objects::cycle::{Placed, cells_of};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
+use super::separate::{Dissection, Effort};
+use super::stabilize::{Outcome, Settled};
 use super::trend::History;
 use crate::error::Result;
 use crate::pattern::Pattern;

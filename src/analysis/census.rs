@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::lab::Lab;
+use super::context::Lab;
 use super::object::Object;
 use super::objects::cycle::Placed;
 use crate::error::Result;
