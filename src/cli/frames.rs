@@ -9,10 +9,10 @@ use lifeplane::{
 };
 use serde::Serialize;
 
+use super::args::numbers::grouped;
 use super::failure::{Failure, Outcome, tell};
-use super::numbers::grouped;
 use super::output::{Output, To};
-use super::summary;
+use super::print::summary;
 
 /// A series of arrays with more cells is announced, as it may fill the disk.
 const VAST_SERIES: u128 = 1 << 30;

@@ -1,31 +1,12 @@
-//! The command line: a file for each command, and beside them what they share.
+//! The command line: `commands`, and beside them what they share.
 
-mod analyze;
-mod merge;
-mod objects;
-mod patterns;
-mod run;
-mod search;
-mod step;
-mod watch;
-
-mod bookmark;
-mod census;
-mod explain;
+mod args;
+mod commands;
 mod failure;
 mod frames;
-mod glyphs;
-mod haul;
-mod input;
 mod interrupt;
-mod numbers;
 mod output;
-mod panels;
-mod progress;
-mod rescue;
-mod shell;
-mod summary;
-mod tuning;
+mod print;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -34,7 +15,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use lifeplane::ErrorKind;
 
+use args::input;
+use commands::{analyze, merge, objects, patterns, run, search, step, watch};
 use failure::Outcome;
+use print::shell;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -269,3 +269,15 @@ pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
     write(&mut out)?;
     out.finish()
 }
+
+/// The first of `name("")`, `name("-2")`, `name("-3")` and so on at which nothing is.
+pub fn unused_path(name: impl Fn(&str) -> PathBuf) -> PathBuf {
+    let mut path = name("");
+    for attempt in 2u64.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = name(&format!("-{attempt}"));
+    }
+    path
+}

@@ -13,8 +13,7 @@ use super::camera::Camera;
 use super::timeline::Timeline;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::frames::{FramePlan, Frames};
-use crate::cli::output::{Output, To};
-use crate::cli::rescue::unused_path;
+use crate::cli::output::{Output, To, unused_path};
 
 pub const FRAME: Duration = Duration::from_millis(33);
 

@@ -7,8 +7,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
 use super::viewer::{KEYS, Prompt, Viewer};
-use crate::cli::glyphs::Glyphs;
-use crate::cli::numbers::grouped;
+use crate::cli::args::numbers::grouped;
+use crate::cli::print::glyphs::Glyphs;
 
 const STATUS_ROWS: u16 = 2;
 const CURVE_COLUMNS: usize = 16;

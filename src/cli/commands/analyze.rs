@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use lifeplane::{Analysis, Analyzer, Kind, Object, Traits};
 
-use super::census::{WHOLE_CODE, row, row_with_course, shortened};
-use super::failure::Outcome;
-use super::input::{RULE_HELP, SceneArgs};
-use super::numbers::{self, counted, grouped};
-use super::output;
-use super::progress::Pacer;
-use super::tuning::MEMORY_HELP;
+use crate::cli::args::input::{RULE_HELP, SceneArgs};
+use crate::cli::args::numbers::{self, counted, grouped};
+use crate::cli::args::tuning::MEMORY_HELP;
+use crate::cli::failure::Outcome;
+use crate::cli::output;
+use crate::cli::print::census::{WHOLE_CODE, row, row_with_course, shortened};
+use crate::cli::print::progress::Pacer;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,7 +2,7 @@
 
 use lifeplane::Object;
 
-use super::numbers::grouped;
+use crate::cli::args::numbers::grouped;
 
 /// Where a code is the answer, it is shown whole unless it would fill the screen.
 pub const WHOLE_CODE: usize = 400;

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 
 use lifeplane::{Rect, Universe};
 
-use super::failure::Outcome;
 use super::glyphs::Glyphs;
-use super::numbers::grouped;
+use crate::cli::args::numbers::grouped;
+use crate::cli::failure::Outcome;
 
 /// The rows that the figures and the next prompt take.
 const OTHER_ROWS: u16 = 9;

@@ -1,18 +1,20 @@
 //! `lifeplane run`.
 
+mod checkpoint;
 mod job;
+mod part_file;
 
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
 use lifeplane::{Counts, Engine, ErrorKind, Film, Pattern, Point, Rect, Universe};
 
-use super::failure::{Failure, Outcome};
-use super::frames::FramePlan;
-use super::input::{RULE_HELP, SceneArgs};
-use super::numbers;
-use super::output::{Destination, To};
-use super::tuning::{MEMORY_HELP, Tuning};
+use crate::cli::args::input::{RULE_HELP, SceneArgs};
+use crate::cli::args::numbers;
+use crate::cli::args::tuning::{MEMORY_HELP, Tuning};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::frames::FramePlan;
+use crate::cli::output::{Destination, To};
 use job::Job;
 
 /// Without `--every`, an animation has about this many frames at most.

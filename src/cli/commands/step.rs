@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lifeplane::{Edges, ErrorKind, Format, Input, Picture, Stack, Stepper, Universe};
 
-use super::failure::{Failure, Outcome, tell};
-use super::frames::{FramePlan, Frames};
-use super::input::{self, PATTERN_HELP, RULE_HELP};
-use super::numbers::{self, grouped};
-use super::output::{self, Destination, Output, To};
-use super::progress::Pacer;
-use super::{explain, panels, tuning};
+use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
+use crate::cli::args::numbers::{self, grouped};
+use crate::cli::args::tuning;
+use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::frames::{FramePlan, Frames};
+use crate::cli::output::{self, Destination, Output, To};
+use crate::cli::print::progress::Pacer;
+use crate::cli::print::{explain, panels};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{Progress, Universe};
 
-use super::failure::Outcome;
-use super::interrupt;
-use super::numbers::grouped;
+use crate::cli::args::numbers::grouped;
+use crate::cli::failure::Outcome;
+use crate::cli::interrupt;
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 1000;

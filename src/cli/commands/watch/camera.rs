@@ -2,7 +2,7 @@
 
 use lifeplane::{Point, Rect};
 
-use crate::cli::glyphs::Glyphs;
+use crate::cli::print::glyphs::Glyphs;
 
 /// The largest coordinate that a cell may have.
 const EDGE: i128 = Rect::PLANE.width() as i128 / 2;

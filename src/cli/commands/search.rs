@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{ErrorKind, Haul, Rule, SearchProgress, Symmetry};
 
-use super::failure::{Failure, Outcome, tell};
-use super::haul::HaulOutput;
-use super::numbers::{count, counted, grouped};
-use super::{interrupt, shell};
+use crate::cli::args::numbers::{count, counted, grouped};
+use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::interrupt;
+use crate::cli::print::haul::HaulOutput;
+use crate::cli::print::shell;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use lifeplane::Haul;
 
-use super::failure::{Failure, Outcome};
-use super::haul::HaulOutput;
-use super::shell;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::print::haul::HaulOutput;
+use crate::cli::print::shell;
 
 /// Show the haul of a search, or add up several
 #[derive(clap::Args)]

@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal, Write};
 
 use lifeplane::{ErrorKind, Pattern};
 
-use super::failure::{Failure, Outcome, tell};
-use super::{output, shell};
+use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::output;
+use crate::cli::print::shell;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use lifeplane::{Document, Haul, Input, Scene, Universe};
 
-use super::failure::{Failure, Outcome, tell};
-use super::progress::Pacer;
-use super::shell;
+use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::print::progress::Pacer;
+use crate::cli::print::shell;
 
 pub const PATTERN_HELP: &str =
     "A file, - for standard input, a built-in name, an apgcode or soup:ID";

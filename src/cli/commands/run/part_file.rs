@@ -10,8 +10,8 @@ use flate2::read::GzDecoder;
 use lifeplane::{ErrorKind, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::failure::{Failure, Outcome};
-use super::shell;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::print::shell;
 
 const LONGEST_LINE: u64 = 4096;
 

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use lifeplane::{Counts, ErrorKind, Film, Pattern, Rect, Universe};
 
+use super::checkpoint::{self, Rescue, Salvage};
+use super::part_file::{self, Bookmark};
 use super::{Run, with_hint};
-use crate::cli::bookmark::{self, Bookmark};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::frames::{FramePlan, Frames, one_cell};
 use crate::cli::interrupt;
 use crate::cli::output::Output;
-use crate::cli::progress::Pacer;
-use crate::cli::rescue::{self, Rescue, Salvage};
+use crate::cli::print::progress::Pacer;
 
 pub struct Job<'a> {
     run: &'a Run,
@@ -39,7 +39,7 @@ impl<'a> Job<'a> {
         let (mut universe, mut sum) = (run.universe(&job.first)?, None);
         if let Some(rescue) = &job.rescue {
             let (output, can_repeat) = (rescue.output.to_owned(), !run.parts.use_standard_input());
-            interrupt::defer(move || _ = rescue::nothing_saved(&output, can_repeat).report());
+            interrupt::defer(move || _ = checkpoint::nothing_saved(&output, can_repeat).report());
         }
         if let Some(part) = &run.resume {
             sum = job.restore(part)?;
@@ -78,16 +78,16 @@ impl<'a> Job<'a> {
             Some(part) => {
                 let saved = Bookmark::load(part)?;
                 let state = match &run.parts.arguments[..] {
-                    [file] => File::open(file).and_then(bookmark::checksum).ok(),
+                    [file] => File::open(file).and_then(part_file::checksum).ok(),
                     _ => None,
                 };
                 if state != Some(saved.state) || saved.start > now {
-                    return Err(bookmark::refusal(part, "it was saved with another state"));
+                    return Err(part_file::refusal(part, "it was saved with another state"));
                 }
                 if saved.target != target
                     || saved.options != signature(run, plan, run.window, every)
                 {
-                    return Err(bookmark::refusal(part, "it was saved with other options"));
+                    return Err(part_file::refusal(part, "it was saved with other options"));
                 }
                 saved
             }
@@ -122,7 +122,7 @@ impl<'a> Job<'a> {
     /// Copies the earlier frames to the output, or returns their sum.
     fn restore(&self, part: &Path) -> Outcome<Option<Counts>> {
         let Some(rescue) = &self.rescue else {
-            return Err(bookmark::refusal(part, "-o must name an ordinary file"));
+            return Err(part_file::refusal(part, "-o must name an ordinary file"));
         };
         let mut sum = self.run.sum.then(|| self.zeros()).transpose()?;
         let restored = match &mut sum {
@@ -130,7 +130,7 @@ impl<'a> Job<'a> {
             None => self.bookmark().restore(part, rescue.file.clone()),
         };
         match restored {
-            Err(_) if interrupt::is_raised() => Err(rescue::nothing_saved(rescue.output, true)),
+            Err(_) if interrupt::is_raised() => Err(checkpoint::nothing_saved(rescue.output, true)),
             restored => restored.map(|()| sum),
         }
     }

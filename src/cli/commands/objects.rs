@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use lifeplane::{Analyzer, Object, Part};
 
-use super::census::{WHOLE_CODE, course, shortened};
-use super::failure::Outcome;
-use super::input::{RULE_HELP, SceneArgs};
-use super::numbers::counted;
-use super::output;
-use super::progress::Pacer;
+use crate::cli::args::input::{RULE_HELP, SceneArgs};
+use crate::cli::args::numbers::counted;
+use crate::cli::failure::Outcome;
+use crate::cli::output;
+use crate::cli::print::census::{WHOLE_CODE, course, shortened};
+use crate::cli::print::progress::Pacer;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use lifeplane::{Counts, ErrorKind, OutputFile, Pattern};
 
-use super::bookmark::{self, Bookmark};
-use super::failure::{Failure, Outcome};
-use super::numbers::grouped;
-use super::output::{self, SharedFile};
-use super::shell;
+use super::part_file::{self, Bookmark};
+use crate::cli::args::numbers::grouped;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::output::{self, SharedFile, unused_path};
+use crate::cli::print::shell;
 
 /// A longer file name would leave no room for our endings.
 const LONGEST_NAME: usize = 200;
@@ -95,10 +95,11 @@ impl<'a> Rescue<'a> {
         let Some(mut bookmark) = salvage.bookmark.clone() else {
             return Ok(());
         };
-        bookmark.state = bookmark::checksum(File::open(state)?)?;
+        bookmark.state = part_file::checksum(File::open(state)?)?;
         bookmark.is_gzip = salvage.sum.is_none() && output::is_gzip(self.output);
         if let Some(bytes) = salvage.sum.map(Counts::as_bytes) {
-            (bookmark.length, bookmark.checksum) = (bytes.len() as u64, bookmark::checksum(bytes)?);
+            (bookmark.length, bookmark.checksum) =
+                (bytes.len() as u64, part_file::checksum(bytes)?);
             let mut file = OutputFile::create(part)?;
             file.write_all(bytes)?;
             file.set_aside(part)?;
@@ -130,16 +131,4 @@ pub fn nothing_saved(output: &Path, can_repeat: bool) -> Failure {
         message += &format!(" To run it again:\n  lifeplane {}", words.join(" "));
     }
     Failure::new(ErrorKind::Cancelled, message)
-}
-
-/// The first of `name("")`, `name("-2")`, `name("-3")` and so on at which nothing is.
-pub fn unused_path(name: impl Fn(&str) -> PathBuf) -> PathBuf {
-    let mut path = name("");
-    for attempt in 2u64.. {
-        if path.symlink_metadata().is_err() {
-            break;
-        }
-        path = name(&format!("-{attempt}"));
-    }
-    path
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use lifeplane::{Find, Haul, Rule};
 
 use super::census::shortened;
-use super::failure::Outcome;
-use super::numbers::{counted, grouped};
-use super::{output, shell};
+use super::shell;
+use crate::cli::args::numbers::{counted, grouped};
+use crate::cli::failure::Outcome;
+use crate::cli::output;
 
 /// The most rows of the table, and of each list after it.
 const TABLE_ROWS: usize = 20;

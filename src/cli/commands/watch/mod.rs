@@ -17,9 +17,9 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use lifeplane::ErrorKind;
 
-use super::failure::{Failure, Outcome};
-use super::input::{RULE_HELP, SceneArgs};
-use super::interrupt;
+use crate::cli::args::input::{RULE_HELP, SceneArgs};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::interrupt;
 use viewer::{FRAME, Viewer};
 
 /// How often a paused viewer looks for a signal.

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 
 use lifeplane::Document;
 
-use super::failure::Outcome;
 use super::glyphs::Glyphs;
-use super::numbers::grouped;
+use crate::cli::args::numbers::grouped;
+use crate::cli::failure::Outcome;
 
 const GAP: &str = "    ";
 

@@ -1,0 +1,5 @@
+//! The arguments and options that several commands share.
+
+pub mod input;
+pub mod numbers;
+pub mod tuning;

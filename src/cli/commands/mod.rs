@@ -1,0 +1,10 @@
+//! A file or a folder for each command.
+
+pub mod analyze;
+pub mod merge;
+pub mod objects;
+pub mod patterns;
+pub mod run;
+pub mod search;
+pub mod step;
+pub mod watch;

@@ -1,0 +1,10 @@
+//! Output for people.
+
+pub mod census;
+pub mod explain;
+pub mod glyphs;
+pub mod haul;
+pub mod panels;
+pub mod progress;
+pub mod shell;
+pub mod summary;
