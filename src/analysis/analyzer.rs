@@ -3,15 +3,15 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::classify::{Finding, Inquiry, Limits};
-use super::context::Lab;
+use super::classify::{Classifier, Finding, Limits};
+use super::context::Context;
 use super::motion::path::HORIZON;
 use super::names::recognise;
-use super::objects::cache::Catalogue;
+use super::objects::cache::ObjectCache;
 use super::part::Part;
 use super::runner::Runner;
-use super::separate::{Dissection, Effort};
-use super::stabilize::Culture;
+use super::separate::{Effort, Separation};
+use super::stabilize::Stabilizer;
 use super::verdict::Analysis;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
@@ -61,7 +61,7 @@ pub struct Analyzer {
     memory_limit: Option<u64>,
     threads: Threads,
     /// For the last rule.
-    tools: Option<(Catalogue, Culture)>,
+    tools: Option<(ObjectCache, Stabilizer)>,
 }
 
 impl Default for Analyzer {
@@ -114,18 +114,22 @@ impl Analyzer {
     ) -> Result<Analysis> {
         // Only the parity of the generation has any effect.
         let start = pattern.clone().with_generation(pattern.generation % 2);
-        let mut inquiry = Inquiry::new(start, self.limits());
-        self.in_lab(pattern.rule, &mut poll, |lab, culture| {
+        let mut classifier = Classifier::new(start, self.limits());
+        self.in_context(pattern.rule, &mut poll, |context, stabilizer| {
             let cells = pattern.cells().map(Span::of_cell);
-            let so_far =
-                culture.settle(cells, pattern.bounds(), inquiry.limits.generations, lab)?;
-            let finding = match inquiry.run(so_far, lab) {
+            let so_far = stabilizer.settle(
+                cells,
+                pattern.bounds(),
+                classifier.limits.generations,
+                context,
+            )?;
+            let finding = match classifier.run(so_far, context) {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => Finding::Nothing,
                 finding => finding?,
             };
             Ok(Analysis {
                 name: recognise(pattern),
-                ..inquiry.conclude(finding, lab)?
+                ..classifier.make_verdict(finding, context)?
             })
         })
     }
@@ -157,10 +161,10 @@ impl Analyzer {
                 format!("{population} cells are too many to take apart: the limit is {most}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        self.in_lab(rule, &mut poll, |lab, _| {
+        self.in_context(rule, &mut poll, |context, _| {
             Part::all_of(
-                &Dissection::of(&Universe::new(pattern)?, THOROUGH, lab)?,
-                lab,
+                &Separation::of(&Universe::new(pattern)?, THOROUGH, context)?,
+                context,
             )
         })
     }
@@ -177,11 +181,11 @@ impl Analyzer {
         }
     }
 
-    pub(super) fn in_lab<T>(
+    pub(super) fn in_context<T>(
         &mut self,
         rule: Rule,
         poll: Poll,
-        work: impl FnOnce(&mut Lab, &mut Culture) -> Result<T>,
+        work: impl FnOnce(&mut Context, &mut Stabilizer) -> Result<T>,
     ) -> Result<T> {
         if rule.has_b0() && rule.grid.is_none() {
             let message = format!(
@@ -192,10 +196,10 @@ impl Analyzer {
         let memory = self.memory_limit() / UNIVERSES;
         let runner = Runner::new(rule, memory, &self.threads, self.limits.generations, poll);
         self.tools.take_if(|(known, _)| !known.is_for(&rule.table));
-        let new = || (Catalogue::new(rule.table), Culture::new(&rule));
-        let (catalogue, culture) = self.tools.get_or_insert_with(new);
+        let new = || (ObjectCache::new(rule.table), Stabilizer::new(&rule));
+        let (cache, stabilizer) = self.tools.get_or_insert_with(new);
         let runner = &runner;
-        work(&mut Lab { runner, catalogue }, culture)
+        work(&mut Context { runner, cache }, stabilizer)
     }
 }
 

@@ -2,22 +2,22 @@
 
 use std::cmp::Reverse;
 
-use super::context::Lab;
+use super::context::Context;
 use super::object::Object;
 use super::objects::cycle::Placed;
 use crate::error::Result;
 use crate::support::hash::HashMap;
 
 #[derive(Default)]
-pub(super) struct Tally(HashMap<Object, u64>);
+pub(super) struct Census(HashMap<Object, u64>);
 
-impl Tally {
-    pub(super) fn of(objects: &[Placed], lab: &Lab) -> Result<Self> {
-        let mut tally = Self::default();
+impl Census {
+    pub(super) fn of(objects: &[Placed], context: &Context) -> Result<Self> {
+        let mut census = Self::default();
         for placed in objects {
-            tally.add(lab.object(placed)?, 1);
+            census.add(context.object(placed)?, 1);
         }
-        Ok(tally)
+        Ok(census)
     }
 
     pub(super) fn add(&mut self, object: &Object, count: u64) {

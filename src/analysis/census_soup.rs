@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::analyzer::{Analyzer, DEFAULT_LIMITS};
-use super::classify::{Finding, Inquiry, Limits};
-use super::context::Lab;
+use super::classify::{Classifier, Finding, Limits};
+use super::context::Context;
 use super::object::Object;
 use super::stabilize::{Outcome, Settled};
 use super::verdict::Kind;
@@ -44,7 +44,7 @@ impl Analyzer {
 
     /// Calls `count` with each object and each front that `cells` become, unless that is undecided.
     /// They lie near the origin, top row first.
-    pub(crate) fn sift(
+    pub(crate) fn census_soup(
         &mut self,
         cells: &[Span],
         rule: Rule,
@@ -53,23 +53,24 @@ impl Analyzer {
     ) -> Result<Fate> {
         // Too little memory is an error here, for it must not change a haul.
         let limits = SOUP_LIMITS;
-        self.in_lab(rule, &mut polling(may_go_on), |lab, culture| {
-            let mut count_all = |settled: Settled, lab: &Lab| {
+        self.in_context(rule, &mut polling(may_go_on), |context, stabilizer| {
+            let mut count_all = |settled: Settled, context: &Context| {
                 for placed in &settled.objects {
-                    count(lab.object(placed)?);
+                    count(context.object(placed)?);
                 }
                 Ok(Fate::Settled { by: settled.since })
             };
             let spans = || cells.iter().copied().filter(|span| span.bits != 0);
-            let so_far = culture.settle(spans(), bounds_of(spans()), limits.generations, lab)?;
+            let so_far =
+                stabilizer.settle(spans(), bounds_of(spans()), limits.generations, context)?;
             if let Outcome::Settled(settled) = so_far {
-                return count_all(settled, lab);
+                return count_all(settled, context);
             }
-            let mut inquiry = Inquiry::new(pattern(cells, rule)?, limits);
-            let analysis = match inquiry.run(so_far, lab)? {
+            let mut classifier = Classifier::new(pattern(cells, rule)?, limits);
+            let analysis = match classifier.run(so_far, context)? {
                 Finding::Nothing => return Ok(Fate::Undecided),
-                Finding::Settled(settled) => return count_all(settled, lab),
-                finding => inquiry.conclude(finding, lab)?,
+                Finding::Settled(settled) => return count_all(settled, context),
+                finding => classifier.make_verdict(finding, context)?,
             };
             if analysis.kind() == Kind::Undecided {
                 return Ok(Fate::Undecided);

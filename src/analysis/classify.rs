@@ -2,13 +2,13 @@
 
 use std::hash::BuildHasher;
 
-use super::context::Lab;
+use super::context::Context;
 use super::growth::{self, Growing, replicator};
 use super::motion::meetings::Meetings;
 use super::objects::cycle::{Placed, cells_of};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
-use super::separate::{Dissection, Effort};
+use super::separate::{Effort, Separation};
 use super::stabilize::{Outcome, Settled};
 use super::trend::History;
 use crate::error::Result;
@@ -64,7 +64,7 @@ pub(super) enum Finding {
 }
 
 /// Generations count from the pattern as it was given.
-pub(super) struct Inquiry {
+pub(super) struct Classifier {
     pub(super) start: Pattern,
     /// The state at the start or after the last leap. The looks count from there.
     pub(super) epoch: Pattern,
@@ -78,7 +78,7 @@ pub(super) struct Inquiry {
     growth_work: u128,
 }
 
-impl Inquiry {
+impl Classifier {
     pub(super) fn new(start: Pattern, limits: Limits) -> Self {
         Self {
             epoch: start.clone(),
@@ -96,17 +96,17 @@ impl Inquiry {
         self.start.generation + self.limits.generations
     }
 
-    /// Goes on from what the dish has shown.
-    pub(super) fn run(&mut self, so_far: Outcome, lab: &mut Lab) -> Result<Finding> {
+    /// Goes on from what the soup grid has shown.
+    pub(super) fn run(&mut self, so_far: Outcome, context: &mut Context) -> Result<Finding> {
         let unsettled_at = match so_far {
             Outcome::Settled(settled) => return Ok(Finding::Settled(settled)),
             Outcome::Unsettled(age) => self.start.generation + age,
         };
-        self.looks(unsettled_at, lab)
+        self.looks(unsettled_at, context)
     }
 
-    fn looks(&mut self, unsettled_at: u64, lab: &mut Lab) -> Result<Finding> {
-        let mut universe = lab.runner.resume(&self.start)?;
+    fn looks(&mut self, unsettled_at: u64, context: &mut Context) -> Result<Finding> {
+        let mut universe = context.runner.resume(&self.start)?;
         // A pattern may be as large as it likes, so long as it does not grow.
         let most_cells = self
             .limits
@@ -119,16 +119,16 @@ impl Inquiry {
                 return Ok(Finding::Nothing);
             }
             self.last = universe.to_pattern();
-            lab.runner.reach(&universe);
+            context.runner.reach(&universe);
 
             if universe.generation() < unsettled_at {
-                // The dish ran further than this and did not settle, so the proofs wait.
-            } else if let Some((beat, longest)) = self.beat(&universe, lab)? {
-                if let Some(growing) = growth::prove(&universe, beat, longest, lab)? {
+                // The soup grid ran further than this and did not settle, so the proofs wait.
+            } else if let Some((beat, longest)) = self.beat(&universe, context)? {
+                if let Some(growing) = growth::prove(&universe, beat, longest, context)? {
                     return Ok(Finding::Grows(growing));
                 }
-            } else if let Some(objects) = self.all_objects(&universe, lab)? {
-                let Some(meeting) = Meetings::new(&objects, lab.runner).first()? else {
+            } else if let Some(objects) = self.all_objects(&universe, context)? {
+                let Some(meeting) = Meetings::new(&objects, context.runner).first()? else {
                     let age = universe.generation() - self.start.generation;
                     return Ok(Finding::Settled(Settled {
                         age,
@@ -138,8 +138,8 @@ impl Inquiry {
                 };
                 let leap = (meeting as u64).min(self.end() - universe.generation());
                 if meeting > FAR_OFF && leap > 0 && self.leaps.len() < MOST_LEAPS {
-                    universe = self.leap(&objects, leap, lab)?;
-                    match self.has_looped(&universe, lab)? {
+                    universe = self.leap(&objects, leap, context)?;
+                    match self.has_looped(&universe, context)? {
                         Some(repeat) => return Ok(Finding::Repeats(repeat)),
                         None => continue,
                     }
@@ -151,7 +151,7 @@ impl Inquiry {
             }
             let is_last = universe.generation() == self.end()
                 || population.saturating_mul(age.into()) > self.limits.work;
-            if let Some(repeat) = self.run_on(&mut universe, is_last, most_cells, lab)? {
+            if let Some(repeat) = self.run_on(&mut universe, is_last, most_cells, context)? {
                 self.last = universe.to_pattern();
                 return Ok(Finding::Repeats(repeat));
             }
@@ -181,20 +181,24 @@ impl Inquiry {
     }
 
     /// The objects of the state, if nothing else is in it. A replicator is noted in the history.
-    fn all_objects(&mut self, universe: &Universe, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
+    fn all_objects(
+        &mut self,
+        universe: &Universe,
+        context: &mut Context,
+    ) -> Result<Option<Vec<Placed>>> {
         let population = universe.population();
         if !self.can_list(population) || (population > MANY_CELLS && !self.history.is_level()) {
             return Ok(None);
         }
-        let state = Dissection::of(universe, self.effort(), lab)?;
+        let state = Separation::of(universe, self.effort(), context)?;
         if let Some(start) = self.start.bounds() {
-            self.history.is_replicating = replicator::has_escaped(&state, start, lab.runner)?;
+            self.history.is_replicating = replicator::has_escaped(&state, start, context.runner)?;
         }
         Ok(state.rest.is_empty().then_some(state.objects))
     }
 
     /// If the population grows linearly, its period, and the longest that a front may have.
-    fn beat(&mut self, universe: &Universe, lab: &Lab) -> Result<Option<(u64, u64)>> {
+    fn beat(&mut self, universe: &Universe, context: &Context) -> Result<Option<(u64, u64)>> {
         let (age, population) = (self.age(universe), universe.population());
         let is_likely = match population.saturating_mul(age.into()) <= SMALL_RUN {
             true => self.history.has_risen(),
@@ -205,15 +209,22 @@ impl Inquiry {
         }
         let affordable = (self.growth_work / population) as u64;
         let longest = (age / 2).min(LONGEST_FRONT).min(affordable);
-        let beat = growth::beat(&mut universe.clone(), longest, lab.runner)?;
+        let beat = growth::beat(&mut universe.clone(), longest, context.runner)?;
         let periods = beat.map_or(longest, |beat| PROOF_PERIODS * beat);
         self.growth_work = (self.growth_work).saturating_sub(population * u128::from(periods));
         Ok(beat.map(|beat| (beat, longest)))
     }
 
     /// The state after `generations` in which `objects` do not meet, as a new epoch.
-    fn leap(&mut self, objects: &[Placed], generations: u64, lab: &Lab) -> Result<Universe> {
-        let mut universe = lab.runner.alone(cells_of(objects, generations as i64))?;
+    fn leap(
+        &mut self,
+        objects: &[Placed],
+        generations: u64,
+        context: &Context,
+    ) -> Result<Universe> {
+        let mut universe = context
+            .runner
+            .alone(cells_of(objects, generations as i64))?;
         universe.set_generation(self.last.generation + generations);
         (self.epoch, self.last) = (universe.to_pattern(), universe.to_pattern());
         self.history.leap();
@@ -221,7 +232,7 @@ impl Inquiry {
     }
 
     /// A ship that goes round a vast loop comes to the same meeting again.
-    fn has_looped(&mut self, universe: &Universe, lab: &Lab) -> Result<Option<Repeat>> {
+    fn has_looped(&mut self, universe: &Universe, context: &Context) -> Result<Option<Repeat>> {
         let now = universe.generation();
         let hash = match fits_a_shape(universe.bounds()) {
             true => FxBuildHasher.hash_one(Shape::of(universe.cells()).0),
@@ -231,8 +242,8 @@ impl Inquiry {
             return Ok(None);
         };
         let mut trial = universe.clone();
-        let repeat = Repeat::after(now - then, &mut trial, lab.runner)?;
-        (repeat.map(|repeat| repeat.shortest(&mut trial, lab.runner))).transpose()
+        let repeat = Repeat::after(now - then, &mut trial, context.runner)?;
+        (repeat.map(|repeat| repeat.shortest(&mut trial, context.runner))).transpose()
     }
 
     /// Runs to the next look, and watches for a repeat on the way unless the pattern is growing.
@@ -241,7 +252,7 @@ impl Inquiry {
         universe: &mut Universe,
         is_last: bool,
         most_cells: u128,
-        lab: &Lab,
+        context: &Context,
     ) -> Result<Option<Repeat>> {
         let (now, age) = (universe.generation(), self.age(universe));
         let baby_steps = (2 * age.isqrt()).clamp(FIRST_STRETCH, 1 << 13);
@@ -257,16 +268,16 @@ impl Inquiry {
         if universe.population() > MANY_CELLS && self.history.is_soaring() {
             while !is_last && universe.generation() < next && universe.population() <= most_cells {
                 let part = stretch.div_ceil(8).min(next - universe.generation());
-                lab.runner.advance(universe, part)?;
-                lab.runner.reach(universe);
+                context.runner.advance(universe, part)?;
+                context.runner.reach(universe);
             }
             return Ok(None);
         }
-        let repeat = repeat::survey(universe, next, baby_steps, most_cells, lab.runner)?;
+        let repeat = repeat::survey(universe, next, baby_steps, most_cells, context.runner)?;
         if repeat.is_none() && !is_last && universe.generation() > next {
             // A false suspicion has led too far.
-            *universe = lab.runner.resume(&self.last)?;
-            lab.runner.advance(universe, next - now)?;
+            *universe = context.runner.resume(&self.last)?;
+            context.runner.advance(universe, next - now)?;
         }
         Ok(repeat)
     }

@@ -1,18 +1,18 @@
 //! What every step of an analysis works with.
 
 use super::object::Object;
-use super::objects::cache::Catalogue;
+use super::objects::cache::ObjectCache;
 use super::objects::cycle::Placed;
 use super::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;
 
-pub(super) struct Lab<'a, 'r> {
+pub(super) struct Context<'a, 'r> {
     pub(super) runner: &'a Runner<'r>,
-    pub(super) catalogue: &'a mut Catalogue,
+    pub(super) cache: &'a mut ObjectCache,
 }
 
-impl Lab<'_, '_> {
+impl Context<'_, '_> {
     /// The objects of `cells`, if those come back within `patience` generations when run alone.
     pub(super) fn objects(
         &mut self,
@@ -20,11 +20,11 @@ impl Lab<'_, '_> {
         patience: u64,
     ) -> Result<Option<Vec<Placed>>> {
         let mut objects: Vec<Placed> = Vec::new();
-        let comes_back = (self.catalogue).identify(cells, patience, &mut objects, self.runner)?;
+        let comes_back = (self.cache).identify(cells, patience, &mut objects, self.runner)?;
         Ok(comes_back.then_some(objects))
     }
 
     pub(super) fn object<'p>(&self, placed: &'p Placed) -> Result<&'p Object> {
-        self.catalogue.object(&placed.cycle, self.runner)
+        self.cache.object(&placed.cycle, self.runner)
     }
 }

@@ -1,7 +1,7 @@
 //! The first generation from which a finding holds, by bisection.
 
-use super::classify::Inquiry;
-use super::context::Lab;
+use super::classify::Classifier;
+use super::context::Context;
 use super::motion::meetings::Meetings;
 use super::objects::cycle::cells_of;
 use super::stabilize::Settled;
@@ -13,7 +13,7 @@ use crate::universe::Universe;
 const SHORT_SEARCH: u64 = 1 << 14;
 const FEW_CELLS: u128 = 1 << 14;
 
-impl Inquiry {
+impl Classifier {
     /// The first state from generation `from` on for which `holds` is true. It is true at `to`,
     /// and once true it stays so.
     pub(super) fn first_state(
@@ -21,9 +21,9 @@ impl Inquiry {
         from: u64,
         mut to: u64,
         holds: impl Fn(&Universe) -> Result<bool>,
-        lab: &Lab,
+        context: &Context,
     ) -> Result<Universe> {
-        let runner = lab.runner;
+        let runner = context.runner;
         let mut before = runner.resume(&self.epoch)?;
         if before.generation() > from.max(self.start.generation) && holds(&before)? {
             (to, before) = (before.generation(), runner.resume(&self.start)?);
@@ -50,13 +50,13 @@ impl Inquiry {
 
     /// The state from which it is just `objects`. Run backwards, they are the state at most for as
     /// long as they stay apart. After that time, a state that is their union stays so.
-    pub(super) fn first_settled(&self, settled: &Settled, lab: &Lab) -> Result<Universe> {
+    pub(super) fn first_settled(&self, settled: &Settled, context: &Context) -> Result<Universe> {
         let (objects, now) = (
             &settled.objects,
             (self.start.generation + settled.age) as i64,
         );
         let since = self.start.generation as i64 - now;
-        let met = Meetings::new(objects, lab.runner).last_since(since)?;
+        let met = Meetings::new(objects, context.runner).last_since(since)?;
         let is_union = |universe: &Universe| {
             let cells = || cells_of(objects, universe.generation() as i64 - now);
             Ok(cells().count() as u128 == universe.population()
@@ -66,7 +66,7 @@ impl Inquiry {
             (now + met.map_or(since, |time| time + 1)) as u64,
             self.start.generation + settled.since,
             is_union,
-            lab,
+            context,
         )
     }
 }

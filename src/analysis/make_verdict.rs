@@ -1,9 +1,9 @@
 //! From a finding to the verdict, with its census and its statistics.
 
 use super::arithmetic::lcm;
-use super::census::Tally;
-use super::classify::{Finding, Inquiry};
-use super::context::Lab;
+use super::census::Census;
+use super::classify::{Classifier, Finding};
+use super::context::Context;
 use super::growth::Growing;
 use super::motion::meetings::Meetings;
 use super::motion::path::{HORIZON, Velocity};
@@ -12,7 +12,7 @@ use super::objects::apgcode::oversized;
 use super::objects::cycle::{Cycle, MOST_CELLS_IN_CYCLE, Placed};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::Repeat;
-use super::separate::Dissection;
+use super::separate::Separation;
 use super::stabilize::Settled;
 use super::traits::Traits;
 use super::trend::Growth;
@@ -23,18 +23,22 @@ use crate::universe::Universe;
 /// Linear growth that is not proved in this many generations is not expected to be.
 const AMPLE_RUN: u64 = 1 << 17;
 
-impl Inquiry {
-    pub(super) fn conclude(&mut self, finding: Finding, lab: &mut Lab) -> Result<Analysis> {
+impl Classifier {
+    pub(super) fn make_verdict(
+        &mut self,
+        finding: Finding,
+        context: &mut Context,
+    ) -> Result<Analysis> {
         let verdict = match finding {
-            Finding::Settled(settled) => self.settled(&settled, lab).map(Some),
-            Finding::Repeats(repeat) => self.repeating(repeat, lab),
-            Finding::Grows(growing) => self.growing(&growing, lab).map(Some),
+            Finding::Settled(settled) => self.settled(&settled, context).map(Some),
+            Finding::Repeats(repeat) => self.repeating(repeat, context),
+            Finding::Grows(growing) => self.growing(&growing, context).map(Some),
             Finding::Nothing => Ok(None),
         };
         match verdict {
             Ok(Some(analysis)) => Ok(analysis),
             Err(error) if error.kind() != ErrorKind::OutOfMemory => Err(error),
-            _ => self.undecided(lab),
+            _ => self.undecided(context),
         }
     }
 
@@ -42,35 +46,37 @@ impl Inquiry {
         Analysis::new(kind, generation - self.start.generation, population)
     }
 
-    fn settled(&self, settled: &Settled, lab: &mut Lab) -> Result<Analysis> {
-        let (objects, first) = (&settled.objects, self.first_settled(settled, lab)?);
+    fn settled(&self, settled: &Settled, context: &mut Context) -> Result<Analysis> {
+        let (objects, first) = (&settled.objects, self.first_settled(settled, context)?);
         let analysis = match as_a_whole(objects) {
-            Some(repeat) => self.periodic(&first, repeat, objects, lab)?,
+            Some(repeat) => self.periodic(&first, repeat, objects, context)?,
             None => self.verdict(Kind::Stabilizes, first.generation(), first.population()),
         };
         Ok(Analysis {
-            census: Tally::of(objects, lab)?.by_kind(),
+            census: Census::of(objects, context)?.by_kind(),
             ..analysis
         })
     }
 
     /// `None` if the cycle begins only after the time allowed.
-    fn repeating(&mut self, repeat: Repeat, lab: &mut Lab) -> Result<Option<Analysis>> {
+    fn repeating(&mut self, repeat: Repeat, context: &mut Context) -> Result<Option<Analysis>> {
         let comes_back = |universe: &Universe| {
-            Ok(Repeat::after(repeat.period, &mut universe.clone(), lab.runner)?.is_some())
+            Ok(Repeat::after(repeat.period, &mut universe.clone(), context.runner)?.is_some())
         };
-        let first = self.first_state(0, self.last.generation, comes_back, lab)?;
+        let first = self.first_state(0, self.last.generation, comes_back, context)?;
         if first.generation() > self.end() {
-            let mut universe = lab.runner.resume(&self.epoch)?;
-            lab.runner
+            let mut universe = context.runner.resume(&self.epoch)?;
+            context
+                .runner
                 .advance(&mut universe, self.end() - self.epoch.generation)?;
             self.last = universe.to_pattern();
             return Ok(None);
         }
-        let objects = self.objects_of_cycle(&first, repeat, lab)?;
-        let mut analysis = self.periodic(&first, repeat, objects.as_deref().unwrap_or(&[]), lab)?;
+        let objects = self.objects_of_cycle(&first, repeat, context)?;
+        let mut analysis =
+            self.periodic(&first, repeat, objects.as_deref().unwrap_or(&[]), context)?;
         analysis.census = match objects {
-            Some(objects) => Tally::of(&objects, lab)?.by_kind(),
+            Some(objects) => Census::of(&objects, context)?.by_kind(),
             None if first.rule().grid.is_some() => Vec::new(),
             None => vec![(
                 oversized(repeat.period, repeat.displacement, first.population()),
@@ -85,7 +91,7 @@ impl Inquiry {
         &self,
         universe: &Universe,
         repeat: Repeat,
-        lab: &mut Lab,
+        context: &mut Context,
     ) -> Result<Option<Vec<Placed>>> {
         if !self.can_list(universe.population()) {
             return Ok(None);
@@ -93,17 +99,19 @@ impl Inquiry {
         if universe.population() == 0 {
             return Ok(Some(Vec::new()));
         }
-        if has_a_cycle(universe, repeat, lab) {
-            return lab.objects(universe.cells(), repeat.period);
+        if has_a_cycle(universe, repeat, context) {
+            return context.objects(universe.cells(), repeat.period);
         }
         // A ship with too many phases is taken for one object, but not one that only lacks memory.
         if repeat.displacement != (0, 0) && cells_in_cycle(universe, repeat) > MOST_CELLS_IN_CYCLE {
             return Ok(None);
         }
         // A collection is periodic with a far longer period than any of its objects.
-        let state = Dissection::of(universe, self.effort(), lab)?;
-        let is_whole =
-            state.rest.is_empty() && Meetings::new(&state.objects, lab.runner).first()?.is_none();
+        let state = Separation::of(universe, self.effort(), context)?;
+        let is_whole = state.rest.is_empty()
+            && Meetings::new(&state.objects, context.runner)
+                .first()?
+                .is_none();
         Ok(is_whole.then_some(state.objects))
     }
 
@@ -116,7 +124,7 @@ impl Inquiry {
             displacement,
         }: Repeat,
         objects: &[Placed],
-        lab: &mut Lab,
+        context: &mut Context,
     ) -> Result<Analysis> {
         let (generation, population, rule) = (first.generation(), first.population(), first.rule());
         let kind = match (period, displacement) {
@@ -132,26 +140,30 @@ impl Inquiry {
         analysis.period = Some(period);
         if kind != Kind::Stabilizes {
             analysis.displacement = Some(displacement);
-            analysis.traits = Traits::of(first, period, kind == Kind::Spaceship, lab)?;
+            analysis.traits = Traits::of(first, period, kind == Kind::Spaceship, context)?;
             if rule.grid.is_none() {
-                analysis.object = Some(whole_object(first, repeat, objects, lab)?);
+                analysis.object = Some(whole_object(first, repeat, objects, context)?);
             }
         }
         Ok(analysis)
     }
 
-    fn growing(&self, Growing { fronts, bystanders }: &Growing, lab: &Lab) -> Result<Analysis> {
+    fn growing(
+        &self,
+        Growing { fronts, bystanders }: &Growing,
+        context: &Context,
+    ) -> Result<Analysis> {
         let period = fronts.iter().map(|front| front.period).fold(1, lcm);
-        let (mut leaves, mut emissions, mut objects) = <(Tally, Tally, Tally)>::default();
+        let (mut leaves, mut emissions, mut objects) = <(Census, Census, Census)>::default();
         for front in fronts {
             objects.add(&front.object(), 1);
             for placed in &front.wake {
-                let tally = if placed.moves() {
+                let census = if placed.moves() {
                     &mut emissions
                 } else {
                     &mut leaves
                 };
-                tally.add(lab.object(placed)?, period / front.period);
+                census.add(context.object(placed)?, period / front.period);
             }
         }
         let (leaves, emissions) = (leaves.by_kind(), emissions.by_direction());
@@ -179,7 +191,7 @@ impl Inquiry {
             stream_period: (kind == Kind::Gun)
                 .then(stream_period)
                 .filter(|&time| time < period),
-            census: Tally::of(bystanders, lab)?.by_kind(),
+            census: Census::of(bystanders, context)?.by_kind(),
             leaves,
             emissions,
             fronts: objects.by_direction(),
@@ -187,7 +199,7 @@ impl Inquiry {
         })
     }
 
-    fn undecided(&self, lab: &mut Lab) -> Result<Analysis> {
+    fn undecided(&self, context: &mut Context) -> Result<Analysis> {
         let (generation, population) = (self.last.generation, self.last.population());
         let growth = self.history.growth();
         let is_hopeless = match growth {
@@ -195,7 +207,7 @@ impl Inquiry {
             Some(Growth::Quadratic) => true,
             None => self.history.is_replicating,
         };
-        let census = match self.census_so_far(lab) {
+        let census = match self.census_so_far(context) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Vec::new(),
             census => census?,
         };
@@ -209,12 +221,12 @@ impl Inquiry {
     }
 
     /// The objects of the last state that come back alone.
-    fn census_so_far(&self, lab: &mut Lab) -> Result<Vec<(Object, u64)>> {
+    fn census_so_far(&self, context: &mut Context) -> Result<Vec<(Object, u64)>> {
         if !self.can_list(self.last.population()) {
             return Ok(Vec::new());
         }
-        let state = Dissection::of(&lab.runner.resume(&self.last)?, self.effort(), lab)?;
-        Ok(Tally::of(&state.objects, lab)?.by_kind())
+        let state = Separation::of(&context.runner.resume(&self.last)?, self.effort(), context)?;
+        Ok(Census::of(&state.objects, context)?.by_kind())
     }
 }
 
@@ -222,14 +234,14 @@ impl Inquiry {
 fn as_a_whole(objects: &[Placed]) -> Option<Repeat> {
     let velocity = objects.first().map_or(Velocity::STILL, Placed::velocity);
     let period = objects.iter().map(Placed::period).fold(1, lcm);
-    let is_one_fleet = objects.iter().all(|object| object.velocity() == velocity);
+    let move_alike = objects.iter().all(|object| object.velocity() == velocity);
     let is_countable = period
         < if velocity == Velocity::STILL {
             u64::MAX
         } else {
             HORIZON as u64
         };
-    (is_one_fleet && is_countable).then(|| Repeat {
+    (move_alike && is_countable).then(|| Repeat {
         period,
         displacement: velocity.distance(period as i64),
     })
@@ -240,12 +252,14 @@ fn cells_in_cycle(universe: &Universe, repeat: Repeat) -> u128 {
 }
 
 /// Whether all phases of a state that repeats can be kept.
-fn has_a_cycle(universe: &Universe, repeat: Repeat, lab: &Lab) -> bool {
+fn has_a_cycle(universe: &Universe, repeat: Repeat, context: &Context) -> bool {
     let cells = cells_in_cycle(universe, repeat);
     // Splitting and spelling it take some more lists of one phase.
     fits_a_shape(universe.bounds())
         && cells <= MOST_CELLS_IN_CYCLE
-        && lab.runner.has_room_for(cells + 2 * universe.population())
+        && context
+            .runner
+            .has_room_for(cells + 2 * universe.population())
 }
 
 /// A state that repeats, and has these `objects`, as one object.
@@ -253,15 +267,19 @@ fn whole_object(
     universe: &Universe,
     repeat: Repeat,
     objects: &[Placed],
-    lab: &Lab,
+    context: &Context,
 ) -> Result<Object> {
     if let [only] = objects {
-        return lab.object(only).cloned();
+        return context.object(only).cloned();
     }
-    if has_a_cycle(universe, repeat, lab)
-        && let Some(cycle) = Cycle::find(&Shape::of(universe.cells()).0, repeat.period, lab.runner)?
+    if has_a_cycle(universe, repeat, context)
+        && let Some(cycle) = Cycle::find(
+            &Shape::of(universe.cells()).0,
+            repeat.period,
+            context.runner,
+        )?
     {
-        return lab.catalogue.object(&cycle, lab.runner).cloned();
+        return context.cache.object(&cycle, context.runner).cloned();
     }
     Ok(oversized(
         repeat.period,

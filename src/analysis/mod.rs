@@ -1,8 +1,8 @@
 //! What a pattern becomes, and when.
 //!
-//! A small pattern is first run as a `culture`, where most settle at once. Otherwise it runs in a
-//! universe, and at generations that double the `inquiry` asks three questions. Is it
-//! objects that each run alone (`dissect`) and never meet again (`motion`)? Is it guns, puffers or
+//! A small pattern is first run as a `stabilize`, where most settle at once. Otherwise it runs in a
+//! universe, and at generations that double the `classifier` asks three questions. Is it
+//! objects that each run alone (`separate`) and never meet again (`motion`)? Is it guns, puffers or
 //! rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is always a proof, and the
 //! `conclusion` then finds the generation from which it holds.
 

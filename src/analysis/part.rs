@@ -1,9 +1,9 @@
 //! A piece of a pattern as it stands.
 
-use super::context::Lab;
+use super::context::Context;
 use super::object::Object;
 use super::objects::shape::bounds;
-use super::separate::Dissection;
+use super::separate::Separation;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
@@ -18,11 +18,11 @@ pub struct Part {
 
 impl Part {
     /// The objects and then the rest, each in the reading order of their top-left corners.
-    pub(super) fn all_of(state: &Dissection, lab: &Lab) -> Result<Vec<Self>> {
+    pub(super) fn all_of(state: &Separation, context: &Context) -> Result<Vec<Self>> {
         let mut parts: Vec<Self> = Vec::new();
         for placed in &state.objects {
             let cells: Vec<Point> = placed.cells(0).collect();
-            parts.extend(Self::new(Some(lab.object(placed)?.clone()), &cells));
+            parts.extend(Self::new(Some(context.object(placed)?.clone()), &cells));
         }
         parts.extend(state.rest.iter().filter_map(|cells| Self::new(None, cells)));
         parts.sort_by_key(|part| {

@@ -8,10 +8,10 @@
 //! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
 
 use super::bitmap::Bitmap;
-use super::context::Lab;
+use super::context::Context;
 use super::motion::meetings::Meetings;
 use super::motion::path::Path;
-use super::motion::path_index::Fleet;
+use super::motion::path_index::PathIndex;
 use super::objects::cycle::Placed;
 use super::objects::families::Families;
 use super::objects::groups::groups;
@@ -40,7 +40,7 @@ pub(super) struct Effort {
 }
 
 #[derive(Default)]
-pub(super) struct Dissection {
+pub(super) struct Separation {
     pub(super) objects: Vec<Placed>,
     /// Groups of cells that did not come back.
     pub(super) rest: Vec<Vec<Point>>,
@@ -53,12 +53,12 @@ struct Piece {
     is_open: bool,
 }
 
-impl Dissection {
-    pub(super) fn of(universe: &Universe, effort: Effort, lab: &mut Lab) -> Result<Self> {
+impl Separation {
+    pub(super) fn of(universe: &Universe, effort: Effort, context: &mut Context) -> Result<Self> {
         let mut found = Self::default();
         for group in groups(&Bitmap::of(universe).cells()) {
-            lab.runner.check()?;
-            match lab.objects(group.iter().copied(), FIRST_ROUND)? {
+            context.runner.check()?;
+            match context.objects(group.iter().copied(), FIRST_ROUND)? {
                 Some(objects) => found.objects.extend(objects),
                 None => found.rest.push(group),
             }
@@ -67,7 +67,7 @@ impl Dissection {
         let mut suspect: Vec<bool> = vec![false; found.objects.len()];
         let mut generations = FIRST_ROUND;
         while generations < effort.longest_period {
-            let meetings = Meetings::new(&found.objects, lab.runner);
+            let meetings = Meetings::new(&found.objects, context.runner);
             if found.rest.is_empty() && meetings.first()?.is_none() {
                 break;
             }
@@ -80,7 +80,7 @@ impl Dissection {
                 break;
             }
             let pieces = found.take_pieces(&involved, &open);
-            let suspects = found.regroup(pieces, generations, lab)?;
+            let suspects = found.regroup(pieces, generations, context)?;
             suspect = vec![false; found.objects.len()];
             found.objects.extend(suspects);
             suspect.resize(found.objects.len(), true);
@@ -95,10 +95,10 @@ impl Dissection {
         let mut open: Vec<Rect> = Vec::new();
         open.extend((self.rest.iter()).filter_map(|group| bounds(group.iter().copied())));
         open.extend(chosen(&self.objects, is_open).map(hull));
-        let open = Fleet::all_of(open.into_iter().map(Path::still));
+        let open = PathIndex::all_of(open.into_iter().map(Path::still));
         let is_involved = |object: &Placed| {
             let surroundings = Path::still(hull(object).grown(margin));
-            (open.iter()).any(|fleet| fleet.any_near(surroundings, &(0..1)))
+            (open.iter()).any(|path_index| path_index.any_near(surroundings, &(0..1)))
         };
         self.objects.iter().map(is_involved).collect()
     }
@@ -136,17 +136,22 @@ impl Dissection {
         &mut self,
         pieces: Vec<Piece>,
         generations: u64,
-        lab: &mut Lab,
+        context: &mut Context,
     ) -> Result<Vec<Placed>> {
         let cells: Vec<&[Point]> = pieces.iter().map(|piece| &piece.cells[..]).collect();
         let patience = generations * GROWTH;
-        let mut families = Families::of(&cells, generations, lab.runner)?;
-        families.adopt_sparks(&cells, |piece| pieces[piece].is_open, patience, lab.runner)?;
+        let mut families = Families::of(&cells, generations, context.runner)?;
+        families.adopt_sparks(
+            &cells,
+            |piece| pieces[piece].is_open,
+            patience,
+            context.runner,
+        )?;
         let mut suspects: Vec<Placed> = Vec::new();
         for family in families.pieces.sort(pieces.into_iter().enumerate()) {
             let cells = family.iter().flat_map(|piece| piece.cells.iter().copied());
             let is_open = family.iter().any(|piece| piece.is_open);
-            if is_open && let Some(objects) = lab.objects(cells, patience)? {
+            if is_open && let Some(objects) = context.objects(cells, patience)? {
                 self.objects.extend(objects);
                 continue;
             }

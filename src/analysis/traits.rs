@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::arithmetic::prime_factors;
 use super::bitmap::Bitmap;
-use super::context::Lab;
+use super::context::Context;
 use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;
@@ -80,12 +80,12 @@ impl Traits {
         start: &Universe,
         period: u64,
         moves: bool,
-        lab: &Lab,
+        context: &Context,
     ) -> Result<Option<Self>> {
         let population = start.population();
         if population.max(64).saturating_mul(period.into()) > MOST_WORK
             || start.rule().has_b0()
-            || !lab.runner.has_room_for(2 * population)
+            || !context.runner.has_room_for(2 * population)
         {
             return Ok(None);
         }
@@ -97,11 +97,11 @@ impl Traits {
             mod_period: None,
             rotor: None,
         };
-        let forms = TurnedForms::of(start, lab);
+        let forms = TurnedForms::of(start, context);
         let (mut universe, mut before) = (start.clone(), Bitmap::of(start));
         let mut changing = Bitmap::default();
         for time in 1..=period {
-            lab.runner.advance(&mut universe, 1)?;
+            context.runner.advance(&mut universe, 1)?;
             let after = Bitmap::of(&universe);
             traits.min_population = traits.min_population.min(universe.population());
             traits.max_population = traits.max_population.max(universe.population());
@@ -117,7 +117,7 @@ impl Traits {
             before = after;
         }
         if period > 1 && !moves {
-            traits.rotor = Some(Rotor::of(start, period, changing, lab.runner)?);
+            traits.rotor = Some(Rotor::of(start, period, changing, context.runner)?);
         }
         Ok(Some(traits))
     }
@@ -131,12 +131,12 @@ struct TurnedForms {
 }
 
 impl TurnedForms {
-    fn of(start: &Universe, lab: &Lab) -> Option<Self> {
+    fn of(start: &Universe, context: &Context) -> Option<Self> {
         if start.rule().grid.is_some() || !fits_a_shape(start.bounds()) {
             return None;
         }
         let (shape, _) = Shape::of(start.cells());
-        let orientations = match lab.catalogue.symmetries() {
+        let orientations = match context.cache.symmetries() {
             hexagonal if hexagonal.len() > ORIENTATIONS.len() => hexagonal,
             _ => &ORIENTATIONS,
         };

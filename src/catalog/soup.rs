@@ -86,7 +86,7 @@ impl Symmetry {
     }
 
     /// Replaces `spans` with the soup, top row first.
-    pub(crate) fn cook(self, id: &str, spans: &mut Vec<Span>) {
+    pub(crate) fn generate(self, id: &str, spans: &mut Vec<Span>) {
         let digest = Sha256::digest(id);
         let row = |y: usize| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits();
         let mut square: Square = from_fn(row);
@@ -176,7 +176,7 @@ pub(crate) fn parse(name: &str) -> Result<Draft> {
         return Err(Error::invalid("a soup needs an id, as in soup:k_abc7"));
     }
     let (mut spans, (width, height)) = (Vec::new(), symmetry.size());
-    symmetry.cook(id, &mut spans);
+    symmetry.generate(id, &mut spans);
     let mut draft = Draft::default().with_tree(Tree::from_spans(spans));
     draft.size = Some((width as u64, height as u64));
     draft.pattern.notes.set_name(&symmetry.soup_name(id));

@@ -1,6 +1,6 @@
 //! Runs random soups, and counts what they leave.
 //!
-//! Each `worker` takes jobs from the `ledger` and gives the soups to the analysis. The ledger adds
+//! Each `worker` takes jobs from the `scheduler` and gives the soups to the analysis. The scheduler adds
 //! the results up to a `haul`.
 
 // Each group imports only from those above it.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::haul::Haul;
 use super::ids::IdRange;
-use super::scheduler::Ledger;
+use super::scheduler::Scheduler;
 use super::worker::{Worker, cancelled};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
@@ -141,7 +141,7 @@ impl Search {
         let goal = haul.soups() + left.len();
         (haul.rule, haul.symmetry) = (self.rule, self.symmetry);
         let (clock, threads) = (Clock::default(), Threads::new(self.threads));
-        let ledger = Mutex::new(Ledger::new(haul.clone(), left, clock));
+        let scheduler = Mutex::new(Scheduler::new(haul.clone(), left, clock));
 
         let (mut next_poll, stopped_at) = (Duration::ZERO, Cell::new(None));
         let mut may_go_on = |grace: Duration| {
@@ -149,8 +149,8 @@ impl Search {
             if stopped_at.get().is_none() && now >= next_poll {
                 next_poll = now + POLL_INTERVAL;
                 let (soups, haul) = {
-                    let ledger = lock(&ledger);
-                    (ledger.soups, Arc::clone(&ledger.haul))
+                    let scheduler = lock(&scheduler);
+                    (scheduler.soups, Arc::clone(&scheduler.haul))
                 };
                 let answer = poll(SearchProgress { soups, haul: &haul });
                 stopped_at.set(answer.is_break().then_some(now));
@@ -158,16 +158,16 @@ impl Search {
             stopped_at.get().is_none_or(|then| now < then + grace)
         };
         let work = |may_go_on: MayGoOn| {
-            Worker::new(&self.seed, self.rule, self.symmetry).work(&ledger, may_go_on)
+            Worker::new(&self.seed, self.rule, self.symmetry).work(&scheduler, may_go_on)
         };
-        let sifted = threads.run_on_each(work, &mut || may_go_on(Duration::ZERO));
-        lock(&ledger).wind_up();
+        let censused = threads.run_on_each(work, &mut || may_go_on(Duration::ZERO));
+        lock(&scheduler).wind_up();
         let measured = threads.run_on_each(work, &mut || may_go_on(GRACE));
 
-        *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&ledger).haul));
+        *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&scheduler).haul));
         match haul.soups() == goal {
             true => Ok(()),
-            false => sifted.and(measured).and(Err(cancelled())),
+            false => censused.and(measured).and(Err(cancelled())),
         }
     }
 

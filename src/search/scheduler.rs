@@ -1,8 +1,8 @@
 //! Hands out the work of a search, and adds up what comes back. No thread waits for another.
 //!
-//! Threads *sift* batches of soups, and finished batches are joined to their neighbours. A sifted
+//! Threads *census* batches of soups, and finished batches are joined to their neighbours. A censused
 //! soup has only a bound on its lifespan, as the exact one costs as much as a hundred soups. So now
-//! and then the sifted soups that follow the haul become the *stage*. Threads *measure* its
+//! and then the censused soups that follow the haul become the *stage*. Threads *measure* its
 //! lifespans, highest bound first, while one could still be among the longest. Then it joins the
 //! haul, which is thus always exact, and one range.
 
@@ -32,7 +32,7 @@ pub(super) struct Candidate {
     pub(super) number: Reverse<u64>,
 }
 
-/// Sifted soups with numbers in a row.
+/// Censused soups with numbers in a row.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) numbers: Range<u64>,
@@ -58,14 +58,14 @@ impl Batch {
 
 pub(super) enum Job {
     /// These soups. Only one that outlives `to_beat` is a candidate.
-    Sift {
+    Census {
         numbers: Range<u64>,
         to_beat: Option<u64>,
     },
     Measure(Candidate),
 }
 
-pub(super) struct Ledger {
+pub(super) struct Scheduler {
     /// Shared, so that it can be saved while the threads go on.
     pub(super) haul: Arc<Haul>,
     /// The soups in the haul and in all batches.
@@ -73,7 +73,7 @@ pub(super) struct Ledger {
     /// What is not yet handed out.
     left: IdRange,
     /// By their first numbers. There is a batch at work between any two.
-    sifted: BTreeMap<u64, Batch>,
+    censused: BTreeMap<u64, Batch>,
     /// The soups that follow the haul. It has none between stages.
     stage: Batch,
     measuring: Vec<Candidate>,
@@ -83,14 +83,14 @@ pub(super) struct Ledger {
     next_stage: Duration,
 }
 
-impl Ledger {
+impl Scheduler {
     /// `left` begins where `haul` ends.
     pub(super) fn new(haul: Haul, left: IdRange, clock: Clock) -> Self {
         Self {
             soups: haul.soups(),
             longest: haul.longest.clone(),
             haul: Arc::new(haul),
-            sifted: BTreeMap::new(),
+            censused: BTreeMap::new(),
             stage: Batch {
                 numbers: left.numbers.start..left.numbers.start,
                 ..Batch::default()
@@ -118,18 +118,18 @@ impl Ledger {
         self.left.numbers.start += soups.min(self.left.len());
         let numbers = first..self.left.numbers.start;
         let to_beat = self.haul.longest.to_beat().map(|(life, _)| life.0);
-        Ok((!numbers.is_empty()).then_some(Job::Sift { numbers, to_beat }))
+        Ok((!numbers.is_empty()).then_some(Job::Census { numbers, to_beat }))
     }
 
     pub(super) fn hand_in_batch(&mut self, mut batch: Batch) {
         let Range { start, end } = batch.numbers;
         self.soups += end - start;
-        if let Some(next) = self.sifted.remove(&end) {
+        if let Some(next) = self.censused.remove(&end) {
             batch.append(next);
         }
-        match self.sifted.range_mut(..start).next_back() {
+        match self.censused.range_mut(..start).next_back() {
             Some((_, before)) if before.numbers.end == start => before.append(batch),
-            _ => _ = self.sifted.insert(start, batch),
+            _ => _ = self.censused.insert(start, batch),
         }
     }
 
@@ -141,7 +141,7 @@ impl Ledger {
         }
     }
 
-    /// Leaves only the jobs that bring the sifted soups into the haul. No thread may be at work.
+    /// Leaves only the jobs that bring the censused soups into the haul. No thread may be at work.
     pub(super) fn wind_up(&mut self) {
         self.left.numbers.end = self.left.numbers.start;
         self.stage.candidates.extend(self.measuring.drain(..));
@@ -149,12 +149,12 @@ impl Ledger {
     }
 
     fn stage_is_due(&self) -> bool {
-        let next = self.sifted.get(&self.stage.numbers.end);
+        let next = self.censused.get(&self.stage.numbers.end);
         next.is_some_and(|next| next.is_crowded() || self.clock.now() >= self.next_stage)
     }
 
     fn fill_stage(&mut self) {
-        if let Some(next) = self.sifted.remove(&self.stage.numbers.end) {
+        if let Some(next) = self.censused.remove(&self.stage.numbers.end) {
             self.stage.append(next);
         }
         self.next_stage = self.clock.now() + STAGE_TIME;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::ids::SoupId;
-use super::scheduler::{Batch, Candidate, Job, Ledger};
+use super::scheduler::{Batch, Candidate, Job, Scheduler};
 use crate::analysis::{Analyzer, Fate};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
@@ -17,7 +17,7 @@ use crate::support::clock::Clock;
 use crate::support::threads::MayGoOn;
 use crate::support::threads::lock;
 
-/// A batch should take about this long: enough that 64 threads seldom meet at the ledger, and so
+/// A batch should take about this long: enough that 64 threads seldom meet at the scheduler, and so
 /// little that they all end together.
 const BATCH_TIME: Duration = Duration::from_millis(4);
 const LARGEST_BATCH: u64 = 256;
@@ -52,31 +52,31 @@ impl Worker {
     }
 
     /// Does jobs until there is none.
-    pub(super) fn work(&mut self, ledger: &Mutex<Ledger>, may_go_on: MayGoOn) -> Result<()> {
+    pub(super) fn work(&mut self, scheduler: &Mutex<Scheduler>, may_go_on: MayGoOn) -> Result<()> {
         let (clock, mut soups) = (Clock::default(), 1u64);
         loop {
-            let job = lock(ledger).job(soups)?;
+            let job = lock(scheduler).job(soups)?;
             match job {
                 None => return Ok(()),
-                Some(Job::Sift { numbers, to_beat }) => {
+                Some(Job::Census { numbers, to_beat }) => {
                     let started = clock.now();
-                    let batch = self.sift(numbers, to_beat, may_go_on)?;
+                    let batch = self.census(numbers, to_beat, may_go_on)?;
                     soups = match clock.since(started) < BATCH_TIME {
                         true => (2 * soups).min(LARGEST_BATCH),
                         false => soups.div_ceil(2),
                     };
-                    lock(ledger).hand_in_batch(batch);
+                    lock(scheduler).hand_in_batch(batch);
                 }
                 Some(Job::Measure(candidate)) => {
-                    self.cook(candidate.number.0, may_go_on)?;
+                    self.generate(candidate.number.0, may_go_on)?;
                     let lifespan = self.analyzer.lifespan(&self.cells, self.rule, may_go_on)?;
-                    lock(ledger).hand_in_lifespan(candidate, lifespan);
+                    lock(scheduler).hand_in_lifespan(candidate, lifespan);
                 }
             }
         }
     }
 
-    fn sift(
+    fn census(
         &mut self,
         numbers: Range<u64>,
         to_beat: Option<u64>,
@@ -87,10 +87,11 @@ impl Worker {
             ..Batch::default()
         };
         for number in numbers {
-            self.cook(number, may_go_on)?;
-            let fate = (self.analyzer).sift(&self.cells, self.rule, may_go_on, |object| {
-                batch.tally.of(object.apgcode()).note(&self.id);
-            })?;
+            self.generate(number, may_go_on)?;
+            let fate =
+                (self.analyzer).census_soup(&self.cells, self.rule, may_go_on, |object| {
+                    batch.tally.of(object.apgcode()).note(&self.id);
+                })?;
             match fate {
                 Fate::Settled { by } if Some(by) > to_beat => batch.candidates.push(Candidate {
                     bound: by,
@@ -103,14 +104,14 @@ impl Worker {
         Ok(batch)
     }
 
-    fn cook(&mut self, number: u64, may_go_on: MayGoOn) -> Result<()> {
+    fn generate(&mut self, number: u64, may_go_on: MayGoOn) -> Result<()> {
         if !may_go_on() {
             return Err(cancelled());
         }
         self.id.number = number;
         self.text.clear();
         let _ = write!(self.text, "{}", self.id);
-        self.symmetry.cook(&self.text, &mut self.cells);
+        self.symmetry.generate(&self.text, &mut self.cells);
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use crate::support::engine_choice::Engine;
 
 /// Boards lie side by side until a row has about this many columns: enough to fill its vectors,
 /// and few enough for small boards to stay in the nearest cache.
-const SHEET_COLUMNS: usize = 4096;
+const DENSE_COLUMNS: usize = 4096;
 
 /// Once its one vector is full, a sheet takes at most this share of the boards, so that every
 /// thread gets some.
@@ -27,14 +27,14 @@ const SAMPLED_BOARDS: usize = 16;
 const LONGEST_SHARED_RUN: u64 = 1 << 20;
 
 /// A sheet may have this many words even where it is mostly padding or margin.
-const SMALL_SHEET_WORDS: usize = 1 << 20;
+const SMALL_DENSE_WORDS: usize = 1 << 20;
 
 /// A soup stays busy for about this many generations, and has repeated after the second.
 const BUSY_GENERATIONS: f64 = 3000.0;
 const GENERATIONS_TO_REPEAT: f64 = 30_000.0;
 
 // Rough costs under Life, in nanoseconds. Other rules slow both ways alike.
-const PER_SHEET_WORD: f64 = 0.5;
+const PER_DENSE_WORD: f64 = 0.5;
 const PER_PROJECTION: f64 = 2000.0;
 const PER_PROJECTED_CELL: f64 = 5.0;
 const PER_TILE: f64 = 15.0;
@@ -46,7 +46,7 @@ const CELLS_PER_TILE: f64 = 3.0;
 
 pub(super) struct Plan {
     /// `None` for the plane.
-    pub(super) sheets: Option<Layout>,
+    pub(super) dense: Option<Layout>,
     /// How long the whole run may take on one thread.
     pub(super) nanoseconds: f64,
 }
@@ -54,19 +54,19 @@ pub(super) struct Plan {
 impl Stepper {
     pub(super) fn plan(&self, generations: u64) -> Plan {
         let (count, on_plane) = (self.boards.len() as f64, self.cost_on_plane(generations));
-        let on_sheets = |layout: &Layout| {
+        let on_dense = |layout: &Layout| {
             let steps = (generations as f64).min(GENERATIONS_TO_REPEAT);
             let loading = 2.0 * (layout.height * layout.width.div_ceil(64)) as f64;
-            PER_SHEET_WORD * steps * layout.words() as f64 / layout.boards as f64 + loading
+            PER_DENSE_WORD * steps * layout.words() as f64 / layout.boards as f64 + loading
         };
         // Under B0 most cells live, and a wall of dead ones is slow to keep up on the plane.
         let must = self.has_true_b0() && self.plain_edges() == Some(Edges::Dead);
-        let sheets = self.layout(generations).filter(|layout| {
-            self.engine == Engine::Auto && (must || on_sheets(layout) <= on_plane)
-        });
+        let dense = self
+            .layout(generations)
+            .filter(|layout| self.engine == Engine::Auto && (must || on_dense(layout) <= on_plane));
         Plan {
-            sheets,
-            nanoseconds: count * sheets.as_ref().map_or(on_plane, on_sheets),
+            dense,
+            nanoseconds: count * dense.as_ref().map_or(on_plane, on_dense),
         }
     }
 
@@ -75,7 +75,7 @@ impl Stepper {
         let columns = self.boards.width().saturating_mul(self.boards.len());
         self.engine == Engine::Auto
             && columns <= VECTOR_COLUMNS / 16
-            && self.boards.height() > SHEET_COLUMNS
+            && self.boards.height() > DENSE_COLUMNS
     }
 
     /// The edges, or those that the rule's grid amounts to.
@@ -115,12 +115,12 @@ impl Stepper {
                 .len()
                 .div_ceil(MOST_SHARES)
                 .max(VECTOR_COLUMNS / layout.columns());
-            layout.boards = (SHEET_COLUMNS / layout.columns())
+            layout.boards = (DENSE_COLUMNS / layout.columns())
                 .min(fair)
                 .clamp(1, self.boards.len());
         }
         let bytes_given = layout.boards * self.boards.area();
-        (layout.words() <= SMALL_SHEET_WORDS.max(bytes_given / 8)).then_some(layout)
+        (layout.words() <= SMALL_DENSE_WORDS.max(bytes_given / 8)).then_some(layout)
     }
 
     /// For each board.

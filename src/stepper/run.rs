@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::Stepper;
 use super::projection::Projection;
 use crate::board::Stack;
-use crate::engine::dense::{Layout, Sheet};
+use crate::engine::dense::{Dense, Layout};
 use crate::error::{Error, ErrorKind, Result};
 use crate::record::Film;
 use crate::support::poll::Progress;
@@ -75,7 +75,7 @@ impl Stepper {
         }
 
         let plan = self.plan(schedule.generations);
-        let together = plan.sheets.map_or(1, |layout| layout.boards);
+        let together = plan.dense.map_or(1, |layout| layout.boards);
         let film_words = schedule.frames * self.boards.words_per_board();
         let shares = result.words_mut().chunks_mut(together * film_words);
         let is_shared = shares.len() > 1
@@ -89,7 +89,7 @@ impl Stepper {
         let done: Mutex<u128> = Mutex::new(0);
 
         let work = |threads: &Threads, may_go_on: MayGoOn| {
-            let mut sheet: Option<Sheet> = None;
+            let mut dense: Option<Dense> = None;
             loop {
                 let Some(share) = lock(&shares).next() else {
                     return Ok(());
@@ -105,9 +105,9 @@ impl Stepper {
                         )),
                     }
                 };
-                match plan.sheets {
-                    Some(layout) => self.run_on_sheet(
-                        &mut sheet,
+                match plan.dense {
+                    Some(layout) => self.run_on_dense(
+                        &mut dense,
                         layout,
                         share,
                         schedule,
@@ -138,10 +138,10 @@ impl Stepper {
         Ok(result)
     }
 
-    /// `sheet` is made for a thread's first share, and serves its later ones too.
-    fn run_on_sheet(
+    /// `dense` is made for a thread's first share, and serves its later ones too.
+    fn run_on_dense(
         &self,
-        sheet: &mut Option<Sheet>,
+        dense: &mut Option<Dense>,
         layout: Layout,
         share: Share,
         schedule: Schedule,
@@ -149,18 +149,18 @@ impl Stepper {
         report: Report,
     ) -> Result<()> {
         let rule = self.start.rule;
-        let sheet = match sheet {
-            Some(sheet) => sheet,
-            None if self.true_cells => sheet.insert(Sheet::new(layout, &[rule.table; 2])?),
-            None => sheet.insert(Sheet::new(layout, &rule.tables())?),
+        let dense = match dense {
+            Some(dense) => dense,
+            None if self.true_cells => dense.insert(Dense::new(layout, &[rule.table; 2])?),
+            None => dense.insert(Dense::new(layout, &rule.tables())?),
         };
         let words = self.boards.words_per_board();
         let boards = self.boards.words()[share.first * words..].chunks(words);
-        sheet.load(boards.take(layout.boards), self.start.generation % 2 == 1);
+        dense.load(boards.take(layout.boards), self.start.generation % 2 == 1);
         for frame in 0..schedule.frames {
-            sheet.advance(schedule.stride(frame), threads, report)?;
+            dense.advance(schedule.stride(frame), threads, report)?;
             let films = share.films.chunks_mut(schedule.frames * words);
-            sheet.store(films.map(|film| &mut film[frame * words..][..words]));
+            dense.store(films.map(|film| &mut film[frame * words..][..words]));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The loop that runs a universe, a slice at a time, and carries out the pilot's orders.
+//! The loop that runs a universe, a slice at a time, and carries out the selector's orders.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -23,14 +23,14 @@ impl Universe {
 
     /// Says that the calls to come will run so many generations in all, or with 0 that nobody knows.
     pub(crate) fn announce(&mut self, generations: u64) {
-        self.pilot.note(Event::Series { generations });
+        self.selector.note(Event::Series { generations });
     }
 
     pub(super) fn begin_call(&mut self, generations: u64) {
         if std::mem::take(&mut self.is_edited) {
-            self.pilot.note(Event::Edit);
+            self.selector.note(Event::Edit);
         }
-        self.pilot.note(Event::Call {
+        self.selector.note(Event::Call {
             generations,
             frames: self.frame_time.take(),
             on_grid: self.rule.grid.is_some(),
@@ -67,9 +67,9 @@ impl Universe {
         let mut run = Run {
             generation: self.generation,
             target: pause,
-            ahead: self.pilot.ahead(),
+            ahead: self.selector.ahead(),
             clock: self.clock,
-            deadline: stopwatch.started + self.pilot.slice(),
+            deadline: stopwatch.started + self.selector.slice(),
             memory: self.room(engine),
             threads: &self.threads,
             sharing: &mut self.sharing,
@@ -77,7 +77,7 @@ impl Universe {
         };
         let backend = self.cells.backend_mut();
         let outcome = backend.run(&self.rule, &mut run, &mut checkpoint);
-        self.pilot.note(Event::Slice {
+        self.selector.note(Event::Slice {
             generations: run.generation - self.generation,
             time: stopwatch.processor_time() + run.delegated,
             gauges: backend.gauges(),
@@ -100,21 +100,21 @@ impl Universe {
             match self.move_to(engine).and_then(|()| work(self, engine)) {
                 Err(Stop::OutOfMemory) if self.parked.take().is_some() => {}
                 Err(Stop::OutOfMemory) if self.wanted == Engine::Auto => {
-                    self.pilot.note(Event::OutOfMemory(engine));
+                    self.selector.note(Event::OutOfMemory(engine));
                 }
                 outcome => return outcome,
             }
         }
     }
 
-    /// Asks the pilot for an engine, and takes the measurements that it wants first.
+    /// Asks the selector for an engine, and takes the measurements that it wants first.
     fn choose(&mut self) -> Result<Engine, Stop> {
         loop {
-            match self.pilot.decide(self.cells.engine()) {
+            match self.selector.decide(self.cells.engine()) {
                 Order::Survey => {
                     let stopwatch = self.clock.stopwatch();
                     let (survey, time) = (self.cells.survey(), stopwatch.processor_time());
-                    self.pilot.note(Event::Survey { survey, time });
+                    self.selector.note(Event::Survey { survey, time });
                 }
                 Order::Run(engine) => return Ok(engine),
                 Order::GiveUp => return Err(Stop::OutOfMemory),
@@ -138,7 +138,7 @@ impl Universe {
         };
         self.sharing = Sharing::default();
         let time = stopwatch.processor_time();
-        self.pilot.note(Event::Move { to, time });
+        self.selector.note(Event::Move { to, time });
         Ok(())
     }
 

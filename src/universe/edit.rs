@@ -60,7 +60,7 @@ impl Universe {
 
     /// Kills every cell. The rule and the generation stay.
     pub fn clear(&mut self) {
-        (self.cells, self.pilot) = Default::default();
+        (self.cells, self.selector) = Default::default();
     }
 
     /// Makes a change that may be repeated, where the cells are. If they are stored or have no room

@@ -26,7 +26,7 @@ use crate::support::clock::Clock;
 use crate::support::engine_choice::Engine;
 use crate::support::poll::Progress;
 use crate::support::threads::Threads;
-use auto::Pilot;
+use auto::EngineSelector;
 use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
 use window::FrameTime;
@@ -56,9 +56,9 @@ pub struct Universe {
     threads: Threads,
     clock: Clock,
     memory_limit: Option<u64>,
-    pilot: Pilot,
+    selector: EngineSelector,
     sharing: Sharing,
-    /// What the pilot has yet to be told.
+    /// What the selector has yet to be told.
     is_edited: bool,
     frame_time: FrameTime,
     /// HashLife with the futures that it knows, while another engine has the cells.
@@ -77,7 +77,7 @@ impl Default for Universe {
             threads: Threads::default(),
             clock: Clock::default(),
             memory_limit: None,
-            pilot: Pilot::default(),
+            selector: EngineSelector::default(),
             sharing: Sharing::default(),
             is_edited: false,
             frame_time: FrameTime::default(),
@@ -163,7 +163,7 @@ impl Universe {
             self.cells = copy.unwrap_or_else(|| Cells::Stored(self.cells.to_tree()));
         }
         self.rule = rule;
-        (self.pilot, self.parked) = (Pilot::default(), None);
+        (self.selector, self.parked) = (EngineSelector::default(), None);
         Ok(())
     }
 

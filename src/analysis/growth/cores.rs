@@ -7,7 +7,7 @@
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::shape::bounds;
 use crate::analysis::runner::Runner;
-use crate::analysis::separate::Dissection;
+use crate::analysis::separate::Separation;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
@@ -34,7 +34,7 @@ pub(super) struct Guess {
 
 /// How a state's restless pieces move.
 pub(super) struct Motion<'a> {
-    state: &'a Dissection,
+    state: &'a Separation,
     later: &'a Universe,
     period: u64,
     /// The boxes of the pieces that move by each shift.
@@ -44,7 +44,7 @@ pub(super) struct Motion<'a> {
 impl<'a> Motion<'a> {
     /// `None` unless a few shifts account for all that is restless.
     pub(super) fn find(
-        state: &'a Dissection,
+        state: &'a Separation,
         later: &'a Universe,
         period: u64,
         runner: &Runner,

@@ -1,7 +1,7 @@
 //! Guns, puffers and rakes.
 //!
 //! All three are a *front* that comes back after its period, with some new objects beside it: its
-//! *wake*. A gun's front stays in place. The population's `rhythm` suggests a period, `cores` guesses
+//! *wake*. A gun's front stays in place. The population's `period` suggests a period, `cores` guesses
 //! which cells are the fronts, and `proof` decides. `stream` describes what a front turns out.
 //! Growth by a `replicator` is only noticed.
 
@@ -14,9 +14,9 @@ mod stream;
 pub(super) use period::beat;
 pub(super) use proof::Front;
 
-use super::context::Lab;
+use super::context::Context;
 use super::objects::cycle::Placed;
-use super::separate::{Dissection, Effort};
+use super::separate::{Effort, Separation};
 use crate::error::Result;
 use crate::universe::Universe;
 use cores::Motion;
@@ -43,21 +43,21 @@ pub(super) fn prove(
     now: &Universe,
     beat: u64,
     longest_period: u64,
-    lab: &mut Lab,
+    context: &mut Context,
 ) -> Result<Option<Growing>> {
-    let state = Dissection::of(now, QUICK, lab)?;
+    let state = Separation::of(now, QUICK, context)?;
     let (mut later, mut tries): (Universe, usize) = (now.clone(), 0);
     for period in (1..=MOST_MULTIPLES).map(|multiple| multiple * beat) {
         if period > longest_period || tries == MOST_TRIES {
             break;
         }
-        lab.runner.advance(&mut later, beat)?;
-        let Some(motion) = Motion::find(&state, &later, period, lab.runner)? else {
+        context.runner.advance(&mut later, beat)?;
+        let Some(motion) = Motion::find(&state, &later, period, context.runner)? else {
             continue;
         };
         tries += 1;
         for guess in motion.guesses() {
-            if let Some(fronts) = proof::prove(&guess.cores, &guess.others, period, lab)? {
+            if let Some(fronts) = proof::prove(&guess.cores, &guess.others, period, context)? {
                 let mut bystanders = guess.others;
                 bystanders.retain(|object| !motion.is_in_a_wake(object));
                 return Ok(Some(Growing { fronts, bystanders }));

@@ -2,7 +2,7 @@
 //!
 //! Run alone for one period, a core must come back shifted, with a wake of objects beside it. If
 //! nothing ever disturbed it, it would do so again and again, and each object of the wake would begin
-//! a stream. All that the front and its streams will ever cover lies in a few swaths. An object that
+//! a stream. All that the front and its streams will ever cover lies in a few stream areas. An object that
 //! keeps off those is *clear*: it will never meet the front, nor anything that it has yet to make.
 //! The other objects are *near*. Then these things are checked:
 //!
@@ -11,7 +11,7 @@
 //! 3. After it, those objects and the new wake never meet each other.
 //! 4. Those of them that are still near are the same as before, shifted with the front. If not, 2
 //!    and 3 are checked for the next period too, and so on for a few.
-//! 5. The swaths of different fronts keep off each other.
+//! 5. The stream areas of different fronts keep off each other.
 //!
 //! By 4 each later period begins as the last one did, for all that is not clear, and so 2 and 3 hold
 //! in each. By 2 the front is never disturbed. Where objects would meet, take the youngest of them.
@@ -19,12 +19,12 @@
 //! that wake too or were near in that period, and 3 forbids it, or are another front's, and 5 does.
 
 use super::cores::Core;
-use crate::analysis::context::Lab;
+use crate::analysis::context::Context;
 use crate::analysis::motion::meetings::Meetings;
 use crate::analysis::motion::path::{Path, Velocity};
-use crate::analysis::motion::stream_area::Swath;
+use crate::analysis::motion::stream_area::StreamArea;
 use crate::analysis::objects::cycle::{Placed, cells_of};
-use crate::analysis::separate::{Dissection, Effort};
+use crate::analysis::separate::{Effort, Separation};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::support::hash::HashSet;
@@ -46,7 +46,7 @@ pub(in crate::analysis) struct Front {
     pub(in crate::analysis) wake: Vec<Placed>,
     /// Those of the core alone, in each generation of the period.
     pub(super) populations: Vec<i64>,
-    swaths: Vec<Swath>,
+    stream_areas: Vec<StreamArea>,
 }
 
 /// The fronts of `cores`, with periods that divide `multiple`, if the proof holds among `others`.
@@ -54,18 +54,18 @@ pub(super) fn prove(
     cores: &[Core],
     others: &[Placed],
     multiple: u64,
-    lab: &mut Lab,
+    context: &mut Context,
 ) -> Result<Option<Vec<Front>>> {
-    if Meetings::new(others, lab.runner).first()?.is_some() {
+    if Meetings::new(others, context.runner).first()?.is_some() {
         return Ok(None);
     }
     let mut fronts: Vec<Front> = Vec::new();
     for core in cores {
-        let Some(front) = Front::of(core, others, multiple, lab)? else {
+        let Some(front) = Front::of(core, others, multiple, context)? else {
             return Ok(None);
         };
-        let mut earlier = fronts.iter().flat_map(|earlier| &earlier.swaths);
-        if !earlier.all(|swath| front.keeps_off(swath)) {
+        let mut earlier = fronts.iter().flat_map(|earlier| &earlier.stream_areas);
+        if !earlier.all(|stream_area| front.keeps_off(stream_area)) {
             return Ok(None);
         }
         fronts.push(front);
@@ -75,47 +75,54 @@ pub(super) fn prove(
 
 impl Front {
     /// Runs `core` alone, up to the first period at which it is back and goes on among `others`.
-    fn of(core: &Core, others: &[Placed], multiple: u64, lab: &mut Lab) -> Result<Option<Self>> {
+    fn of(
+        core: &Core,
+        others: &[Placed],
+        multiple: u64,
+        context: &mut Context,
+    ) -> Result<Option<Self>> {
         let velocity = Velocity::new(core.shift, multiple);
-        let mut universe = lab.runner.alone(core.cells.iter().copied())?;
+        let mut universe = context.runner.alone(core.cells.iter().copied())?;
         let (mut boxes, mut populations): (Vec<Rect>, Vec<i64>) = Default::default();
         for period in 1..=multiple {
             boxes.extend(universe.bounds());
             populations.push(universe.population() as i64);
-            lab.runner.advance(&mut universe, 1)?;
+            context.runner.advance(&mut universe, 1)?;
 
             let displacement = velocity.distance(period as i64);
             if !multiple.is_multiple_of(period) || Velocity::new(displacement, period) != velocity {
                 continue;
             }
-            let Some(wake) = wake_of(&core.cells, displacement, &universe, lab)? else {
+            let Some(wake) = wake_of(&core.cells, displacement, &universe, context)? else {
                 continue;
             };
             let front = Self {
                 period,
                 displacement,
-                swaths: swaths(Path::through(&boxes, velocity), displacement, &wake),
+                stream_areas: stream_areas(Path::through(&boxes, velocity), displacement, &wake),
                 wake,
                 populations: populations.clone(),
             };
-            if front.goes_on(&core.cells, others, lab)? {
+            if front.goes_on(&core.cells, others, context)? {
                 return Ok(Some(front));
             }
         }
         Ok(None)
     }
 
-    fn keeps_off(&self, other: &Swath) -> bool {
-        self.swaths.iter().all(|swath| swath.keeps_off(other))
+    fn keeps_off(&self, other: &StreamArea) -> bool {
+        self.stream_areas
+            .iter()
+            .all(|stream_area| stream_area.keeps_off(other))
     }
 
     fn near(&self, objects: &[Placed]) -> Vec<Placed> {
-        let is_near = |object: &&Placed| !self.keeps_off(&object.swath());
+        let is_near = |object: &&Placed| !self.keeps_off(&object.stream_area());
         objects.iter().filter(is_near).cloned().collect()
     }
 
     /// Checks 3 and 4, and then 2, which takes longest.
-    fn goes_on(&self, core: &[Point], others: &[Placed], lab: &mut Lab) -> Result<bool> {
+    fn goes_on(&self, core: &[Point], others: &[Placed], context: &mut Context) -> Result<bool> {
         let cells = |objects: &[Placed]| -> HashSet<Point> { cells_of(objects, 0).collect() };
         let mut near = self.near(others);
         let mut periods: Vec<Vec<Placed>> = Vec::new();
@@ -123,17 +130,18 @@ impl Front {
             .last()
             .is_none_or(|last| cells(last) != cells(&near))
         {
-            let Some(later) = self.a_period_later(&near, lab)? else {
+            let Some(later) = self.a_period_later(&near, context)? else {
                 return Ok(false);
             };
-            if periods.len() == MOST_PERIODS || Meetings::new(&later, lab.runner).first()?.is_some()
+            if periods.len() == MOST_PERIODS
+                || Meetings::new(&later, context.runner).first()?.is_some()
             {
                 return Ok(false);
             }
             periods.push(std::mem::replace(&mut near, self.near(&later)));
         }
         for near in &periods {
-            if !self.runs_undisturbed(core, near, lab)? {
+            if !self.runs_undisturbed(core, near, context)? {
                 return Ok(false);
             }
         }
@@ -142,13 +150,17 @@ impl Front {
 
     /// The `near` objects and the new wake, moved back so that the front is where it began. They are
     /// looked up anew, and so each has the very path of any other in its phase.
-    fn a_period_later(&self, near: &[Placed], lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
+    fn a_period_later(
+        &self,
+        near: &[Placed],
+        context: &mut Context,
+    ) -> Result<Option<Vec<Placed>>> {
         let (dx, dy) = self.displacement;
         let old = near.iter().map(|object| (object, self.period as i64));
         let mut later: Vec<Placed> = Vec::new();
         for (object, time) in old.chain(self.wake.iter().map(|object| (object, 0))) {
             let cells = object.cells(time).map(|cell| cell.offset(-dx, -dy));
-            match lab.objects(cells, object.period())? {
+            match context.objects(cells, object.period())? {
                 Some(objects) => later.extend(objects),
                 None => return Ok(None),
             }
@@ -156,15 +168,15 @@ impl Front {
         Ok(Some(later))
     }
 
-    fn runs_undisturbed(&self, core: &[Point], near: &[Placed], lab: &Lab) -> Result<bool> {
+    fn runs_undisturbed(&self, core: &[Point], near: &[Placed], context: &Context) -> Result<bool> {
         if near.is_empty() {
             return Ok(true);
         }
-        let mut alone = lab.runner.alone(core.iter().copied())?;
-        let mut together = (lab.runner).alone(core.iter().copied().chain(cells_of(near, 0)))?;
+        let mut alone = context.runner.alone(core.iter().copied())?;
+        let mut together = (context.runner).alone(core.iter().copied().chain(cells_of(near, 0)))?;
         for time in 1..=self.period as i64 {
-            lab.runner.advance(&mut alone, 1)?;
-            lab.runner.advance(&mut together, 1)?;
+            context.runner.advance(&mut alone, 1)?;
+            context.runner.advance(&mut together, 1)?;
             let population = alone.population() + cells_of(near, time).count() as u128;
             if together.population() != population
                 || !cells_of(near, time).all(|cell| together.get(cell) && !alone.get(cell))
@@ -182,7 +194,7 @@ fn wake_of(
     core: &[Point],
     (dx, dy): (i64, i64),
     universe: &Universe,
-    lab: &mut Lab,
+    context: &mut Context,
 ) -> Result<Option<Vec<Placed>>> {
     let moved = || core.iter().map(|cell| cell.offset(dx, dy));
     if universe.population() <= core.len() as u128 || !moved().all(|cell| universe.get(cell)) {
@@ -190,17 +202,17 @@ fn wake_of(
     }
     let moved: HashSet<Point> = moved().collect();
     let new = universe.cells().filter(|cell| !moved.contains(cell));
-    let wake = Dissection::of(&lab.runner.alone(new)?, WAKE_EFFORT, lab)?;
+    let wake = Separation::of(&context.runner.alone(new)?, WAKE_EFFORT, context)?;
     Ok(wake.rest.is_empty().then_some(wake.objects))
 }
 
 /// Those of a front, of each ship of its wake, and of all of the wake that lies still.
-fn swaths(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<Swath> {
+fn stream_areas(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<StreamArea> {
     let (ships, still): (Vec<&Placed>, Vec<&Placed>) =
         wake.iter().partition(|object| object.moves());
     let trail = (still.iter().map(|object| object.path().hull)).reduce(Rect::hull);
-    let trail = trail.map(|hull| Swath::from(Path::still(hull)));
-    let firsts = ships.iter().map(|ship| ship.swath()).chain(trail);
+    let trail = trail.map(|hull| StreamArea::from(Path::still(hull)));
+    let firsts = ships.iter().map(|ship| ship.stream_area()).chain(trail);
     // The wake is a period younger than the front's time 0.
     let streams = firsts.map(|first| first.moved(-dx, -dy).sent_by(front.velocity));
     streams.chain([front.into()]).collect()

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::analysis::objects::cycle::explosion;
 use crate::analysis::objects::shape::Shape;
 use crate::analysis::runner::Runner;
-use crate::analysis::separate::Dissection;
+use crate::analysis::separate::Separation;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
@@ -20,7 +20,7 @@ const PATIENCE: u64 = 8 * LEAD as u64;
 /// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run
 /// alone. The pattern began within `start`.
 pub(in crate::analysis) fn has_escaped(
-    state: &Dissection,
+    state: &Separation,
     start: Rect,
     runner: &Runner,
 ) -> Result<bool> {

@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use super::path::{HORIZON, Path};
-use super::path_index::Fleet;
+use super::path_index::PathIndex;
 use crate::analysis::arithmetic::lcm;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::runner::Runner;
@@ -29,7 +29,7 @@ type Pair = [usize; 2];
 
 pub(in crate::analysis) struct Meetings<'a, 'r> {
     objects: &'a [Placed],
-    fleets: Vec<Fleet>,
+    path_indexes: Vec<PathIndex>,
     neighbourhood: Neighbourhood,
     runner: &'a Runner<'r>,
 }
@@ -38,7 +38,7 @@ impl<'a, 'r> Meetings<'a, 'r> {
     pub(in crate::analysis) fn new(objects: &'a [Placed], runner: &'a Runner<'r>) -> Self {
         Self {
             objects,
-            fleets: Fleet::all_of(objects.iter().map(Placed::path)),
+            path_indexes: PathIndex::all_of(objects.iter().map(Placed::path)),
             neighbourhood: runner.rule.table.neighbourhood(),
             runner,
         }
@@ -85,11 +85,11 @@ impl<'a, 'r> Meetings<'a, 'r> {
         mut times: Range<i64>,
         mut visit: impl FnMut(Pair, Range<i64>) -> Result<Range<i64>>,
     ) -> Result<()> {
-        for (number, fleet) in self.fleets.iter().enumerate() {
-            for a in fleet.indices() {
+        for (number, path_index) in self.path_indexes.iter().enumerate() {
+            for a in path_index.indices() {
                 self.runner.check()?;
-                for others in &self.fleets[..=number] {
-                    let is_own = others.velocity == fleet.velocity;
+                for others in &self.path_indexes[..=number] {
+                    let is_own = others.velocity == path_index.velocity;
                     for (b, near) in others.near(self.objects[a].path(), &times) {
                         let near = near.start.max(times.start)..near.end.min(times.end);
                         if !near.is_empty() && (!is_own || a < b) {
@@ -119,9 +119,10 @@ impl<'a, 'r> Meetings<'a, 'r> {
     /// After this time two companions, and all others that are near both, are as they were.
     fn joint_period(&self, [a, b]: Pair) -> i64 {
         let (ours, theirs) = (self.objects[a].path(), self.objects[b].path());
-        let own_fleet = (self.fleets.iter()).filter(|fleet| fleet.velocity == ours.velocity);
-        let period = own_fleet
-            .flat_map(|fleet| fleet.near(ours, &FUTURE))
+        let own_index =
+            (self.path_indexes.iter()).filter(|path_index| path_index.velocity == ours.velocity);
+        let period = own_index
+            .flat_map(|path_index| path_index.near(ours, &FUTURE))
             .map(|(index, _)| &self.objects[index])
             .filter(|other| other.path().near(theirs, &FUTURE).is_some())
             .map(Placed::period)
@@ -160,9 +161,9 @@ impl<'a, 'r> Meetings<'a, 'r> {
         // Companions must also get on when no passing ship is there.
         let (are_companions, table) = (self.are_companions(pair), &self.runner.rule.table);
         let velocity = self.objects[pair[0]].velocity();
-        let all: Vec<HashMap<Point, Neighbourhood>> = (self.fleets.iter())
-            .filter(|fleet| !are_companions || fleet.velocity == velocity)
-            .flat_map(|fleet| fleet.near(Path::still(zone), &(time..time + 1)))
+        let all: Vec<HashMap<Point, Neighbourhood>> = (self.path_indexes.iter())
+            .filter(|path_index| !are_companions || path_index.velocity == velocity)
+            .flat_map(|path_index| path_index.near(Path::still(zone), &(time..time + 1)))
             .map(|(index, _)| self.blocks(index, zone, time))
             .collect();
         shared.into_iter().any(|place| {

@@ -13,32 +13,33 @@ struct Member {
 }
 
 /// The members' middle one is the root, and those before and after it are its two branches.
-pub(in crate::analysis) struct Fleet {
+pub(in crate::analysis) struct PathIndex {
     pub(super) velocity: Velocity,
     members: Vec<Member>,
 }
 
-impl Fleet {
+impl PathIndex {
     /// A fleet for each velocity among `paths`, which are known by their indices.
     pub(in crate::analysis) fn all_of(paths: impl Iterator<Item = Path>) -> Vec<Self> {
-        let mut fleets: Vec<Self> = Vec::new();
+        let mut path_indexes: Vec<Self> = Vec::new();
         for (index, Path { hull, velocity }) in paths.enumerate() {
-            let found = fleets.binary_search_by_key(&velocity, |fleet| fleet.velocity);
-            let fleet = found.unwrap_or_else(|place| {
+            let found =
+                path_indexes.binary_search_by_key(&velocity, |path_index| path_index.velocity);
+            let path_index = found.unwrap_or_else(|place| {
                 let members = Vec::new();
-                fleets.insert(place, Self { velocity, members });
+                path_indexes.insert(place, Self { velocity, members });
                 place
             });
-            fleets[fleet].members.push(Member {
+            path_indexes[path_index].members.push(Member {
                 index,
                 hull,
                 branch: hull,
             });
         }
-        for fleet in &mut fleets {
-            arrange(&mut fleet.members);
+        for path_index in &mut path_indexes {
+            arrange(&mut path_index.members);
         }
-        fleets
+        path_indexes
     }
 
     pub(super) fn indices(&self) -> impl Iterator<Item = usize> {

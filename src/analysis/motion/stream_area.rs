@@ -1,4 +1,4 @@
-//! A *swath* is everywhere that a stream of objects will ever be.
+//! A *stream area* is everywhere that a stream of objects will ever be.
 //!
 //! A source that moves at one velocity sends out objects that move at another. Each of them has gone
 //! part of the way with the source and the rest alone, so at any time the stream lies between the
@@ -11,7 +11,7 @@ use crate::geometry::{Point, Rect};
 type Direction = (i64, i64);
 
 #[derive(Clone, Copy)]
-pub(in crate::analysis) struct Swath {
+pub(in crate::analysis) struct StreamArea {
     start: Rect,
     /// A box of [`slant`]ed cells around the same, which fits the lane of a diagonal ship exactly.
     /// It counts from the top-left of `start`.
@@ -20,7 +20,7 @@ pub(in crate::analysis) struct Swath {
 }
 
 /// One box is a stream that keeps up with its source.
-impl From<Path> for Swath {
+impl From<Path> for StreamArea {
     fn from(path: Path) -> Self {
         Self {
             start: path.hull,
@@ -30,7 +30,7 @@ impl From<Path> for Swath {
     }
 }
 
-impl Swath {
+impl StreamArea {
     /// The same, for something that is also known to start within a box of [`slant`]ed cells.
     pub(in crate::analysis) fn narrowed(self, slanted: Rect) -> Self {
         let Point { x, y } = slant(self.start.top_left());

@@ -12,7 +12,7 @@ use crate::geometry::{Orientation, Point};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 
-/// With more cells than this in its shapes and cycles, the catalogue starts afresh. An entry takes
+/// With more cells than this in its shapes and cycles, the cache starts afresh. An entry takes
 /// as much memory as so many cells.
 const MOST_CELLS: usize = 1 << 21;
 const CELLS_PER_ENTRY: usize = 16;
@@ -28,7 +28,7 @@ enum Entry {
 
 /// What it knows only saves time: no answer depends on what was asked before.
 #[derive(Clone)]
-pub(in crate::analysis) struct Catalogue {
+pub(in crate::analysis) struct ObjectCache {
     table: Table,
     symmetries: Vec<Orientation>,
     entries: HashMap<Shape, Entry>,
@@ -41,7 +41,7 @@ pub(in crate::analysis) struct Catalogue {
     wanted: Shape,
 }
 
-impl Catalogue {
+impl ObjectCache {
     pub(in crate::analysis) fn new(table: Table) -> Self {
         Self {
             table,

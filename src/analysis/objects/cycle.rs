@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
-use crate::analysis::motion::stream_area::{Swath, slant};
+use crate::analysis::motion::stream_area::{StreamArea, slant};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::engine::sparse::Sparse;
@@ -29,7 +29,7 @@ pub(in crate::analysis) struct Cycle {
     pub(super) phases: Vec<Vec<Point>>,
     pub(super) displacement: (i64, i64),
     path: Path,
-    swath: Swath,
+    stream_area: StreamArea,
     /// Its code, once that has been asked for.
     pub(super) object: OnceLock<Object>,
 }
@@ -109,7 +109,7 @@ impl Cycle {
         let path = path_of(|cell| cell);
         Self {
             path,
-            swath: Swath::from(path).narrowed(path_of(slant).hull),
+            stream_area: StreamArea::from(path).narrowed(path_of(slant).hull),
             phases,
             displacement,
             object: OnceLock::new(),
@@ -163,8 +163,8 @@ impl Placed {
         self.cycle.path.moved(self.corner.x, self.corner.y)
     }
 
-    pub(in crate::analysis) fn swath(&self) -> Swath {
-        self.cycle.swath.moved(self.corner.x, self.corner.y)
+    pub(in crate::analysis) fn stream_area(&self) -> StreamArea {
+        self.cycle.stream_area.moved(self.corner.x, self.corner.y)
     }
 
     pub(in crate::analysis) fn moves(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::cycle::{Cycle, Placed, explosion};
 use super::groups::chains;
 use super::shape::Shape;
-use super::union_find::Partition;
+use super::union_find::UnionFind;
 use crate::analysis::bitmap::Bitmap;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
@@ -16,7 +16,7 @@ const EXPOSURE: u64 = 8;
 
 /// Pieces are of one family if their offspring have come within reach of each other.
 pub(in crate::analysis) struct Families {
-    pub(in crate::analysis) pieces: Partition,
+    pub(in crate::analysis) pieces: UnionFind,
     /// Each live cell at the end of the run, with a piece from which it stems.
     offspring: Vec<(Point, usize)>,
     generations: u64,
@@ -30,7 +30,7 @@ impl Families {
         runner: &Runner,
     ) -> Result<Self> {
         let mut families = Self {
-            pieces: Partition::new(pieces.len()),
+            pieces: UnionFind::new(pieces.len()),
             offspring: numbered(pieces).collect(),
             generations: 0,
         };
@@ -38,27 +38,27 @@ impl Families {
         let lively = 1..=explosion(families.offspring.len());
         let mut universe = runner.alone(numbered(pieces).map(|(cell, _)| cell))?;
         while families.generations < generations && lively.contains(&universe.population()) {
-            let mut ground = Bitmap::of(&universe);
+            let mut envelope = Bitmap::of(&universe);
             for _ in 0..EXPOSURE {
                 runner.advance(&mut universe, 1)?;
-                ground.add(&universe);
+                envelope.add(&universe);
             }
-            families.follow(&ground.cells(), Bitmap::of(&universe).cells());
+            families.follow(&envelope.cells(), Bitmap::of(&universe).cells());
         }
         Ok(families)
     }
 
-    /// Goes on to `later` cells, by way of the `ground` that was covered. Every cell is born beside
+    /// Goes on to `later` cells, by way of the `envelope` that was covered. Every cell is born beside
     /// an older one, so each patch of that holds some of the earlier offspring.
-    fn follow(&mut self, ground: &[Point], later: Vec<Point>) {
-        let mut patches = chains(ground);
-        let mut owners: Vec<Option<usize>> = vec![None; ground.len()];
-        let mut index_of = indices_in(ground);
+    fn follow(&mut self, envelope: &[Point], later: Vec<Point>) {
+        let mut patches = chains(envelope);
+        let mut owners: Vec<Option<usize>> = vec![None; envelope.len()];
+        let mut index_of = indices_in(envelope);
         for (cell, piece) in self.offspring.drain(..) {
             let owner = *owners[patches.class(index_of(cell))].get_or_insert(piece);
             self.pieces.join(owner, piece);
         }
-        let mut index_of = indices_in(ground);
+        let mut index_of = indices_in(envelope);
         for cell in later {
             let owner = owners[patches.class(index_of(cell))];
             self.offspring.extend(owner.map(|piece| (cell, piece)));
@@ -118,11 +118,11 @@ fn numbered(pieces: &[&[Point]]) -> impl Iterator<Item = (Point, usize)> {
     (pieces.iter().zip(0..)).flat_map(|(cells, piece)| cells.iter().map(move |&cell| (cell, piece)))
 }
 
-/// Finds cells of `ground` that are asked for in reading order.
-fn indices_in(ground: &[Point]) -> impl FnMut(Point) -> usize {
+/// Finds cells of `envelope` that are asked for in reading order.
+fn indices_in(envelope: &[Point]) -> impl FnMut(Point) -> usize {
     let mut index: usize = 0;
     move |cell| {
-        while ground[index] < cell {
+        while envelope[index] < cell {
             index += 1;
         }
         index

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::union_find::Partition;
+use super::union_find::UnionFind;
 use crate::geometry::Point;
 
 /// Cells further apart than this share no neighbour.
@@ -14,8 +14,8 @@ pub(in crate::analysis) fn groups(cells: &[Point]) -> Vec<Vec<Point>> {
 }
 
 /// The chains of `cells`, which are in reading order, as classes of indices.
-pub(super) fn chains(cells: &[Point]) -> Partition {
-    let mut partition = Partition::new(cells.len());
+pub(super) fn chains(cells: &[Point]) -> UnionFind {
+    let mut union_find = UnionFind::new(cells.len());
     // Where the cell's own row begins, and what may still be in reach of the two rows above it.
     let mut row: usize = 0;
     let mut above: [Range<usize>; 2] = [0..0, 0..0];
@@ -32,7 +32,7 @@ pub(super) fn chains(cells: &[Point]) -> Partition {
             });
             row = index;
         } else if index > row && cells[index - 1].x >= cell.x - REACH {
-            partition.join(index, index - 1);
+            union_find.join(index, index - 1);
         }
         for row in &mut above {
             while row.start < row.end && cells[row.start].x < cell.x - REACH {
@@ -42,9 +42,9 @@ pub(super) fn chains(cells: &[Point]) -> Partition {
                 .clone()
                 .take_while(|&other| cells[other].x <= cell.x + REACH)
             {
-                partition.join(index, other);
+                union_find.join(index, other);
             }
         }
     }
-    partition
+    union_find
 }

@@ -3,7 +3,7 @@
 //! Cells that lie close together are a *group* (`groups`), and groups that come close in a run
 //! are a family (`families`). One that comes back when it is run
 //! alone has a `cycle`, which `split` takes apart into the smallest objects and `code` spells. The
-//! `catalogue` remembers all that for each `shape`.
+//! `cache` remembers all that for each `shape`.
 
 pub(super) mod apgcode;
 pub(super) mod cache;

@@ -11,7 +11,7 @@
 //! to prefer a direction: so those gaps come last, all at once, and join all that is around them.
 
 use super::cycle::Cycle;
-use super::union_find::Partition;
+use super::union_find::UnionFind;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -32,14 +32,14 @@ impl Around {
     }
 
     /// Joins all its parts, and returns a member.
-    fn join(&self, parts: &mut Partition) -> usize {
+    fn join(&self, parts: &mut UnionFind) -> usize {
         let first = self.members[self.block.trailing_zeros() as usize] as usize;
         self.cells().for_each(|(_, other)| parts.join(first, other));
         first
     }
 
     /// How many parts there are, and whether one of them alone would give birth.
-    fn tension(&self, table: &Table, parts: &mut Partition) -> (usize, bool) {
+    fn tension(&self, table: &Table, parts: &mut UnionFind) -> (usize, bool) {
         let (mut left, mut count, mut gives_birth) = (self.block, 0, false);
         while left != 0 {
             let part = parts.class(self.members[left.trailing_zeros() as usize] as usize);
@@ -58,7 +58,7 @@ impl Around {
 pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
     let (first, table) = (&cycle.phases[0], &runner.rule.table);
     let neighbourhood = table.neighbourhood();
-    let mut parts = Partition::new(first.len());
+    let mut parts = UnionFind::new(first.len());
     let mut live = in_order(first);
     let mut crowded_gaps: Vec<Around> = Vec::new();
 
@@ -124,7 +124,7 @@ fn places(
 }
 
 /// Deals for good with a gap between two parts at most. Returns whether it was one.
-fn settle_gap(gap: &Around, table: &Table, parts: &mut Partition) -> bool {
+fn settle_gap(gap: &Around, table: &Table, parts: &mut UnionFind) -> bool {
     let (count, gives_birth) = gap.tension(table, parts);
     if count == 2 && gives_birth {
         gap.join(parts);
@@ -132,7 +132,7 @@ fn settle_gap(gap: &Around, table: &Table, parts: &mut Partition) -> bool {
     count <= 2
 }
 
-fn settle_crowded_gaps(mut gaps: Vec<Around>, table: &Table, parts: &mut Partition) {
+fn settle_crowded_gaps(mut gaps: Vec<Around>, table: &Table, parts: &mut UnionFind) {
     loop {
         let before = parts.len();
         gaps.retain(|gap| !settle_gap(gap, table, parts));

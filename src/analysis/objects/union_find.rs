@@ -1,12 +1,12 @@
 //! Union-find.
 
 /// The numbers from 0, in classes that can be joined. A class goes by its least member.
-pub(in crate::analysis) struct Partition {
+pub(in crate::analysis) struct UnionFind {
     parents: Vec<usize>,
     classes: usize,
 }
 
-impl Partition {
+impl UnionFind {
     pub(in crate::analysis) fn new(count: usize) -> Self {
         Self {
             parents: (0..count).collect(),

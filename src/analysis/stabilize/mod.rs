@@ -1,24 +1,24 @@
-//! The quick way for small patterns: they are run in the dish until they settle.
+//! The quick way for small patterns: they are run in the soup grid until they settle.
 //!
-//! Ships are taken out of the dish as they leave (`flights`). Once the rest is seen to come back, and
+//! Ships are taken out of the soup grid as they leave (`ships`). Once the rest is seen to come back, and
 //! no ship is heading for it, the pattern has settled. The rest's cells are then sorted by the
-//! patches of ground that they cover in a period. Different patches never share a neighbour, so each
+//! patches of envelope that they cover in a period. Different patches never share a neighbour, so each
 //! runs alone, and none meets another.
 //!
-//! If the dish is too small, or something in it does not come back, nothing is concluded here.
+//! If the soup grid is too small, or something in it does not come back, nothing is concluded here.
 
 mod ships;
 
-use super::context::Lab;
+use super::context::Context;
 use super::objects::cycle::Placed;
 use crate::engine::bounds_of;
-use crate::engine::soup_grid::{Dish, When};
+use crate::engine::soup_grid::{SoupGrid, When};
 use crate::error::Result;
 use crate::geometry::{Rect, Span};
 use crate::rule::Rule;
-use ships::{Flights, TICK};
+use ships::{EscapingShips, TICK};
 
-/// No wider or higher pattern is put in the dish.
+/// No wider or higher pattern is put in the soup grid.
 const LARGEST: u64 = 128;
 
 /// The most generations that a pattern runs in it.
@@ -48,21 +48,21 @@ pub(super) struct Settled {
     pub(super) objects: Vec<Placed>,
 }
 
-/// A dish for one rule, and lists that are kept for their allocations.
+/// A soup grid for one rule, and lists that are kept for their allocations.
 #[derive(Clone)]
-pub(super) struct Culture {
-    dish: Dish,
-    flights: Flights,
+pub(super) struct Stabilizer {
+    soup_grid: SoupGrid,
+    ships: EscapingShips,
     fingerprints: Vec<u64>,
-    /// How far down the dish has moved its cells since they were put in.
+    /// How far down the soup grid has moved its cells since they were put in.
     moved: i64,
 }
 
-impl Culture {
+impl Stabilizer {
     pub(super) fn new(rule: &Rule) -> Self {
         Self {
-            dish: Dish::new(rule),
-            flights: Flights::default(),
+            soup_grid: SoupGrid::new(rule),
+            ships: EscapingShips::default(),
             fingerprints: Vec::new(),
             moved: 0,
         }
@@ -74,32 +74,33 @@ impl Culture {
         spans: impl Iterator<Item = Span>,
         bounds: Option<Rect>,
         generations: u64,
-        lab: &mut Lab,
+        context: &mut Context,
     ) -> Result<Outcome> {
-        let Some(bounds) = bounds.filter(|&bounds| lab.runner.rule.grid.is_none() && suits(bounds))
+        let Some(bounds) =
+            bounds.filter(|&bounds| context.runner.rule.grid.is_none() && suits(bounds))
         else {
             return Ok(Outcome::Unsettled(0));
         };
-        let (centre, middle) = (bounds.centre(), Dish::FIELD.centre());
+        let (centre, middle) = (bounds.centre(), SoupGrid::FIELD.centre());
         let (dx, dy) = (middle.x - centre.x, middle.y - centre.y);
-        self.dish.clear();
-        self.flights.clear();
+        self.soup_grid.clear();
+        self.ships.clear();
         self.fingerprints.clear();
         self.moved = 0;
         for Span { x, y, bits } in spans {
             let (x, y) = (x + dx, y + dy);
-            self.dish.flip(Span { x, y, bits });
+            self.soup_grid.flip(Span { x, y, bits });
         }
-        self.dish.wake(bounds.offset(dx, dy));
+        self.soup_grid.wake(bounds.offset(dx, dy));
 
-        let (age, since) = match self.run(generations.min(LONGEST_STAY), lab)? {
+        let (age, since) = match self.run(generations.min(LONGEST_STAY), context)? {
             (age, Some(since)) => (age, since),
             (age, None) => return Ok(Outcome::Unsettled(age)),
         };
-        let Some(mut objects) = self.objects(lab)? else {
+        let Some(mut objects) = self.objects(context)? else {
             return Ok(Outcome::Unsettled(age));
         };
-        objects.extend(self.flights.drain());
+        objects.extend(self.ships.drain());
         objects
             .iter_mut()
             .for_each(|object| object.shift(-dx, -dy - self.moved));
@@ -111,98 +112,98 @@ impl Culture {
     }
 
     /// Runs until the ships have left and the rest seems to repeat. Returns the age, and if all that
-    /// came about, since when the dish has been as it is.
-    fn run(&mut self, generations: u64, lab: &mut Lab) -> Result<(u64, Option<u64>)> {
+    /// came about, since when the soup grid has been as it is.
+    fn run(&mut self, generations: u64, context: &mut Context) -> Result<(u64, Option<u64>)> {
         let (mut age, mut last_awake): (u64, u64) = (0, 0);
-        while age + TICK <= generations && self.flights.land_those_in_danger(&mut self.dish) {
-            let is_asleep = self.dish.is_asleep();
+        while age + TICK <= generations && self.ships.land_those_in_danger(&mut self.soup_grid) {
+            let is_asleep = self.soup_grid.is_asleep();
             let mut repeats = is_asleep;
             if !is_asleep && age.is_multiple_of(REPEAT_INTERVAL) {
-                lab.runner.check()?;
-                let fingerprint = self.dish.fingerprint();
+                context.runner.check()?;
+                let fingerprint = self.soup_grid.fingerprint();
                 repeats = self.fingerprints.contains(&fingerprint);
                 self.fingerprints.push(fingerprint);
             }
-            if repeats && self.flights.have_left(self.dish.extent()) {
+            if repeats && self.ships.have_left(self.soup_grid.extent()) {
                 return Ok((age, Some(last_awake)));
             }
             if !is_asleep {
-                if !(self.dish.sweep() && self.dish.sweep()) {
+                if !(self.soup_grid.sweep() && self.soup_grid.sweep()) {
                     break;
                 }
                 last_awake = age + TICK;
-                let rows = self.dish.make_room();
+                let rows = self.soup_grid.make_room();
                 if rows != 0 {
-                    self.flights.move_down(rows);
+                    self.ships.move_down(rows);
                     self.moved += rows;
                 }
             }
-            self.flights.tick();
+            self.ships.tick();
             age += TICK;
             if !is_asleep && age.is_multiple_of(SHIP_INTERVAL) {
-                self.flights.take_off(&mut self.dish, lab)?;
+                self.ships.take_off(&mut self.soup_grid, context)?;
             }
         }
         Ok((age, None))
     }
 
-    /// The objects in the dish, if it comes back and the ships stay clear of it.
-    fn objects(&mut self, lab: &mut Lab) -> Result<Option<Vec<Placed>>> {
-        if self.dish.is_asleep() {
-            // Its period divides a sweep, and nearly always is 2 at most. Then the dish's two phases
-            // are the ground. That the patches each come back after 2 shows it: they are too far
+    /// The objects in the soup grid, if it comes back and the ships stay clear of it.
+    fn objects(&mut self, context: &mut Context) -> Result<Option<Vec<Placed>>> {
+        if self.soup_grid.is_asleep() {
+            // Its period divides a sweep, and nearly always is 2 at most. Then the soup grid's two phases
+            // are the envelope. That the patches each come back after 2 shows it: they are too far
             // apart to have met by then.
-            self.dish.tread();
-            if !self.dish.single_step() {
+            self.soup_grid.add_to_envelope();
+            if !self.soup_grid.single_step() {
                 return Ok(None);
             }
-            self.dish.tread();
-            let objects = self.identify_patches(When::BeforeLastStep, 2, lab)?;
+            self.soup_grid.add_to_envelope();
+            let objects = self.identify_patches(When::BeforeLastStep, 2, context)?;
             if let Some(objects) = objects.filter(|objects| !objects.iter().any(Placed::moves)) {
                 return Ok(Some(objects));
             }
-            if !(1..Dish::SWEEP).all(|_| self.dish.single_step()) {
+            if !(1..SoupGrid::SWEEP).all(|_| self.soup_grid.single_step()) {
                 return Ok(None);
             }
         }
-        match self.cover_ground() {
-            Some(period) => self.identify_patches(When::Now, period, lab),
+        match self.fill_envelope() {
+            Some(period) => self.identify_patches(When::Now, period, context),
             None => Ok(None),
         }
     }
 
-    /// The objects that the ground holds at `when`, if each patch comes back within `period`.
+    /// The objects that the envelope holds at `when`, if each patch comes back within `period`.
     fn identify_patches(
         &mut self,
         when: When,
         period: u64,
-        lab: &mut Lab,
+        context: &mut Context,
     ) -> Result<Option<Vec<Placed>>> {
         let mut objects: Vec<Placed> = Vec::with_capacity(64);
         let mut come_back: Result<bool> = Ok(true);
-        self.dish.take_patches(when, |cells| {
+        self.soup_grid.take_patches(when, |cells| {
             if matches!(come_back, Ok(true)) && !cells.is_empty() {
-                come_back = (lab.catalogue).identify(
+                come_back = (context.cache).identify(
                     cells.iter().copied(),
                     period,
                     &mut objects,
-                    lab.runner,
+                    context.runner,
                 );
             }
         });
         Ok(come_back?.then_some(objects))
     }
 
-    /// Runs the dish until it is as it is now, and treads all that it covers. Returns how long that
+    /// Runs the soup grid until it is as it is now, and adds to the envelope all that it covers. Returns how long that
     /// took.
-    fn cover_ground(&mut self) -> Option<u64> {
-        let dish = &mut self.dish;
-        let start: Vec<Span> = dish.spans().collect();
+    fn fill_envelope(&mut self) -> Option<u64> {
+        let soup_grid = &mut self.soup_grid;
+        let start: Vec<Span> = soup_grid.spans().collect();
         for period in 1..=LONGEST_PERIOD {
-            dish.single_step().then_some(())?;
-            dish.tread();
-            let spans: Vec<Span> = dish.spans().collect();
-            if bounds_of(spans.iter().copied()).is_some_and(|all| !self.flights.have_left(all)) {
+            soup_grid.single_step().then_some(())?;
+            soup_grid.add_to_envelope();
+            let spans: Vec<Span> = soup_grid.spans().collect();
+            if bounds_of(spans.iter().copied()).is_some_and(|all| !self.ships.have_left(all)) {
                 return None;
             }
             if spans == start {

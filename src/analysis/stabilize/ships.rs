@@ -1,21 +1,21 @@
-//! Ships that are out of the dish.
+//! Ships that are out of the soup grid.
 //!
-//! The dish and the ships together are the true state, so long as no ship comes within reach of
+//! The soup grid and the ships together are the true state, so long as no ship comes within reach of
 //! anything. A ship takes off only if its path will never be near another's. And before each tick,
-//! the dish must be empty all around it, as far as anything could spread in that time. Otherwise it
+//! the soup grid must be empty all around it, as far as anything could spread in that time. Otherwise it
 //! lands, which is always harmless.
 
-use crate::analysis::context::Lab;
+use crate::analysis::context::Context;
 use crate::analysis::motion::meetings::FUTURE;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::groups::REACH;
 use crate::analysis::objects::shape::bounds;
-use crate::engine::soup_grid::{Dish, When};
+use crate::engine::soup_grid::{SoupGrid, When};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Span};
 
 /// The generations between two checks: two sweeps.
-pub(super) const TICK: u64 = 2 * Dish::SWEEP;
+pub(super) const TICK: u64 = 2 * SoupGrid::SWEEP;
 
 /// A patch of change with more rows than this is not taken for ships.
 const MOST_ROWS: u64 = 40;
@@ -24,7 +24,7 @@ const MOST_ROWS: u64 = 40;
 const CLEARANCE: i64 = REACH + TICK as i64 - 1;
 
 #[derive(Clone)]
-struct Flight {
+struct EscapingShip {
     /// Its time 0 is the present.
     ship: Placed,
     /// How far it goes in a tick.
@@ -33,7 +33,7 @@ struct Flight {
     clearance: Rect,
 }
 
-impl Flight {
+impl EscapingShip {
     fn new(ship: Placed) -> Self {
         let (hull, step @ (dx, dy)) = (ship.path().hull, ship.velocity().distance(TICK as i64));
         Self {
@@ -48,45 +48,45 @@ impl Flight {
         self.clearance = self.clearance.offset(dx, dy);
     }
 
-    fn is_safe(&self, dish: &Dish) -> bool {
-        dish.is_empty(self.clearance)
+    fn is_safe(&self, soup_grid: &SoupGrid) -> bool {
+        soup_grid.is_empty(self.clearance)
     }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Flights {
-    flying: Vec<Flight>,
+pub(super) struct EscapingShips {
+    flying: Vec<EscapingShip>,
     // Kept for their allocations.
     stirrings: Vec<Rect>,
     cells: Vec<Point>,
     ships: Vec<Placed>,
 }
 
-impl Flights {
+impl EscapingShips {
     pub(super) fn clear(&mut self) {
         self.flying.clear();
     }
 
     pub(super) fn drain(&mut self) -> impl Iterator<Item = Placed> {
-        self.flying.drain(..).map(|flight| flight.ship)
+        self.flying.drain(..).map(|escaping| escaping.ship)
     }
 
     pub(super) fn tick(&mut self) {
         self.flying
             .iter_mut()
-            .for_each(|flight| flight.shift(flight.step));
+            .for_each(|escaping| escaping.shift(escaping.step));
     }
 
     pub(super) fn move_down(&mut self, rows: i64) {
         self.flying
             .iter_mut()
-            .for_each(|flight| flight.shift((0, rows)));
+            .for_each(|escaping| escaping.shift((0, rows)));
     }
 
     /// Whether all are outside `area`, and will stay so.
     pub(super) fn have_left(&self, area: Rect) -> bool {
-        self.flying.iter().all(|flight| {
-            let (own, (dx, dy)) = (flight.clearance, flight.step);
+        self.flying.iter().all(|escaping| {
+            let (own, (dx, dy)) = (escaping.clearance, escaping.step);
             (own.left >= area.right && dx >= 0)
                 || (own.right <= area.left && dx <= 0)
                 || (own.top >= area.bottom && dy >= 0)
@@ -94,29 +94,33 @@ impl Flights {
         })
     }
 
-    /// Returns false if one would have to land outside the dish.
-    pub(super) fn land_those_in_danger(&mut self, dish: &mut Dish) -> bool {
-        let is_in_danger = |flight: &Flight, dish: &Dish, extent: Rect| {
-            flight.clearance.intersection(extent).is_some() && !flight.is_safe(dish)
+    /// Returns false if one would have to land outside the soup grid.
+    pub(super) fn land_those_in_danger(&mut self, soup_grid: &mut SoupGrid) -> bool {
+        let is_in_danger = |escaping: &EscapingShip, soup_grid: &SoupGrid, extent: Rect| {
+            escaping.clearance.intersection(extent).is_some() && !escaping.is_safe(soup_grid)
         };
-        let mut extent = dish.extent();
+        let mut extent = soup_grid.extent();
         while let Some(index) =
-            (self.flying.iter()).position(|flight| is_in_danger(flight, dish, extent))
+            (self.flying.iter()).position(|escaping| is_in_danger(escaping, soup_grid, extent))
         {
             let hull = self.flying[index].ship.path().hull;
-            if !Dish::FIELD.encloses(hull) {
+            if !SoupGrid::FIELD.encloses(hull) {
                 return false;
             }
-            flip(dish, self.flying.swap_remove(index).ship.cells(0));
-            dish.wake(hull);
-            extent = dish.extent();
+            flip(soup_grid, self.flying.swap_remove(index).ship.cells(0));
+            soup_grid.wake(hull);
+            extent = soup_grid.extent();
         }
         true
     }
 
-    /// Takes out of the dish what the last sweep has only moved, if it has room to fly.
-    pub(super) fn take_off(&mut self, dish: &mut Dish, lab: &mut Lab) -> Result<()> {
-        dish.small_stirrings(MOST_ROWS, &mut self.stirrings);
+    /// Takes out of the soup grid what the last sweep has only moved, if it has room to fly.
+    pub(super) fn take_off(
+        &mut self,
+        soup_grid: &mut SoupGrid,
+        context: &mut Context,
+    ) -> Result<()> {
+        soup_grid.small_stirrings(MOST_ROWS, &mut self.stirrings);
         while let Some(mut stirring) = self.stirrings.pop() {
             let is_near = |a: Rect, b: Rect| a.grown(CLEARANCE + 4).intersection(b).is_some();
             while let Some(near) =
@@ -130,38 +134,45 @@ impl Flights {
                 right: stirring.right + 2,
                 ..stirring
             };
-            if area.width() <= 64 && Dish::FIELD.encloses(area) && has_moved(area, dish) {
-                self.launch(area, dish, lab)?;
+            if area.width() <= 64 && SoupGrid::FIELD.encloses(area) && has_moved(area, soup_grid) {
+                self.launch(area, soup_grid, context)?;
             }
         }
         Ok(())
     }
 
     /// Lets the cells of `area` fly, if they are ships that can.
-    fn launch(&mut self, area: Rect, dish: &mut Dish, lab: &mut Lab) -> Result<()> {
+    fn launch(
+        &mut self,
+        area: Rect,
+        soup_grid: &mut SoupGrid,
+        context: &mut Context,
+    ) -> Result<()> {
         self.cells.clear();
-        (dish.rows(When::Now, area)).for_each(|row| self.cells.extend(row.cells()));
+        (soup_grid.rows(When::Now, area)).for_each(|row| self.cells.extend(row.cells()));
         let (cells, others) = (|| self.cells.iter().copied(), self.flying.len());
-        lab.catalogue
-            .identify(cells(), Dish::SWEEP, &mut self.ships, lab.runner)?;
+        context
+            .cache
+            .identify(cells(), SoupGrid::SWEEP, &mut self.ships, context.runner)?;
         let is_found = !self.ships.is_empty();
         let are_ships =
             (self.ships.iter()).all(|ship| ship.moves() && TICK.is_multiple_of(ship.period()));
-        self.flying.extend(self.ships.drain(..).map(Flight::new));
+        self.flying
+            .extend(self.ships.drain(..).map(EscapingShip::new));
 
-        flip(dish, cells());
+        flip(soup_grid, cells());
         let (old, new) = self.flying.split_at(others);
-        let is_free = |flight: &Flight| {
-            let path = flight.ship.path();
-            flight.is_safe(dish)
+        let is_free = |escaping: &EscapingShip| {
+            let path = escaping.ship.path();
+            escaping.is_safe(soup_grid)
                 && old
                     .iter()
                     .all(|other| other.ship.path().near(path, &FUTURE).is_none())
         };
         if is_found && are_ships && new.iter().all(is_free) {
-            dish.wake(bounds(cells()).unwrap_or(area));
+            soup_grid.wake(bounds(cells()).unwrap_or(area));
         } else {
-            flip(dish, cells());
+            flip(soup_grid, cells());
             self.flying.truncate(others);
         }
         Ok(())
@@ -169,8 +180,9 @@ impl Flights {
 }
 
 /// Whether `area` seems to hold what it did a sweep ago, in another place.
-fn has_moved(area: Rect, dish: &Dish) -> bool {
-    let [mut now, mut before] = [When::Now, When::BeforeLastStep].map(|when| dish.rows(when, area));
+fn has_moved(area: Rect, soup_grid: &SoupGrid) -> bool {
+    let [mut now, mut before] =
+        [When::Now, When::BeforeLastStep].map(|when| soup_grid.rows(when, area));
     let has_cells = |row: &Span| row.bits != 0;
     let (Some(top), Some(old_top)) = (now.find(has_cells), before.find(has_cells)) else {
         return false;
@@ -180,6 +192,6 @@ fn has_moved(area: Rect, dish: &Dish) -> bool {
     (dx != 0 || top.y != old_top.y) && is_alike((top, old_top)) && now.zip(before).all(is_alike)
 }
 
-fn flip(dish: &mut Dish, cells: impl Iterator<Item = Point>) {
-    cells.for_each(|cell| dish.flip(Span::of_cell(cell)));
+fn flip(soup_grid: &mut SoupGrid, cells: impl Iterator<Item = Point>) {
+    cells.for_each(|cell| soup_grid.flip(Span::of_cell(cell)));
 }

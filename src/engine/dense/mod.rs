@@ -35,7 +35,7 @@ use crate::support::allocate::zeroed;
 use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
 use crate::support::threads::Threads;
-use stripes::Strips;
+use stripes::Stripes;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
 const BAND_ROWS: usize = 64;
@@ -116,7 +116,7 @@ impl Layout {
 #[repr(C, align(64))]
 struct Vector([u64; VECTOR]);
 
-pub(crate) struct Sheet {
+pub(crate) struct Dense {
     kernel: Kernel,
     layout: Layout,
     borders: Borders,
@@ -125,7 +125,7 @@ pub(crate) struct Sheet {
     generation: u64,
 }
 
-impl Sheet {
+impl Dense {
     /// `tables` step from even and from odd generations, and may have B0. No side of `layout` is 0.
     pub(crate) fn new(layout: Layout, tables: &[Table; 2]) -> Result<Self> {
         Self::with_kernel(layout, Kernel::of_tables(tables))
@@ -196,16 +196,16 @@ impl Sheet {
         let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
         let mut finder = CycleFinder::new(FIRST_LOOK, BABY_STEPS);
         let (mut done, mut reported): (u64, u64) = (0, 0);
-        let mut strips = Strips::of(self, generations, threads)?;
+        let mut stripes = Stripes::of(self, generations, threads)?;
         while done < generations {
             let look = (generations > LONG_RUN).then(|| finder.due());
             let stop = done + stripes::RUN.min(look.unwrap_or(u64::MAX).min(generations) - done);
-            match strips
+            match stripes
                 .as_mut()
                 .filter(|_| stop - done >= stripes::HALO as u64)
             {
-                Some(strips) => {
-                    strips.advance(self, stop - done);
+                Some(stripes) => {
+                    stripes.advance(self, stop - done);
                     done = stop;
                 }
                 None => {

@@ -1,47 +1,47 @@
 //! Threads for a sheet whose generation is over before they could meet.
 //!
-//! Each copies a strip of rows to a sheet of its own, with a halo of more rows above and below, and
+//! Each copies a stripe of rows to a sheet of its own, with a halo of more rows above and below, and
 //! steps that alone. The halo goes wrong from its outer side, by a row in each generation. Before
-//! that reaches the strip, the threads put their strips back and take new copies.
+//! that reaches the stripe, the threads put their stripes back and take new copies.
 
 use std::ops::Range;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::{Layout, SHARED_WORDS, Sheet};
+use super::{Dense, Layout, SHARED_WORDS};
 use crate::error::Result;
 use crate::support::threads::Threads;
 
-/// The rows on each side of a strip, and so the generations between two meetings.
+/// The rows on each side of a stripe, and so the generations between two meetings.
 pub(super) const HALO: usize = 16;
 
 /// The generations for which the threads are woken.
 pub(super) const RUN: u64 = 256;
 
-/// A strip must be worth its halo, and the time between two meetings worth a meeting.
+/// A stripe must be worth its halo, and the time between two meetings worth a meeting.
 const FEWEST_ROWS: usize = 8 * HALO;
 const FEWEST_WORDS: usize = 1 << 12;
 
-pub(super) struct Strips<'a> {
+pub(super) struct Stripes<'a> {
     pool: &'a ThreadPool,
-    /// The rows of each strip but the last, which may have fewer.
+    /// The rows of each stripe but the last, which may have fewer.
     height: usize,
-    strips: Vec<Strip>,
+    stripes: Vec<Stripe>,
 }
 
-struct Strip {
-    sheet: Sheet,
+struct Stripe {
+    dense: Dense,
     /// The rows of the whole that it has, halo included. They wrap around its ends.
     rows: Range<isize>,
     /// How many of them are the upper halo.
     above: usize,
 }
 
-impl<'a> Strips<'a> {
+impl<'a> Stripes<'a> {
     /// `None` if the run is too short, or the sheet too small or large enough to share as it is.
     pub(super) fn of(
-        whole: &Sheet,
+        whole: &Dense,
         generations: u64,
         threads: &'a Threads,
     ) -> Result<Option<Self>> {
@@ -52,9 +52,9 @@ impl<'a> Strips<'a> {
             return Ok(None);
         };
         let height = rows.div_ceil(most.min(pool.current_num_threads()));
-        let strip = |first: usize| {
+        let stripe = |first: usize| {
             let end = rows.min(first + height);
-            // Beyond a dead edge lies the strip's own dead row.
+            // Beyond a dead edge lies the stripe's own dead row.
             let [above, below] = match layout.wraps {
                 true => [HALO; 2],
                 false => [first.min(HALO), (rows - end).min(HALO)],
@@ -65,24 +65,24 @@ impl<'a> Strips<'a> {
                 margin: 0,
                 ..layout
             };
-            Ok(Strip {
-                sheet: Sheet::with_kernel(layout, whole.kernel.clone())?,
+            Ok(Stripe {
+                dense: Dense::with_kernel(layout, whole.kernel.clone())?,
                 rows: first as isize - above as isize..(end + below) as isize,
                 above,
             })
         };
-        let strips = (0..rows)
+        let stripes = (0..rows)
             .step_by(height)
-            .map(strip)
+            .map(stripe)
             .collect::<Result<_>>()?;
         Ok(Some(Self {
             pool,
             height,
-            strips,
+            stripes,
         }))
     }
 
-    pub(super) fn advance(&mut self, whole: &mut Sheet, generations: u64) {
+    pub(super) fn advance(&mut self, whole: &mut Dense, generations: u64) {
         let (pitch, top, words) = (
             whole.layout.pitch(),
             whole.layout.top(),
@@ -93,8 +93,10 @@ impl<'a> Strips<'a> {
                 let steps = (generations - done).min(HALO as u64);
                 let from = &bytemuck::cast_slice(&whole.now)[top..][..words];
                 let to = &mut bytemuck::cast_slice_mut(&mut whole.next)[top..][..words];
-                let shares = to.par_chunks_mut(self.height * pitch).zip(&mut self.strips);
-                shares.for_each(|(to, strip)| strip.run(from, whole.generation, steps, to));
+                let shares = to
+                    .par_chunks_mut(self.height * pitch)
+                    .zip(&mut self.stripes);
+                shares.for_each(|(to, stripe)| stripe.run(from, whole.generation, steps, to));
                 std::mem::swap(&mut whole.now, &mut whole.next);
                 whole.generation += steps;
             }
@@ -102,16 +104,16 @@ impl<'a> Strips<'a> {
     }
 }
 
-impl Strip {
+impl Stripe {
     fn run(&mut self, whole: &[u64], generation: u64, steps: u64, to: &mut [u64]) {
-        let (pitch, top) = (self.sheet.layout.pitch(), self.sheet.layout.top());
+        let (pitch, top) = (self.dense.layout.pitch(), self.dense.layout.top());
         let height = (whole.len() / pitch) as isize;
-        let own: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.sheet.now)[top..];
+        let own: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.dense.now)[top..];
         for (row, y) in own.chunks_mut(pitch).zip(self.rows.clone()) {
             row.copy_from_slice(&whole[y.rem_euclid(height) as usize * pitch..][..pitch]);
         }
-        self.sheet.generation = generation;
-        (0..steps).for_each(|_| self.sheet.step(None));
-        to.copy_from_slice(&self.sheet.cells()[self.above * pitch..][..to.len()]);
+        self.dense.generation = generation;
+        (0..steps).for_each(|_| self.dense.step(None));
+        to.copy_from_slice(&self.dense.cells()[self.above * pitch..][..to.len()]);
     }
 }

@@ -50,21 +50,21 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
     };
     let expected = Stack::from_boards(&boards.iter().map(later).collect::<Vec<_>>()).unwrap();
     let stack = Stack::from_boards(&boards).unwrap();
-    let mut sheet = Sheet::new(layout, tables).unwrap();
+    let mut dense = Dense::new(layout, tables).unwrap();
     for kernel in Kernel::of_tables(tables).on_each_instruction_set() {
-        sheet.kernel = kernel;
-        sheet.load(stack.words().chunks(stack.words_per_board()), true);
-        sheet
+        dense.kernel = kernel;
+        dense.load(stack.words().chunks(stack.words_per_board()), true);
+        dense
             .advance(GENERATIONS as u64, &Threads::new(1), &mut |_| Ok(()))
             .unwrap();
         let mut got = Stack::dead(stack.shape()).unwrap();
-        sheet.store(got.words_mut().chunks_mut(stack.words_per_board()));
+        dense.store(got.words_mut().chunks_mut(stack.words_per_board()));
         assert_eq!(got, expected, "{layout:?}");
     }
 }
 
 #[test]
-fn sheets_step_as_the_naive_version_on_both_sides_of_each_boundary() {
+fn dense_step_as_the_naive_version_on_both_sides_of_each_boundary() {
     let mut rng = Rng::with_seed(1);
     let table = |rule: &str| rule.parse::<Rule>().unwrap().table;
     let kinds = [
@@ -104,7 +104,7 @@ fn sheets_step_as_the_naive_version_on_both_sides_of_each_boundary() {
 }
 
 #[test]
-fn strips_step_as_the_whole_sheet_does() {
+fn stripes_step_as_the_whole_dense_does() {
     let tables = ["B36/S23", "B02/S13"].map(|rule| rule.parse::<Rule>().unwrap().table);
     let stack = Stack::from(&Board::random(1030, 601, 0.4, 7).unwrap());
     for (wraps, margin, generations) in [(false, 0, 279), (false, 3, 260), (true, 0, 4200)] {
@@ -116,12 +116,12 @@ fn strips_step_as_the_whole_sheet_does() {
             boards: 1,
         };
         let [alone, shared] = [1, 3].map(|count| {
-            let (mut sheet, threads) = (Sheet::new(layout, &tables).unwrap(), Threads::new(count));
-            sheet.load([stack.words()].into_iter(), true);
-            let strips = Strips::of(&sheet, generations, &threads).unwrap();
-            assert_eq!(strips.is_some(), count > 1);
-            (sheet.advance(generations, &threads, &mut |_| Ok(()))).unwrap();
-            sheet.cells().to_vec()
+            let (mut dense, threads) = (Dense::new(layout, &tables).unwrap(), Threads::new(count));
+            dense.load([stack.words()].into_iter(), true);
+            let stripes = Stripes::of(&dense, generations, &threads).unwrap();
+            assert_eq!(stripes.is_some(), count > 1);
+            (dense.advance(generations, &threads, &mut |_| Ok(()))).unwrap();
+            dense.cells().to_vec()
         });
         assert!(alone == shared, "{layout:?}");
     }

@@ -1,4 +1,4 @@
-//! The SIMD kernel under `tiles`, `hashlife`, the dish and the sheets of boards.
+//! The SIMD kernel under `tiles`, `hashlife`, the soup grid and the sheets of boards.
 //!
 //! A row of cells is a `u64` with column `x` in bit `x`, so one logical operation works on 64 cells.
 //! A shift by one bit brings each cell its neighbour, and counts are added as in hardware, with a word

@@ -1,4 +1,4 @@
-//! The kernel's work for the dish: step the bands of its strips that are awake.
+//! The kernel's work for the soup grid: step the bands of its strips that are awake.
 //!
 //! The block is smaller than the kernel's usual one. Its rows are 32 cells, two to a lane, and a band
 //! is four rows. It has as many bands as one register holds, 8 or 16, and is cut from a strip at any
@@ -85,7 +85,7 @@ pub(in crate::engine) struct StripSweep<'a> {
 }
 
 impl Kernel {
-    /// Gives up, and returns false, at a band that is awake at the edge of the dish.
+    /// Gives up, and returns false, at a band that is awake at the edge of the soup grid.
     #[inline]
     pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) -> bool {
         match &self.circuits[0] {

@@ -1,7 +1,7 @@
-//! The ground that the dish's cells have covered, and its *patches*: chains of cells in which each
+//! The envelope that the soup grid's cells have covered, and its *patches*: chains of cells in which each
 //! shares a neighbour with the next.
 
-use super::{Dish, When, extent, members};
+use super::{SoupGrid, When, extent, members};
 use crate::engine::kernel::{BAND, STRIP_WIDTH, STRIPS, Strip};
 use crate::geometry::{Point, set_bits};
 
@@ -14,14 +14,14 @@ struct Piece {
 }
 
 #[derive(Clone)]
-pub(super) struct Ground {
+pub(super) struct Envelope {
     pub(super) strips: Box<[Strip; STRIPS]>,
     // Kept for their allocations.
     patch: Vec<Piece>,
     cells: Vec<Point>,
 }
 
-impl Ground {
+impl Envelope {
     pub(super) fn new() -> Self {
         Self {
             strips: bytemuck::zeroed_box(),
@@ -30,7 +30,7 @@ impl Ground {
         }
     }
 
-    /// Takes the first cell of this row out of the ground, and all that is chained to it.
+    /// Takes the first cell of this row out of the envelope, and all that is chained to it.
     fn take_patch(&mut self, strip: usize, y: usize) {
         let row = self.strips[strip].row_mut(y);
         let first_run = *row & !(*row + (1 << row.trailing_zeros()));
@@ -74,39 +74,39 @@ impl Ground {
     }
 }
 
-impl Dish {
-    /// Adds the live cells to the ground.
-    pub(crate) fn tread(&mut self) {
+impl SoupGrid {
+    /// Adds the live cells to the envelope.
+    pub(crate) fn add_to_envelope(&mut self) {
         for (strip, bands) in members(&self.used.region) {
             let now = &self.phases[self.phase].strips[strip];
-            for (ground, now) in self.ground.strips[strip].0.iter_mut().zip(&now.0) {
-                for (ground, now) in ground[extent(bands)].iter_mut().zip(&now[extent(bands)]) {
-                    *ground |= now;
+            for (envelope, now) in self.envelope.strips[strip].0.iter_mut().zip(&now.0) {
+                for (envelope, now) in envelope[extent(bands)].iter_mut().zip(&now[extent(bands)]) {
+                    *envelope |= now;
                 }
             }
         }
     }
 
-    /// Empties the ground, and calls `visit` with the cells that each patch holds at `when`.
+    /// Empties the envelope, and calls `visit` with the cells that each patch holds at `when`.
     pub(crate) fn take_patches(&mut self, when: When, mut visit: impl FnMut(&[Point])) {
-        let (ground, live) = (
-            &mut self.ground,
+        let (envelope, live) = (
+            &mut self.envelope,
             &self.phases[self.phase ^ when as usize].strips,
         );
         for (strip, bands) in members(&self.used.region) {
             for band in extent(bands) {
-                while let Some(row) = first_row(&ground.strips[strip], band) {
-                    ground.take_patch(strip, band * BAND + row);
-                    ground.cells.clear();
-                    for &Piece { strip, y, bits } in &ground.patch {
+                while let Some(row) = first_row(&envelope.strips[strip], band) {
+                    envelope.take_patch(strip, band * BAND + row);
+                    envelope.cells.clear();
+                    for &Piece { strip, y, bits } in &envelope.patch {
                         let first = Point::new(i64::from(strip) * STRIP_WIDTH, y.into());
                         let columns =
                             set_bits((bits & live[usize::from(strip)].row(y.into())).into());
-                        ground
+                        envelope
                             .cells
                             .extend(columns.map(|x| first.offset(x.into(), 0)));
                     }
-                    visit(&ground.cells);
+                    visit(&envelope.cells);
                 }
             }
         }
@@ -143,20 +143,21 @@ mod tests {
 
     #[test]
     fn patches_are_the_chains_of_cells_also_across_strips() {
-        let (mut rng, mut dish) = (fastrand::Rng::with_seed(1), Dish::new(&Rule::default()));
+        let (mut rng, mut soup_grid) =
+            (fastrand::Rng::with_seed(1), SoupGrid::new(&Rule::default()));
         for sparseness in 2..30 {
             let area = Rect::new((rng.i64(28..600), rng.i64(8..400)), 75, 14).unwrap();
             let mut cells: Vec<Point> =
                 Vec::from_iter((0..75 * 14).map(|n| area.top_left().offset(n % 75, n / 75)));
             cells.retain(|_| rng.u32(..sparseness) == 0);
-            dish.clear();
+            soup_grid.clear();
             cells
                 .iter()
-                .for_each(|&cell| dish.flip(Span::of_cell(cell)));
-            dish.wake(area);
-            dish.tread();
+                .for_each(|&cell| soup_grid.flip(Span::of_cell(cell)));
+            soup_grid.wake(area);
+            soup_grid.add_to_envelope();
             let (mut found, mut expected) = (Vec::new(), naive_patches(cells));
-            dish.take_patches(When::Now, |patch| found.push(patch.to_vec()));
+            soup_grid.take_patches(When::Now, |patch| found.push(patch.to_vec()));
             for patches in [&mut found, &mut expected] {
                 patches.iter_mut().for_each(|patch| patch.sort());
                 patches.sort();

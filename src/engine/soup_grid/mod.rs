@@ -1,8 +1,8 @@
-//! The dish: a fixed field of about 700×500 cells, in which a small pattern burns down.
+//! The soup grid: a fixed field of about 700×500 cells, in which a small pattern burns down.
 //!
 //! It is to a soup what `tiles` is to a large pattern. A soup's fire is some 20 cells across and
 //! lasts a few hundred generations, so making tiles, and stepping 56×56 cells at a time, would be most
-//! of the work. The dish needs no table and is used again and again. It is cut into *strips*, and
+//! of the work. The soup grid needs no table and is used again and again. It is cut into *strips*, and
 //! those into *bands* of four rows.
 //!
 //! ```text
@@ -14,12 +14,12 @@
 //!   |--------+-|----------|-+--------|     side, which are spoilt on the way.
 //! ```
 //!
-//! A band that a sweep leaves as it was is the same in the dish's two *phases*, the state before and
+//! A band that a sweep leaves as it was is the same in the soup grid's two *phases*, the state before and
 //! the state after. If that holds all around it, the next sweep would change nothing there either, and
 //! it sleeps. So does all ash whose period divides 4.
 //!
 //! A strip is only 512 rows high, so that a set of its bands is one integer. Few fires outgrow that,
-//! but some wander, and the dish then moves all its cells back to the middle.
+//! but some wander, and the soup grid then moves all its cells back to the middle.
 
 mod envelope;
 
@@ -29,12 +29,12 @@ use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, Str
 use crate::geometry::{Rect, Span, set_bits};
 use crate::rule::Rule;
 use crate::support::hash::scramble;
-use envelope::Ground;
+use envelope::Envelope;
 
 /// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.
 const RIM: Bands = 0xff | 0xff << (Bands::BITS - 8);
 
-/// Which of the two states that the dish holds.
+/// Which of the two states that the soup grid holds.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
     Now,
@@ -49,17 +49,17 @@ struct Phase {
 }
 
 #[derive(Clone)]
-pub(crate) struct Dish {
+pub(crate) struct SoupGrid {
     kernel: Kernel,
     phases: [Phase; 2],
     /// The phase that holds the present.
     phase: usize,
     /// The other bands are empty.
     used: Used,
-    ground: Ground,
+    envelope: Envelope,
 }
 
-impl Dish {
+impl SoupGrid {
     /// The generations of a sweep.
     pub(crate) const SWEEP: u64 = BAND as u64;
 
@@ -79,13 +79,13 @@ impl Dish {
             phases: [phase(), phase()],
             phase: 0,
             used: Used::default(),
-            ground: Ground::new(),
+            envelope: Envelope::new(),
         }
     }
 
     pub(crate) fn clear(&mut self) {
         let [even, odd] = &mut self.phases;
-        for strips in [&mut even.strips, &mut odd.strips, &mut self.ground.strips] {
+        for strips in [&mut even.strips, &mut odd.strips, &mut self.envelope.strips] {
             for (strip, bands) in members(&self.used.region) {
                 (strips[strip].0.iter_mut()).for_each(|rows| rows[extent(bands)].fill(0));
             }
@@ -116,7 +116,7 @@ impl Dish {
     }
 
     /// If the cells have come near the top or the bottom, moves them all to the middle. Returns how
-    /// far down. The ground must be empty.
+    /// far down. The envelope must be empty.
     pub(crate) fn make_room(&mut self) -> i64 {
         if self.used.anywhere & RIM == 0 {
             return 0;
@@ -147,7 +147,7 @@ impl Dish {
         self.awake().strips == 0
     }
 
-    /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the dish is full. It can then
+    /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the soup grid is full. It can then
     /// only be cleared.
     pub(crate) fn sweep(&mut self) -> bool {
         self.step(BAND as u8)
@@ -212,7 +212,7 @@ impl Dish {
         live == 0
     }
 
-    /// The rows of `area`, which lies in the dish and is no wider than 64 cells.
+    /// The rows of `area`, which lies in the soup grid and is no wider than 64 cells.
     pub(crate) fn rows(&self, when: When, area: Rect) -> impl Iterator<Item = Span> {
         let strips = cover(area).0;
         let (skipped, columns) = (area.left % STRIP_WIDTH, u64::MAX >> (64 - area.width()));
@@ -327,7 +327,7 @@ fn columns_of(area: Rect, strip: usize) -> u32 {
     before(area.right) - before(area.left)
 }
 
-/// The strips and the bands that `area` touches. It lies in the dish.
+/// The strips and the bands that `area` touches. It lies in the soup grid.
 fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
     let width = STRIP_WIDTH as usize;
     (
@@ -342,7 +342,7 @@ mod tests {
     use crate::engine::sparse::Sparse;
 
     #[test]
-    fn every_instruction_set_steps_as_sparse_does_until_the_dish_is_full() {
+    fn every_instruction_set_steps_as_sparse_does_until_the_soup_grid_is_full() {
         let mut rng = fastrand::Rng::with_seed(1);
         for rule in [
             "Life",
@@ -354,10 +354,10 @@ mod tests {
         ] {
             let rule: Rule = rule.parse().unwrap();
             for kernel in Kernel::new(&rule).on_each_instruction_set() {
-                let (mut dish, mut sparse) = (
-                    Dish {
+                let (mut soup_grid, mut sparse) = (
+                    SoupGrid {
                         kernel,
-                        ..Dish::new(&rule)
+                        ..SoupGrid::new(&rule)
                     },
                     Sparse::default(),
                 );
@@ -367,30 +367,30 @@ mod tests {
                     y,
                     bits: rng.u64(..1 << 20),
                 }) {
-                    dish.flip(span);
+                    soup_grid.flip(span);
                     sparse.live.extend(span.cells());
                 }
-                dish.wake(Rect::new((x, y), 20, 20).unwrap());
+                soup_grid.wake(Rect::new((x, y), 20, 20).unwrap());
                 for _ in 0..60 {
-                    let down = dish.make_room();
+                    let down = soup_grid.make_room();
                     sparse.live = sparse
                         .live
                         .iter()
                         .map(|cell| cell.offset(0, down))
                         .collect();
-                    if !dish.sweep() {
+                    if !soup_grid.sweep() {
                         break;
                     }
-                    (0..Dish::SWEEP)
+                    (0..SoupGrid::SWEEP)
                         .for_each(|_| sparse.step(&rule.table, None, |_| Ok(())).unwrap());
-                    let mut cells = Vec::from_iter(dish.spans().flat_map(Span::cells));
+                    let mut cells = Vec::from_iter(soup_grid.spans().flat_map(Span::cells));
                     let mut expected = Vec::from_iter(sparse.live.iter().copied());
                     cells.sort_unstable();
                     expected.sort_unstable();
                     assert_eq!(cells, expected, "{rule}");
                 }
-                dish.clear();
-                let words: Vec<u64> = dish
+                soup_grid.clear();
+                let words: Vec<u64> = soup_grid
                     .phases
                     .iter()
                     .flat_map(|phase| bytemuck::cast_slice::<_, u64>(&phase.strips[..]))

@@ -92,7 +92,7 @@ impl Tiles {
 
     /// The cells inside `window` that are out of the tiles.
     fn flying(&self, window: Rect) -> impl Iterator<Item = Span> {
-        self.sky
+        self.glider_state
             .flights()
             .into_iter()
             .flat_map(move |flights| flights.spans(window))
@@ -204,13 +204,13 @@ impl View for Tiles {
 
     fn population(&self) -> u128 {
         u128::from(self.kernel.count(&self.phases[self.phase].tiles))
-            + self.sky.flights().map_or(0, Flights::population)
+            + self.glider_state.flights().map_or(0, Flights::population)
     }
 
     /// A step may have left cells just off the plane, which count too.
     fn bounds(&self) -> Option<Rect> {
         self.bounds_with(
-            self.sky.flights().and_then(Flights::bounds),
+            self.glider_state.flights().and_then(Flights::bounds),
             Rect {
                 left: i64::MIN / 4 * 3,
                 top: i64::MIN / 4 * 3,

@@ -45,10 +45,10 @@ use crate::rule::Rule;
 use crate::rule::grid::Grid;
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
-use flights::{Flights, Sky};
+use flights::{Flights, GliderState};
 use share::Outbox;
 use stride::{Backlog, StridePlan};
-use tile_set::Roster;
+use tile_set::TileSet;
 
 type TileId = u32;
 
@@ -70,7 +70,7 @@ struct Phase {
     /// The tiles that a sweep from this phase reads and wakes, in the kernel's order of sources.
     neighbours: Vec<[TileId; 4]>,
     /// The tiles that the next sweep from this phase must visit.
-    awake: Roster,
+    awake: TileSet,
     /// The stride of the last such sweep. What the other tiles hold is good for that stride only.
     stride: Option<Stride>,
     /// For the other strides of late.
@@ -90,7 +90,7 @@ pub(crate) struct Tiles {
     tables: [Table; 2],
     grid: Option<Grid>,
     /// The gliders that are out of the tiles.
-    sky: Sky,
+    glider_state: GliderState,
     /// Tile ids by column and row of the tiling.
     ids: HashMap<Point, TileId>,
     places: Vec<Point>,
@@ -119,7 +119,7 @@ impl Tiles {
         let phase = || Phase {
             tiles: Slab::zeroed(1),
             neighbours: starting_with([VOID; 4]),
-            awake: Roster::new(),
+            awake: TileSet::new(),
             stride: None,
             backlogs: Vec::new(),
         };
@@ -127,10 +127,10 @@ impl Tiles {
             kernel,
             tables,
             grid,
-            sky: if grid.is_some() {
-                Sky::Closed
+            glider_state: if grid.is_some() {
+                GliderState::Off
             } else {
-                Sky::WAITING
+                GliderState::WAITING
             },
             ids: HashMap::with_capacity_and_hasher(FIRST_TILES, Default::default()),
             places: starting_with(Point::default()),
@@ -147,7 +147,7 @@ impl Tiles {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.places.len() * BYTES_PER_TILE + self.sky.flights().map_or(0, Flights::bytes)
+        self.places.len() * BYTES_PER_TILE + self.glider_state.flights().map_or(0, Flights::bytes)
     }
 
     /// How many tiles there are.
@@ -162,7 +162,7 @@ impl Tiles {
 
     /// How many gliders are out of the tiles.
     pub(crate) fn flights(&self) -> usize {
-        self.sky.flights().map_or(0, Flights::len)
+        self.glider_state.flights().map_or(0, Flights::len)
     }
 
     fn tile(&self, id: TileId) -> &Tile {
@@ -236,7 +236,7 @@ impl Tiles {
 
     fn tidy(&mut self) {
         let places = self.free_empty();
-        self.sky.forget_tiles(places);
+        self.glider_state.forget_tiles(places);
     }
 
     /// Frees the tiles that are empty in both phases and asleep, and returns their places.
@@ -282,7 +282,8 @@ impl Tiles {
             };
             compact.phases[0].tiles[new as usize] = *self.tile(old);
         }
-        (compact.sky, compact.plan, compact.visits) = (self.sky.clone(), self.plan, self.visits);
+        (compact.glider_state, compact.plan, compact.visits) =
+            (self.glider_state.clone(), self.plan, self.visits);
         *self = compact;
         true
     }

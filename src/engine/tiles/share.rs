@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::tile_set::Roster;
+use super::tile_set::TileSet;
 use super::{Phase, TileId, Tiles, VOID, border};
 use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::Stop;
@@ -35,7 +35,7 @@ const CACHED_VISITS: usize = 400;
 #[derive(Clone, Default)]
 #[repr(align(128))] // Threads write to neighbouring outboxes.
 pub(super) struct Outbox {
-    awake: Roster,
+    awake: TileSet,
     /// Tiles and their sides where a reader must wake that does not exist yet.
     missing: Vec<(TileId, usize)>,
 }

@@ -8,7 +8,7 @@
 //! Blinkers sleep only while any two strides in a row add up to an even number, for otherwise they
 //! come back to a phase turned. So a short run of odd length takes odd strides throughout.
 
-use super::tile_set::Roster;
+use super::tile_set::TileSet;
 use super::{TileId, Tiles, VOID};
 use crate::engine::kernel::{Stride, TILE_RIM};
 use crate::engine::run::{Run, Stop};
@@ -28,7 +28,7 @@ const QUIETEST: usize = 64;
 #[derive(Clone)]
 pub(super) struct Backlog {
     stride: Stride,
-    pub(super) tiles: Roster,
+    pub(super) tiles: TileSet,
     /// The visits since the last such sweep.
     age: usize,
 }

@@ -40,13 +40,13 @@ impl Tiles {
             if leap >= 2 * generations && self.sleeps_through(strides) {
                 let leap = leap - leap % (2 * generations);
                 run.generation += leap;
-                self.sky.pass(leap, 0);
+                self.glider_state.pass(leap, 0);
                 // A leap ends with a look, whose timers take time too.
                 visits += VISITS_PER_CLOCK / 8;
             } else {
                 self.sweep(strides[0], run.memory, threads)?;
                 run.generation += generations;
-                self.sky.pass(generations, self.activity());
+                self.glider_state.pass(generations, self.activity());
                 visits += self.activity() + 1;
             }
             if visits >= VISITS_PER_CLOCK {
@@ -100,7 +100,8 @@ impl Tiles {
             .try_for_each(|&cell| self.set(cell, true, memory))?;
         self.wake_for(stride, memory)?;
         if self.phase == 1 {
-            self.sky.stir(&self.phases[1].awake, self.places.len());
+            self.glider_state
+                .stir(&self.phases[1].awake, self.places.len());
         }
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);

@@ -11,17 +11,17 @@ const GROUP: usize = 8;
 /// A bit for each id. A summary says which groups of words may have one set, so that listing a few
 /// awake tiles among millions stays cheap.
 #[derive(Clone, Default)]
-pub(super) struct Roster {
+pub(super) struct TileSet {
     words: Vec<u64>,
     summary: Vec<[u8; 8]>,
 }
 
-impl Roster {
+impl TileSet {
     /// With room for the void.
     pub(super) fn new() -> Self {
-        let mut roster = Self::default();
-        roster.grow(1);
-        roster
+        let mut tile_set = Self::default();
+        tile_set.grow(1);
+        tile_set
     }
 
     /// Makes room for the ids below `count`.

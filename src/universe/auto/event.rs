@@ -1,4 +1,4 @@
-//! What the pilot is told, and the log that lists it.
+//! What the selector is told, and the log that lists it.
 
 use std::fmt;
 use std::io::Write;

@@ -17,7 +17,7 @@
 //!   universe --Event--> Pilot --Situation--> policy --Order--> universe
 //! ```
 //!
-//! The [`Pilot`] adds up the events, and `policy` is a pure function of the sums. Neither sees a
+//! The [`EngineSelector`] adds up the events, and `policy` is a pure function of the sums. Neither sees a
 //! cell or a clock, so the log of a run, which lists its events, is enough to replay it.
 
 mod event;
@@ -27,7 +27,7 @@ pub(super) mod tuning;
 
 pub(super) use event::{Event, Survey};
 pub(super) use policy::Order;
-pub(super) use selector::Pilot;
+pub(super) use selector::EngineSelector;
 
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use crate::engine::Gauges;
 use crate::support::engine_choice::Engine;
 
 #[derive(Clone, Default)]
-pub(crate) struct Pilot {
+pub(crate) struct EngineSelector {
     pub(crate) log: Log,
     now: Situation,
     /// The generations since the last edit, and those that are expected to come.
@@ -22,7 +22,7 @@ pub(crate) struct Pilot {
     last_lap: Stretch,
 }
 
-impl Pilot {
+impl EngineSelector {
     /// What to do with cells that are in `current`.
     pub(crate) fn decide(&mut self, current: Option<Engine>) -> Order {
         (self.now.current, self.now.ahead) = (current, self.ahead as f64);

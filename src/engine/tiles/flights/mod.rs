@@ -1,7 +1,7 @@
 //! Flights: lone gliders, taken out of the tiles while nothing can reach them.
 //!
 //! Most of what `tiles` would step is gliders in empty space, whose future is arithmetic. So every
-//! few dozen generations a *look* sorts the tiles that have stirred. One that holds anything but
+//! few dozen generations a *scan* sorts the tiles that have stirred. One that holds anything but
 //! lone gliders is *ground*, and so is a place where two gliders are going to meet. Whatever is not
 //! a glider flying freely must start from there, and spreads a cell a generation at most, while a
 //! glider comes a quarter as fast:
@@ -16,7 +16,7 @@
 //! ```
 //!
 //! When its timer runs out a glider gets a new one from the ground as it is then. It *lands*, back
-//! into the tiles, once it is not safe until the next look. Landing early is always harmless.
+//! into the tiles, once it is not safe until the next scan. Landing early is always harmless.
 //!
 //! A landed glider is no ground, or its whole stream would land in a chain. So all lone gliders
 //! stay in the `traffic`, which tells each the first of its meetings. Later ones are within reach
@@ -32,12 +32,12 @@ mod traffic;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::tile_set::Roster;
+use super::tile_set::TileSet;
 use crate::geometry::{Point, Rect, Span};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use glider::{Glider, HEADINGS, Time};
-use obstacles::Ground;
+use obstacles::Obstacles;
 use pace::Pace;
 use traffic::Traffic;
 
@@ -45,24 +45,24 @@ use traffic::Traffic;
 const BYTES_PER_GLIDER: usize = 320;
 
 /// Flights begin once this many visits are made or in sight, where at least so many generations pass
-/// with no edit. In a smaller job, or in a game loop, the first look would never be earned back.
+/// with no edit. In a smaller job, or in a game loop, the first scan would never be earned back.
 const VISITS_BEFORE_FLIGHTS: u64 = 4096;
 const SHORTEST_RUN: u64 = 512;
 
 /// Whether there are flights.
 #[derive(Clone)]
-pub(super) enum Sky {
+pub(super) enum GliderState {
     /// Not on this grid, or under this rule.
-    Closed,
+    Off,
     /// Not yet. This counts from the start, or from the last edit.
     Waiting {
         generations: u64,
         visits: u64,
     },
-    Open(Box<Flights>),
+    On(Box<Flights>),
 }
 
-impl Sky {
+impl GliderState {
     pub(super) const WAITING: Self = Self::Waiting {
         generations: 0,
         visits: 0,
@@ -70,7 +70,7 @@ impl Sky {
 
     pub(super) fn flights(&self) -> Option<&Flights> {
         match self {
-            Self::Open(flights) => Some(flights),
+            Self::On(flights) => Some(flights),
             _ => None,
         }
     }
@@ -78,7 +78,7 @@ impl Sky {
     /// The tiles have gone on by `generations`, in which they made `visits`.
     pub(super) fn pass(&mut self, more_generations: u64, more_visits: usize) {
         match self {
-            Self::Closed => {}
+            Self::Off => {}
             Self::Waiting {
                 generations,
                 visits,
@@ -86,7 +86,7 @@ impl Sky {
                 *generations = generations.saturating_add(more_generations);
                 *visits += more_visits as u64;
             }
-            Self::Open(flights) => {
+            Self::On(flights) => {
                 flights.now += Time::from(more_generations);
                 flights.pace.visits += more_visits as u64;
                 flights.pace.flew(flights.airborne.len(), more_generations);
@@ -94,20 +94,20 @@ impl Sky {
         }
     }
 
-    /// These tiles are about to be written in phase 0, in which looks are taken.
-    pub(super) fn stir(&mut self, tiles: &Roster, count: usize) {
-        if let Self::Open(flights) = self {
+    /// These tiles are about to be written in phase 0, in which scans are taken.
+    pub(super) fn stir(&mut self, tiles: &TileSet, count: usize) {
+        if let Self::On(flights) = self {
             flights.stirred.grow(count);
             flights.stirred.add_all(tiles);
         }
     }
 
-    /// The empty tiles at `places` are gone, and no look will see them.
+    /// The empty tiles at `places` are gone, and no scan will see them.
     pub(super) fn forget_tiles(&mut self, places: Vec<Point>) {
-        if let Self::Open(flights) = self {
+        if let Self::On(flights) = self {
             places
                 .into_iter()
-                .for_each(|place| flights.ground.set_tile(place, false));
+                .for_each(|place| flights.obstacles.set_tile(place, false));
         }
     }
 }
@@ -116,18 +116,18 @@ impl Sky {
 pub(super) struct Flights {
     /// The generations since flights began. The universe's count may be set anew at any time.
     now: Time,
-    next_look: Time,
+    next_scan: Time,
     pace: Pace,
     /// The headings in which the glider flies under this rule.
     headings: [bool; HEADINGS],
-    ground: Ground,
+    obstacles: Obstacles,
     traffic: Traffic,
     /// The earliest timer is on top.
     airborne: BinaryHeap<Timer>,
-    /// The lone gliders that are in the tiles, as of the last look, with their meetings.
+    /// The lone gliders that are in the tiles, as of the last scan, with their meetings.
     landed: HashMap<Glider, Option<Meeting>>,
-    /// The tiles that the next look must survey.
-    stirred: Roster,
+    /// The tiles that the next scan must survey.
+    stirred: TileSet,
     /// The take-offs since the tiles that they left were last freed.
     departures: usize,
 }
@@ -164,14 +164,14 @@ impl Flights {
         let headings: [bool; HEADINGS] = std::array::from_fn(flies);
         headings.contains(&true).then(|| Self {
             now: 0,
-            next_look: 0,
+            next_scan: 0,
             pace: Pace::new(),
             headings,
-            ground: Ground::default(),
+            obstacles: Obstacles::default(),
             traffic: Traffic::default(),
             airborne: BinaryHeap::new(),
             landed: HashMap::default(),
-            stirred: Roster::new(),
+            stirred: TileSet::new(),
             departures: 0,
         })
     }

@@ -74,7 +74,7 @@ impl Pyramid {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Ground {
+pub(super) struct Obstacles {
     /// The tiles that hold anything but lone gliders.
     tiles: Pyramid,
     /// The tiles in which gliders will meet, and how many meetings each has.
@@ -82,9 +82,9 @@ pub(super) struct Ground {
     meeting_counts: HashMap<Point, usize>,
 }
 
-impl Ground {
-    pub(super) fn set_tile(&mut self, place: Point, is_ground: bool) {
-        match is_ground {
+impl Obstacles {
+    pub(super) fn set_tile(&mut self, place: Point, is_obstacles: bool) {
+        match is_obstacles {
             true => self.tiles.insert(place),
             false => self.tiles.remove(place),
         }

@@ -1,13 +1,13 @@
 //! How often to look for gliders. All is counted in visits of a tile, so no clock is needed.
 //!
 //! Looking less often costs less, and keeps more gliders in the tiles, since a flight must be safe
-//! until the next look. So where flights do not pay, one number backs off both.
+//! until the next scan. So where flights do not pay, one number backs off both.
 
 /// The generations between two looks.
 const SHORTEST_INTERVAL: u64 = 32;
 const LONGEST_INTERVAL: u64 = 1 << 16;
 
-// What each job of a look costs.
+// What each job of a scan costs.
 const SURVEYING_A_TILE: u64 = 1;
 const SPOTTING_A_GLIDER: u64 = 3;
 pub(super) const TRACKING_A_GLIDER: u64 = 12;
@@ -55,7 +55,7 @@ impl Pace {
             .saturating_add(generations.saturating_mul(flights as u64));
     }
 
-    /// Lengthens the interval if the last look cost too much, and halves it if even two would not.
+    /// Lengthens the interval if the last scan cost too much, and halves it if even two would not.
     /// However much flights save, surveying the tiles may not cost more than stepping them.
     pub(super) fn judge(&mut self) {
         let saved =
@@ -93,7 +93,7 @@ mod tests {
     }
 
     #[test]
-    fn looks_grow_rare_unless_flights_pay_for_them() {
+    fn scans_grow_rare_unless_flights_pay_for_them() {
         assert!(run(0).0 < 0.05);
         assert!(run(100_000).1 <= 2 * SHORTEST_INTERVAL);
     }

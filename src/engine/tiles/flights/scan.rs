@@ -1,17 +1,18 @@
-//! A look: survey the tiles, find the meetings, and let gliders take off and land.
+//! A scan: survey the tiles, find the meetings, and let gliders take off and land.
 
 use std::collections::binary_heap::PeekMut;
 
 use super::glider::{ACROSS, DOWN, Glider, Time};
-use super::obstacles::Ground;
+use super::obstacles::Obstacles;
 use super::pace::{MOVING_A_GLIDER, TIMING_A_FLIGHT, TRACKING_A_GLIDER};
 use super::traffic::MEETING_LASTS;
 use super::{
-    BYTES_PER_GLIDER, Flight, Flights, Meeting, SHORTEST_RUN, Sky, Timer, VISITS_BEFORE_FLIGHTS,
+    BYTES_PER_GLIDER, Flight, Flights, GliderState, Meeting, SHORTEST_RUN, Timer,
+    VISITS_BEFORE_FLIGHTS,
 };
 use crate::engine::kernel::TILE_RIM;
 use crate::engine::run::Stop;
-use crate::engine::tiles::tile_set::Roster;
+use crate::engine::tiles::tile_set::TileSet;
 use crate::engine::tiles::{SPARE_TILES, TileId, Tiles, VOID, place_of};
 use crate::limits::PLANE_RADIUS;
 use crate::support::hash::HashMap;
@@ -24,7 +25,7 @@ pub(super) const MARGIN: u64 = 16;
 const TWO_SWEEPS: Time = 2 * TILE_RIM as Time;
 
 impl Tiles {
-    /// Comes before each sweep, and takes a look if one is due. `ahead` is the generations that are
+    /// Comes before each sweep, and takes a scan if one is due. `ahead` is the generations that are
     /// expected before an edit. If memory runs out the cells are the same, and the look is still due.
     #[inline]
     pub(in crate::engine::tiles) fn tend_flights(
@@ -32,9 +33,9 @@ impl Tiles {
         ahead: u64,
         memory: usize,
     ) -> Result<(), Stop> {
-        let is_due = match &self.sky {
-            Sky::Closed => false,
-            &Sky::Waiting {
+        let is_due = match &self.glider_state {
+            GliderState::Off => false,
+            &GliderState::Waiting {
                 generations,
                 visits,
             } => {
@@ -42,19 +43,19 @@ impl Tiles {
                 visits.saturating_add(at_hand) >= VISITS_BEFORE_FLIGHTS
                     && generations.saturating_add(ahead) >= SHORTEST_RUN
             }
-            Sky::Open(flights) => flights.now + TWO_SWEEPS > flights.next_look,
+            GliderState::On(flights) => flights.now + TWO_SWEEPS > flights.next_scan,
         };
         if is_due && self.phase == 0 {
-            self.look(memory)
+            self.scan(memory)
         } else {
             Ok(())
         }
     }
 
     #[inline(never)]
-    fn look(&mut self, memory: usize) -> Result<(), Stop> {
-        let mut flights = match std::mem::replace(&mut self.sky, Sky::Closed) {
-            Sky::Open(flights) => flights,
+    fn scan(&mut self, memory: usize) -> Result<(), Stop> {
+        let mut flights = match std::mem::replace(&mut self.glider_state, GliderState::Off) {
+            GliderState::On(flights) => flights,
             _ => match Flights::new(&self.tables) {
                 Some(flights) => Box::new(Flights {
                     stirred: self.all_ids(),
@@ -63,8 +64,8 @@ impl Tiles {
                 None => return Ok(()),
             },
         };
-        let outcome = flights.look(self, memory);
-        self.sky = Sky::Open(flights);
+        let outcome = flights.scan(self, memory);
+        self.glider_state = GliderState::On(flights);
         outcome
     }
 
@@ -72,7 +73,7 @@ impl Tiles {
     pub(in crate::engine::tiles) fn longest_leap(&self) -> u64 {
         let left =
             |flights: &Flights| Some(flights.airborne.peek()?.due - flights.now - TWO_SWEEPS / 2);
-        self.sky
+        self.glider_state
             .flights()
             .and_then(left)
             .map_or(u64::MAX, |left| left.clamp(0, u64::MAX.into()) as u64)
@@ -81,11 +82,11 @@ impl Tiles {
     /// Lands all flights, before an edit that no timer foresaw. If memory runs out, some fly on.
     #[inline]
     pub(in crate::engine::tiles) fn end_flights(&mut self, memory: usize) -> Result<(), Stop> {
-        let mut flights = match std::mem::replace(&mut self.sky, Sky::Closed) {
-            Sky::Closed => return Ok(()),
-            Sky::Open(flights) => flights,
-            Sky::Waiting { .. } => {
-                self.sky = Sky::WAITING;
+        let mut flights = match std::mem::replace(&mut self.glider_state, GliderState::Off) {
+            GliderState::Off => return Ok(()),
+            GliderState::On(flights) => flights,
+            GliderState::Waiting { .. } => {
+                self.glider_state = GliderState::WAITING;
                 return Ok(());
             }
         };
@@ -93,32 +94,32 @@ impl Tiles {
         while outcome.is_ok() && flights.len() > 0 {
             outcome = flights.land_first(self, memory);
         }
-        self.sky = if outcome.is_ok() {
-            Sky::WAITING
+        self.glider_state = if outcome.is_ok() {
+            GliderState::WAITING
         } else {
-            Sky::Open(flights)
+            GliderState::On(flights)
         };
         outcome
     }
 
-    fn all_ids(&self) -> Roster {
-        let mut roster = Roster::new();
-        roster.grow(self.places.len());
-        self.ids.values().for_each(|&id| roster.insert(id));
-        roster
+    fn all_ids(&self) -> TileSet {
+        let mut tile_set = TileSet::new();
+        tile_set.grow(self.places.len());
+        self.ids.values().for_each(|&id| tile_set.insert(id));
+        tile_set
     }
 }
 
 impl Flights {
-    fn look(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
+    fn scan(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
         if self.pace.visits > 0 {
             self.pace.judge();
         }
-        let next_look = self.now + Time::from(self.pace.interval);
+        let next_scan = self.now + Time::from(self.pace.interval);
         let mut seen = self.survey(tiles, memory);
         // Gliders are tracked only for the sake of flights.
         let may_fly = |&glider: &Glider| {
-            Flight::new(glider, None).safe_until(&self.ground, self.now) >= next_look
+            Flight::new(glider, None).safe_until(&self.obstacles, self.now) >= next_scan
         };
         if self.airborne.is_empty() && !seen.iter().any(may_fly) {
             seen.clear();
@@ -126,7 +127,7 @@ impl Flights {
         self.track(seen);
 
         let earlier_departures = self.departures;
-        self.take_off(tiles, next_look, memory);
+        self.take_off(tiles, next_scan, memory);
         if 4 * self.departures > tiles.len() + 4 * SPARE_TILES {
             // A tile that is awake stays for now, so the latest count again.
             self.departures -= earlier_departures;
@@ -135,13 +136,13 @@ impl Flights {
         while self
             .airborne
             .peek()
-            .is_some_and(|timer| timer.due < next_look)
+            .is_some_and(|timer| timer.due < next_scan)
         {
-            if !self.renew_first(next_look) {
+            if !self.renew_first(next_scan) {
                 self.land_first(tiles, memory)?;
             }
         }
-        self.next_look = next_look;
+        self.next_scan = next_scan;
         Ok(())
     }
 
@@ -153,14 +154,15 @@ impl Flights {
         let room = memory.saturating_sub(tiles.bytes()) / BYTES_PER_GLIDER;
         for id in ids.into_iter().filter(|&id| !tiles.is_free(id)) {
             let count = seen.len();
-            let is_sky = tiles.spot_gliders(id, self.now, &mut seen)
+            let has_only_gliders = tiles.spot_gliders(id, self.now, &mut seen)
                 && (seen.len() == count || self.len() + seen.len() <= room)
                 && seen[count..]
                     .iter()
                     .all(|glider| self.headings[glider.heading]);
-            self.ground.set_tile(tiles.places[id as usize], !is_sky);
+            self.obstacles
+                .set_tile(tiles.places[id as usize], !has_only_gliders);
             self.pace.surveyed_tile(seen.len() - count);
-            if !is_sky {
+            if !has_only_gliders {
                 seen.truncate(count);
             } else if seen.len() > count {
                 self.stirred.insert(id);
@@ -191,7 +193,7 @@ impl Flights {
                 match before.remove(&glider) {
                     None => self.traffic.insert(&glider),
                     Some(Some(meeting)) if meeting.time + MEETING_LASTS < self.now => {
-                        self.ground.remove_meeting(meeting.place)
+                        self.obstacles.remove_meeting(meeting.place)
                     }
                     Some(meeting) => return meeting,
                 }
@@ -202,7 +204,7 @@ impl Flights {
         // These have crashed, or are part of the ground for now.
         for (glider, meeting) in before {
             self.traffic.remove(&glider);
-            meeting.inspect(|meeting| self.ground.remove_meeting(meeting.place));
+            meeting.inspect(|meeting| self.obstacles.remove_meeting(meeting.place));
         }
 
         self.pace.tending += TRACKING_A_GLIDER * to_ask.len() as u64;
@@ -213,18 +215,18 @@ impl Flights {
                 time.filter(|&time| distance_to_limit(&glider, time) > -Time::from(MARGIN))
             {
                 let place = place_of(glider.corner(time), 0);
-                self.ground.add_meeting(place);
+                self.obstacles.add_meeting(place);
                 self.landed.insert(glider, Some(Meeting { time, place }));
             }
         }
     }
 
-    fn take_off(&mut self, tiles: &mut Tiles, next_look: Time, memory: usize) {
+    fn take_off(&mut self, tiles: &mut Tiles, next_scan: Time, memory: usize) {
         let memory = memory.saturating_sub(self.bytes());
         self.landed.retain(|&glider, &mut meeting| {
             let mut flight = Flight::new(glider, meeting);
-            let due = flight.safe_until(&self.ground, self.now);
-            if due < next_look || tiles.toggle_glider(&glider, self.now, memory).is_err() {
+            let due = flight.safe_until(&self.obstacles, self.now);
+            if due < next_scan || tiles.toggle_glider(&glider, self.now, memory).is_err() {
                 return true;
             }
             self.airborne.push(Timer {
@@ -237,15 +239,15 @@ impl Flights {
         });
     }
 
-    /// Sets the first timer anew, if its flight is safe until `next_look`.
-    fn renew_first(&mut self, next_look: Time) -> bool {
+    /// Sets the first timer anew, if its flight is safe until `next_scan`.
+    fn renew_first(&mut self, next_scan: Time) -> bool {
         self.pace.tending += TIMING_A_FLIGHT;
         self.airborne.peek_mut().is_some_and(|mut timer| {
-            let due = timer.flight.safe_until(&self.ground, self.now);
-            if due >= next_look {
+            let due = timer.flight.safe_until(&self.obstacles, self.now);
+            if due >= next_scan {
                 timer.due = due;
             }
-            due >= next_look
+            due >= next_scan
         })
     }
 
@@ -260,7 +262,7 @@ impl Flights {
             .or_else(|_| {
                 // Tiles that were left behind empty may be all that is in the way.
                 for place in tiles.free_empty() {
-                    self.ground.set_tile(place, false);
+                    self.obstacles.set_tile(place, false);
                 }
                 tiles.toggle_glider(&timer.flight.glider, self.now, memory)
             })?;
@@ -287,10 +289,10 @@ impl Flight {
     }
 
     /// The last generation at which nothing can have reached the glider.
-    fn safe_until(&mut self, ground: &Ground, now: Time) -> Time {
-        let to_ground = ground.distance(self.glider.corner(now), &mut self.level);
+    fn safe_until(&mut self, obstacles: &Obstacles, now: Time) -> Time {
+        let to_obstacles = obstacles.distance(self.glider.corner(now), &mut self.level);
         let to_limit = distance_to_limit(&self.glider, now).max(0) as u64;
-        now + Time::from(to_ground.min(to_limit).saturating_sub(MARGIN) / 5 * 4)
+        now + Time::from(to_obstacles.min(to_limit).saturating_sub(MARGIN) / 5 * 4)
     }
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::glider::{Glider, HEADINGS, Time, flies};
-use super::obstacles::Ground;
+use super::obstacles::Obstacles;
 use super::scan::MARGIN;
 use super::spot::MOAT;
 use super::traffic::{MEETING_LASTS, Traffic};
@@ -132,7 +132,7 @@ fn every_pair_of_gliders_that_touches_does_so_at_its_meeting() {
 }
 
 #[test]
-fn the_distance_to_the_ground_is_never_too_long_nor_much_too_short() {
+fn the_distance_to_the_obstacles_is_never_too_long_nor_much_too_short() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..300 {
         let (centre, scale) = (
@@ -140,21 +140,21 @@ fn the_distance_to_the_ground_is_never_too_long_nor_much_too_short() {
             1i64 << rng.u32(1..30),
         );
         let mut place = || Point::new(centre + rng.i64(-scale..scale), rng.i64(-scale..scale));
-        let (places, mut ground, mut level): (Vec<Point>, Ground, u32) =
-            ((0..12).map(|_| place()).collect(), Ground::default(), 0);
+        let (places, mut obstacles, mut level): (Vec<Point>, Obstacles, u32) =
+            ((0..12).map(|_| place()).collect(), Obstacles::default(), 0);
         places[..6]
             .iter()
-            .for_each(|&place| ground.set_tile(place, true));
+            .for_each(|&place| obstacles.set_tile(place, true));
         places[6..]
             .iter()
-            .for_each(|&place| ground.add_meeting(place));
+            .for_each(|&place| obstacles.add_meeting(place));
         places[..3]
             .iter()
             .filter(|place| !places[3..6].contains(place))
-            .for_each(|&place| ground.set_tile(place, false));
+            .for_each(|&place| obstacles.set_tile(place, false));
         places[9..]
             .iter()
-            .for_each(|&place| ground.remove_meeting(place));
+            .for_each(|&place| obstacles.remove_meeting(place));
         for n in 0..56 {
             let cell = area_of(place(), 0).top_left().offset(n, n * 7 % 56);
             let nearest = |&place: &Point| {
@@ -169,7 +169,7 @@ fn the_distance_to_the_ground_is_never_too_long_nor_much_too_short() {
             };
             let (truth, bound) = (
                 places[3..9].iter().map(nearest).min().unwrap() as u64,
-                ground.distance(cell, &mut level),
+                obstacles.distance(cell, &mut level),
             );
             assert!(
                 bound <= truth && truth <= 4 * bound + 112,

@@ -22,7 +22,7 @@ fn watched(pattern: &Pattern) -> Universe {
         wall: || NOW.replace(NOW.get() + TICK.get()),
         processor: |wall| wall,
     };
-    universe.pilot.log = Log(Some(|line| {
+    universe.selector.log = Log(Some(|line| {
         LOG.with_borrow_mut(|log| writeln!(log, "{line}").unwrap())
     }));
     LOG.take();
@@ -94,7 +94,7 @@ fn a_film_says_how_far_it_goes_and_how_often() {
 }
 
 #[test]
-fn the_pilot_hears_of_frames_and_edits() {
+fn the_selector_hears_of_frames_and_edits() {
     let mut universe = watched(&Pattern::named("acorn").unwrap());
     universe.advance(100).unwrap();
     universe.population();

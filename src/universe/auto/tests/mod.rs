@@ -1,4 +1,4 @@
-//! The pilot on made-up engines, on recorded runs, and on real engines under a made-up clock.
+//! The selector on made-up engines, on recorded runs, and on real engines under a made-up clock.
 
 mod live;
 mod model;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::engine::Gauges;
 use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::tuning::SECONDS_PER_TILE_MOVED;
-use crate::universe::auto::{Event, Order, Pilot, Survey};
+use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
 /// A pattern of steady size. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +36,8 @@ enum Caller {
 /// A model in the course of a job.
 struct Simulation {
     model: Model,
-    pilot: Pilot,
-    /// `None` leaves the choice to the pilot.
+    selector: EngineSelector,
+    /// `None` leaves the choice to the selector.
     wanted: Option<Engine>,
     on: Option<Engine>,
     seconds: f64,
@@ -56,7 +56,7 @@ impl Simulation {
     fn call(&mut self, generations: u64, is_after_frame: bool) {
         let reads_tiles = is_after_frame && self.on == Some(Tiles);
         let frames = self.spend(f64::from(u8::from(reads_tiles)) * self.model.frame_time);
-        self.pilot.note(Event::Call {
+        self.selector.note(Event::Call {
             generations,
             frames,
             on_grid: false,
@@ -65,7 +65,7 @@ impl Simulation {
         });
         let mut remaining = generations;
         while remaining > 0 {
-            let order = (self.wanted).map_or_else(|| self.pilot.decide(self.on), Order::Run);
+            let order = (self.wanted).map_or_else(|| self.selector.decide(self.on), Order::Run);
             let event = match order {
                 Order::Survey => self.survey(),
                 Order::Run(to) if self.on != Some(to) => self.move_to(to),
@@ -76,7 +76,7 @@ impl Simulation {
             if let Event::Slice { generations, .. } = event {
                 remaining -= generations;
             }
-            self.pilot.note(event);
+            self.selector.note(event);
         }
     }
 
@@ -99,7 +99,7 @@ impl Simulation {
     }
 
     fn step(&mut self, remaining: u64) -> Event {
-        let slice = self.pilot.slice().as_secs_f64();
+        let slice = self.selector.slice().as_secs_f64();
         let generations = remaining.min((slice / self.model.step_time).ceil() as u64);
         Event::Slice {
             generations,
@@ -111,7 +111,7 @@ impl Simulation {
     }
 
     fn jump(&mut self, remaining: u64) -> Event {
-        let (model, slice) = (self.model, self.pilot.slice().as_secs_f64());
+        let (model, slice) = (self.model, self.selector.slice().as_secs_f64());
         let length = self.jump.min(remaining);
         let unknown = length.min(model.lesson.saturating_sub(self.learnt));
         let left = model.step_time * (1.0 + model.slowness * unknown as f64) - self.jump_time;
@@ -137,7 +137,7 @@ impl Model {
     fn seconds(self, wanted: Option<Engine>, caller: Caller, generations: u64) -> f64 {
         let mut simulation = Simulation {
             model: self,
-            pilot: Pilot::default(),
+            selector: EngineSelector::default(),
             wanted,
             on: None,
             seconds: 0.0,
@@ -150,11 +150,11 @@ impl Model {
             Caller::Series(every) | Caller::Loop(every) | Caller::Editor(every) => every,
         };
         if let Caller::Series(_) = caller {
-            simulation.pilot.note(Event::Series { generations });
+            simulation.selector.note(Event::Series { generations });
         }
         for call in 0..generations / every {
             if let Caller::Editor(_) = caller {
-                simulation.pilot.note(Event::Edit);
+                simulation.selector.note(Event::Edit);
                 simulation.learnt = 0;
             }
             simulation.call(every, call > 0);
@@ -167,7 +167,7 @@ impl Model {
         (seconds / self.step_time) as u64
     }
 
-    /// Holds the pilot to `most` times what `best` takes alone.
+    /// Holds the selector to `most` times what `best` takes alone.
     #[track_caller]
     fn check(self, caller: Caller, generations: u64, best: Engine, most: f64) {
         let [auto, best] = [None, Some(best)].map(|it| self.seconds(it, caller, generations));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::engine::Gauges;
 use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
-use crate::universe::auto::{Event, Order, Pilot, Survey};
+use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
 struct Line<'a>(&'a str);
 
@@ -68,15 +68,15 @@ impl Line<'_> {
     }
 }
 
-/// Tells a new pilot the events of `log`, and holds it to the decisions there. Returns the engines
+/// Tells a new selector the events of `log`, and holds it to the decisions there. Returns the engines
 /// in their order, and the share of the time that went into slices on the last.
 pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
-    let (mut pilot, mut engines) = (Pilot::default(), Vec::new());
+    let (mut selector, mut engines) = (EngineSelector::default(), Vec::new());
     let (mut on_last, mut in_all) = (Duration::ZERO, Duration::ZERO);
     for (number, line) in (1..).zip(log.lines().filter(|line| !line.starts_with('#')).map(Line)) {
         in_all += line.time("ns").unwrap_or_default();
         if line.0.starts_with("decide") {
-            let order: Order = pilot.decide(line.get("on"));
+            let order: Order = selector.decide(line.get("on"));
             assert_eq!(
                 Some(order.to_string()),
                 line.get("order"),
@@ -89,7 +89,7 @@ pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
             .event()
             .unwrap_or_else(|| panic!("no event: {}", line.0));
         assert_eq!(event.to_string(), line.0);
-        pilot.note(event);
+        selector.note(event);
         match event {
             Event::Move { to, .. } => {
                 engines.push(to);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::Gauges;
 use crate::support::engine_choice::Engine::{self, HashLife, Sparse, Tiles};
-use crate::universe::auto::{Event, Order, Pilot, Survey};
+use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
 fn call(generations: u64, gauges: Option<Gauges>) -> Event {
     Event::Call {
@@ -29,14 +29,14 @@ fn survey(cells: u128, squares: u128, repeats: u128) -> Event {
 
 /// The first engine for stored cells, once `failed` have run out of memory.
 fn first(cells: u128, squares: u128, repeats: u128, generations: u64, failed: &[Engine]) -> Order {
-    let mut pilot = Pilot::default();
-    pilot.note(call(generations, None));
+    let mut selector = EngineSelector::default();
+    selector.note(call(generations, None));
     for &engine in failed {
-        pilot.note(Event::OutOfMemory(engine));
+        selector.note(Event::OutOfMemory(engine));
     }
-    assert_eq!(pilot.decide(None), Order::Survey);
-    pilot.note(survey(cells, squares, repeats));
-    pilot.decide(None)
+    assert_eq!(selector.decide(None), Order::Survey);
+    selector.note(survey(cells, squares, repeats));
+    selector.decide(None)
 }
 
 #[test]
@@ -69,14 +69,14 @@ fn what_has_run_out_of_memory_is_not_chosen_again() {
 
 #[test]
 fn small_jobs_add_up() {
-    let (mut pilot, gauges) = (Pilot::default(), Gauges::Sparse { cells: 5 });
-    pilot.note(call(1, Some(gauges)));
-    assert_eq!(pilot.decide(Some(Sparse)), Order::Run(Sparse));
-    pilot.note(Event::Slice {
+    let (mut selector, gauges) = (EngineSelector::default(), Gauges::Sparse { cells: 5 });
+    selector.note(call(1, Some(gauges)));
+    assert_eq!(selector.decide(Some(Sparse)), Order::Run(Sparse));
+    selector.note(Event::Slice {
         generations: 9,
         time: Duration::ZERO,
         gauges,
     });
-    pilot.note(survey(5, 1, 1));
-    assert_eq!(pilot.decide(Some(Sparse)), Order::Run(Tiles));
+    selector.note(survey(5, 1, 1));
+    assert_eq!(selector.decide(Some(Sparse)), Order::Run(Tiles));
 }
