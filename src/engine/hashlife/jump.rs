@@ -5,9 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use rayon::ThreadPool;
-
-use super::future::{Worker, Workspace};
 use super::store::Store;
 use crate::engine::kernel::Kernel;
 use crate::quadtree::Id;
@@ -47,56 +44,21 @@ pub(super) struct Jump<'a> {
     growers: AtomicUsize,
 }
 
-/// A workspace for each thread, kept from one jump to the next.
-#[derive(Default)]
-pub(super) struct Workspaces(Vec<Workspace>);
-
-/// A stock of ids must not be copied, and the rest is scratch.
-impl Clone for Workspaces {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl Workspaces {
-    /// A table has been swept, so its ids in the stocks are no longer free.
-    pub(super) fn void_stocks(&mut self) {
-        self.0
-            .iter_mut()
-            .for_each(|workspace| workspace.stocks.clear());
-    }
-}
-
 impl<'a> Jump<'a> {
-    /// The future that `orders` ask for. The calling thread works too.
-    pub(super) fn run(
+    pub(super) fn new(
         orders: Orders,
         kernel: &'a Kernel,
         store: &'a mut Store,
-        Workspaces(workspaces): &mut Workspaces,
-        pool: Option<&ThreadPool>,
-    ) -> Result<Id, Interrupt> {
-        let threads = pool.map_or(1, ThreadPool::current_num_threads);
-        workspaces.resize_with(threads.max(workspaces.len()), Workspace::default);
-        let jump = &Self {
+        threads: usize,
+    ) -> Self {
+        Self {
             orders,
             kernel,
             threads,
             interrupt: OnceLock::new(),
             store: RwLock::new(store),
             growers: AtomicUsize::new(0),
-        };
-        let (own, others) = workspaces[..threads].split_at_mut(1);
-        let mut work = || Worker::run(jump, 0, &mut own[0]);
-        let Some(pool) = pool else {
-            return work();
-        };
-        pool.in_place_scope(|scope| {
-            for (workspace, number) in others.iter_mut().zip(1..) {
-                scope.spawn(move |_| _ = Worker::run(jump, number, workspace));
-            }
-            work()
-        })
+        }
     }
 
     pub(super) fn is_pausing(&self) -> bool {

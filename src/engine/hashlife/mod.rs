@@ -58,6 +58,7 @@ mod future;
 mod jump;
 mod store;
 mod table;
+mod workers;
 
 use std::time::Duration;
 
@@ -66,8 +67,9 @@ use super::run::{Run, Stop};
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 use crate::rule::Rule;
 use collect::Keep;
-use jump::{Interrupt, Jump, Orders, Workspaces};
+use jump::{Interrupt, Orders};
 use store::Store;
+use workers::Workspaces;
 
 const LEAF_LEVEL: u32 = 5;
 
@@ -260,7 +262,7 @@ impl HashLife {
         self.root = run.share(is_long, |pool, _| {
             let (store, workspaces) = (&mut self.store, &mut self.workspaces);
             let known = store.len();
-            let future = Jump::run(orders, &self.kernel, store, workspaces, pool);
+            let future = workers::run(orders, &self.kernel, store, workspaces, pool);
             // Futures are no measure, for two threads may work out the same.
             (future, store.len() - known)
         })?;

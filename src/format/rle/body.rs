@@ -14,12 +14,6 @@ use crate::rule::States;
 /// A longer run of live cells makes the reader count all cells before it stores any more.
 const LONG_RUN: u64 = 1 << 16;
 
-/// Whether `text` holds only what two-state runs are made of.
-pub(super) fn is_plain(text: &str) -> bool {
-    text.chars()
-        .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | 'B' | 'O' | '$' | ' ' | '\t'))
-}
-
 /// Returns the cells, and the text after the `!`.
 pub(super) fn read<'a>(
     mut text: &'a str,

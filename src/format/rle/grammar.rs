@@ -103,3 +103,9 @@ fn high_state(input: &str) -> Parsed<'_, u32> {
         .map(|(prefix, low)| 24 * (prefix as u32 - 'p' as u32 + 1) + low)
         .parse(input)
 }
+
+/// Whether `text` holds only what two-state runs are made of.
+pub(super) fn is_plain(text: &str) -> bool {
+    text.chars()
+        .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | 'B' | 'O' | '$' | ' ' | '\t'))
+}

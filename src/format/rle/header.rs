@@ -101,7 +101,7 @@ fn rule_text(text: &str) -> &str {
             .unwrap_or(("", ""));
         let joined = start.is_empty()
             || start.trim_end().ends_with(['/', ',', ':'])
-            || !super::body::is_plain(last);
+            || !super::grammar::is_plain(last);
         joined && !last.contains(['$', '!']) && line[..**end].parse::<Rule>().is_ok()
     };
     &line[..*ends

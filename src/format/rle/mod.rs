@@ -20,7 +20,7 @@ pub(super) fn find_header(text: &str) -> Option<&str> {
             return Some(line);
         }
         after_prose = after_prose.or_else(|| header_after_prose(line));
-        let is_body = body::is_plain(line.split('!').next().unwrap_or_default());
+        let is_body = grammar::is_plain(line.split('!').next().unwrap_or_default());
         has_rows |= is_body && line.contains('$');
         if (has_rows && is_body && line.contains('!')) || super::macrocell::is_signature(line) {
             break;
@@ -49,7 +49,7 @@ pub(super) fn looks_like_body(line: &str, text: &str) -> bool {
     };
     let is_marked = line.contains('!')
         || (runs.contains(|c: char| c.is_ascii_digit()) && runs.contains(['b', 'o']));
-    match body::is_plain(runs) {
+    match grammar::is_plain(runs) {
         true => (has_cells && is_marked) || (runs.contains(['b', 'o', '$']) && goes_on()),
         // Damaged, and the parser will say where.
         false => runs.contains('$') && has_cells && !runs.contains(' '),
@@ -86,7 +86,7 @@ pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
 fn remark_on_the_rest(rest: &str, source: &Source, draft: &mut Draft) {
     let is_rle = |line: &&str| {
         let ends_runs = line.split_once('!').is_some_and(|(runs, _)| {
-            body::is_plain(runs)
+            grammar::is_plain(runs)
                 && runs.contains('o')
                 && runs.contains(|c: char| c == '$' || c.is_ascii_digit())
         });
