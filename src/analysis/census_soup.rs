@@ -1,7 +1,5 @@
 //! The analysis of a soup, as far as a search needs it.
 
-use std::ops::ControlFlow;
-
 use super::analyzer::{Analyzer, DEFAULT_LIMITS};
 use super::classify::{Classifier, Finding, Limits};
 use super::context::Context;
@@ -13,8 +11,8 @@ use crate::error::Result;
 use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::support::poll::Progress;
-use crate::support::threads::{MayGoOn, Threads};
+use crate::support::poll::Poll;
+use crate::support::threads::Threads;
 
 /// A soup's budget. It counts cells and generations, so that it is the same on every machine.
 const SOUP_LIMITS: Limits = Limits {
@@ -48,12 +46,12 @@ impl Analyzer {
         &mut self,
         cells: &[Span],
         rule: Rule,
-        may_go_on: MayGoOn,
+        poll: Poll,
         mut count: impl FnMut(&Object),
     ) -> Result<Fate> {
         // Too little memory is an error here, for it must not change a haul.
         let limits = SOUP_LIMITS;
-        self.in_context(rule, &mut polling(may_go_on), |context, stabilizer| {
+        self.in_context(rule, poll, |context, stabilizer| {
             let mut count_all = |settled: Settled, context: &Context| {
                 for placed in &settled.objects {
                     count(context.object(placed)?);
@@ -87,20 +85,13 @@ impl Analyzer {
         &mut self,
         cells: &[Span],
         rule: Rule,
-        may_go_on: MayGoOn,
+        poll: Poll,
     ) -> Result<Option<u64>> {
-        let analysis = self.analyze_with(&pattern(cells, rule)?, polling(may_go_on))?;
+        let analysis = self.analyze_with(&pattern(cells, rule)?, poll)?;
         Ok(analysis.lifespan())
     }
 }
 
 fn pattern(cells: &[Span], rule: Rule) -> Result<Pattern> {
     Ok(Pattern::from_cells(cells.iter().flat_map(|span| span.cells()))?.with_rule(rule))
-}
-
-fn polling(may_go_on: MayGoOn<'_>) -> impl FnMut(Progress) -> ControlFlow<()> {
-    |_| match may_go_on() {
-        true => ControlFlow::Continue(()),
-        false => ControlFlow::Break(()),
-    }
 }

@@ -7,7 +7,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::support::engine_choice::Engine;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 use crate::universe::Universe;
@@ -30,16 +29,11 @@ impl<'a> Runner<'a> {
         max_generations: u64,
         poll: Poll<'a>,
     ) -> Self {
-        let progress = Progress {
-            generation: 0,
-            target: max_generations,
-            engine: Engine::Auto,
-        };
         Self {
             rule,
             memory,
             threads,
-            progress: Cell::new(progress),
+            progress: Cell::new(Progress::of(0, max_generations)),
             poll: RefCell::new(poll),
         }
     }

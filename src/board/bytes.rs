@@ -1,11 +1,13 @@
 //! Between a stack and a caller's bytes. In a short run this takes longer than the stepping, so the
 //! threads share it too.
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::{Stack, bits};
 use crate::error::{Error, Result};
-use crate::support::threads::{MayGoOn, Threads, lock};
+use crate::support::poll::Poll;
+use crate::support::threads::{Threads, lock};
 
 /// A thread takes whole boards, of about this many cells together.
 const SHARE_CELLS: usize = 1 << 21;
@@ -69,6 +71,6 @@ fn share_out<Share>(
         return shares.try_for_each(work);
     }
     let shares = Mutex::new(shares);
-    let take_all = |_: MayGoOn| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
-    Threads::new(threads).run_on_each(take_all, &mut || true)
+    let take_all = |_: Poll| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
+    Threads::new(threads).run_on_each(take_all, &mut |_| ControlFlow::Continue(()))
 }

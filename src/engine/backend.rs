@@ -7,14 +7,12 @@ use super::{Run, Stop, View};
 use crate::geometry::{Point, Span};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-
-/// Is told the generation in the middle of a long step, and may stop it.
-pub(crate) type Checkpoint<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stop>;
+use crate::support::poll::Poll;
 
 /// An engine with cells in it. `memory` is the bytes that it may hold.
 pub(crate) trait Backend: View {
     /// Runs one slice. `rule` is the one that the engine was made for, if it was made for one.
-    fn run(&mut self, rule: &Rule, run: &mut Run, checkpoint: Checkpoint) -> Result<(), Stop>;
+    fn run(&mut self, rule: &Rule, run: &mut Run, poll: Poll) -> Result<(), Stop>;
 
     fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop>;
 
@@ -47,8 +45,8 @@ pub(crate) enum Gauges {
 }
 
 impl Backend for Sparse {
-    fn run(&mut self, rule: &Rule, run: &mut Run, checkpoint: Checkpoint) -> Result<(), Stop> {
-        Sparse::run(self, &rule.tables(), rule.grid.as_ref(), run, checkpoint)
+    fn run(&mut self, rule: &Rule, run: &mut Run, poll: Poll) -> Result<(), Stop> {
+        Sparse::run(self, &rule.tables(), rule.grid.as_ref(), run, poll)
     }
 
     fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
@@ -73,7 +71,7 @@ impl Backend for Sparse {
 }
 
 impl Backend for Tiles {
-    fn run(&mut self, _: &Rule, run: &mut Run, _: Checkpoint) -> Result<(), Stop> {
+    fn run(&mut self, _: &Rule, run: &mut Run, _: Poll) -> Result<(), Stop> {
         Tiles::run(self, run)
     }
 
@@ -97,7 +95,7 @@ impl Backend for Tiles {
 }
 
 impl Backend for HashLife {
-    fn run(&mut self, _: &Rule, run: &mut Run, _: Checkpoint) -> Result<(), Stop> {
+    fn run(&mut self, _: &Rule, run: &mut Run, _: Poll) -> Result<(), Stop> {
         HashLife::run(self, run)
     }
 

@@ -6,6 +6,7 @@ use rayon::ThreadPool;
 
 use super::Sharing;
 use crate::support::clock::Clock;
+use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 
 /// One slice of a run. The engine adds to `generation` as it completes steps, and returns at
@@ -21,6 +22,8 @@ pub(crate) struct Run<'a> {
     /// The bytes that the engine may hold.
     pub(crate) memory: usize,
     pub(crate) threads: &'a Threads,
+    /// What the caller is told, but for the generation.
+    pub(crate) progress: Progress,
     pub(crate) sharing: &'a mut Sharing,
     /// The processor time of a thread that led the work while the caller's waited.
     pub(crate) delegated: Duration,
@@ -40,6 +43,12 @@ impl Run<'_> {
         let (outcome, amount) = work(self.sharing.uses_threads().then_some(pool), self);
         self.sharing.note(amount as u64, self.clock.since(started));
         outcome
+    }
+
+    /// Asks whether to go on. An engine does so within a step that may outlast the slice.
+    pub(crate) fn report(&mut self, poll: Poll) -> Result<(), Stop> {
+        self.progress.generation = self.generation;
+        self.progress.report(poll).or(Err(Stop::Cancelled))
     }
 
     pub(super) fn remaining(&self) -> u64 {

@@ -15,11 +15,12 @@
 //!
 //! A cell's own bit is among them, so under Life it lives with 3 bits, or with 4 if one is its own.
 
-use super::{Checkpoint, Run, Stop};
+use super::{Run, Stop};
 use crate::geometry::{Point, Rect};
 use crate::rule::grid::Grid;
 use crate::rule::table::{Neighbourhood, Table, bit_at};
 use crate::support::hash::{HashMap, HashSet};
+use crate::support::poll::Poll;
 
 /// The memory of one live cell between steps, at most.
 pub(crate) const BYTES_PER_CELL: usize = 40;
@@ -33,12 +34,12 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// Runs one generation, or changes nothing. `may_go_on` is told the bytes in use now and then.
+    /// Runs one generation, or changes nothing. `check` is told the bytes in use now and then, and may stop it.
     pub(crate) fn step(
         &mut self,
         rule: &Table,
         grid: Option<&Grid>,
-        mut may_go_on: impl FnMut(usize) -> Result<(), Stop>,
+        mut check: impl FnMut(usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         self.tallies.clear();
         for (index, &cell) in self.live.iter().enumerate() {
@@ -47,7 +48,7 @@ impl Sparse {
                 grid.images(cell, 1, |image| tally(&mut self.tallies, image));
             }
             if index % 4096 == 4095 {
-                may_go_on(self.bytes())?;
+                check(self.bytes())?;
             }
         }
 
@@ -85,7 +86,7 @@ impl Sparse {
         tables: &[Table; 2],
         grid: Option<&Grid>,
         run: &mut Run,
-        checkpoint: Checkpoint,
+        poll: Poll,
     ) -> Result<(), Stop> {
         while run.remaining() > 0 && !self.live.is_empty() {
             self.step(
@@ -93,7 +94,7 @@ impl Sparse {
                 grid,
                 |bytes| match bytes > run.memory {
                     true => Err(Stop::OutOfMemory),
-                    false => checkpoint(run.generation),
+                    false => run.report(poll),
                 },
             )?;
             run.generation += 1;

@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::universe::Universe;
 
+const ANIMATION_STEPS: u64 = 300;
+
 /// A plan to take a frame after 0, K, 2K, … generations of a run, and always after the last.
 ///
 /// The methods that run a universe are given the function that advances it:
@@ -23,7 +25,8 @@ use crate::universe::Universe;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Film {
     generations: u64,
-    every: u64,
+    /// `None` if only the last state is taken.
+    every: Option<u64>,
     /// Where the window is in the first frame.
     window: Option<Rect>,
     /// The bounding box in the first frame, if the window follows it.
@@ -35,7 +38,12 @@ pub struct Film {
 impl Film {
     /// A run of `generations`, with a frame `every` so many. Fails if that is 0.
     pub fn new(generations: u64, every: u64) -> Result<Self> {
-        if every == 0 {
+        Self::with_stride(generations, Some(every))
+    }
+
+    /// Like [`new`](Self::new), and without `every` a film of one frame: the last state.
+    pub fn with_stride(generations: u64, every: Option<u64>) -> Result<Self> {
+        if every == Some(0) {
             return Err(Error::invalid("frames must be at least 1 generation apart"));
         }
         Ok(Self {
@@ -45,6 +53,17 @@ impl Film {
             followed: None,
             done: (0, 0),
         })
+    }
+
+    /// A film with as many frames as suit an animation: 301 at most.
+    pub fn for_animation(generations: u64) -> Self {
+        Self {
+            generations,
+            every: Some(generations.div_ceil(ANIMATION_STEPS).max(1)),
+            window: None,
+            followed: None,
+            done: (0, 0),
+        }
     }
 
     /// The same film through this window.
@@ -78,7 +97,9 @@ impl Film {
     /// The rest of the film, for a universe that was stopped after `frames` frames and `generations`
     /// generations of it. Fails unless that is between the last frame taken and the next.
     pub fn resumed(self, frames: u64, generations: u64) -> Result<Self> {
-        let between = self.time_of(frames.saturating_sub(1))..=self.time_of(frames);
+        let taken = frames.checked_sub(1);
+        let between =
+            taken.map_or(0, |last| self.generations_to(last))..=self.generations_to(frames);
         if frames > self.frames() || !between.contains(&generations) {
             return Err(Error::invalid(format!(
                 "the film does not have {frames} frames after {generations} generations"
@@ -90,14 +111,28 @@ impl Film {
         })
     }
 
-    /// The generations from the start to a frame.
-    fn time_of(&self, frame: u64) -> u64 {
-        frame.saturating_mul(self.every).min(self.generations)
+    pub(crate) fn generations(&self) -> u64 {
+        self.generations
+    }
+
+    /// The generations between two frames, unless only the last state is taken.
+    pub fn every(&self) -> Option<u64> {
+        self.every
+    }
+
+    /// The generations from the start to a frame, counted from 0.
+    pub fn generations_to(&self, frame: u64) -> u64 {
+        let time = self.every.map(|every| frame.saturating_mul(every));
+        time.unwrap_or(u64::MAX).min(self.generations)
     }
 
     /// The number of frames, from the start.
     pub fn frames(&self) -> u64 {
-        self.generations.div_ceil(self.every).saturating_add(1)
+        self.last_frame().saturating_add(1)
+    }
+
+    fn last_frame(&self) -> u64 {
+        (self.every).map_or(0, |every| self.generations.div_ceil(every))
     }
 
     /// The window for a frame of `universe`, if the film has one. Fails if it has followed the
@@ -158,10 +193,10 @@ impl Film {
     ) -> Result<(), E> {
         let (taken, mut time) = self.done;
         universe.announce((self.generations - time).saturating_mul(times));
-        let outcome = (taken..=self.generations.div_ceil(self.every)).try_for_each(|frame| {
-            if frame > 0 {
-                advance(universe, self.time_of(frame) - time)?;
-                time = self.time_of(frame);
+        let outcome = (taken..=self.last_frame()).try_for_each(|frame| {
+            if frame > 0 || self.every.is_none() {
+                advance(universe, self.generations_to(frame) - time)?;
+                time = self.generations_to(frame);
             }
             take(universe, self.window_on(universe)?)
         });

@@ -15,7 +15,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
 use crate::support::clock::Clock;
 use crate::support::hash::split_mix;
-use crate::support::threads::{MayGoOn, Threads, lock};
+use crate::support::poll::Poll;
+use crate::support::threads::{Threads, lock};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
@@ -144,7 +145,7 @@ impl Search {
         let scheduler = Mutex::new(Scheduler::new(haul.clone(), left, clock));
 
         let (mut next_poll, stopped_at) = (Duration::ZERO, Cell::new(None));
-        let mut may_go_on = |grace: Duration| {
+        let mut poll_with = |grace: Duration| {
             let now = clock.now();
             if stopped_at.get().is_none() && now >= next_poll {
                 next_poll = now + POLL_INTERVAL;
@@ -155,14 +156,16 @@ impl Search {
                 let answer = poll(SearchProgress { soups, haul: &haul });
                 stopped_at.set(answer.is_break().then_some(now));
             }
-            stopped_at.get().is_none_or(|then| now < then + grace)
+            match stopped_at.get().is_some_and(|then| now >= then + grace) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
         };
-        let work = |may_go_on: MayGoOn| {
-            Worker::new(&self.seed, self.rule, self.symmetry).work(&scheduler, may_go_on)
-        };
-        let censused = threads.run_on_each(work, &mut || may_go_on(Duration::ZERO));
+        let work =
+            |poll: Poll| Worker::new(&self.seed, self.rule, self.symmetry).work(&scheduler, poll);
+        let censused = threads.run_on_each(work, &mut |_| poll_with(Duration::ZERO));
         lock(&scheduler).wind_up();
-        let measured = threads.run_on_each(work, &mut || may_go_on(GRACE));
+        let measured = threads.run_on_each(work, &mut |_| poll_with(GRACE));
 
         *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&scheduler).haul));
         match haul.soups() == goal {

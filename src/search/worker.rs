@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
 use crate::rule::Rule;
 use crate::support::clock::Clock;
-use crate::support::threads::MayGoOn;
+use crate::support::poll::{Poll, Progress};
 use crate::support::threads::lock;
 
 /// A batch should take about this long: enough that 64 threads seldom meet at the scheduler, and so
@@ -52,7 +52,7 @@ impl Worker {
     }
 
     /// Does jobs until there is none.
-    pub(super) fn work(&mut self, scheduler: &Mutex<Scheduler>, may_go_on: MayGoOn) -> Result<()> {
+    pub(super) fn work(&mut self, scheduler: &Mutex<Scheduler>, poll: Poll) -> Result<()> {
         let (clock, mut soups) = (Clock::default(), 1u64);
         loop {
             let job = lock(scheduler).job(soups)?;
@@ -60,7 +60,7 @@ impl Worker {
                 None => return Ok(()),
                 Some(Job::Census { numbers, to_beat }) => {
                     let started = clock.now();
-                    let batch = self.census(numbers, to_beat, may_go_on)?;
+                    let batch = self.census(numbers, to_beat, poll)?;
                     soups = match clock.since(started) < BATCH_TIME {
                         true => (2 * soups).min(LARGEST_BATCH),
                         false => soups.div_ceil(2),
@@ -68,30 +68,24 @@ impl Worker {
                     lock(scheduler).hand_in_batch(batch);
                 }
                 Some(Job::Measure(candidate)) => {
-                    self.generate(candidate.number.0, may_go_on)?;
-                    let lifespan = self.analyzer.lifespan(&self.cells, self.rule, may_go_on)?;
+                    self.generate(candidate.number.0, poll)?;
+                    let lifespan = self.analyzer.lifespan(&self.cells, self.rule, poll)?;
                     lock(scheduler).hand_in_lifespan(candidate, lifespan);
                 }
             }
         }
     }
 
-    fn census(
-        &mut self,
-        numbers: Range<u64>,
-        to_beat: Option<u64>,
-        may_go_on: MayGoOn,
-    ) -> Result<Batch> {
+    fn census(&mut self, numbers: Range<u64>, to_beat: Option<u64>, poll: Poll) -> Result<Batch> {
         let mut batch = Batch {
             numbers: numbers.clone(),
             ..Batch::default()
         };
         for number in numbers {
-            self.generate(number, may_go_on)?;
-            let fate =
-                (self.analyzer).census_soup(&self.cells, self.rule, may_go_on, |object| {
-                    batch.tally.of(object.apgcode()).note(&self.id);
-                })?;
+            self.generate(number, poll)?;
+            let fate = (self.analyzer).census_soup(&self.cells, self.rule, poll, |object| {
+                batch.tally.of(object.apgcode()).note(&self.id);
+            })?;
             match fate {
                 Fate::Settled { by } if Some(by) > to_beat => batch.candidates.push(Candidate {
                     bound: by,
@@ -104,8 +98,8 @@ impl Worker {
         Ok(batch)
     }
 
-    fn generate(&mut self, number: u64, may_go_on: MayGoOn) -> Result<()> {
-        if !may_go_on() {
+    fn generate(&mut self, number: u64, poll: Poll) -> Result<()> {
+        if poll(Progress::UNKNOWN).is_break() {
             return Err(cancelled());
         }
         self.id.number = number;

@@ -23,6 +23,7 @@ use crate::geometry::{Point, Rect};
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
+use crate::record::Film;
 use crate::rule::Rule;
 use crate::support::engine_choice::Engine;
 use crate::support::poll::Progress;
@@ -204,13 +205,10 @@ impl Stepper {
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Stack> {
         self.generation_after(generations)?;
-        let schedule = run::Schedule::new(generations, every)?;
+        let film = Film::with_stride(generations, every)?;
         match self.edges.filter(|_| self.is_too_narrow()) {
-            Some(edges) => self
-                .transposed(edges)?
-                .run(schedule, &mut poll)?
-                .transposed(),
-            None => self.run(schedule, &mut poll),
+            Some(edges) => self.transposed(edges)?.run(&film, &mut poll)?.transposed(),
+            None => self.run(&film, &mut poll),
         }
     }
 

@@ -6,10 +6,8 @@
 //! under the *opposite* rule, which has no B0. From there the plane goes on as it always does.
 
 use std::hash::BuildHasher;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::run::Report;
 use super::{Stepper, has_live_background};
 use crate::board::{Edges, Stack, stack};
 use crate::error::{Error, ErrorKind, Result};
@@ -21,6 +19,7 @@ use crate::rule::grid::{Grid, Surface};
 use crate::rule::table::Table;
 use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
+use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 use crate::universe::Universe;
 
@@ -89,16 +88,19 @@ impl<'a> Projection<'a> {
         self.universe.set_engine(self.stepper.engine)
     }
 
-    pub(super) fn advance(&mut self, mut generations: u64, report: Report) -> Result<()> {
+    /// `poll` is told how many of the `generations` are done.
+    pub(super) fn advance(&mut self, generations: u64, poll: Poll) -> Result<()> {
         if self.has_dead_wall() {
-            return self.advance_inside_wall(generations, report);
+            return self.advance_inside_wall(generations, poll);
         }
-        if self.stepper.has_true_b0() && self.universe.generation() == 0 && generations > 0 {
-            self.run(1, report)?;
+        let start = self.universe.generation();
+        let mut poll = |now: Progress| poll(Progress::of(now.generation - start, generations));
+        if self.stepper.has_true_b0() && start == 0 && generations > 0 {
+            self.universe.advance_with(1, &mut poll)?;
             self.universe.set_rule(self.rule)?;
-            generations -= 1;
         }
-        self.run(generations, report)
+        let done = self.universe.generation() - start;
+        self.universe.advance_with(generations - done, poll)
     }
 
     /// Whether the cells outside stay dead while the background does not.
@@ -111,11 +113,12 @@ impl<'a> Projection<'a> {
     }
 
     /// Every generation is then a first one.
-    fn advance_inside_wall(&mut self, generations: u64, report: Report) -> Result<()> {
+    fn advance_inside_wall(&mut self, generations: u64, poll: Poll) -> Result<()> {
         let (mut finder, mut done): (CycleFinder<Stack>, u64) =
             (CycleFinder::new(1, BABY_STEPS), 0);
         while done < generations {
-            self.run(1, report)?;
+            self.universe
+                .advance_with(1, |_| poll(Progress::of(done, generations)))?;
             let board = self.board()?;
             self.project(&board, 0)?;
             done += 1;
@@ -127,20 +130,6 @@ impl<'a> Projection<'a> {
             }
         }
         Ok(())
-    }
-
-    fn run(&mut self, generations: u64, report: Report) -> Result<()> {
-        let (mut reported, mut verdict) = (self.universe.generation(), Ok(()));
-        let outcome = self.universe.advance_with(generations, |progress| {
-            verdict =
-                report(progress.generation - std::mem::replace(&mut reported, progress.generation));
-            match verdict {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            }
-        });
-        verdict.and(outcome)?;
-        report(self.universe.generation() - reported)
     }
 
     /// Fills a dead board, packed as in a stack.

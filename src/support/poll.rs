@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::engine_choice::Engine;
+use crate::error::{Error, ErrorKind, Result};
 
-/// Is told how far a run has come, and may stop it.
+/// The one callback of the library. It is told how far a run has come, and breaks to stop it.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 /// How far a run has come. See [`Universe::advance_with`](crate::Universe::advance_with).
@@ -16,6 +17,26 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// For work that counts no generations.
+    pub(crate) const UNKNOWN: Self = Self::of(0, 0);
+
+    /// For work on no engine in particular.
+    pub(crate) const fn of(generation: u64, target: u64) -> Self {
+        Self {
+            generation,
+            target,
+            engine: Engine::Auto,
+        }
+    }
+
+    /// Tells `poll`, and fails with [`ErrorKind::Cancelled`] if that breaks.
+    pub(crate) fn report(self, poll: Poll) -> Result<()> {
+        match poll(self) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::new(ErrorKind::Cancelled, "the run was stopped")),
+        }
+    }
+
     /// The generation reached.
     pub fn generation(&self) -> u64 {
         self.generation

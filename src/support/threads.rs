@@ -1,5 +1,6 @@
 //! The pool of threads, and work that all of them share.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -8,6 +9,7 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::address_space;
+use super::poll::{Poll, Progress};
 use crate::error::Result;
 
 /// More threads than cores are started only up to this number, for each costs memory.
@@ -17,9 +19,6 @@ const MOST_THREADS: usize = 64;
 const SPACE_PER_THREAD: u64 = 256 << 20;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-
-/// Says whether to go on.
-pub(crate) type MayGoOn<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Threads that start only once there is work enough for them.
 #[derive(Clone, Default)]
@@ -81,22 +80,27 @@ impl Threads {
         self.pool.get_or_init(start).as_ref()?.threads()
     }
 
-    /// Runs `work` once on each thread, and returns the first error. `work` should often ask its
-    /// argument whether to go on, which it may not once `poll` has said so or another has failed.
+    /// Runs `work` once on each thread, and returns the first error. `work` should often call its
+    /// argument, which breaks once `poll` has done so or another thread has failed. Only the calling
+    /// thread calls `poll`, and it does not pass on what the others report.
     pub(crate) fn run_on_each(
         &self,
-        work: impl Fn(MayGoOn) -> Result<()> + Sync,
-        poll: MayGoOn,
+        work: impl Fn(Poll) -> Result<()> + Sync,
+        poll: Poll,
     ) -> Result<()> {
         let Some(pool) = self.pool() else {
             return work(poll);
         };
         let stopped = AtomicBool::new(false);
         let (work, is_stopped) = (&work, || stopped.load(Ordering::Relaxed));
+        let answer = move |_| match is_stopped() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
         pool.in_place_scope(|scope| {
             let (sender, outcomes) = mpsc::channel();
             for sender in vec![sender; pool.current_num_threads()] {
-                scope.spawn(move |_| _ = sender.send(work(&mut || !is_stopped())));
+                scope.spawn(move |_| _ = sender.send(work(&mut { answer })));
             }
             let mut first: Result<()> = Ok(());
             loop {
@@ -105,7 +109,7 @@ impl Threads {
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return first,
                 }
-                if !is_stopped() && (first.is_err() || !poll()) {
+                if !is_stopped() && (first.is_err() || poll(Progress::UNKNOWN).is_break()) {
                     stopped.store(true, Ordering::Relaxed);
                 }
             }

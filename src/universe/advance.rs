@@ -1,6 +1,5 @@
 //! The loop that runs a universe, a slice at a time, and carries out the selector's orders.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -54,15 +53,12 @@ impl Universe {
         target: u64,
         poll: Poll,
     ) -> Result<(), Stop> {
-        let mut checkpoint = |generation: u64| match poll(Progress {
-            generation,
+        let progress = Progress {
+            generation: self.generation,
             target,
             engine,
-        }) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Stop::Cancelled),
         };
-        checkpoint(self.generation)?;
+        progress.report(poll).or(Err(Stop::Cancelled))?;
         let stopwatch = self.clock.stopwatch();
         let mut run = Run {
             generation: self.generation,
@@ -72,11 +68,12 @@ impl Universe {
             deadline: stopwatch.started + self.selector.slice(),
             memory: self.room(engine),
             threads: &self.threads,
+            progress,
             sharing: &mut self.sharing,
             delegated: Duration::ZERO,
         };
         let backend = self.cells.backend_mut();
-        let outcome = backend.run(&self.rule, &mut run, &mut checkpoint);
+        let outcome = backend.run(&self.rule, &mut run, poll);
         self.selector.note(Event::Slice {
             generations: run.generation - self.generation,
             time: stopwatch.processor_time() + run.delegated,

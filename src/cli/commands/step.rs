@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lifeplane::{Edges, ErrorKind, Format, Input, Picture, Stack, Stepper, Universe};
+use lifeplane::{Edges, ErrorKind, Film, Format, Input, Picture, Stack, Stepper, Universe};
 
 use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
 use crate::cli::args::numbers::{self, grouped};
@@ -120,7 +120,7 @@ impl Step {
         let patience = started.elapsed().max(BORDER_PATIENCE);
         self.write(&stepper, &result, to, out)?;
 
-        self.note_inversion(&stepper);
+        self.note_inversion(&stepper)?;
         self.note_border(&stepper, patience)
     }
 
@@ -129,7 +129,7 @@ impl Step {
         let mistakes = stepper.mistakes(answer, self.generations, move |progress| {
             pacer.poll(progress)
         })?;
-        self.note_inversion(stepper);
+        self.note_inversion(stepper)?;
         let Some(how) = mistakes else {
             return output::print(|out| writeln!(out, "The answer is right."));
         };
@@ -147,13 +147,8 @@ impl Step {
         }
     }
 
-    /// The generations from the start to board `index` of the result.
-    fn generations_to(&self, index: usize) -> u64 {
-        let Some(every) = self.every else {
-            return self.generations;
-        };
-        let frame = index as u64 % (self.generations.div_ceil(every) + 1);
-        frame.saturating_mul(every).min(self.generations)
+    fn film(&self) -> Outcome<Film> {
+        Ok(Film::with_stride(self.generations, self.every)?)
     }
 
     fn write(&self, stepper: &Stepper, result: &Stack, to: To, mut out: Output) -> Outcome {
@@ -162,8 +157,11 @@ impl Step {
             return out.finish();
         }
         let is_series = result.shape().len() > 2;
-        let document =
-            |index: usize| stepper.to_document(result, index, self.generations_to(index));
+        let film = self.film()?;
+        let document = |index: usize| {
+            let generations = film.generations_to(index as u64 % film.frames());
+            stepper.to_document(result, index, generations)
+        };
         if is_series && to == To::Summary {
             let documents = (0..result.len()).map(document);
             panels::write_frames(
@@ -195,15 +193,12 @@ impl Step {
         frames.finish()
     }
 
-    fn note_inversion(&self, stepper: &Stepper) {
+    fn note_inversion(&self, stepper: &Stepper) -> Outcome {
         // The background repeats after two generations, so the first two frames and the last tell.
-        let shown = [
-            self.generations_to(0),
-            self.generations_to(1),
-            self.generations,
-        ];
+        let film = self.film()?;
+        let shown = [0, 1, u64::MAX].map(|frame| film.generations_to(frame));
         let which = match shown.map(|generations| stepper.is_inverted_after(generations)) {
-            [false, false, false] => return,
+            [false, false, false] => return Ok(()),
             [true, true, true] => "the output",
             _ => "each odd generation",
         };
@@ -212,6 +207,7 @@ impl Step {
              1 is a dead cell. With --true-cells 1 is always a live one."
         );
         tell("note", message);
+        Ok(())
     }
 
     fn note_border(&self, stepper: &Stepper, patience: Duration) -> Outcome {

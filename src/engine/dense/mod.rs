@@ -34,6 +34,7 @@ use crate::rule::table::Table;
 use crate::support::allocate::zeroed;
 use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
+use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 use stripes::Stripes;
 
@@ -182,13 +183,12 @@ impl Dense {
         }
     }
 
-    /// Runs `generations`, and skips the whole rounds of a cycle. `report` is told now and then how
-    /// many more are done, and may stop the run.
+    /// Runs `generations`, and skips the whole rounds of a cycle. `poll` is told how many are done.
     pub(crate) fn advance(
         &mut self,
         generations: u64,
         threads: &Threads,
-        report: &mut dyn FnMut(u64) -> Result<()>,
+        poll: Poll,
     ) -> Result<()> {
         let pool = (self.layout.words() >= SHARED_WORDS)
             .then(|| threads.pool())
@@ -222,10 +222,11 @@ impl Dense {
                 done += cycle.map_or(0, |cycle| cycle.whole_rounds(generations - done));
             }
             if done - reported >= steps_per_report {
-                report(done - std::mem::replace(&mut reported, done))?;
+                reported = done;
+                Progress::of(done, generations).report(poll)?;
             }
         }
-        report(done - reported)
+        Ok(())
     }
 
     fn cells(&self) -> &[u64] {

@@ -55,7 +55,9 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
         dense.kernel = kernel;
         dense.load(stack.words().chunks(stack.words_per_board()), true);
         dense
-            .advance(GENERATIONS as u64, &Threads::new(1), &mut |_| Ok(()))
+            .advance(GENERATIONS as u64, &Threads::new(1), &mut |_| {
+                std::ops::ControlFlow::Continue(())
+            })
             .unwrap();
         let mut got = Stack::dead(stack.shape()).unwrap();
         dense.store(got.words_mut().chunks_mut(stack.words_per_board()));
@@ -120,7 +122,10 @@ fn stripes_step_as_the_whole_dense_does() {
             dense.load([stack.words()].into_iter(), true);
             let stripes = Stripes::of(&dense, generations, &threads).unwrap();
             assert_eq!(stripes.is_some(), count > 1);
-            (dense.advance(generations, &threads, &mut |_| Ok(()))).unwrap();
+            (dense.advance(generations, &threads, &mut |_| {
+                std::ops::ControlFlow::Continue(())
+            }))
+            .unwrap();
             dense.cells().to_vec()
         });
         assert!(alone == shared, "{layout:?}");
