@@ -123,6 +123,14 @@ impl Rect {
         bottom: PLANE_RADIUS,
     };
 
+    /// What is shown of a plane on which nothing lives.
+    pub(crate) const ONE_CELL: Self = Self {
+        left: 0,
+        top: 0,
+        right: 1,
+        bottom: 1,
+    };
+
     /// The rectangle with this top-left cell and size. Fails if it reaches off the plane.
     pub fn new(top_left: impl Into<Point>, width: u64, height: u64) -> Result<Self> {
         let Point { x, y } = top_left.into();

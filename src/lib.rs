@@ -68,7 +68,7 @@ pub use io::{Document, Input, OutputFile};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use record::{Animation, Picture};
-pub use record::{Film, Series};
+pub use record::{Checkpoint, Film, Form, Recorder, Series};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};

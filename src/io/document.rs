@@ -129,7 +129,7 @@ impl Document {
     }
 
     fn frame_or_cell(&self) -> Rect {
-        self.frame.unwrap_or(Rect::of_cell(Point::default()))
+        self.frame.unwrap_or(Rect::ONE_CELL)
     }
 
     /// Writes the document. If a pattern file would be too large to read back, it fails before the

@@ -63,6 +63,11 @@ impl<W: Write> Animation<W> {
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
     }
 
+    /// Where the bytes have gone so far.
+    pub(super) fn buffer(&mut self) -> &mut W {
+        self.encoder.get_mut()
+    }
+
     /// Ends the GIF, and returns the writer.
     pub fn finish(self) -> Result<W> {
         Ok(self.encoder.into_inner().map_err(io::Error::other)?)

@@ -2,7 +2,7 @@
 
 use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, off_the_plane};
+use crate::geometry::{Rect, off_the_plane};
 use crate::universe::Universe;
 
 const ANIMATION_STEPS: u64 = 300;
@@ -28,9 +28,9 @@ pub struct Film {
     /// `None` if only the last state is taken.
     every: Option<u64>,
     /// Where the window is in the first frame.
-    window: Option<Rect>,
+    pub(super) window: Option<Rect>,
     /// The bounding box in the first frame, if the window follows it.
-    followed: Option<Rect>,
+    pub(super) followed: Option<Rect>,
     /// The frames and the generations that an earlier run has done.
     done: (u64, u64),
 }
@@ -170,7 +170,7 @@ impl Film {
             }
         })?;
         universe.rewind(start);
-        Ok(self.with_window(window.unwrap_or(Rect::of_cell(Point::default()))))
+        Ok(self.with_window(window.unwrap_or(Rect::ONE_CELL)))
     }
 
     /// Runs the universe, and hands each frame to `take` with its [window](Self::window_on).
@@ -214,7 +214,7 @@ impl Film {
     ) -> Result<Counts, E> {
         let check = |window| Ok(Counts::check_size(window, zoom, self.frames())?);
         let film = self.fitted(universe, &mut advance, check)?;
-        let first = film.window.unwrap_or(Rect::of_cell(Point::default()));
+        let first = film.window.unwrap_or(Rect::ONE_CELL);
         let mut sum = Counts::zeros(first, zoom, self.frames())?;
         film.add_to(&mut sum, universe, zoom, advance)?;
         Ok(sum)

@@ -47,6 +47,11 @@ impl<W: Write> Series<W> {
         })
     }
 
+    /// The rest of a series of which so many boards have been written.
+    pub(super) fn after(self, written: u64) -> Self {
+        Self { written, ..self }
+    }
+
     /// Writes the next board and flushes. Fails if it has another size than the first, or is one
     /// too many.
     pub fn push(&mut self, board: &Board) -> Result<()> {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use crate::board::{Board, Edges, Stack, stack};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
@@ -118,7 +118,7 @@ impl Stepper {
 
     fn of_document(document: &Document, fills_grid: bool) -> Result<Self> {
         let pattern = document.pattern();
-        let mut frame = document.frame().unwrap_or(Rect::of_cell(Point::default()));
+        let mut frame = document.frame().unwrap_or(Rect::ONE_CELL);
         if let Some(grid) = pattern.rule.grid().filter(|_| fills_grid) {
             pattern.rule.check_holds(pattern.bounds())?;
             // Of a grid that is unbounded or vast, the frame is a window.

@@ -1,0 +1,38 @@
+//! How far a recording has come.
+
+use std::sync::Arc;
+
+use crate::board::counts::Counts;
+
+/// What a [`Recorder`](crate::Recorder) needs to [go on](crate::Recorder::resume), besides the cells
+/// and the bytes that it has made. With the feature `serde` it can be stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Checkpoint {
+    // The names of the fields are part of the format of `.part` files.
+    /// The generations at which the whole run starts and ends.
+    pub(super) start: u64,
+    pub(super) target: u64,
+    /// The bounding box at the start, if the window follows it: left, top, width and height.
+    pub(super) followed: Option<(i64, i64, u64, u64)>,
+    /// The whole frames that were made, and the length and CRC-32 of their bytes or of their sum.
+    /// The beginning of another frame may follow those.
+    pub(super) frames: u64,
+    pub(super) length: u64,
+    pub(super) checksum: u32,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) sum: Option<Arc<Counts>>,
+}
+
+impl Checkpoint {
+    /// The generation at which the run ends.
+    pub fn target(&self) -> u64 {
+        self.target
+    }
+
+    /// The sum so far, if the frames are added up. Nothing has been written then, and
+    /// [its bytes](Counts::as_bytes) are what was made. `serde` does not store them.
+    pub fn sum(&self) -> Option<&Counts> {
+        self.sum.as_deref()
+    }
+}

@@ -1,0 +1,270 @@
+//! Turns frames into bytes, in any form.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use flate2::CrcWriter;
+
+#[cfg(feature = "pictures")]
+use super::{Animation, Picture};
+use super::{Form, Series, stats};
+use crate::board::Board;
+use crate::board::counts::Counts;
+use crate::error::{Error, Result};
+use crate::format::Format;
+use crate::geometry::Rect;
+use crate::io::Document;
+use crate::universe::Universe;
+
+/// How frames look, and how many there are.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    pub(super) form: Form,
+    /// With a zoom, arrays hold counts.
+    pub(super) zoom: Option<u64>,
+    pub(super) scale: Option<u32>,
+    pub(super) is_sum: bool,
+    /// `None` for a single state.
+    pub(super) series: Option<u64>,
+}
+
+impl Style {
+    /// Fails if the options do not go together, or frames of `window` would be too large.
+    pub(super) fn check(&self, window: Rect) -> Result<()> {
+        let holds_one = match self.form {
+            Form::Cells(Format::Csv) => true,
+            #[cfg(feature = "pictures")]
+            Form::Png => true,
+            _ => false,
+        };
+        if self.is_sum && !(holds_one || self.form.is_array()) {
+            return Err(Error::invalid("a sum is written as json, csv, npy or png"));
+        } else if self.is_sum {
+            return Counts::check_size(window, self.zoom_for(window)?, self.frames());
+        } else if holds_one && self.series.is_some() {
+            return Err(Error::invalid("csv and png hold one state, and no series"));
+        }
+        match self.zoom {
+            _ if self.form.is_picture() => self.zoom_for(window).map(drop),
+            Some(zoom) if self.form.is_array() => Counts::check_size(window, zoom, 1),
+            Some(_) => Err(Error::invalid("only arrays and pictures can be zoomed")),
+            None if self.form.is_array() => Board::check_size(window.width(), window.height()),
+            None => Ok(()),
+        }
+    }
+
+    fn frames(&self) -> u64 {
+        self.series.unwrap_or(1)
+    }
+
+    /// A picture may choose its own.
+    #[cfg_attr(not(feature = "pictures"), expect(unused_variables))]
+    fn zoom_for(&self, window: Rect) -> Result<u64> {
+        #[cfg(feature = "pictures")]
+        if self.form.is_picture() {
+            return Ok(self.picture(window)?.zoom());
+        }
+        Ok(self.zoom.unwrap_or(1))
+    }
+
+    #[cfg(feature = "pictures")]
+    fn picture(&self, window: Rect) -> Result<Picture> {
+        match (self.zoom, self.scale) {
+            (None, None) => Ok(Picture::fit(window)),
+            _ => Picture::zoomed(window, self.zoom.unwrap_or(1), self.scale),
+        }
+    }
+}
+
+/// A writer that knows the length and the checksum of what has gone through it.
+struct Counted<W> {
+    out: CrcWriter<W>,
+    length: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let written = self.out.write(bytes)?;
+        self.length += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// What an encoder keeps from frame to frame.
+enum State {
+    /// The board is kept for its allocation.
+    Plain(Board),
+    /// A checkpoint shares the counts, and so needs no copy.
+    Sum(Arc<Counts>, u64),
+    #[cfg(feature = "pictures")]
+    Gif(Box<Animation<Vec<u8>>>),
+}
+
+pub(super) struct Encoder<W> {
+    out: Counted<W>,
+    /// The first frame's window, and all else that depends on it. `None` until it is opened.
+    opened: Option<(Rect, State)>,
+    /// The whole frames so far.
+    pub(super) frames: u64,
+}
+
+impl<W: Write> Encoder<W> {
+    pub(super) fn new(out: W) -> Self {
+        Self {
+            out: Counted {
+                out: CrcWriter::new(out),
+                length: 0,
+            },
+            opened: None,
+            frames: 0,
+        }
+    }
+
+    /// `window` is that of the first frame. Nothing is written yet.
+    fn open(&mut self, style: &Style, window: Rect) -> Result<(&mut State, &mut Counted<W>)> {
+        let (_, state) = match &mut self.opened {
+            Some(opened) => opened,
+            unopened => unopened.insert((window, State::new(style, window)?)),
+        };
+        Ok((state, &mut self.out))
+    }
+
+    /// Takes over `frames` that an earlier encoder has made, from all the bytes of `earlier`.
+    pub(super) fn restore(
+        &mut self,
+        style: &Style,
+        window: Rect,
+        frames: u64,
+        mut earlier: impl Read,
+    ) -> Result<()> {
+        match self.open(style, window)? {
+            (State::Sum(sum, _), _) => earlier.read_exact(Arc::make_mut(sum).as_bytes_mut())?,
+            (State::Plain(_), out) => _ = std::io::copy(&mut earlier, out)?,
+            #[cfg(feature = "pictures")]
+            (State::Gif(animation), out) => {
+                // The earlier bytes have the header already.
+                animation.buffer().clear();
+                std::io::copy(&mut earlier, out)?;
+            }
+        }
+        self.frames = frames;
+        Ok(())
+    }
+
+    /// The length and the checksum of the bytes that have been written.
+    pub(super) fn written(&self) -> (u64, u32) {
+        (self.out.length, self.out.out.crc().sum())
+    }
+
+    pub(super) fn sum(&self) -> Option<&Arc<Counts>> {
+        match &self.opened {
+            Some((_, State::Sum(sum, _))) => Some(sum),
+            _ => None,
+        }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        style: &Style,
+        universe: &Universe,
+        window: Option<Rect>,
+    ) -> Result<()> {
+        let (index, shown) = (self.frames, window.unwrap_or(Rect::ONE_CELL));
+        match self.open(style, shown)? {
+            (State::Sum(sum, zoom), _) => universe.add_counts(shown, *zoom, Arc::make_mut(sum))?,
+            (State::Plain(board), out) => write_frame(style, universe, window, index, board, out)?,
+            #[cfg(feature = "pictures")]
+            (State::Gif(animation), out) => {
+                animation.push_at(universe, shown.top_left())?;
+                out.write_all(&std::mem::take(animation.buffer()))?;
+            }
+        }
+        self.frames += 1;
+        Ok(())
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
+
+    pub(super) fn finish(mut self, style: &Style) -> Result<W> {
+        match (self.opened, style.form) {
+            (Some((_, State::Sum(sum, _))), Form::Cells(format)) => {
+                sum.write(format, &mut self.out)?
+            }
+            #[cfg(feature = "pictures")]
+            (Some((window, State::Sum(sum, _))), _) => {
+                style.picture(window)?.write_heat_map(&sum, &mut self.out)?;
+            }
+            #[cfg(feature = "pictures")]
+            (Some((_, State::Gif(animation))), _) => self.out.write_all(&animation.finish()?)?,
+            _ => {}
+        }
+        self.out.flush()?;
+        Ok(self.out.out.into_inner())
+    }
+}
+
+impl State {
+    fn new(style: &Style, window: Rect) -> Result<Self> {
+        style.check(window)?;
+        Ok(match style.form {
+            _ if style.is_sum => {
+                let zoom = style.zoom_for(window)?;
+                Self::Sum(Counts::zeros(window, zoom, style.frames())?.into(), zoom)
+            }
+            #[cfg(feature = "pictures")]
+            Form::Gif => Self::Gif(Animation::new(Vec::new(), style.picture(window)?)?.into()),
+            _ => Self::Plain(Board::default()),
+        })
+    }
+}
+
+/// Writes the frame of this `index` in a form that keeps nothing from one frame to the next.
+fn write_frame(
+    style: &Style,
+    universe: &Universe,
+    window: Option<Rect>,
+    index: u64,
+    board: &mut Board,
+    out: &mut impl Write,
+) -> Result<()> {
+    let (shown, gap) = (
+        window.unwrap_or(Rect::ONE_CELL),
+        if index == 0 { "" } else { "\n" },
+    );
+    match (style.form, style.series, style.zoom) {
+        (Form::Cells(format), Some(frames), zoom) if style.form.is_array() => {
+            let mut series = Series::new(out, format, frames)?.after(index);
+            match zoom {
+                Some(zoom) => series.push_counts(&universe.counts(shown, zoom)?),
+                None => (universe.snapshot_into(shown, 1, board)).and_then(|()| series.push(board)),
+            }
+        }
+        (Form::Cells(format), _, Some(zoom)) => universe.counts(shown, zoom)?.write(format, out),
+        (Form::Cells(format), _, None) => {
+            let document = match window {
+                Some(window) => Document::new(&universe.to_pattern_in(window), window),
+                None => universe.to_pattern().into(),
+            };
+            out.write_all(gap.as_bytes())?;
+            document.write(format, out)
+        }
+        // A line is written in one piece, so that a run which is killed has written whole lines.
+        (Form::Stats, ..) => {
+            out.write_all(if index == 0 { stats::CSV_HEADER } else { "" }.as_bytes())?;
+            Ok(out.write_all(stats::csv_line(universe, window).as_bytes())?)
+        }
+        (Form::StatsJson, ..) => Ok(out.write_all(stats::json_line(universe, window).as_bytes())?),
+        (Form::Text(write), ..) => {
+            out.write_all(gap.as_bytes())?;
+            write(universe, window, out)
+        }
+        #[cfg(feature = "pictures")]
+        (Form::Png | Form::Gif, ..) => style.picture(shown)?.write_png(universe, out),
+    }
+}

@@ -1,0 +1,47 @@
+//! What is written of each frame.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::format::Format;
+use crate::geometry::Rect;
+use crate::universe::Universe;
+
+/// What a [`Recorder`](crate::Recorder) writes of each frame.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Form {
+    /// The cells. A series of [`Format::Npy`] is one array of shape (T, H, W), and [`Format::Csv`]
+    /// holds no series.
+    Cells(Format),
+    /// CSV: `generation,population,x,y,width,height`.
+    Stats,
+    /// The same with the rule and the engine, as a JSON object on each line.
+    StatsJson,
+    /// A picture. It holds no series.
+    #[cfg(feature = "pictures")]
+    Png,
+    /// An animation.
+    #[cfg(feature = "pictures")]
+    Gif,
+    /// Whatever this function writes, given the window. An empty line parts the frames.
+    Text(fn(&Universe, Option<Rect>, &mut dyn Write) -> Result<()>),
+}
+
+impl Form {
+    /// Whether it is an array or a picture. All its frames have one size, and it can be zoomed.
+    pub fn needs_window(self) -> bool {
+        self.is_array() || self.is_picture()
+    }
+
+    pub(super) fn is_array(self) -> bool {
+        matches!(self, Self::Cells(Format::Json | Format::Csv | Format::Npy))
+    }
+
+    pub(super) fn is_picture(self) -> bool {
+        !matches!(
+            self,
+            Self::Cells(_) | Self::Stats | Self::StatsJson | Self::Text(_)
+        )
+    }
+}
