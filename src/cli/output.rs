@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::ValueEnum;
-use flate2::Crc;
-use lifeplane::{Format, OutputFile};
+use lifeplane::{Form, Format, OutputFile};
 
 use super::failure::{CLOSED_PIPE, Failure, Outcome, tell};
 use super::interrupt;
+use super::print::summary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum To {
@@ -90,12 +90,15 @@ impl To {
             )
     }
 
-    /// Whether it shows a window, and so needs one even where none was asked for.
-    pub fn needs_window(self) -> bool {
-        matches!(
-            self,
-            Self::Json | Self::Csv | Self::Npy | Self::Png | Self::Gif
-        )
+    pub fn form(self) -> Form {
+        match (self, self.format()) {
+            (_, Some(format)) => Form::Cells(format),
+            (Self::Stats, _) => Form::Stats,
+            (Self::StatsJson, _) => Form::StatsJson,
+            (Self::Png, _) => Form::Png,
+            (Self::Gif, _) => Form::Gif,
+            _ => Form::Text(summary::write),
+        }
     }
 }
 
@@ -127,7 +130,7 @@ impl Destination {
     }
 
     /// `usual` is the form for standard output.
-    pub fn form(&self, usual: To) -> Outcome<To> {
+    pub fn to(&self, usual: To) -> Outcome<To> {
         let to = match (self.to, self.path()) {
             (Some(to), _) => to,
             (None, None) => usual,
@@ -170,37 +173,23 @@ pub enum Output {
     File(SharedFile),
 }
 
-/// An output file that can still be reached, from any thread, while an encoder owns the [`Output`].
+/// An output file that can still be reached, from any thread, while a recorder owns the [`Output`].
 #[derive(Clone)]
-pub struct SharedFile(Arc<Mutex<PendingFile>>);
-
-pub struct PendingFile {
-    /// `None` once it is committed or set aside.
-    pub file: Option<OutputFile>,
-    /// Of the bytes so far, before any compression.
-    pub length: u64,
-    pub checksum: Crc,
-    /// Whether bytes are dropped.
-    pub is_muted: bool,
-}
+pub struct SharedFile(Arc<Mutex<Option<OutputFile>>>);
 
 impl SharedFile {
-    pub fn lock(&self) -> MutexGuard<'_, PendingFile> {
+    /// It holds `None` once the file is committed or set aside.
+    pub fn lock(&self) -> MutexGuard<'_, Option<OutputFile>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Write for SharedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let draft = &mut *self.lock();
-        let written = match &mut draft.file {
-            _ if draft.is_muted => return Ok(bytes.len()),
-            Some(file) if !interrupt::is_raised() => file.write(bytes)?,
-            _ => return Err(io::Error::other("interrupted")),
-        };
-        draft.length += written as u64;
-        draft.checksum.update(&bytes[..written]);
-        Ok(written)
+        match &mut *self.lock() {
+            Some(file) if !interrupt::is_raised() => file.write(bytes),
+            _ => Err(io::Error::other("interrupted")),
+        }
     }
 
     /// Nobody sees the file before it is finished.
@@ -215,20 +204,17 @@ impl Output {
     }
 
     pub fn file(path: &Path) -> Outcome<Self> {
-        Ok(Self::File(SharedFile(Arc::new(Mutex::new(PendingFile {
-            file: Some(OutputFile::create(path)?),
-            length: 0,
-            checksum: Crc::new(),
-            is_muted: false,
-        })))))
+        let file = Mutex::new(Some(OutputFile::create(path)?));
+        Ok(Self::File(SharedFile(Arc::new(file))))
     }
 
     pub fn finish(mut self) -> Outcome {
         match self {
             Self::Stdout(_) => Ok(self.flush()?),
             Self::File(shared) => {
-                let mut draft = shared.lock();
-                let file = draft.file.take_if(|_| !interrupt::is_raised());
+                // The lock is held to the end, so that no other thread saves meanwhile.
+                let mut pending = shared.lock();
+                let file = pending.take_if(|_| !interrupt::is_raised());
                 Ok(file
                     .ok_or_else(|| io::Error::other("interrupted"))?
                     .commit()?)

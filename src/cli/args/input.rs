@@ -8,7 +8,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use lifeplane::{Document, Haul, Input, Scene, Universe};
 
 use crate::cli::failure::{Failure, Outcome, tell};
-use crate::cli::print::progress::Pacer;
+use crate::cli::print::progress::RunProgress;
 use crate::cli::print::shell;
 
 pub const PATTERN_HELP: &str =
@@ -62,8 +62,8 @@ impl SceneArgs {
         }
         let advance = |universe: &mut Universe, generations| {
             tune(universe)?;
-            let mut pacer = Pacer::new(universe.generation(), generations, false);
-            universe.advance_with(generations, |progress| pacer.poll(progress))
+            let mut bar = RunProgress::new(universe.generation(), generations, false);
+            universe.advance_with(generations, |progress| bar.poll(progress))
         };
         let document = scene.into_document(advance, |remark| tell("note", remark));
         document.map_err(|error| {

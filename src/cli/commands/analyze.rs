@@ -10,7 +10,7 @@ use crate::cli::args::tuning::MEMORY_HELP;
 use crate::cli::failure::Outcome;
 use crate::cli::output;
 use crate::cli::print::census::{WHOLE_CODE, row, row_with_course, shortened};
-use crate::cli::print::progress::Pacer;
+use crate::cli::print::progress::RunProgress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +46,8 @@ impl Analyze {
             analyzer.set_memory_limit(bytes);
         }
         let analysis = {
-            let mut pacer = Pacer::new(0, self.max_generations, false);
-            analyzer.analyze_with(document.pattern(), |progress| pacer.poll(progress))?
+            let mut bar = RunProgress::new(0, self.max_generations, false);
+            analyzer.analyze_with(document.pattern(), |progress| bar.poll(progress))?
         };
         let text = match self.json {
             true => serde_json::to_string(&analysis).map_err(io::Error::from)?,

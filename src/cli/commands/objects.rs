@@ -9,7 +9,7 @@ use crate::cli::args::numbers::counted;
 use crate::cli::failure::Outcome;
 use crate::cli::output;
 use crate::cli::print::census::{WHOLE_CODE, course, shortened};
-use crate::cli::print::progress::Pacer;
+use crate::cli::print::progress::RunProgress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,8 +34,8 @@ impl Objects {
     pub fn execute(self) -> Outcome {
         let document = self.parts.read(self.rule.as_deref())?;
         let found = {
-            let mut pacer = Pacer::without_end();
-            Analyzer::new().objects_with(document.pattern(), |progress| pacer.poll(progress))?
+            let mut bar = RunProgress::without_end();
+            Analyzer::new().objects_with(document.pattern(), |progress| bar.poll(progress))?
         };
         output::print(|out| match self.json {
             true => write_lines(&found, out),

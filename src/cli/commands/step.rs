@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lifeplane::{Edges, ErrorKind, Film, Format, Input, Picture, Stack, Stepper, Universe};
+use lifeplane::{
+    Edges, ErrorKind, Film, Format, Input, Picture, Recorder, Stack, Stepper, Universe,
+};
 
 use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
 use crate::cli::args::numbers::{self, grouped};
 use crate::cli::args::tuning;
 use crate::cli::failure::{Failure, Outcome, tell};
-use crate::cli::frames::{FramePlan, Frames};
 use crate::cli::output::{self, Destination, Output, To};
-use crate::cli::print::progress::Pacer;
-use crate::cli::print::{explain, panels};
+use crate::cli::print::progress::RunProgress;
+use crate::cli::print::{explain, notes, panels};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,7 +92,7 @@ impl Step {
         let is_for_people = self.every.is_some() && io::stdout().is_terminal();
         let to = self
             .destination
-            .form(if is_for_people { To::Summary } else { To::Json })?;
+            .to(if is_for_people { To::Summary } else { To::Json })?;
         let out = self.destination.open()?;
         let mut stepper =
             Stepper::from_input(input::open(&self.boards, self.rule.as_deref())?, self.edges)?;
@@ -112,11 +113,10 @@ impl Step {
         }
 
         let started = Instant::now();
-        let mut pacer = Pacer::new(0, self.generations, false);
-        let result = stepper.run_with(self.generations, self.every, |progress| {
-            pacer.poll(progress)
-        })?;
-        drop(pacer);
+        let mut bar = RunProgress::new(0, self.generations, false);
+        let result =
+            stepper.run_with(self.generations, self.every, |progress| bar.poll(progress))?;
+        drop(bar);
         let patience = started.elapsed().max(BORDER_PATIENCE);
         self.write(&stepper, &result, to, out)?;
 
@@ -125,10 +125,9 @@ impl Step {
     }
 
     fn judge(&self, answer: Input, stepper: &Stepper) -> Outcome {
-        let mut pacer = Pacer::new(0, self.generations, false);
-        let mistakes = stepper.mistakes(answer, self.generations, move |progress| {
-            pacer.poll(progress)
-        })?;
+        let mut bar = RunProgress::new(0, self.generations, false);
+        let mistakes =
+            stepper.mistakes(answer, self.generations, move |progress| bar.poll(progress))?;
         self.note_inversion(stepper)?;
         let Some(how) = mistakes else {
             return output::print(|out| writeln!(out, "The answer is right."));
@@ -175,22 +174,23 @@ impl Step {
             let message = format!("the stack has no board to write as {}", to.name());
             return Err(Failure::new(ErrorKind::InvalidInput, message));
         }
-        let plan = FramePlan {
-            to,
-            window: document(0)?.frame(),
-            scale: None,
-            series: is_series.then_some(result.len() as u64),
-        };
+        let window = document(0)?.frame();
         let states = (0..result.len()).map(|index| Universe::new(document(index)?.pattern()));
-        if let (To::Png, Some(window), true) = (to, plan.window, is_series) {
+        if let (To::Png, Some(window), true) = (to, window, is_series) {
             Picture::fit(window).write_animated_png(states, &mut out)?;
             return out.finish();
         }
-        let mut frames = Frames::new(plan, out)?;
-        for state in states {
-            frames.push(&state?)?;
+        let film = Film::with_stride(result.len() as u64 - 1, is_series.then_some(1))?;
+        let film = window.map_or(film, |window| film.with_window(window));
+        let mut recorder = Recorder::new(out, to.form(), film);
+        for (index, state) in states.enumerate() {
+            let state = state?;
+            recorder.write(&state)?;
+            if index == 0 {
+                notes::on_state(to, &state, window);
+            }
         }
-        frames.finish()
+        recorder.finish()?.finish()
     }
 
     fn note_inversion(&self, stepper: &Stepper) -> Outcome {

@@ -4,6 +4,7 @@ pub mod census;
 pub mod explain;
 pub mod glyphs;
 pub mod haul;
+pub mod notes;
 pub mod panels;
 pub mod progress;
 pub mod shell;

@@ -5,17 +5,16 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use lifeplane::{Progress, Universe};
+use lifeplane::Progress;
 
 use crate::cli::args::numbers::grouped;
-use crate::cli::failure::Outcome;
 use crate::cli::interrupt;
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 1000;
 
-/// Advances a universe through one run, and shows a bar on a terminal after the first second.
-pub struct Pacer {
+/// The callback of one run. It stops for a signal, and after the first second shows a bar on a terminal.
+pub struct RunProgress {
     generations: u64,
     target: u64,
     started: Instant,
@@ -25,7 +24,7 @@ pub struct Pacer {
     bar: Option<ProgressBar>,
 }
 
-impl Pacer {
+impl RunProgress {
     /// For work whose length is not known. It shows only that it goes on, and for how long.
     pub fn without_end() -> Self {
         Self::new(0, 0, false)
@@ -43,16 +42,17 @@ impl Pacer {
         }
     }
 
-    pub fn advance(&mut self, universe: &mut Universe, generations: u64) -> Outcome {
-        Ok(universe.advance_with(generations, |progress| self.poll(progress))?)
-    }
-
     pub fn poll(&mut self, progress: Progress) -> ControlFlow<()> {
         self.show(progress);
         match interrupt::is_raised() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
+    }
+
+    /// Takes the bar off the terminal.
+    pub fn clear(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
     }
 
     fn show(&mut self, progress: Progress) {
@@ -81,8 +81,8 @@ impl Pacer {
     }
 }
 
-impl Drop for Pacer {
+impl Drop for RunProgress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.clear();
     }
 }

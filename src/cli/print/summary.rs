@@ -6,7 +6,6 @@ use lifeplane::{Rect, Universe};
 
 use super::glyphs::Glyphs;
 use crate::cli::args::numbers::grouped;
-use crate::cli::failure::Outcome;
 
 /// The rows that the figures and the next prompt take.
 const OTHER_ROWS: u16 = 9;
@@ -22,7 +21,11 @@ fn describe(rect: Rect) -> String {
     )
 }
 
-pub fn write(universe: &Universe, window: Option<Rect>, out: &mut impl Write) -> Outcome {
+pub fn write(
+    universe: &Universe,
+    window: Option<Rect>,
+    out: &mut dyn Write,
+) -> lifeplane::Result<()> {
     let bounds = universe.bounds();
     writeln!(out, "rule        {}", universe.rule())?;
     writeln!(out, "generation  {}", grouped(universe.generation()))?;

@@ -1,12 +1,12 @@
-//! Keeps the work of a run that could not end in its output file.
+//! Saves the work of a run that was stopped, beside its output file, and says how to go on.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use lifeplane::{Counts, ErrorKind, OutputFile, Pattern};
+use lifeplane::{Checkpoint, ErrorKind, OutputFile, Pattern};
 
-use super::part_file::{self, Bookmark};
+use super::part_file::{self, Trailer};
 use crate::cli::args::numbers::grouped;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, SharedFile, unused_path};
@@ -16,24 +16,22 @@ use crate::cli::print::shell;
 const LONGEST_NAME: usize = 200;
 
 /// An output file beside which work can be saved.
-pub struct Rescue<'a> {
+pub struct CheckpointFiles<'a> {
     pub output: &'a Path,
     pub file: SharedFile,
 }
 
-/// What a run has to show for itself.
-pub struct Salvage<'a> {
+pub struct StoppedRun<'a> {
     pub state: Pattern,
     /// The options of the command that goes on, if any can.
     pub options: Option<String>,
-    /// If the state alone is not enough to go on.
-    pub bookmark: Option<Bookmark>,
-    pub sum: Option<&'a Counts>,
+    /// If the state alone is not enough to go on: with the options that decide what is written.
+    pub checkpoint: Option<(Checkpoint, String)>,
     /// The part that the run was resumed from, which a new one replaces.
     pub earlier_part: Option<&'a Path>,
 }
 
-impl<'a> Rescue<'a> {
+impl<'a> CheckpointFiles<'a> {
     /// `None` for a device or a pipe.
     pub fn beside(output: &'a Path, file: &SharedFile) -> Option<Self> {
         let is_device = output
@@ -47,25 +45,25 @@ impl<'a> Rescue<'a> {
     }
 
     /// Saves the work, and adds to the failure how to go on from there.
-    pub fn save(&self, mut failure: Failure, salvage: Salvage) -> Failure {
-        let generation = salvage.state.generation();
+    pub fn save(&self, mut failure: Failure, stopped: StoppedRun) -> Failure {
+        let generation = stopped.state.generation();
         let (state, part) = (
             self.path_for(generation, "mc"),
             self.path_for(generation, "part"),
         );
         let output = shell::path(self.output);
-        let outcome = match self.write(&salvage, &state, &part) {
+        let outcome = match self.write(&stopped, &state, &part) {
             Err(failure) => format!("The work so far could not be saved: {}", failure.message),
             Ok(()) => {
                 let (state, part) = (shell::path(&state), shell::path(&part));
                 let mut text = format!("Generation {} is saved in {state}.", grouped(generation));
-                if let Some(options) = salvage.options {
+                if let Some(options) = stopped.options {
                     let advice = match failure.kind {
                         Some(ErrorKind::TooLarge) => ", give this a smaller --window",
                         _ => "",
                     };
-                    let resume = salvage
-                        .bookmark
+                    let resume = stopped
+                        .checkpoint
                         .map_or(String::new(), |_| format!(" --resume {part}"));
                     text += &format!(
                         " To go on{advice}:\n  lifeplane run {state}{options}{resume} -o {output}"
@@ -90,26 +88,28 @@ impl<'a> Rescue<'a> {
         })
     }
 
-    fn write(&self, salvage: &Salvage, state: &Path, part: &Path) -> Outcome {
-        salvage.state.save(state)?;
-        let Some(mut bookmark) = salvage.bookmark.clone() else {
+    fn write(&self, stopped: &StoppedRun, state: &Path, part: &Path) -> Outcome {
+        stopped.state.save(state)?;
+        let Some((checkpoint, options)) = stopped.checkpoint.clone() else {
             return Ok(());
         };
-        bookmark.state = part_file::checksum(File::open(state)?)?;
-        bookmark.is_gzip = salvage.sum.is_none() && output::is_gzip(self.output);
-        if let Some(bytes) = salvage.sum.map(Counts::as_bytes) {
-            (bookmark.length, bookmark.checksum) =
-                (bytes.len() as u64, part_file::checksum(bytes)?);
+        let trailer = Trailer {
+            options,
+            state: part_file::checksum(state)?,
+            is_gzip: checkpoint.sum().is_none() && output::is_gzip(self.output),
+            checkpoint,
+        };
+        if let Some(sum) = trailer.checkpoint.sum() {
             let mut file = OutputFile::create(part)?;
-            file.write_all(bytes)?;
+            file.write_all(sum.as_bytes())?;
             file.set_aside(part)?;
         } else {
-            let file = self.file.lock().file.take();
+            let file = self.file.lock().take();
             file.ok_or_else(|| io::Error::other("the frames could not be written"))?
                 .set_aside(part)?;
         }
-        bookmark.append_to(part)?;
-        salvage
+        trailer.append_to(part)?;
+        stopped
             .earlier_part
             .inspect(|part| _ = fs::remove_file(part));
         Ok(())

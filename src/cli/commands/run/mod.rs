@@ -5,20 +5,17 @@ mod job;
 mod part_file;
 
 use std::fmt::Write as _;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use lifeplane::{Counts, Engine, ErrorKind, Film, Pattern, Point, Rect, Universe};
+use lifeplane::{Engine, ErrorKind, Film, Pattern, Point, Recorder, Rect, Universe};
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
 use crate::cli::args::numbers;
 use crate::cli::args::tuning::{MEMORY_HELP, Tuning};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::frames::FramePlan;
 use crate::cli::output::{Destination, To};
 use job::Job;
-
-/// Without `--every`, an animation has about this many frames at most.
-const USUAL_GIF_FRAMES: u64 = 300;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -78,35 +75,35 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Outcome {
-        let to = self.destination.form(To::Summary)?;
+        let to = self.destination.to(To::Summary)?;
         self.check_options(to)?;
-        let every = self.stride(to)?;
-        let film = Film::new(self.generations, every.unwrap_or(u64::MAX))?;
-        let plan = FramePlan {
-            to,
-            window: self.window,
-            scale: self.scale,
-            series: every.map(|_| film.frames()),
-        };
-        if let Some(window) = self.window {
-            self.check_size(plan, window).map_err(with_hint)?;
+        let film = self.film(to)?;
+        let unused = self.recorder(io::sink(), to, film);
+        unused.check().map_err(|error| with_hint(error.into()))?;
+        Job::execute(&self, to, film, self.destination.open()?)
+    }
+
+    fn recorder<W: Write>(&self, out: W, to: To, film: Film) -> Recorder<W> {
+        let recorder = Recorder::new(out, to.form(), film).zoomed(self.zoom, self.scale);
+        if self.sum {
+            recorder.summed()
+        } else {
+            recorder
         }
-        let out = self.destination.open()?;
-        Job::execute(&self, plan, every, out)
     }
 
     /// Refuses options that would have no effect on the form.
     fn check_options(&self, to: To) -> Outcome {
         let is_series = self.every.is_some() || to == To::Gif;
-        let has_window_to_move = self.window.is_some() || (is_series && to.needs_window());
+        let has_window_to_move = self.window.is_some() || (is_series && to.form().needs_window());
         let fault = if self.scale.is_some() && !matches!(to, To::Png | To::Gif) {
             "--scale is for png and gif, not for"
-        } else if self.zoom.is_some() && !to.needs_window() {
+        } else if self.zoom.is_some() && !to.form().needs_window() {
             "--zoom is for json, csv, npy, png and gif, not for"
         } else if self.sum && !matches!(to, To::Json | To::Csv | To::Npy | To::Png) {
             "--sum makes one array, so it is for json, csv, npy and png, not for"
         } else if self.follow && !has_window_to_move {
-            match to.needs_window() {
+            match to.form().needs_window() {
                 true => "--follow moves a window, so it needs --window or --every with",
                 false => "--follow moves a window, so it needs --window with",
             }
@@ -116,41 +113,23 @@ impl Run {
         Err(Failure::usage(format!("{fault} {}", to.name())))
     }
 
-    /// Fails if frames of this window would be too large to write.
-    fn check_size(&self, mut plan: FramePlan, window: Rect) -> Outcome {
-        if let (true, Some(frames)) = (self.sum, plan.series) {
-            return Ok(Counts::check_size(
-                window,
-                self.zoom_of_sum(plan, window)?,
-                frames,
-            )?);
-        }
-        plan.window = Some(window);
-        plan.check(self.zoom)
-    }
-
-    fn zoom_of_sum(&self, plan: FramePlan, window: Rect) -> Outcome<u64> {
-        Ok(match plan.to {
-            To::Png => plan.picture(window, self.zoom)?.zoom(),
-            _ => self.zoom.unwrap_or(1),
-        })
-    }
-
-    /// The generations between frames, if there is to be a series.
-    fn stride(&self, to: To) -> Outcome<Option<u64>> {
-        match (self.every, to) {
-            (every, _) if self.sum => Ok(every),
-            (None, To::Gif) => Ok(Some(self.generations.div_ceil(USUAL_GIF_FRAMES).max(1))),
-            (every @ None, _)
-            | (every, To::Summary | To::Stats | To::StatsJson | To::Json | To::Npy | To::Gif) => {
-                Ok(every)
+    fn film(&self, to: To) -> Outcome<Film> {
+        let holds_series = matches!(
+            to,
+            To::Summary | To::Stats | To::StatsJson | To::Json | To::Npy | To::Gif
+        );
+        let film = match self.every {
+            None if to == To::Gif => Film::for_animation(self.generations),
+            Some(_) if !holds_series && !self.sum => {
+                return Err(Failure::usage(format!(
+                    "{} holds one state, so --every needs another form: --to stats (a population curve as CSV), \
+                     stats-json, json, npy, gif or summary",
+                    to.name()
+                )));
             }
-            _ => Err(Failure::usage(format!(
-                "{} holds one state, so --every needs another form: --to stats (a population curve as CSV), \
-                 stats-json, json, npy, gif or summary",
-                to.name()
-            ))),
-        }
+            every => Film::with_stride(self.generations, every)?,
+        };
+        Ok(self.window.map_or(film, |window| film.with_window(window)))
     }
 
     fn start(&self) -> Outcome<Pattern> {

@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
-use lifeplane::{Pattern, Point, Rect};
+use lifeplane::{Film, Pattern, Point, Recorder, Rect};
 
 use super::camera::Camera;
 use super::timeline::Timeline;
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::frames::{FramePlan, Frames};
 use crate::cli::output::{Output, To, unused_path};
 
 pub const FRAME: Duration = Duration::from_millis(33);
@@ -300,13 +299,12 @@ impl Viewer {
                 "not saved: use .rle, .mc, .cells, .lif, .json, .csv, .npy, .png or .gif",
             )
         };
-        let plan = FramePlan {
-            to: To::of_path(name.as_ref()).ok_or_else(unknown)?,
-            window: *window,
-            scale: None,
-            series: None,
-        };
-        Frames::write_one(plan, &self.timeline.universe, Output::file(name.as_ref())?)?;
+        let to = To::of_path(name.as_ref()).ok_or_else(unknown)?;
+        let film = Film::with_stride(0, None)?;
+        let film = window.map_or(film, |window| film.with_window(window));
+        let mut recorder = Recorder::new(Output::file(name.as_ref())?, to.form(), film);
+        recorder.write(&self.timeline.universe)?;
+        recorder.finish()?.finish()?;
         self.message = Some(format!("saved {name}"));
         Ok(())
     }

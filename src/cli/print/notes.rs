@@ -1,0 +1,59 @@
+//! Notes on output that may not be what the user expects.
+
+use lifeplane::{Film, Rect, Rule, Universe};
+
+use crate::cli::args::numbers::grouped;
+use crate::cli::failure::tell;
+use crate::cli::output::To;
+
+/// A series of arrays with more cells is announced, as it may fill the disk.
+const VAST_SERIES: u128 = 1 << 30;
+
+/// Before the first frame of a series.
+pub fn on_series(to: To, film: &Film, window: Rect, zoom: Option<u64>) {
+    let frames = film.frames();
+    let [width, height] =
+        [window.width(), window.height()].map(|side| side.div_ceil(zoom.unwrap_or(1)));
+    let cells = u128::from(frames) * u128::from(width.saturating_mul(height));
+    if frames > 1 && matches!(to, To::Json | To::Npy) && cells > VAST_SERIES {
+        let cells = grouped(cells);
+        let message = format!(
+            "{frames} frames of {width} by {height} are {cells} cells; --window or a larger --every makes fewer"
+        );
+        tell("note", message);
+    } else if frames == 1 && to == To::Gif {
+        tell("note", "the animation has one frame: add -g N");
+    }
+}
+
+/// On a state that has been written through `window`.
+pub fn on_state(to: To, universe: &Universe, window: Option<Rect>) {
+    let rule = universe.rule();
+    if to == To::Rle
+        && !window
+            .or_else(|| universe.bounds())
+            .is_none_or(fits_32_bits)
+    {
+        // Golly reads macrocell only into its HashLife, which refuses B0.
+        let advice = match rule.has_b0() {
+            true => "write a --window within that",
+            false => "write .mc",
+        };
+        let fault = "Golly misreads RLE with a coordinate or a size beyond 2^31";
+        tell("note", format!("{fault}: for Golly, {advice}"));
+    } else if to == To::Cells && rule != Rule::default() {
+        let message = format!("plaintext does not record the rule {rule}, as rle and mc do");
+        tell("note", message);
+    }
+}
+
+/// Whether coordinates and sizes all fit in an `i32`.
+fn fits_32_bits(frame: Rect) -> bool {
+    let fits = |first: i64, size: u64| {
+        let size = i128::from(size);
+        [first.into(), size, i128::from(first) + size - 1]
+            .iter()
+            .all(|&number| i32::try_from(number).is_ok())
+    };
+    fits(frame.top_left().x(), frame.width()) && fits(frame.top_left().y(), frame.height())
+}
