@@ -32,6 +32,7 @@ mod verdict;
 mod classify;
 mod lifespan;
 mod make_verdict;
+mod wording;
 
 mod analyzer;
 

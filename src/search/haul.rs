@@ -10,6 +10,7 @@ use crate::catalog::Symmetry;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::support::hash::HashMap;
+use crate::support::text::shortened;
 
 /// A find is rare if there is at most one for so many soups.
 const RARITY: u64 = 1000;
@@ -150,6 +151,11 @@ impl<'a> Find<'a> {
     /// Its code, as [`Object::apgcode`](crate::Object::apgcode) gives it.
     pub fn apgcode(&self) -> &'a str {
         self.apgcode
+    }
+
+    /// The apgcode for a table: if it has more than `most` characters, it loses its middle.
+    pub fn short_apgcode(&self, most: usize) -> String {
+        shortened(self.apgcode(), most)
     }
 
     /// Its common name, if it has one.

@@ -1,4 +1,6 @@
-//! Other people's text, made safe to show and to write.
+//! Text for people, and other people's text made safe to show and to write.
+
+use thousands::Separable;
 
 /// What stands for `c` in plain text, where word processors and web pages put look-alikes.
 pub(crate) fn plain(c: char) -> Option<char> {
@@ -39,5 +41,31 @@ pub(crate) fn quoted(text: &str) -> String {
         } else {
             ""
         }
+    )
+}
+
+/// A code of more than `most` characters loses its middle.
+pub(crate) fn shortened(apgcode: &str, most: usize) -> String {
+    const KEPT_END: usize = 8;
+    let most = most.max(KEPT_END + 3);
+    if apgcode.chars().count() <= most {
+        return apgcode.into();
+    }
+    let start: String = apgcode.chars().take(most - KEPT_END - 3).collect();
+    let end: String = (apgcode.chars().skip(apgcode.chars().count() - KEPT_END)).collect();
+    format!("{start}...{end}")
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    number.into().separate_with_commas()
+}
+
+/// `1 cell`, `1,024 cells`.
+pub(crate) fn counted(number: impl Into<u128> + Copy, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number.into() == 1 { "" } else { "s" }
     )
 }

@@ -1,6 +1,7 @@
 //! Numbers as people type them and like to read them.
 
 use lifeplane::{Point, Rect};
+use thousands::Separable;
 
 pub fn count(text: &str) -> Result<u64, String> {
     lifeplane::parse_count(text).map_err(|error| error.to_string())
@@ -85,13 +86,7 @@ pub fn window(text: &str) -> Result<Rect, String> {
 
 /// `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
-    let mut text = number.into().to_string();
-    (1..text.len())
-        .rev()
-        .skip(2)
-        .step_by(3)
-        .for_each(|at| text.insert(at, ','));
-    text
+    number.into().separate_with_commas()
 }
 
 /// `1 cell`, `1,024 cells`.

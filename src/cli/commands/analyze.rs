@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use lifeplane::{Analysis, Analyzer, Kind, Object, Traits};
+use lifeplane::Analyzer;
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
-use crate::cli::args::numbers::{self, counted, grouped};
+use crate::cli::args::numbers;
 use crate::cli::args::tuning::MEMORY_HELP;
 use crate::cli::failure::Outcome;
 use crate::cli::output;
-use crate::cli::print::census::{WHOLE_CODE, row, row_with_course, shortened};
 use crate::cli::print::progress::RunProgress;
 
 const EXAMPLES: &str = "\
@@ -51,121 +50,8 @@ impl Analyze {
         };
         let text = match self.json {
             true => serde_json::to_string(&analysis).map_err(io::Error::from)?,
-            false => report(&analysis).join("\n"),
+            false => analysis.describe("--max-generations"),
         };
         output::print(|out| writeln!(out, "{text}"))
     }
-}
-
-fn report(analysis: &Analysis) -> Vec<String> {
-    let mut lines = vec![headline(analysis)];
-    lines.extend(outlook(analysis));
-    lines.extend(analysis.leaves().iter().map(row));
-    lines.extend(analysis.emissions().iter().map(row_with_course));
-    let facts = facts(analysis).into_iter();
-    lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
-
-    if analysis
-        .fronts()
-        .iter()
-        .map(|(_, count)| count)
-        .sum::<u64>()
-        > 1
-    {
-        lines.push("It has several fronts:".into());
-        lines.extend(analysis.fronts().iter().map(row_with_course));
-    }
-    let is_one_object = analysis.object().is_some() && matches!(analysis.census(), [(_, 1)]);
-    if !is_one_object && !analysis.census().is_empty() {
-        lines.extend(match analysis.kind() {
-            Kind::Undecided => Some("What has settled so far:".into()),
-            _ if analysis.lifespan().is_none() => Some("Besides, there are:".into()),
-            _ => None,
-        });
-        lines.extend(analysis.census().iter().map(row));
-    }
-    lines
-}
-
-fn headline(analysis: &Analysis) -> String {
-    let generation = grouped(analysis.generation());
-    let cells = counted(analysis.population(), "cell");
-    let period = grouped(analysis.period().unwrap_or(0));
-    match analysis.kind() {
-        Kind::StillLife => format!("A still life of {cells}."),
-        Kind::Oscillator => format!("An oscillator with period {period}."),
-        Kind::Spaceship => format!("A spaceship with period {period}."),
-        Kind::Gun => format!("A gun with period {period}. In each period it sends:"),
-        Kind::Rake => format!("A rake with period {period}. In each period it sends:"),
-        Kind::Puffer => format!("A puffer with period {period}. In each period it leaves:"),
-        Kind::Dies => format!("Dies at generation {generation}."),
-        Kind::Stabilizes if analysis.period().is_some() => {
-            format!("Stabilizes at generation {generation}, with {cells} and period {period}.")
-        }
-        Kind::Stabilizes => format!("Stabilizes at generation {generation}, with {cells}."),
-        _ => format!("Undecided at generation {generation}, with {cells}."),
-    }
-}
-
-/// Where an undecided pattern is heading, and what might decide it.
-fn outlook(analysis: &Analysis) -> Option<String> {
-    let trend = match (analysis.growth(), analysis.trend()) {
-        (Some(growth), _) => format!("The population is growing, and that looks {growth}. "),
-        (None, Some(trend)) => format!("The population is {trend}. "),
-        (None, None) => String::new(),
-    };
-    let advice = match (analysis.needs_more_generations(), analysis.growth()) {
-        (true, _) => "--max-generations looks further.",
-        (false, Some(_)) => "It was not shown to be a gun, a puffer or a rake.",
-        (false, None) => "It is past the limits of the analysis.",
-    };
-    (analysis.kind() == Kind::Undecided).then(|| trend + advice)
-}
-
-/// Labels and their values.
-fn facts(analysis: &Analysis) -> Vec<(&'static str, String)> {
-    let front = match analysis.fronts() {
-        [(front, 1)] => Some(front),
-        _ => None,
-    };
-    let mut facts: Vec<(&str, String)> = Vec::new();
-    facts.extend(analysis.name().map(|name| ("name", name.into())));
-    facts.extend(
-        front
-            .and_then(Object::name)
-            .map(|name| ("front", name.into())),
-    );
-    if let (Some(speed), Some((dx, dy))) = (analysis.speed(), analysis.displacement()) {
-        let mover = (analysis.fronts().first()).map_or(analysis.object(), |(front, _)| Some(front));
-        let direction = mover.and_then(Object::direction).unwrap_or_default();
-        facts.push((
-            "speed",
-            format!("{speed}: {dx},{dy} in each period, {direction}"),
-        ));
-    }
-    let stream = analysis.stream_period();
-    facts.extend(stream.map(|period| ("stream", format!("period {}", grouped(period)))));
-    facts.extend(
-        (analysis.object()).map(|object| ("apgcode", shortened(object.apgcode(), WHOLE_CODE))),
-    );
-    if analysis.kind() != Kind::StillLife {
-        facts.extend(analysis.traits().into_iter().flat_map(statistics));
-    }
-    facts
-}
-
-fn statistics(traits: &Traits) -> Vec<(&'static str, String)> {
-    let population = match (traits.min_population(), traits.max_population()) {
-        (least, most) if least == most => grouped(least),
-        (least, most) => format!("{} to {}", grouped(least), grouped(most)),
-    };
-    let mut facts = vec![
-        ("population", population),
-        ("heat", format!("{:.1}", traits.heat())),
-    ];
-    facts.extend(traits.mod_period().map(|time| ("mod", grouped(time))));
-    if let (Some(plain), Some(strict)) = (traits.volatility(), traits.strict_volatility()) {
-        facts.push(("volatility", format!("{plain:.2}, strict {strict:.2}")));
-    }
-    facts
 }

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use lifeplane::{Analyzer, Object, Part};
+use lifeplane::{Analyzer, Part};
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
 use crate::cli::args::numbers::counted;
 use crate::cli::failure::Outcome;
 use crate::cli::output;
-use crate::cli::print::census::{WHOLE_CODE, course, shortened};
 use crate::cli::print::progress::RunProgress;
 
 const EXAMPLES: &str = "\
@@ -63,7 +62,7 @@ fn write_table(found: &[Part], out: &mut impl Write) -> io::Result<()> {
         let what = match part.object() {
             Some(object) => {
                 objects += 1;
-                described(object)
+                object.to_string()
             }
             None => {
                 left_over += part.population();
@@ -85,16 +84,5 @@ fn write_table(found: &[Part], out: &mut impl Write) -> io::Result<()> {
             "{objects}, and {} left over.",
             counted(left_over, "cell")
         ),
-    }
-}
-
-fn described(object: &Object) -> String {
-    let (name, code) = (
-        object.name().unwrap_or("-"),
-        shortened(object.apgcode(), WHOLE_CODE),
-    );
-    match course(object) {
-        Some(course) => format!("{name:22}  {code}  {course}"),
-        None => format!("{name:22}  {code}"),
     }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use lifeplane::{Find, Haul, Rule};
 
-use super::census::shortened;
 use super::shell;
 use crate::cli::args::numbers::{counted, grouped};
 use crate::cli::failure::Outcome;
@@ -65,10 +64,7 @@ fn describe(haul: &Haul, out: &mut impl Write) -> io::Result<()> {
         .max()
         .unwrap_or(0);
     for find in table {
-        let (count, code) = (
-            grouped(find.count()),
-            shortened(find.apgcode(), TABLE_WIDTH),
-        );
+        let (count, code) = (grouped(find.count()), find.short_apgcode(TABLE_WIDTH));
         let share = 100.0 * find.count() as f64 / objects as f64;
         writeln!(
             out,
@@ -82,7 +78,7 @@ fn describe(haul: &Haul, out: &mut impl Write) -> io::Result<()> {
     // One column for what it is leaves room for the command.
     let title = |find: &Find| {
         find.name()
-            .map_or_else(|| shortened(find.apgcode(), RARE_WIDTH), Into::into)
+            .map_or_else(|| find.short_apgcode(RARE_WIDTH), Into::into)
     };
     let shown = &rare[..rare.len().min(RARE_ROWS)];
     let title_width = shown

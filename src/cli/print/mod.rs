@@ -1,6 +1,5 @@
 //! Output for people.
 
-pub mod census;
 pub mod explain;
 pub mod glyphs;
 pub mod haul;
