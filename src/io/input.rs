@@ -16,6 +16,7 @@ use crate::format::bytes::{self, Stream};
 use crate::format::source::Draft;
 use crate::format::{apgcode, detect};
 use crate::geometry::Rect;
+use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::{Rule, States};
 
@@ -122,6 +123,12 @@ impl Input {
         let mut draft = Box::<Draft>::default();
         draft.stack = Some(boards);
         Self { draft, path: None }.with_rule(rule)
+    }
+
+    pub(crate) fn of_pattern(pattern: Pattern) -> Self {
+        let mut draft = Box::new(Draft::absolute());
+        (draft.pattern, draft.names_rule) = (pattern, true);
+        Self { draft, path: None }
     }
 
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {

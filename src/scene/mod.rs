@@ -72,6 +72,26 @@ impl Scene {
         Ok(&self.parts[self.parts.len() - 1].input)
     }
 
+    /// Adds a pattern that is in memory, and reads no file. `placement` is what would follow the `@`.
+    ///
+    /// # Errors
+    ///
+    /// If the placement is malformed.
+    pub fn add_pattern(&mut self, pattern: &Pattern, placement: Option<&str>) -> Result<()> {
+        let label = format!("part {}", self.parts.len() + 1);
+        let placement = placement.map(Placement::parse).transpose();
+        let mut input = Input::of_pattern(pattern.clone());
+        if let Some(rule) = &self.rule {
+            input = input.with_rule(rule.parse()?);
+        }
+        self.parts.push(ScenePart {
+            placement: placement.map_err(|error| error.about(&label))?,
+            label,
+            input,
+        });
+        Ok(())
+    }
+
     /// Takes [one board](Input::frame) of each part that is a stack. If none is, each part is a
     /// stack of one.
     pub fn frame(mut self, index: i64) -> Result<Self> {

@@ -34,7 +34,7 @@ impl Placement {
         }
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub(super) fn parse(text: &str) -> Result<Self> {
         // N comes last, so it may have commas of its own.
         let (text, generations) = text.split_once(",+").unwrap_or((text, "0"));
         let fields: Vec<&str> = text.split(',').map(str::trim).collect();

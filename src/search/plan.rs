@@ -76,6 +76,20 @@ impl Search {
         }
     }
 
+    /// The search that has made `haul`, from number 0 on and without end: it has the seed of the
+    /// haul's first soups, its symmetry and its rule. For an empty haul the seed is random.
+    pub fn resuming(haul: &Haul) -> Self {
+        let seed = haul.ranges().next().map(|(seed, _)| seed.to_owned());
+        Self::new(&seed.unwrap_or_else(Self::random_seed))
+            .with_symmetry(haul.symmetry)
+            .with_rule(haul.rule)
+    }
+
+    /// The text that the id of each soup begins with.
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
     /// A seed that nobody is likely to have used: `k_` and 14 letters.
     pub fn random_seed() -> String {
         let numbers = split_mix(RandomState::new().hash_one(web_time::SystemTime::now()));

@@ -43,6 +43,31 @@ impl Explanation {
     pub fn mark(&self, x: usize, y: usize) -> i32 {
         mark(self.before.get(x, y), self.after.get(x, y))
     }
+
+    /// Five tables of the board's shape, each as its title and its rows: the board, the neighbours,
+    /// the fates, the marks and the next board. The first title has the step's `number`.
+    pub fn tables(&self, number: u64) -> [Vec<String>; 5] {
+        let table = |title: &str, cell: &dyn Fn(usize, usize) -> String| {
+            let row =
+                |y: usize| Vec::from_iter((0..self.before.width()).map(|x| cell(x, y))).join(" ");
+            let rows = (0..self.before.height()).map(row);
+            [title.to_owned()].into_iter().chain(rows).collect()
+        };
+        let fate = |x: usize, y: usize| match (self.before.get(x, y), self.after.get(x, y)) {
+            (true, true) => "lives",
+            (true, false) => "dies",
+            (false, true) => "born",
+            (false, false) => ".",
+        };
+        let state = |board: &Board, x: usize, y: usize| u8::from(board.get(x, y)).to_string();
+        [
+            table(&format!("step {number}"), &|x, y| state(&self.before, x, y)),
+            table("neighbours", &|x, y| self.neighbours(x, y).to_string()),
+            table("fate", &|x, y| format!("{:5}", fate(x, y))),
+            table("marks", &|x, y| format!("{:2}", self.mark(x, y))),
+            table("next", &|x, y| state(&self.after, x, y)),
+        ]
+    }
 }
 
 impl Stepper {

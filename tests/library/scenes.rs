@@ -209,3 +209,22 @@ fn paths_and_texts_may_hold_an_at_sign() {
         );
     }
 }
+
+#[test]
+fn patterns_in_memory_make_the_same_scene_as_their_names() {
+    let (mut named, mut given) = (Scene::new(None), Scene::new(None));
+    for (name, placement) in [("acorn", None), ("glider", Some("12,1,flip-x,+2"))] {
+        let at = placement.map_or(String::new(), |it| format!("@{it}"));
+        named.add(format!("{name}{at}")).unwrap();
+        given
+            .add_pattern(&Pattern::named(name).unwrap(), placement)
+            .unwrap();
+    }
+    let error = given
+        .add_pattern(&Pattern::default(), Some("1"))
+        .unwrap_err();
+    assert!(error.to_string().starts_with("part 3: expected"), "{error}");
+    let [named, given] =
+        [named, given].map(|it| it.into_document(Universe::advance, |_| ()).unwrap());
+    assert_eq!((given.pattern().population(), &given), (12, &named));
+}

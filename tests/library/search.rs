@@ -190,3 +190,13 @@ fn what_cannot_be_searched_is_refused() {
     assert!(Search::new("a").run().is_err());
     assert_eq!(search("a", u64::MAX - 2, 2).run().unwrap().soups(), 2);
 }
+
+#[test]
+fn a_search_is_resumed_from_its_haul_alone() {
+    let search = Search::new("k_again")
+        .with_symmetry("D8_1".parse().unwrap())
+        .with_rule("B38/S23".parse().unwrap());
+    let haul = search.clone().with_count(2).run().unwrap();
+    assert_eq!(Search::resuming(&haul), search);
+    assert!(Search::resuming(&Haul::default()).seed().starts_with("k_"));
+}

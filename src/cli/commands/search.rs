@@ -86,19 +86,18 @@ impl Search {
 
     /// The search that goes on from `haul`. Says what the command does not.
     fn plan(&self, haul: &Haul) -> Outcome<lifeplane::Search> {
-        let earlier = haul.ranges().next().map(|(seed, _)| seed.to_owned());
-        let seed = (self.seed.clone().or(earlier)).unwrap_or_else(lifeplane::Search::random_seed);
         // A command with a seed names its search in full.
-        let like = if self.seed.is_none() {
-            haul
-        } else {
-            &Haul::default()
+        let mut search = match &self.seed {
+            Some(seed) => lifeplane::Search::new(seed),
+            None => lifeplane::Search::resuming(haul),
         };
-        let mut search = lifeplane::Search::new(&seed)
-            .with_first(self.first)
-            .with_symmetry(self.symmetry.unwrap_or(like.symmetry()))
-            .with_rule(self.rule.unwrap_or(like.rule()))
-            .with_threads(self.threads.unwrap_or(0));
+        search = (search.with_first(self.first)).with_threads(self.threads.unwrap_or(0));
+        if let Some(symmetry) = self.symmetry {
+            search = search.with_symmetry(symmetry);
+        }
+        if let Some(rule) = self.rule {
+            search = search.with_rule(rule);
+        }
         if let Some(count) = self.count {
             search = search.with_count(count);
         }
@@ -113,7 +112,7 @@ impl Search {
         if self.seed.is_none() {
             tell(
                 "note",
-                format!("the seed is {}", shell::word(seed.as_ref())),
+                format!("the seed is {}", shell::word(search.seed().as_ref())),
             );
         }
         Ok(search)

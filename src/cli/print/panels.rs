@@ -33,14 +33,14 @@ fn width(panel: &Panel) -> usize {
 }
 
 /// Panels that are to stand in one row.
-pub struct Shelf {
+pub struct PanelRow {
     room: usize,
     lines: Vec<String>,
     /// Where the next panel would start.
     used: usize,
 }
 
-impl Shelf {
+impl PanelRow {
     pub fn new() -> Self {
         Self {
             room: columns().into(),
@@ -77,7 +77,7 @@ pub fn write_frames(
     per_board: usize,
     out: &mut impl Write,
 ) -> Outcome {
-    let mut shelf = Shelf::new();
+    let mut row = PanelRow::new();
     for (frame, count) in frames.zip(1usize..) {
         let frame = frame?;
         let universe = lifeplane::Universe::new(frame.pattern())?;
@@ -87,10 +87,10 @@ pub fn write_frames(
                 Glyphs::fitting((window.width(), window.height()), columns(), columns());
             panel.extend(glyphs.lines(&universe.snapshot_zoomed(window, zoom)?));
         }
-        out.write_all(shelf.add(&panel).as_bytes())?;
+        out.write_all(row.add(&panel).as_bytes())?;
         if per_board > 1 && count % per_board == 0 {
-            out.write_all(shelf.clear().as_bytes())?;
+            out.write_all(row.clear().as_bytes())?;
         }
     }
-    Ok(out.write_all(shelf.clear().as_bytes())?)
+    Ok(out.write_all(row.clear().as_bytes())?)
 }
