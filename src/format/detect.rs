@@ -3,17 +3,18 @@
 use std::io::Read;
 use std::ops::Range;
 
-use self::Reading::{Parse, ParseAt, Refuse};
-use self::Sign::{Anywhere, Comment, FirstLine, Magic};
-use super::array::cell_table;
-use super::bytes::Stream;
+use super::array::{self, cell_table};
 use super::markup::{self, Unwrapped};
-use super::rle::ship_list;
+use super::rle::{self, ship_list};
 use super::source::{Draft, Source, is_prose};
-use super::{apgcode, array, bytes, dblife, life, macrocell, npy, plaintext, rle, sized};
+use super::stream::{self, Stream};
+use super::text::{NOT_UTF8, decode};
+use super::{apgcode, dblife, life, macrocell, npy, plaintext, sized};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
+use Reading::{Parse, ParseAt, Refuse};
+use Sign::{Anywhere, Comment, FirstLine, Magic};
 
 /// How a form is recognised. The kinds are tried in this order.
 enum Sign {
@@ -94,7 +95,7 @@ pub(crate) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
     rest.by_ref()
         .take(MAX_INPUT_BYTES + 1)
         .read_to_end(&mut text)?;
-    match bytes::check_length(text.len() as u64) {
+    match stream::check_length(text.len() as u64) {
         Err(too_long) => array::fast::read(&mut text.chain(rest))?
             .ok_or(too_long)
             .map(Draft::of_stack),
@@ -114,13 +115,28 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     if let Some((_, Refuse(what))) = by_magic {
         return Err(refusal(what));
     }
-    let decoded = bytes::decode(bytes);
-    if markup::is_html_page(&decoded) {
+    let by_magic = by_magic.map(|(_, reading)| reading);
+    let (text, is_misread) = decode(&bytes);
+    let outcome = parse_text(&text, by_magic, rule);
+    if !is_misread {
+        return outcome;
+    }
+    let mut draft = outcome.map_err(|error| error.about(NOT_UTF8))?;
+    draft.remarks.push(NOT_UTF8.into());
+    Ok(draft)
+}
+
+fn parse_text(
+    decoded: &str,
+    by_magic: Option<&'static Reading>,
+    rule: Option<Rule>,
+) -> Result<Draft> {
+    if markup::is_html_page(decoded) {
         return Err(Error::invalid(
             "this is an HTML page, not a pattern: the download may have failed",
         ));
     }
-    let Unwrapped { text, blocks } = markup::unwrap(&decoded);
+    let Unwrapped { text, blocks } = markup::unwrap(decoded);
     let source = Source {
         whole: &text,
         text: &text,
@@ -129,7 +145,7 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     if text.trim().is_empty() {
         return Err(Error::invalid("the input is empty"));
     }
-    let by_magic = by_magic.map(|(_, reading)| (reading, source.text));
+    let by_magic = by_magic.map(|reading| (reading, source.text));
     let mut draft = match by_magic.or_else(|| find_anywhere(&text)) {
         Some((reading, place)) => reading.read(&source, place)?,
         None => parse_block(source, &blocks)?,

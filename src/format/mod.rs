@@ -1,11 +1,10 @@
 //! Reading and writing patterns and boards, with a file or a folder for each format.
 //!
-//! Input goes through `bytes` (gzip, encodings), `markup` (forum wrapping) and `detect`, which picks
+//! Input goes through `stream` (gzip), `text` (UTF-8), `markup` (forum wrapping) and `detect`, which picks
 //! the parser. The public way in and out is the module `io`.
 
 pub(crate) mod apgcode;
 pub(crate) mod array;
-pub(crate) mod bytes;
 mod dblife;
 pub(crate) mod detect;
 pub(crate) mod life;
@@ -18,9 +17,8 @@ pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod sized;
 pub(crate) mod source;
-
-#[cfg(feature = "haul-files")]
-pub(crate) use bytes::load_text;
+pub(crate) mod stream;
+pub(crate) mod text;
 
 use std::path::Path;
 

@@ -12,8 +12,9 @@ use crate::board::Stack;
 use crate::catalog::builtin::{self, Builtin};
 use crate::catalog::soup;
 use crate::error::{Error, Result};
-use crate::format::bytes::{self, Stream};
 use crate::format::source::Draft;
+use crate::format::stream::Stream;
+use crate::format::text::decode;
 use crate::format::{apgcode, detect};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -132,13 +133,13 @@ impl Input {
     }
 
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
-        let (start, leftovers) = (bytes::decode(stream.start()), stream.leftovers.clone());
+        let (start, leftovers) = (stream.start(), stream.leftovers.clone());
         let mut draft = Box::new(detect::read(stream, rule)?);
         if let Some(error) = draft.killer.take_if(|_| rule.is_none()) {
             return Err(error);
         }
         // The readers of arrays skip their comments. The last of these lines may be cut short.
-        if let (None, Some((whole_lines, _))) = (rule, start.rsplit_once('\n')) {
+        if let (None, Some((whole_lines, _))) = (rule, decode(&start).0.rsplit_once('\n')) {
             let comments = whole_lines.lines().take_while(|line| line.starts_with('#'));
             comments.for_each(|line| draft.remark_on_unused_rule(line));
         }

@@ -9,7 +9,8 @@ use std::time::Duration;
 use super::haul::Haul;
 use super::plan::{Search, SearchProgress};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::load_text;
+use crate::format::stream::Stream;
+use crate::format::text::decode;
 use crate::io::OutputFile;
 use crate::support::clock::Clock;
 
@@ -23,8 +24,12 @@ const MOST_FAILED_SAVES: u32 = 3;
 impl Haul {
     /// Reads a haul from a file, gzipped or not. Fails if it is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let haul = load_text(path.as_ref()).and_then(|text| text.parse());
-        haul.map_err(|error| error.about(path.as_ref().display()))
+        let load = || {
+            let file = fs::File::open(&path)?;
+            let bytes = Stream::new(&file, file.metadata()?.len())?.into_bytes()?;
+            decode(&bytes).0.parse()
+        };
+        load().map_err(|error: Error| error.about(path.as_ref().display()))
     }
 
     /// Reads the haul that a search is to go on from. It is empty if the file is missing or empty,

@@ -406,3 +406,19 @@ fn the_fast_path_agrees_with_the_grammar() {
         assert_eq!(outcome(&runs), slowly(&runs), "{runs}");
     }
 }
+
+#[test]
+fn text_that_is_not_utf8_is_named_as_the_cause() {
+    let latin1 = read(b"#O Andr\xe9\n3o$3bo$bo!").unwrap();
+    assert!(remarks(&latin1).contains("save it as UTF-8"));
+    assert_eq!(cells(pattern_of(latin1).cells()), Cells::from(SAMPLE));
+    for text in ["x = 3, y = 1\n3o!", ".O\nOO", "0,1\n1,1", "[[0,1],[1,1]]"] {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let unmarked = Vec::from_iter(text.encode_utf16().flat_map(unit));
+            let message = read(&unmarked).unwrap_err().to_string();
+            assert!(message.contains("save it as UTF-8"), "{text}: {message}");
+            let marked = read([&unit(0xfeff)[..], &unmarked].concat()).unwrap();
+            assert_eq!(pattern_of(marked).population(), 3);
+        }
+    }
+}

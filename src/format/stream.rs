@@ -1,4 +1,4 @@
-//! From bytes to text, once for all parsers: gzip, encodings and line ends.
+//! Input as bytes: within its limit, and unpacked if it is gzip.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -10,7 +10,6 @@ use flate2::bufread::GzDecoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::support::allocate::reserve;
-use crate::support::text::plain;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -194,51 +193,4 @@ fn unpack(packed: &[u8], leftovers: &Leftovers) -> Result<Vec<u8>> {
         stream(length).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
-}
-
-/// The text of a file, unpacked and decoded.
-#[cfg(feature = "haul-files")]
-pub(crate) fn load_text(path: &std::path::Path) -> Result<String> {
-    let file = std::fs::File::open(path)?;
-    Ok(decode(
-        Stream::new(&file, file.metadata()?.len())?.into_bytes()?,
-    ))
-}
-
-/// UTF-8 with `\n` line ends and plain spaces, whatever came in.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| -> String {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units)
-            .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    };
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
-    };
-    if !text.is_ascii() {
-        text = text.chars().filter_map(plain).collect();
-    }
-    if text.contains('\r') {
-        // The first is CRLF that was converted to CRLF once more.
-        text = text
-            .replace("\r\r\n", "\n")
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-    }
-    // DOS ends a file with Ctrl-Z.
-    text.truncate(text.trim_end_matches(['\x1a', '\0']).len());
-    text
-}
-
-/// Bytes that are not UTF-8 are nearly always Latin-1, in a comment.
-fn with_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
 }
