@@ -16,25 +16,13 @@ pub fn positive_count(text: &str) -> Result<u64, String> {
 /// Bytes: `512M`, `1.5GiB`, `2 GB`. Every unit is a power of 1024.
 pub fn size(text: &str) -> Result<u64, String> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
-    let unit = text.trim()[number.len()..].to_ascii_lowercase();
-    let names = |letter: &&str| {
-        ["", "b", "ib"]
-            .iter()
-            .any(|end| unit == format!("{letter}{end}"))
-    };
-    let bytes = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(names)
-        .and_then(|power| {
-            let number = number.trim_end();
-            let (whole, decimals) = number.split_once('.').unwrap_or((number, "0"));
-            let unit: u64 = 1 << (10 * power);
-            // Digit by digit from the last, which rounds down as one division would.
-            let part = decimals.chars().try_rfold(0, |part, digit| {
-                Some((part + unit * u64::from(digit.to_digit(10)?)) / 10)
-            })?;
-            count(whole).ok()?.checked_mul(unit)?.checked_add(part)
-        });
+    let unit = &text.trim()[number.len()..];
+    // A whole number may be written like any count.
+    let number = count(number.trim_end()).map_or(number.replace(',', ""), |it| it.to_string());
+    let bytes = parse_size::Config::new()
+        .with_binary()
+        .parse_size(number + unit)
+        .ok();
     match bytes {
         None => Err("expected a size such as 512M or 4GiB".into()),
         Some(..65_536) => Err("that is less than 64K: add a unit, as in 512M or 4GiB".into()),

@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../../src/cli/numbers.rs"]
+#[path = "../../../src/cli/args/numbers.rs"]
 mod numbers;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
