@@ -122,7 +122,8 @@ fn unpacking<'a>(
     reader
 }
 
-/// Unpacks gzip streams that follow one another. Like `gzip`, it ignores other bytes after them.
+/// Unpacks gzip streams that follow one another. Like `gzip`, it ignores other bytes after them,
+/// which flate2's `MultiGzDecoder` refuses.
 struct Unpacker<R> {
     /// `None` after the last stream.
     stream: Option<GzDecoder<R>>,

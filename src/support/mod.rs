@@ -10,5 +10,6 @@ pub(crate) mod lazy;
 pub(crate) mod number;
 pub(crate) mod poll;
 pub(crate) mod simd;
+pub(crate) mod system_memory;
 pub(crate) mod text;
 pub(crate) mod threads;
