@@ -21,6 +21,10 @@ impl Stack {
 
     /// Like [`from_bytes`](Self::from_bytes), on at most so many threads. 0 is one for each core.
     pub fn pack(shape: &[usize], cells: &[u8], threads: usize) -> Result<Self> {
+        Self::pack_on(shape, cells, &Threads::new(threads))
+    }
+
+    pub(crate) fn pack_on(shape: &[usize], cells: &[u8], threads: &Threads) -> Result<Self> {
         let mut stack = Self::dead(shape)?;
         let (area, step, together) = stack.shares_for(cells)?;
         let words = stack.words_mut().chunks_mut(together * step);
@@ -40,6 +44,10 @@ impl Stack {
     /// The way back from [`pack`](Self::pack): fills `cells` with 0 and 1. Fails unless they are as
     /// many as the stack has.
     pub fn unpack(&self, cells: &mut [u8], threads: usize) -> Result<()> {
+        self.unpack_on(cells, &Threads::new(threads))
+    }
+
+    pub(crate) fn unpack_on(&self, cells: &mut [u8], threads: &Threads) -> Result<()> {
         let (area, step, together) = self.shares_for(cells)?;
         let words = self.words().chunks(together * step);
         let shares = cells.chunks_mut(together * area).zip(words);
@@ -64,7 +72,7 @@ impl Stack {
 
 fn share_out<Share>(
     mut shares: impl ExactSizeIterator<Item = Share> + Send,
-    threads: usize,
+    threads: &Threads,
     work: impl Fn(Share) -> Result<()> + Sync,
 ) -> Result<()> {
     if shares.len() < 2 {
@@ -72,5 +80,5 @@ fn share_out<Share>(
     }
     let shares = Mutex::new(shares);
     let take_all = |_: Poll| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
-    Threads::new(threads).run_on_each(take_all, &mut |_| ControlFlow::Continue(()))
+    threads.run_on_each(take_all, &mut |_| ControlFlow::Continue(()))
 }

@@ -6,6 +6,7 @@
 
 mod answer;
 mod border;
+mod bytes;
 mod explanation;
 mod plan;
 mod projection;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -13,20 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
 from ._arguments import as_boards, as_bytes, check_texts, natural, refuse_stray
-from ._threads import share_out
 
-# Boards are stepped in batches that yield about so many cells. That bounds what is copied for other
-# types and strides, and how long Ctrl-C waits for the copies.
+# Other types and strides are converted in batches that yield about so many cells. That bounds what is
+# copied, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
 
-# A short run cuts each of them into so many.
-SMALL_BATCHES = 16
-
-# In generations, and in cells.
-SHORT_RUN, SMALL_BOARD = 16, 1 << 16
 BYTE: np.dtype[Any] = np.dtype(np.uint8)
 
 Batch: TypeAlias = tuple[int | slice, ...]
+Options: TypeAlias = tuple[int, int | None, str | None, str | None, str, int]
 
 
 def step(
@@ -52,68 +47,42 @@ def step(
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
     """
-    # For a short run of a small board, the checks of `_step_any` would take longer than the step.
-    is_short = every is None and type(generations) is int and generations < SHORT_RUN
-    if is_short and type(boards) is np.ndarray and boards.dtype is BYTE and boards.size < SMALL_BOARD:
-        later: NDArray[Any] = np.empty(shape := boards.shape, BYTE)
-        try:
-            if len(shape) == 2 or (len(shape) == 3 and shape[2] > 1):
-                _native.step(boards, later, generations, None, edges, rule, engine, threads)
-                return later
-        except (TypeError, ValueError, OverflowError):
-            pass  # The checks say what is wrong, or put the cells in order.
-    return _step_any(
-        as_boards(boards), natural("generations", generations), every, edges, rule, engine, threads
-    )
-
-
-def _step_any(
-    array: NDArray[Any],
-    generations: int,
-    every: int | None,
-    edges: str | None,
-    rule: str | None,
-    engine: str,
-    threads: int,
-) -> NDArray[Any]:
-    check_texts(edges=edges, rule=rule, engine=engine)
-    shape, frames = array.shape, 1
-    if array.ndim > 2 and shape[-1] == 1 and min(shape[-3:-1]) > 1:
+    array = as_boards(boards)
+    shape = array.shape
+    if shape[-1] == 1 and array.ndim > 2 and min(shape[-3:-1]) > 1:
         message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=2)
     if every is not None:
-        every = natural("every", every, 1)
-        frames = -(-generations // every) + 1
+        frames = _native.frames(natural("generations", generations), natural("every", every, 1))
         shape = (*shape[:-2], frames, *shape[-2:])
     later = _results.empty(shape, array.dtype)
-    options, threads = (generations, every, edges, rule, engine), natural("threads", threads)
+    try:
+        if array.dtype is BYTE and array.flags.c_contiguous:
+            _native.step(array, later, generations, every, edges, rule, engine, threads)
+        else:
+            _step_converted(array, later, (generations, every, edges, rule, engine, threads))
+    except (TypeError, ValueError, OverflowError) as error:
+        # These checks take longer than the step of a small board, so they only name the cause.
+        check_texts(edges=edges, rule=rule, engine=engine)
+        natural("generations", generations)
+        natural("threads", threads)
+        if isinstance(error, ValueError):
+            refuse_stray(array, error)
+        raise
+    return later
 
-    def step_batch(batch: Batch, threads: int) -> None:
+
+def _step_converted(array: NDArray[Any], later: NDArray[Any], options: Options) -> None:
+    """Fills `later` by way of bytes in C order."""
+    cells_each = max(1, math.prod(later.shape[array.ndim - 2 :]))
+    for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // cells_each)):
         cells, room = as_bytes(array[batch], array), later[batch]
         if room.itemsize == 1:
-            _native.step(cells, room.view(np.uint8), *options, threads)
+            _native.step(cells, room.view(np.uint8), *options)
         else:
             stepped = np.empty(room.shape, np.uint8)
-            _native.step(cells, stepped, *options, threads)
+            _native.step(cells, stepped, *options)
             room[...] = stepped
-
-    if not later.size:
-        # There is nothing to step, but the options may be wrong.
-        none = np.empty((0, *shape[-2:]), np.uint8)
-        _native.step(none, none.copy(), *options, threads)
-        return later
-    each, small = frames * math.prod(shape[-2:]), BATCH_CELLS // SMALL_BATCHES
-    try:
-        if generations < SHORT_RUN and engine == "auto" and each <= small < later.size:
-            # It is all copying, so each thread takes batches through from end to end, in its own cache.
-            share_out(lambda batch: step_batch(batch, 1), _batches(array.shape[:-2], small // each), threads)
-        else:
-            for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // each)):
-                step_batch(batch, threads)
-    except ValueError as error:
-        # A batch does not know which board of the whole it starts with.
-        refuse_stray(array, error)
-    return later
 
 
 def _batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
@@ -160,17 +129,10 @@ class Explanation:
     neighbours: NDArray[np.int8]
     marks: NDArray[np.int8]
     after: NDArray[np.int8]
+    _tables: Sequence[list[str]] = ()
 
     def __repr__(self) -> str:
-        fates = {1: "lives", 0: ".", -1: "dies", -2: "born"}
-        tables = {
-            f"step {self.number}": [" ".join(map(str, row)) for row in self.before],
-            "neighbours": [" ".join(map(str, row)) for row in self.neighbours],
-            "fate": [" ".join(f"{fates[mark]:5}" for mark in row) for row in self.marks],
-            "after": [" ".join(map(str, row)) for row in self.after],
-        }
-        columns = [[title, *rows] for title, rows in tables.items()]
-        padded = [[line.ljust(max(map(len, column[:2]))) for line in column] for column in columns]
+        padded = [[line.ljust(max(map(len, table))) for line in table] for table in self._tables]
         return "".join("    ".join(parts).rstrip() + "\n" for parts in zip(*padded, strict=True))
 
 
@@ -181,7 +143,8 @@ def explain(
     check_texts(edges=edges, rule=rule)
     array = as_boards(board)
     steps = _native.explain(as_bytes(array, array), natural("generations", generations), edges, rule)
-    return [
-        Explanation(number, *np.array(cells, np.int8).T.reshape(4, *array.shape))
-        for number, cells in enumerate(steps, 1)
-    ]
+    explained: list[Explanation] = []
+    for number, (cells, tables) in enumerate(steps, 1):
+        before, neighbours, marks, after = np.array(cells, np.int8).T.reshape(4, *array.shape)
+        explained.append(Explanation(number, before, neighbours, marks, after, tables))
+    return explained

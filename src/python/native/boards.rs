@@ -1,6 +1,6 @@
 //! The bounded problem. Cells are bytes in C order.
 
-use lifeplane::{Edges, Explanation, Input, Rule, Stack, Stepper};
+use lifeplane::{Edges, Explanation, Film, Input, Rule, Stack, Stepper};
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -34,33 +34,38 @@ pub fn step(
     engine: &str,
     threads: usize,
 ) -> Outcome {
-    if boards.ndim() < 2 || !boards.is_c_contiguous() {
+    let (&[.., height, width], true) = (boards.shape(), boards.is_c_contiguous()) else {
         return Err(PyValueError::new_err("these are no boards in C order").into());
-    }
-    // As one of a stack, a board keeps its size on any grid.
-    let shape = [&[1], boards.shape()].concat();
+    };
     let cells = boards.as_slice().map_err(PyErr::from)?;
     let later = later.as_slice_mut().map_err(PyErr::from)?;
     detached(boards.py(), |signals| {
-        let mut stepper = stepper(Stack::pack(&shape, cells, threads)?, edges, rule)?;
+        let mut stepper = stepper(Stack::from_bytes(&[0, height, width], &[])?, edges, rule)?;
         stepper.set_engine(engine.parse()?);
         // All cores are the default, and setting them again costs a small board time.
         if threads != 0 {
             stepper.set_threads(threads);
         }
-        let result = stepper.run_with(generations, every, |_| signals.poll())?;
-        Ok(result.unpack(later, threads)?)
+        Ok(stepper.run_bytes(cells, later, generations, every, |_| signals.poll())?)
     })
 }
 
-/// For each step and each cell: its state, its neighbours, its mark and its next state.
+/// How many frames `step` takes of each board.
+#[pyfunction]
+pub fn frames(generations: u64, every: u64) -> Outcome<u64> {
+    Ok(Film::new(generations, every)?.frames())
+}
+
+/// For each cell its state, its neighbours, its mark and its next state; and the tables of those.
+type ExplainedStep = (Vec<[i32; 4]>, [Vec<String>; 5]);
+
 #[pyfunction]
 pub fn explain(
     board: PyReadonlyArrayDyn<u8>,
     generations: u64,
     edges: &str,
     rule: Option<&str>,
-) -> Outcome<Vec<Vec<[i32; 4]>>> {
+) -> Outcome<Vec<ExplainedStep>> {
     let stack = Stack::from_bytes(board.shape(), board.as_slice().map_err(PyErr::from)?)?;
     let (width, area) = (stack.width(), board.len());
     let cell = |step: &Explanation, x: usize, y: usize| {
@@ -69,5 +74,8 @@ pub fn explain(
     };
     let cells = |step| (0..area).map(move |n| cell(step, n % width, n / width));
     let steps = stepper(stack, Some(edges), rule)?.explain(generations)?;
-    Ok(steps.iter().map(|step| cells(step).collect()).collect())
+    let numbered = steps.iter().zip(1..);
+    Ok(numbered
+        .map(|(step, number)| (cells(step).collect(), step.tables(number)))
+        .collect())
 }

@@ -15,7 +15,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::boards::{explain, step};
+    use crate::boards::{explain, frames, step};
     #[pymodule_export]
     use crate::haul::{Haul, Search};
     #[pymodule_export]
