@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,12 +17,6 @@ from ._image import Image
 Window: TypeAlias = tuple[int, int, int, int]
 Counts: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Source: TypeAlias = "FilePath | ArrayLike | set[tuple[int, int]] | Pattern | Universe"
-
-# Without `every`, an animation has about this many frames at most.
-USUAL_GIF_FRAMES = 300
-
-# What is shown of an empty plane.
-ONE_CELL = (0, 0, 1, 1)
 
 
 def names(word: str | None = None) -> list[str]:
@@ -59,9 +53,18 @@ class _Cells:
     def _universe(self) -> _native.Universe:
         return self._cells if isinstance(self._cells, _native.Universe) else _native.Universe(self._cells)
 
-    def _film(self, generations: int, every: int, window: Window | None, follow: bool) -> _native.Film:
-        generations, every = natural("generations", generations), natural("every", every, 1)
-        return self._universe().film(generations, every, None if window is None else _window(window), follow)
+    def _film(
+        self,
+        generations: int,
+        every: int | None,
+        window: Window | None,
+        follow: bool,
+        *,
+        is_gif: bool = False,
+    ) -> _native.Film:
+        every = None if every is None and is_gif else natural("every", cast(int, every), 1)
+        window = None if window is None else _window(window)
+        return self._universe().film(natural("generations", generations), every, window, follow)
 
     @property
     def population(self) -> int:
@@ -162,7 +165,7 @@ class _Cells:
 
         Each square of `zoom` by `zoom` cells is `scale` pixels wide. By default they are what fits.
         """
-        window = self.bounds or ONE_CELL if window is None else _window(window)
+        window = None if window is None else _window(window)
         return Image(self._universe().png(window, _optional("zoom", zoom), _optional("scale", scale)))
 
     def animation(
@@ -176,9 +179,7 @@ class _Cells:
         follow: bool = False,
     ) -> Image:
         """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames."""
-        if every is None:
-            every = max(1, -(-natural("generations", generations) // USUAL_GIF_FRAMES))
-        film = self._film(generations, every, window, follow)
+        film = self._film(generations, every, window, follow, is_gif=True)
         return Image(film.gif(_optional("zoom", zoom), _optional("scale", scale)))
 
     def save(self, path: FilePath, *, window: Window | None = None) -> None:

@@ -186,7 +186,7 @@ def search(
     symmetry = like.symmetry if symmetry is None else symmetry
     rule = like.rule if rule is None else rule
     if seed is None:
-        seed = haul.ranges[0]["seed"] if haul.soups else _native.Search.random_seed()
+        seed = _native.Search.seed_after(haul._haul)
     plan = _native.Search(seed, first, count, symmetry, rule, threads)
     try:
         if executor is None or count == haul.soups:

@@ -91,8 +91,8 @@ impl Search {
     }
 
     #[staticmethod]
-    fn random_seed() -> String {
-        lifeplane::Search::random_seed()
+    fn seed_after(haul: &Haul) -> String {
+        lifeplane::Search::resuming(&haul.0).seed().to_owned()
     }
 
     fn check(&self, haul: &Haul) -> Outcome {

@@ -2,7 +2,7 @@
 
 use std::sync::{RwLock, TryLockResult};
 
-use lifeplane::{Animation, Board, Counts, Picture, Rect};
+use lifeplane::{Board, Counts, Form, Recorder, Rect};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -108,34 +108,41 @@ impl Universe {
     }
 
     fn window<'py>(&self, py: Python<'py>, window: Window, zoom: u64) -> Outcome<Frames<'py>> {
-        let mut reel = Reel::new(to_rect(window)?, zoom, 1)?;
-        py.detach(|| self.read(|universe| reel.push(universe, to_rect(window)?)))??;
-        Ok(reel.finish(py))
+        let mut array = FrameArray::new(to_rect(window)?, zoom, 1)?;
+        py.detach(|| self.read(|universe| array.push(universe, to_rect(window)?)))??;
+        Ok(array.finish(py))
     }
 
     fn png(
         &self,
         py: Python,
-        window: Window,
+        window: Option<Window>,
         zoom: Option<u64>,
         scale: Option<u32>,
     ) -> Outcome<Vec<u8>> {
-        let (picture, mut png) = (picture(to_rect(window)?, zoom, scale)?, Vec::new());
-        py.detach(|| self.read(|universe| picture.write_png(universe, &mut png)))??;
-        Ok(png)
+        let mut film = lifeplane::Film::with_stride(0, None)?;
+        if let Some(window) = window {
+            film = film.with_window(to_rect(window)?);
+        }
+        let mut recorder = Recorder::new(Vec::new(), Form::Png, film).zoomed(zoom, scale);
+        py.detach(|| self.read(|universe| recorder.write(universe)))??;
+        Ok(recorder.finish()?)
     }
 
-    /// A film of a copy, so that this universe stays as it is.
+    /// A film of a copy, so that this universe stays as it is. Without `every` it suits an animation.
     fn film(
         &self,
         py: Python,
         generations: u64,
-        every: u64,
+        every: Option<u64>,
         window: Option<Window>,
         follow: bool,
     ) -> Outcome<Film> {
         let universe = py.detach(|| self.read(Clone::clone))?;
-        let mut plan = lifeplane::Film::new(generations, every)?;
+        let mut plan = match every {
+            Some(every) => lifeplane::Film::new(generations, every)?,
+            None => lifeplane::Film::for_animation(generations),
+        };
         let is_within_reach = |grid: &Rect| {
             let area = u128::from(grid.width()) * u128::from(grid.height());
             !follow && area.saturating_mul(plan.frames().into()) <= MOST_GRID_CELLS
@@ -184,16 +191,18 @@ impl Film {
     }
 
     fn frames<'py>(&mut self, py: Python<'py>, zoom: u64) -> Outcome<Frames<'py>> {
-        let reel = detached(py, |signals| {
+        let array = detached(py, |signals| {
             let frames = self.plan.frames();
-            let first = self.fit(signals, |window| Reel::new(window, zoom, frames).map(drop))?;
-            let mut reel = Reel::new(first, zoom, frames)?;
-            self.play(signals, |now, window| {
-                reel.push(now, window.unwrap_or(first))
+            let first = self.fit(signals, |window| {
+                FrameArray::new(window, zoom, frames).map(drop)
             })?;
-            Ok(reel)
+            let mut array = FrameArray::new(first, zoom, frames)?;
+            self.play(signals, |now, window| {
+                array.push(now, window.unwrap_or(first))
+            })?;
+            Ok(array)
         })?;
-        Ok(reel.finish(py))
+        Ok(array.finish(py))
     }
 
     fn sum<'py>(&mut self, py: Python<'py>, zoom: u64) -> Outcome<Frames<'py>> {
@@ -225,32 +234,21 @@ impl Film {
 
     fn gif(&mut self, py: Python, zoom: Option<u64>, scale: Option<u32>) -> Outcome<Vec<u8>> {
         detached(py, |signals| {
-            let first = self.fit(signals, |window| picture(window, zoom, scale).map(drop))?;
-            let mut animation = Animation::new(Vec::new(), picture(first, zoom, scale)?)?;
-            self.play(signals, |now, window| {
-                Ok(animation.push_at(now, window.unwrap_or(first).top_left())?)
-            })?;
-            Ok(animation.finish()?)
+            let recorder = Recorder::new(Vec::new(), Form::Gif, self.plan).zoomed(zoom, scale);
+            Ok(recorder.record(&mut self.universe, |_| signals.poll())?)
         })
     }
 }
 
-fn picture(window: Rect, zoom: Option<u64>, scale: Option<u32>) -> Outcome<Picture> {
-    Ok(match (zoom, scale) {
-        (None, None) => Picture::fit(window),
-        _ => Picture::zoomed(window, zoom.unwrap_or(1), scale)?,
-    })
-}
-
 /// Frames on their way into one array.
-struct Reel {
+struct FrameArray {
     bytes: Vec<u8>,
     shape: [u64; 4],
     zoom: u64,
     board: Board,
 }
 
-impl Reel {
+impl FrameArray {
     fn new(window: Rect, zoom: u64, frames: u64) -> Outcome<Self> {
         let one = Counts::zeros(window, zoom, 1)?;
         let [height, width, size] = [one.height(), one.width(), one.bytes_per_count()];
