@@ -541,3 +541,44 @@ fn sets_as_answers_and_b0() {
     let _: fn(&Stepper, Input, u64, fn(Progress) -> ControlFlow<()>) -> Result<Option<String>> =
         Stepper::mistakes;
 }
+
+#[test]
+fn recording_and_wording() {
+    use lifeplane::{Checkpoint, Form, Recorder};
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    type ToVec = Recorder<Vec<u8>>;
+    let _: fn(u64, Option<u64>) -> Result<Film> = Film::with_stride;
+    let _: fn(u64) -> Film = Film::for_animation;
+    let _: fn(&Film) -> Option<u64> = Film::every;
+    let _: fn(&Film, u64) -> u64 = Film::generations_to;
+
+    let text = Form::Text(|_: &Universe, _: Option<Rect>, _: &mut dyn std::io::Write| Ok(()));
+    let _ = [text, Form::Cells(Format::Rle), Form::Stats, Form::StatsJson];
+    #[cfg(feature = "pictures")]
+    let _ = [Form::Png, Form::Gif];
+    let _: fn(Form) -> bool = Form::needs_window;
+    let _: fn(Vec<u8>, Form, Film) -> ToVec = Recorder::new;
+    let _: fn(ToVec, Option<u64>, Option<u32>) -> ToVec = Recorder::zoomed;
+    let _: fn(ToVec) -> ToVec = Recorder::summed;
+    let _: fn(&ToVec) -> Result<()> = Recorder::check;
+    let _: fn(&ToVec) -> Option<Rect> = Recorder::window;
+    let _: fn(ToVec, &mut Universe, Poll) -> Result<Vec<u8>> = Recorder::record;
+    let _: fn(&mut ToVec, &mut Universe, Poll) -> Result<bool> = Recorder::advance;
+    let _: fn(&mut ToVec, &Universe) -> Result<()> = Recorder::write;
+    let _: fn(ToVec) -> Result<Vec<u8>> = Recorder::finish;
+    let _: fn(&ToVec) -> Option<Checkpoint> = Recorder::checkpoint;
+    let _: fn(&mut ToVec, &Checkpoint, &mut Universe, std::fs::File) -> Result<()> =
+        Recorder::resume;
+    let _: fn(&Checkpoint) -> u64 = Checkpoint::target;
+    let _: fn(&Checkpoint) -> Option<&Counts> = Checkpoint::sum;
+
+    type RunBytes = fn(Stepper, &[u8], &mut [u8], u64, Option<u64>, Poll) -> Result<()>;
+    let _: RunBytes = Stepper::run_bytes;
+    let _: fn(&Explanation, u64) -> [Vec<String>; 5] = Explanation::tables;
+    let _: fn(&Analysis, &str) -> String = Analysis::describe;
+    let _: fn(&Object) -> String = Object::to_string;
+    let _: fn(Find<'_>) -> String = |find| find.short_apgcode(20);
+    let _: fn(&Haul) -> Search = Search::resuming;
+    let _: fn(&Search) -> &str = Search::seed;
+    let _: fn(&mut Scene, &Pattern, Option<&str>) -> Result<()> = Scene::add_pattern;
+}

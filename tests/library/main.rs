@@ -18,6 +18,7 @@ mod pictures;
 mod reading;
 mod reading_arrays;
 mod reading_patterns;
+mod recording;
 mod rules;
 mod scenes;
 mod search;

@@ -437,3 +437,29 @@ fn a_stack_in_memory_runs_on_the_grid_of_its_rule() {
     let stepper = Stepper::from_input(input, None).unwrap();
     assert_eq!(stepper.after(20).unwrap(), boards);
 }
+
+#[test]
+fn bytes_are_stepped_like_a_stack_also_across_batches() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    // The last is cut into batches that the threads share.
+    for (count, generations, every) in [(0, 1, None), (3, 40, Some(16)), (2500, 2, Some(1))] {
+        let cells = Vec::from_iter((0..count * 19 * 21).map(|_| rng.u8(..2)));
+        let stepper = |count: usize| {
+            let boards = Stack::from_bytes(&[count, 19, 21], &cells[..count * 19 * 21]).unwrap();
+            Stepper::new(boards, Rule::default(), Edges::Wrap)
+        };
+        let go_on = |_| std::ops::ControlFlow::Continue(());
+        let expected = stepper(count).run_with(generations, every, go_on).unwrap();
+        let mut later = vec![2; expected.len() * 19 * 21];
+        stepper(0)
+            .run_bytes(&cells, &mut later, generations, every, go_on)
+            .unwrap();
+        assert!(Stack::from_bytes(expected.shape(), &later).unwrap() == expected);
+        later.push(0);
+        assert!(
+            stepper(0)
+                .run_bytes(&cells, &mut later, generations, every, go_on)
+                .is_err()
+        );
+    }
+}
