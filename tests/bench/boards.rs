@@ -107,7 +107,7 @@ pub fn stacks(criterion: &mut Criterion) {
     }
 }
 
-/// One board on each engine, on both sides of where `auto` goes from a sheet to the plane.
+/// One board on each engine, on both sides of where `auto` goes from a dense array to the plane.
 pub fn one_board(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("board");
     for (side, generations, edges) in [

@@ -334,7 +334,7 @@ fn verdicts_on_random_soups_hold() {
     }
 }
 
-/// They spread over 250 cells up or down while gliders are in flight, and the dish moves them.
+/// They spread over 250 cells up or down while gliders are in flight, and the soup grid moves them.
 #[test]
 fn verdicts_on_soups_that_spread_far_hold() {
     for number in [13806, 17990, 26712] {
@@ -343,7 +343,7 @@ fn verdicts_on_soups_that_spread_far_hold() {
     }
 }
 
-/// A small pattern is run in the dish. With a far block beside it, it is not.
+/// A small pattern is run in the soup grid. With a far block beside it, it is not.
 #[test]
 fn a_far_block_adds_nothing_but_itself() {
     let (mut rng, mut analyzer) = (Rng::with_seed(1), Analyzer::new());

@@ -132,9 +132,9 @@ fn stored_cells_under_b0_are_those_of_the_plane() {
     {
         let mut stepper = stepper(&random_boards(&mut rng, 3, 11, 7), rule(counts), edges);
         stepper.set_true_cells(false);
-        let on_sheets = stepper.film(5, 1).unwrap();
+        let dense = stepper.film(5, 1).unwrap();
         stepper.set_engine(Engine::Sparse);
-        assert_eq!(on_sheets, stepper.film(5, 1).unwrap());
+        assert_eq!(dense, stepper.film(5, 1).unwrap());
         let always = counts.1.contains('8');
         assert_eq!(
             [0, 1, 2].map(|time| stepper.is_inverted_after(time)),
