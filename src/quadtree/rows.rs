@@ -9,7 +9,7 @@ use crate::limits::PLANE_RADIUS;
 
 /// One row of squares, counted from the plane's top-left corner. Each square is `N` parts.
 #[derive(Default)]
-struct Band<T, const N: usize> {
+struct SquareRow<T, const N: usize> {
     row: u64,
     /// Columns and contents. The first pass from left to right lays them in order; what later
     /// passes do not find there goes to the end.
@@ -19,7 +19,7 @@ struct Band<T, const N: usize> {
     column: u64,
 }
 
-impl<T: Copy + Default + BitOrAssign, const N: usize> Band<T, N> {
+impl<T: Copy + Default + BitOrAssign, const N: usize> SquareRow<T, N> {
     #[inline(always)]
     fn add(&mut self, column: u64, part: usize, contents: T) {
         if column < std::mem::replace(&mut self.column, column) {
@@ -65,17 +65,19 @@ impl<T: Copy + Default + BitOrAssign, const N: usize> Band<T, N> {
 pub(crate) struct RowBuilder {
     builder: Builder,
     /// Eight leaves to a square, as 8 rows of 64 cells.
-    leaves: Band<u64, 8>,
+    leaves: SquareRow<u64, 8>,
     /// Level 4 and up.
-    bands: Vec<Band<Id, 4>>,
+    levels: Vec<SquareRow<Id, 4>>,
 }
 
 impl RowBuilder {
     pub(crate) fn new() -> Self {
         Self {
             builder: Builder::new(),
-            leaves: Band::default(),
-            bands: (LEAF_LEVEL..PLANE_LEVEL).map(|_| Band::default()).collect(),
+            leaves: SquareRow::default(),
+            levels: (LEAF_LEVEL..PLANE_LEVEL)
+                .map(|_| SquareRow::default())
+                .collect(),
         }
     }
 
@@ -110,19 +112,24 @@ impl RowBuilder {
     pub(crate) fn finish(mut self) -> Tree {
         self.close_leaves();
         (LEAF_LEVEL + 1..PLANE_LEVEL).for_each(|level| self.close(level));
-        let quarters = self.band(PLANE_LEVEL).drain().next().unwrap_or_default().1;
+        let quarters = self
+            .squares_at(PLANE_LEVEL)
+            .drain()
+            .next()
+            .unwrap_or_default()
+            .1;
         let root = self.builder.node(PLANE_LEVEL, quarters);
         self.builder.finish(PLANE_LEVEL, root)
     }
 
-    fn band(&mut self, level: u32) -> &mut Band<Id, 4> {
-        &mut self.bands[(level - LEAF_LEVEL - 1) as usize]
+    fn squares_at(&mut self, level: u32) -> &mut SquareRow<Id, 4> {
+        &mut self.levels[(level - LEAF_LEVEL - 1) as usize]
     }
 
     fn close_leaves(&mut self) {
-        let mut band = std::mem::take(&mut self.leaves);
-        let row = band.row;
-        for (column, rows) in band.drain() {
+        let mut squares = std::mem::take(&mut self.leaves);
+        let row = squares.row;
+        for (column, rows) in squares.drain() {
             let mut alive = rows.iter().fold(0, |all, row| all | row);
             while alive != 0 {
                 let byte = alive.trailing_zeros() / 8;
@@ -133,26 +140,26 @@ impl RowBuilder {
                 alive &= !(0xff << (8 * byte));
             }
         }
-        self.leaves = band;
+        self.leaves = squares;
     }
 
     fn close(&mut self, level: u32) {
-        let mut band = std::mem::take(self.band(level));
-        let row = band.row;
-        for (column, quarters) in band.drain() {
+        let mut squares = std::mem::take(self.squares_at(level));
+        let row = squares.row;
+        for (column, quarters) in squares.drain() {
             let id = self.builder.node(level, quarters);
             self.add_quarter(level + 1, column, row, id);
         }
-        *self.band(level) = band;
+        *self.squares_at(level) = squares;
     }
 
     /// Puts the node at `column`, `row` of the level below into its parent of `level`.
     fn add_quarter(&mut self, level: u32, column: u64, row: u64, id: Id) {
-        if self.band(level).row != row / 2 {
+        if self.squares_at(level).row != row / 2 {
             self.close(level);
-            self.band(level).row = row / 2;
+            self.squares_at(level).row = row / 2;
         }
-        self.band(level)
+        self.squares_at(level)
             .add(column / 2, (row % 2 * 2 + column % 2) as usize, id);
     }
 }

@@ -16,18 +16,18 @@ struct PartAt {
 }
 
 #[derive(Clone, Copy)]
-enum StripPart {
+enum LayerPart {
     Square(Id),
     /// The left and the right one.
     Pair(PartAt, PartAt),
 }
 
 /// Squares of one level, side by side. None is empty.
-struct Strip {
+struct Layer {
     level: u32,
     top: i64,
     /// Each comes after those that it is made of.
-    parts: Vec<StripPart>,
+    parts: Vec<LayerPart>,
     whole: PartAt,
 }
 
@@ -40,36 +40,36 @@ impl Tree {
     ) -> Result<(), E> {
         let (level, root) = self.root();
         let radius: i64 = 1 << (level - 1);
-        let mut pending: Vec<Strip> = vec![Strip {
+        let mut pending: Vec<Layer> = vec![Layer {
             level,
             top: CENTRE_ROW - radius,
-            parts: vec![StripPart::Square(root)],
+            parts: vec![LayerPart::Square(root)],
             whole: PartAt {
                 index: 0,
                 x: -radius,
             },
         }];
-        while let Some(strip) = pending.pop() {
-            if strip.level > LEAF_LEVEL {
+        while let Some(layer) = pending.pop() {
+            if layer.level > LEAF_LEVEL {
                 pending.extend(
                     [true, false]
                         .into_iter()
-                        .filter_map(|bottom| strip.half(self, bottom)),
+                        .filter_map(|bottom| layer.half(self, bottom)),
                 );
                 continue;
             }
-            let cells = strip.cells(self);
-            (0..8).try_for_each(|row| strip.visit_row(&cells, strip.whole, row, &mut visit))?;
+            let cells = layer.cells(self);
+            (0..8).try_for_each(|row| layer.visit_row(&cells, layer.whole, row, &mut visit))?;
         }
         Ok(())
     }
 }
 
-impl Strip {
+impl Layer {
     /// The top or the bottom half, unless it is empty.
     fn half(&self, tree: &Tree, bottom: bool) -> Option<Self> {
         let side: i64 = 1 << (self.level - 1);
-        let mut parts: Vec<StripPart> = Vec::with_capacity(2 * self.parts.len());
+        let mut parts: Vec<LayerPart> = Vec::with_capacity(2 * self.parts.len());
         let mut squares: HashMap<Id, usize> =
             HashMap::with_capacity_and_hasher(self.parts.len(), Default::default());
         // What has become of each old part.
@@ -81,25 +81,25 @@ impl Strip {
             })
         };
         for &part in &self.parts {
-            let mut add = |part: StripPart| {
+            let mut add = |part: LayerPart| {
                 parts.push(part);
                 parts.len() - 1
             };
             let sides = match part {
-                StripPart::Pair(left, right) => [half_of(left, &halves), half_of(right, &halves)],
-                StripPart::Square(id) => [0, 1].map(|east: usize| {
+                LayerPart::Pair(left, right) => [half_of(left, &halves), half_of(right, &halves)],
+                LayerPart::Square(id) => [0, 1].map(|east: usize| {
                     let id = tree.quarters(self.level, id)[2 * usize::from(bottom) + east];
                     (id != EMPTY).then(|| PartAt {
                         index: *squares
                             .entry(id)
-                            .or_insert_with(|| add(StripPart::Square(id))),
+                            .or_insert_with(|| add(LayerPart::Square(id))),
                         x: side * east as i64,
                     })
                 }),
             };
             halves.push(match sides {
                 [Some(left), Some(right)] => Some(PartAt {
-                    index: add(StripPart::Pair(left, right)),
+                    index: add(LayerPart::Pair(left, right)),
                     x: 0,
                 }),
                 [left, right] => left.or(right),
@@ -118,8 +118,8 @@ impl Strip {
         let mut cells: Vec<u64> = Vec::with_capacity(self.parts.len());
         for part in &self.parts {
             cells.push(match *part {
-                StripPart::Square(id) => tree.leaves()[id as usize],
-                StripPart::Pair(left, right) => cells[left.index] | cells[right.index],
+                LayerPart::Square(id) => tree.leaves()[id as usize],
+                LayerPart::Pair(left, right) => cells[left.index] | cells[right.index],
             });
         }
         cells
@@ -135,12 +135,12 @@ impl Strip {
         let bits = cells[index] >> (8 * row) & 0xff;
         match self.parts[index] {
             _ if bits == 0 => Ok(()),
-            StripPart::Square(_) => visit(Span {
+            LayerPart::Square(_) => visit(Span {
                 x,
                 y: self.top + i64::from(row),
                 bits,
             }),
-            StripPart::Pair(left, right) => {
+            LayerPart::Pair(left, right) => {
                 self.visit_row(
                     cells,
                     PartAt {

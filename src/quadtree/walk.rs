@@ -349,25 +349,25 @@ fn build_from_rows(builder: &mut Builder, rows: &[u64], x: usize) -> Id {
 fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
     const ALONG_SIDE: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
     // The distinct nodes of the outermost strip that is not empty, and of the one a level above.
-    let (mut strip, mut above): (Vec<Id>, Vec<Id>) = Default::default();
+    let (mut outermost, mut above): (Vec<Id>, Vec<Id>) = Default::default();
     std::array::from_fn(|side| {
         let mut margin: i128 = 0;
-        strip.clear();
-        strip.push(root);
+        outermost.clear();
+        outermost.push(root);
         for level in (T::LEAF_LEVEL + 1..=top).rev() {
-            std::mem::swap(&mut strip, &mut above);
-            strip.clear();
+            std::mem::swap(&mut outermost, &mut above);
+            outermost.clear();
             let half_along = |side: usize| {
                 let pick = move |&id: &Id| ALONG_SIDE[side].map(|q| tree.quarters(level, id)[q]);
                 above.iter().flat_map(pick).filter(|&id| id != EMPTY)
             };
-            strip.extend(half_along(side));
-            if strip.is_empty() {
+            outermost.extend(half_along(side));
+            if outermost.is_empty() {
                 margin += 1 << (level - 1);
-                strip.extend(half_along((side + 2) % 4));
+                outermost.extend(half_along((side + 2) % 4));
             }
-            strip.sort_unstable();
-            strip.dedup();
+            outermost.sort_unstable();
+            outermost.dedup();
         }
         let in_leaf = |&leaf: &Id| -> u32 {
             let columns = || tree.leaf_rows(leaf).fold(0, |all, row| all | row);
@@ -382,6 +382,6 @@ fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
                     .count() as u32,
             }
         };
-        margin + i128::from(strip.iter().map(in_leaf).min().unwrap_or(0))
+        margin + i128::from(outermost.iter().map(in_leaf).min().unwrap_or(0))
     })
 }

@@ -27,7 +27,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::kernel::{Band, Borders, Kernel, VECTOR};
+use super::kernel::{Borders, Chunk, Kernel, VECTOR};
 use crate::board::bits::{self, Rows};
 use crate::error::Result;
 use crate::rule::table::Table;
@@ -39,7 +39,7 @@ use crate::support::threads::Threads;
 use stripes::Stripes;
 
 /// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
-const BAND_ROWS: usize = 64;
+const CHUNK_ROWS: usize = 64;
 
 /// A sheet of more words is worth sharing among threads in each generation.
 const SHARED_WORDS: usize = 1 << 17;
@@ -241,26 +241,26 @@ impl Dense {
             from.copy_within(bottom - pitch..bottom, top - pitch);
             from.copy_within(top..top + pitch, bottom);
         }
-        let step_band = |(index, to): (usize, &mut [u64])| {
-            let band = Band {
+        let step_chunk = |(index, to): (usize, &mut [u64])| {
+            let chunk = Chunk {
                 borders: &self.borders,
                 from,
-                start: top - pitch + index * BAND_ROWS * pitch,
+                start: top - pitch + index * CHUNK_ROWS * pitch,
                 to,
             };
-            self.kernel.step_band(band, self.generation % 2 == 1);
+            self.kernel.step_chunk(chunk, self.generation % 2 == 1);
         };
         let to: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.next)[top..bottom];
         match pool {
             Some(pool) => pool.install(|| {
-                to.par_chunks_mut(BAND_ROWS * pitch)
+                to.par_chunks_mut(CHUNK_ROWS * pitch)
                     .enumerate()
-                    .for_each(step_band)
+                    .for_each(step_chunk)
             }),
             None => to
-                .chunks_mut(BAND_ROWS * pitch)
+                .chunks_mut(CHUNK_ROWS * pitch)
                 .enumerate()
-                .for_each(step_band),
+                .for_each(step_chunk),
         }
         std::mem::swap(&mut self.now, &mut self.next);
         self.generation += 1;

@@ -20,7 +20,7 @@ pub(in crate::engine) struct Borders {
 }
 
 /// Rows to step. They are as long as those of `borders`, which is a whole number of vectors.
-pub(in crate::engine) struct Band<'a> {
+pub(in crate::engine) struct Chunk<'a> {
     pub(in crate::engine) borders: &'a Borders,
     /// Has a row above and below the band, and two rows and a vector of anything beyond those.
     pub(in crate::engine) from: &'a [u64],
@@ -30,28 +30,28 @@ pub(in crate::engine) struct Band<'a> {
 }
 
 impl Kernel {
-    pub(in crate::engine) fn step_band(&self, band: Band, from_odd: bool) {
+    pub(in crate::engine) fn step_chunk(&self, chunk: Chunk, from_odd: bool) {
         match &self.circuits[usize::from(from_odd)] {
-            Circuit::Life => self.step_band_with(band, &Life),
-            Circuit::Counts(fates) => self.step_band_with(band, fates),
-            Circuit::Table(table) => self.step_band_with(band, table),
+            Circuit::Life => self.step_chunk_with(chunk, &Life),
+            Circuit::Counts(fates) => self.step_chunk_with(chunk, fates),
+            Circuit::Table(table) => self.step_chunk_with(chunk, table),
         }
     }
 
-    fn step_band_with(&self, band: Band, gates: &impl Gates) {
+    fn step_chunk_with(&self, chunk: Chunk, gates: &impl Gates) {
         // Boards that each lie within a word need nothing from the words beside it.
-        let mut words = band.borders.used.iter().zip(&band.borders.firsts);
+        let mut words = chunk.borders.used.iter().zip(&chunk.borders.firsts);
         let is_within = words.all(|(used, firsts)| used & !firsts & 1 == 0);
         match is_within {
-            true => self.instructions.run(StepBand::<true, _>(band, gates)),
-            false => self.instructions.run(StepBand::<false, _>(band, gates)),
+            true => self.instructions.run(StepChunk::<true, _>(chunk, gates)),
+            false => self.instructions.run(StepChunk::<false, _>(chunk, gates)),
         }
     }
 }
 
-struct StepBand<'a, const WITHIN: bool, G>(Band<'a>, &'a G);
+struct StepChunk<'a, const WITHIN: bool, G>(Chunk<'a>, &'a G);
 
-impl<const WITHIN: bool, G: Gates> Job for StepBand<'_, WITHIN, G> {
+impl<const WITHIN: bool, G: Gates> Job for StepChunk<'_, WITHIN, G> {
     type Output = ();
 
     /// One register at a time, or the sums of four rows would not stay in registers.
@@ -61,11 +61,11 @@ impl<const WITHIN: bool, G: Gates> Job for StepBand<'_, WITHIN, G> {
     }
 }
 
-impl<const WITHIN: bool, G: Gates> StepBand<'_, WITHIN, G> {
+impl<const WITHIN: bool, G: Gates> StepChunk<'_, WITHIN, G> {
     #[inline(always)]
     fn step<V: Lanes>(self) {
         let Self(
-            Band {
+            Chunk {
                 borders,
                 from,
                 start,

@@ -13,7 +13,7 @@ use crate::support::simd::Lanes;
 pub(super) fn advance<V: Lanes, const N: usize>(mut rows: [V; N], generations: u8) -> [V; N] {
     for _ in 0..generations {
         let (first, last) = (Sum::along(rows[0]), Sum::along(rows[N - 1]));
-        rows = step_bands(last.moved_down(), rows, first.moved_up());
+        rows = step_rows(last.moved_down(), rows, first.moved_up());
     }
     rows
 }
@@ -30,7 +30,7 @@ pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
         odd: first.odd.halves_up(),
         mixed: first.mixed.halves_up(),
     };
-    step_bands(above, rows, below)
+    step_rows(above, rows, below)
 }
 
 /// Like [`advance`] for up to 4 generations. A block with few live bands, such as a lone glider's, is
@@ -94,19 +94,15 @@ fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FRO
 
 /// One generation of an even number of rows, between the sums of those above and below them.
 #[inline(always)]
-fn step_bands<V: Lanes, const N: usize>(
-    mut above: Sum<V>,
-    mut rows: [V; N],
-    end: Sum<V>,
-) -> [V; N] {
+fn step_rows<V: Lanes, const N: usize>(mut above: Sum<V>, mut rows: [V; N], end: Sum<V>) -> [V; N] {
     if const { V::Half::COUNT < V::COUNT } {
         // One register of each row at a time, or the sums would not stay in registers.
         let (mut firsts, mut seconds) = ([V::Half::splat(0); N], [V::Half::splat(0); N]);
         for i in 0..N {
             [firsts[i], seconds[i]] = rows[i].halves();
         }
-        let firsts = step_bands(above.half(0), firsts, end.half(0));
-        let seconds = step_bands(above.half(1), seconds, end.half(1));
+        let firsts = step_rows(above.half(0), firsts, end.half(0));
+        let seconds = step_rows(above.half(1), seconds, end.half(1));
         for i in 0..N {
             rows[i] = V::of_halves(firsts[i], seconds[i]);
         }

@@ -42,9 +42,11 @@ mod rows;
 mod soup_grid;
 mod tiles;
 
-pub(super) use dense::{Band, Borders, VECTOR};
+pub(super) use dense::{Borders, Chunk, VECTOR};
 pub(super) use hashlife::Leaf;
-pub(super) use soup_grid::{BAND, Bands, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
+pub(super) use soup_grid::{
+    Region, SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Segments, Strip, StripSweep, Used,
+};
 pub(super) use tiles::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;

@@ -16,28 +16,30 @@ pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
 pub(in crate::engine) const STRIPS: usize = 32;
 
 /// The rows of a band, and the most generations in one sweep.
-pub(in crate::engine) const BAND: usize = 4;
+pub(in crate::engine) const SEGMENT_ROWS: usize = 4;
 
 /// A bit for each band of a strip, the top one lowest.
-pub(in crate::engine) type Bands = u128;
+pub(in crate::engine) type Segments = u128;
 
 /// These are never stepped, and stay empty. So do the first and the last strip.
-const OUTER_BANDS: Bands = 1 | 1 << (Bands::BITS - 1);
+const OUTER_SEGMENTS: Segments = 1 | 1 << (Segments::BITS - 1);
 
 /// 24×512 cells, and room for a block to reach beyond them. Row `y` is `self.0[y % 4][y / 4]`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(in crate::engine) struct Strip(pub(in crate::engine) [[u32; Bands::BITS as usize + 16]; BAND]);
+pub(in crate::engine) struct Strip(
+    pub(in crate::engine) [[u32; Segments::BITS as usize + 16]; SEGMENT_ROWS],
+);
 
 impl Strip {
     #[inline]
     pub(in crate::engine) fn row(&self, y: usize) -> u32 {
-        self.0[y % BAND][y / BAND]
+        self.0[y % SEGMENT_ROWS][y / SEGMENT_ROWS]
     }
 
     #[inline]
     pub(in crate::engine) fn row_mut(&mut self, y: usize) -> &mut u32 {
-        &mut self.0[y % BAND][y / BAND]
+        &mut self.0[y % SEGMENT_ROWS][y / SEGMENT_ROWS]
     }
 }
 
@@ -46,14 +48,14 @@ impl Strip {
 pub(in crate::engine) struct Region {
     /// A bit for each strip that has any.
     pub(in crate::engine) strips: u32,
-    pub(in crate::engine) bands: [Bands; STRIPS],
+    pub(in crate::engine) segments: [Segments; STRIPS],
 }
 
 impl Region {
     #[inline(always)]
-    pub(in crate::engine) fn add(&mut self, strip: usize, bands: Bands) {
-        self.strips |= u32::from(bands != 0) << strip;
-        self.bands[strip] |= bands;
+    pub(in crate::engine) fn add(&mut self, strip: usize, segments: Segments) {
+        self.strips |= u32::from(segments != 0) << strip;
+        self.segments[strip] |= segments;
     }
 }
 
@@ -62,14 +64,14 @@ impl Region {
 pub(in crate::engine) struct Used {
     pub(in crate::engine) region: Region,
     /// Those of any strip.
-    pub(in crate::engine) anywhere: Bands,
+    pub(in crate::engine) anywhere: Segments,
 }
 
 impl Used {
     #[inline(always)]
-    pub(in crate::engine) fn add(&mut self, strip: usize, bands: Bands) {
-        self.region.add(strip, bands);
-        self.anywhere |= bands;
+    pub(in crate::engine) fn add(&mut self, strip: usize, segments: Segments) {
+        self.region.add(strip, segments);
+        self.anywhere |= segments;
     }
 }
 
@@ -113,8 +115,8 @@ impl<G: Gates> Job for StepStrips<'_, G> {
         let Self(sweep, gates) = self;
         for strip in set_bits(std::mem::take(&mut sweep.awake.strips).into()) {
             let strip = strip as usize;
-            let mut awake = std::mem::take(&mut sweep.awake.bands[strip]);
-            if !(1..STRIPS - 1).contains(&strip) || awake & OUTER_BANDS != 0 {
+            let mut awake = std::mem::take(&mut sweep.awake.segments[strip]);
+            if !(1..STRIPS - 1).contains(&strip) || awake & OUTER_SEGMENTS != 0 {
                 return false;
             }
             sweep.used.add(strip, awake);
@@ -124,19 +126,19 @@ impl<G: Gates> Job for StepStrips<'_, G> {
                 &sweep.from[strip + 1],
             ];
             while awake != 0 {
-                let first = (awake.trailing_zeros() - 1) as usize % Bands::BITS as usize;
+                let first = (awake.trailing_zeros() - 1) as usize % Segments::BITS as usize;
                 awake &= !0 << (2 * V::Half::COUNT - 1) << first;
                 let to = &mut sweep.to[strip];
                 let changes = step_block::<V::Half, G>(from, to, first, sweep.generations, gates);
                 // All three at once: none has its first or its last bit set.
                 let changes = changes
                     .into_iter()
-                    .rfold(0, |all, bands| all << 16 | u64::from(bands));
+                    .rfold(0, |all, segments| all << 16 | u64::from(segments));
                 let changes = changes | changes << 1 | changes >> 1;
                 for side in 0..3 {
                     let (reader, readers) = (strip - 1 + side, (changes >> (16 * side)) as u16);
                     sweep.woken.strips |= u32::from(readers != 0) << reader;
-                    sweep.woken.bands[reader] |= Bands::from(readers) << first;
+                    sweep.woken.segments[reader] |= Segments::from(readers) << first;
                 }
             }
         }
@@ -180,7 +182,11 @@ fn step_block<V: Lanes, G: Gates>(
 /// Steps a block up to 4 generations, and moves it 4 columns to the west. The two rows of a lane
 /// spill into each other, but only where they are spoilt anyway.
 #[inline(always)]
-fn advance<V: Lanes, G: Gates>(mut rows: [V; BAND], generations: u8, gates: &G) -> [V; BAND] {
+fn advance<V: Lanes, G: Gates>(
+    mut rows: [V; SEGMENT_ROWS],
+    generations: u8,
+    gates: &G,
+) -> [V; SEGMENT_ROWS] {
     if const { G::IS_LIFE && !V::HAS_TERNARY } {
         let step = life_two_input::step_narrow;
         if generations == 4 {

@@ -2,7 +2,7 @@
 //! shares a neighbour with the next.
 
 use super::{SoupGrid, When, extent, members};
-use crate::engine::kernel::{BAND, STRIP_WIDTH, STRIPS, Strip};
+use crate::engine::kernel::{SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Strip};
 use crate::geometry::{Point, set_bits};
 
 /// Some cells of one row of a strip.
@@ -77,10 +77,13 @@ impl Envelope {
 impl SoupGrid {
     /// Adds the live cells to the envelope.
     pub(crate) fn add_to_envelope(&mut self) {
-        for (strip, bands) in members(&self.used.region) {
+        for (strip, segments) in members(&self.used.region) {
             let now = &self.phases[self.phase].strips[strip];
             for (envelope, now) in self.envelope.strips[strip].0.iter_mut().zip(&now.0) {
-                for (envelope, now) in envelope[extent(bands)].iter_mut().zip(&now[extent(bands)]) {
+                for (envelope, now) in envelope[extent(segments)]
+                    .iter_mut()
+                    .zip(&now[extent(segments)])
+                {
                     *envelope |= now;
                 }
             }
@@ -93,10 +96,10 @@ impl SoupGrid {
             &mut self.envelope,
             &self.phases[self.phase ^ when as usize].strips,
         );
-        for (strip, bands) in members(&self.used.region) {
-            for band in extent(bands) {
-                while let Some(row) = first_row(&envelope.strips[strip], band) {
-                    envelope.take_patch(strip, band * BAND + row);
+        for (strip, segments) in members(&self.used.region) {
+            for segment in extent(segments) {
+                while let Some(row) = first_row(&envelope.strips[strip], segment) {
+                    envelope.take_patch(strip, segment * SEGMENT_ROWS + row);
                     envelope.cells.clear();
                     for &Piece { strip, y, bits } in &envelope.patch {
                         let first = Point::new(i64::from(strip) * STRIP_WIDTH, y.into());
@@ -113,10 +116,10 @@ impl SoupGrid {
     }
 }
 
-/// The first row of `band` that has a cell.
-fn first_row(strip: &Strip, band: usize) -> Option<usize> {
-    let rows: u8 = (0..BAND)
-        .map(|row| u8::from(strip.0[row][band] != 0) << row)
+/// The first row of `segment` that has a cell.
+fn first_row(strip: &Strip, segment: usize) -> Option<usize> {
+    let rows: u8 = (0..SEGMENT_ROWS)
+        .map(|row| u8::from(strip.0[row][segment] != 0) << row)
         .sum();
     (rows != 0).then(|| rows.trailing_zeros() as usize)
 }

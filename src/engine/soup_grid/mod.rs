@@ -25,14 +25,16 @@ mod envelope;
 
 use std::ops::Range;
 
-use super::kernel::{BAND, Bands, Kernel, Region, STRIP_WIDTH, STRIPS, Strip, StripSweep, Used};
+use super::kernel::{
+    Kernel, Region, SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Segments, Strip, StripSweep, Used,
+};
 use crate::geometry::{Rect, Span, set_bits};
 use crate::rule::Rule;
 use crate::support::hash::scramble;
 use envelope::Envelope;
 
 /// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.
-const RIM: Bands = 0xff | 0xff << (Bands::BITS - 8);
+const RIM: Segments = 0xff | 0xff << (Segments::BITS - 8);
 
 /// Which of the two states that the soup grid holds.
 #[derive(Clone, Copy)]
@@ -61,12 +63,12 @@ pub(crate) struct SoupGrid {
 
 impl SoupGrid {
     /// The generations of a sweep.
-    pub(crate) const SWEEP: u64 = BAND as u64;
+    pub(crate) const SWEEP: u64 = SEGMENT_ROWS as u64;
 
-    const WHOLE: Rect = area_of(0..STRIPS, 0..Bands::BITS as usize);
+    const WHOLE: Rect = area_of(0..STRIPS, 0..Segments::BITS as usize);
 
     /// Where cells may be set.
-    pub(crate) const FIELD: Rect = area_of(1..STRIPS - 1, 1..Bands::BITS as usize - 1).grown(-4);
+    pub(crate) const FIELD: Rect = area_of(1..STRIPS - 1, 1..Segments::BITS as usize - 1).grown(-4);
 
     /// For a rule on the unbounded plane, without B0.
     pub(crate) fn new(rule: &Rule) -> Self {
@@ -86,8 +88,8 @@ impl SoupGrid {
     pub(crate) fn clear(&mut self) {
         let [even, odd] = &mut self.phases;
         for strips in [&mut even.strips, &mut odd.strips, &mut self.envelope.strips] {
-            for (strip, bands) in members(&self.used.region) {
-                (strips[strip].0.iter_mut()).for_each(|rows| rows[extent(bands)].fill(0));
+            for (strip, segments) in members(&self.used.region) {
+                (strips[strip].0.iter_mut()).for_each(|rows| rows[extent(segments)].fill(0));
             }
         }
         (even.awake, odd.awake) = Default::default();
@@ -108,10 +110,10 @@ impl SoupGrid {
 
     /// Has the cells around `area`, which lies in [`FIELD`](Self::FIELD), stepped.
     pub(crate) fn wake(&mut self, area: Rect) {
-        let (strips, bands) = cover(area.grown(BAND as i64));
+        let (strips, segments) = cover(area.grown(SEGMENT_ROWS as i64));
         for strip in strips {
-            self.phases[self.phase].awake.add(strip, mask(&bands));
-            self.used.add(strip, mask(&bands));
+            self.phases[self.phase].awake.add(strip, mask(&segments));
+            self.used.add(strip, mask(&segments));
         }
     }
 
@@ -122,20 +124,20 @@ impl SoupGrid {
             return 0;
         }
         let Range { start, end } = extent(self.used.anywhere);
-        let down = (i64::from(Bands::BITS) - (start + end) as i64) / 2;
-        let turn = down.rem_euclid(Bands::BITS.into()) as u32;
-        let rotate = |bands: &mut Bands| *bands = bands.rotate_left(turn);
+        let down = (i64::from(Segments::BITS) - (start + end) as i64) / 2;
+        let turn = down.rem_euclid(Segments::BITS.into()) as u32;
+        let rotate = |segments: &mut Segments| *segments = segments.rotate_left(turn);
         for phase in &mut self.phases {
             for (strip, _) in members(&self.used.region).filter(|_| turn != 0) {
                 for rows in &mut phase.strips[strip].0 {
-                    rows[..Bands::BITS as usize].rotate_right(turn as usize);
+                    rows[..Segments::BITS as usize].rotate_right(turn as usize);
                 }
             }
-            phase.awake.bands.iter_mut().for_each(rotate);
+            phase.awake.segments.iter_mut().for_each(rotate);
         }
-        self.used.region.bands.iter_mut().for_each(rotate);
+        self.used.region.segments.iter_mut().for_each(rotate);
         rotate(&mut self.used.anywhere);
-        down * BAND as i64
+        down * SEGMENT_ROWS as i64
     }
 
     fn awake(&self) -> &Region {
@@ -150,13 +152,13 @@ impl SoupGrid {
     /// Runs [`SWEEP`](Self::SWEEP) generations, or returns false if the soup grid is full. It can then
     /// only be cleared.
     pub(crate) fn sweep(&mut self) -> bool {
-        self.step(BAND as u8)
+        self.step(SEGMENT_ROWS as u8)
     }
 
     /// The same for one generation, in which nothing sleeps. No sweep may follow.
     pub(crate) fn single_step(&mut self) -> bool {
-        for (strip, bands) in members(&self.used.region) {
-            self.phases[self.phase].awake.add(strip, bands);
+        for (strip, segments) in members(&self.used.region) {
+            self.phases[self.phase].awake.add(strip, segments);
         }
         self.step(1)
     }
@@ -197,16 +199,16 @@ impl SoupGrid {
         let Some(area) = area.intersection(Self::WHOLE) else {
             return true;
         };
-        let (strips, bands) = cover(area);
+        let (strips, segments) = cover(area);
         let mut live: u32 = 0;
         for strip in strips {
             let ([a, b, c, d], columns) =
                 (&self.strip(When::Now, strip).0, columns_of(area, strip));
-            if self.used.region.bands[strip] & mask(&bands) != 0 {
-                let all = bands
+            if self.used.region.segments[strip] & mask(&segments) != 0 {
+                let all = segments
                     .clone()
-                    .map(|band| a[band] | b[band] | c[band] | d[band]);
-                live |= all.fold(0, |live, band| live | band) & columns;
+                    .map(|segment| a[segment] | b[segment] | c[segment] | d[segment]);
+                live |= all.fold(0, |live, segment| live | segment) & columns;
             }
         }
         live == 0
@@ -232,7 +234,7 @@ impl SoupGrid {
     /// All live cells, strip by strip.
     pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
         let areas = members(&self.used.region)
-            .map(|(strip, bands)| area_of(strip..strip + 1, extent(bands)));
+            .map(|(strip, segments)| area_of(strip..strip + 1, extent(segments)));
         areas
             .flat_map(|area| self.rows(When::Now, area))
             .filter(|span| span.bits != 0)
@@ -241,29 +243,29 @@ impl SoupGrid {
     /// Finds the places where the last sweep has changed something, unless that is part of a stir
     /// with more than `most_rows`. Each is a stretch of a strip, cut to the columns that changed.
     pub(crate) fn small_stirrings(&self, most_rows: u64, found: &mut Vec<Rect>) {
-        let awake = |strip: usize| self.awake().bands.get(strip).copied().unwrap_or(0);
+        let awake = |strip: usize| self.awake().segments.get(strip).copied().unwrap_or(0);
         for (strip, mut own) in members(self.awake()) {
             let around = awake(strip.wrapping_sub(1)) | own | awake(strip + 1);
             while own != 0 {
-                let [bands, all] =
-                    [own, around].map(|bands| stretch_around(own.trailing_zeros(), bands));
-                own &= !mask(&bands);
-                if (all.len() * BAND) as u64 <= most_rows {
-                    found.extend(self.changes_in(strip, bands));
+                let [segments, all] =
+                    [own, around].map(|segments| stretch_around(own.trailing_zeros(), segments));
+                own &= !mask(&segments);
+                if (all.len() * SEGMENT_ROWS) as u64 <= most_rows {
+                    found.extend(self.changes_in(strip, segments));
                 }
             }
         }
     }
 
-    fn changes_in(&self, strip: usize, bands: Range<usize>) -> Option<Rect> {
+    fn changes_in(&self, strip: usize, segments: Range<usize>) -> Option<Rect> {
         let [now, before] = [When::Now, When::BeforeLastStep].map(|when| self.strip(when, strip));
         let mut columns: u32 = 0;
-        for band in bands.clone() {
-            columns = (0..BAND).fold(columns, |all, row| {
-                all | (now.0[row][band] ^ before.0[row][band])
+        for segment in segments.clone() {
+            columns = (0..SEGMENT_ROWS).fold(columns, |all, row| {
+                all | (now.0[row][segment] ^ before.0[row][segment])
             });
         }
-        let area = area_of(strip..strip + 1, bands);
+        let area = area_of(strip..strip + 1, segments);
         (columns != 0).then(|| Rect {
             left: area.left + i64::from(columns.trailing_zeros()),
             right: area.left + 32 - i64::from(columns.leading_zeros()),
@@ -274,15 +276,15 @@ impl SoupGrid {
     /// A hash of all that is awake.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hash: u64 = 0;
-        for (strip, bands) in members(self.awake()) {
+        for (strip, segments) in members(self.awake()) {
             for rows in &self.strip(When::Now, strip).0 {
-                let sum = rows[extent(bands)]
+                let sum = rows[extent(segments)]
                     .iter()
                     .copied()
                     .fold(0, u32::wrapping_add);
                 hash = hash.rotate_left(13) ^ u64::from(sum);
             }
-            hash = scramble(hash ^ bands as u64 ^ (bands >> 64) as u64);
+            hash = scramble(hash ^ segments as u64 ^ (segments >> 64) as u64);
         }
         hash
     }
@@ -290,34 +292,34 @@ impl SoupGrid {
 
 /// The strips of `region`, and their bands.
 #[inline]
-fn members(region: &Region) -> impl Iterator<Item = (usize, Bands)> {
+fn members(region: &Region) -> impl Iterator<Item = (usize, Segments)> {
     let strips = set_bits(region.strips.into()).map(|strip| strip as usize % STRIPS);
-    strips.map(|strip| (strip, region.bands[strip]))
+    strips.map(|strip| (strip, region.segments[strip]))
 }
 
-/// From the first of `bands` to the last.
-fn extent(bands: Bands) -> Range<usize> {
-    let end = Bands::BITS - bands.leading_zeros();
-    bands.trailing_zeros().min(end) as usize..end as usize
+/// From the first of `segments` to the last.
+fn extent(segments: Segments) -> Range<usize> {
+    let end = Segments::BITS - segments.leading_zeros();
+    segments.trailing_zeros().min(end) as usize..end as usize
 }
 
-/// The unbroken stretch of `bands` that holds `band`.
-fn stretch_around(band: u32, bands: Bands) -> Range<usize> {
-    let above = (bands << (Bands::BITS - 1 - band)).leading_ones();
-    (band + 1 - above) as usize..(band + (bands >> band).trailing_ones()) as usize
+/// The unbroken stretch of `segments` that holds `segment`.
+fn stretch_around(segment: u32, segments: Segments) -> Range<usize> {
+    let above = (segments << (Segments::BITS - 1 - segment)).leading_ones();
+    (segment + 1 - above) as usize..(segment + (segments >> segment).trailing_ones()) as usize
 }
 
-fn mask(bands: &Range<usize>) -> Bands {
-    let ones = Bands::MAX.checked_shr(Bands::BITS - bands.len() as u32);
-    ones.map_or(0, |ones| ones << bands.start)
+fn mask(segments: &Range<usize>) -> Segments {
+    let ones = Segments::MAX.checked_shr(Segments::BITS - segments.len() as u32);
+    ones.map_or(0, |ones| ones << segments.start)
 }
 
-const fn area_of(strips: Range<usize>, bands: Range<usize>) -> Rect {
+const fn area_of(strips: Range<usize>, segments: Range<usize>) -> Rect {
     Rect {
         left: strips.start as i64 * STRIP_WIDTH,
-        top: (bands.start * BAND) as i64,
+        top: (segments.start * SEGMENT_ROWS) as i64,
         right: strips.end as i64 * STRIP_WIDTH,
-        bottom: (bands.end * BAND) as i64,
+        bottom: (segments.end * SEGMENT_ROWS) as i64,
     }
 }
 
@@ -332,7 +334,7 @@ fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
     let width = STRIP_WIDTH as usize;
     (
         area.left as usize / width..(area.right as usize).div_ceil(width),
-        area.top as usize / BAND..(area.bottom as usize).div_ceil(BAND),
+        area.top as usize / SEGMENT_ROWS..(area.bottom as usize).div_ceil(SEGMENT_ROWS),
     )
 }
 

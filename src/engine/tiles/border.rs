@@ -13,7 +13,7 @@ impl Tiles {
             return images;
         };
         let area = grid.area();
-        let strips = [
+        let edges = [
             (
                 grid.height,
                 Rect {
@@ -43,8 +43,8 @@ impl Tiles {
                 },
             ),
         ];
-        for (_, strip) in strips.into_iter().filter(|&(side, _)| side > 0) {
-            for cell in self.spans(strip).flat_map(Span::cells) {
+        for (_, edge) in edges.into_iter().filter(|&(side, _)| side > 0) {
+            for cell in self.spans(edge).flat_map(Span::cells) {
                 grid.images(cell, depth, |image| images.push(image));
             }
         }
