@@ -13,7 +13,7 @@ use bytemuck::Pod;
 use memmap2::{MmapMut, MmapRaw};
 
 /// Room comes in multiples of this. The system's pages may be of any size.
-const BLOCK: usize = 1 << 12;
+const ROOM_UNIT: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 
 /// Room for so many bytes lies in huge pages. In less they save no time, and in a virtual machine
@@ -59,7 +59,7 @@ impl<T: Pod> Slab<T> {
     }
 
     fn with_room(bytes: usize) -> Self {
-        const { assert!(align_of::<T>() <= BLOCK) };
+        const { assert!(align_of::<T>() <= ROOM_UNIT) };
         let capacity = bytes / size_of::<T>();
         let mut room = if bytes <= SMALL || !CAN_MAP {
             Room::Heap(Vec::with_capacity(capacity))
@@ -93,7 +93,11 @@ impl<T: Pod> Slab<T> {
     /// Shortens the slab, or lengthens it with zeros, which take memory only once they are used.
     pub(super) fn resize(&mut self, len: usize) {
         let bytes = (len * size_of::<T>()).max(1);
-        let bytes = bytes.next_multiple_of(if bytes < HUGE_PAGE { BLOCK } else { HUGE_PAGE });
+        let bytes = bytes.next_multiple_of(if bytes < HUGE_PAGE {
+            ROOM_UNIT
+        } else {
+            HUGE_PAGE
+        });
         if len < self.len {
             clear(bytemuck::cast_slice_mut(&mut self[len..]));
             self.len = len;
@@ -113,7 +117,7 @@ impl<T: Pod> Slab<T> {
         let bytes = len
             .checked_mul(size_of::<T>())
             .and_then(usize::checked_next_power_of_two);
-        bytes.unwrap_or_else(|| out_of_memory()).max(BLOCK)
+        bytes.unwrap_or_else(|| out_of_memory()).max(ROOM_UNIT)
     }
 
     /// `bytes` is enough for the values.
@@ -189,9 +193,9 @@ impl<T: Pod> SharedSlab<T> {
 
 /// Writes only where there is something to clear, for a page that was never written takes no memory.
 fn clear(bytes: &mut [u8]) {
-    for block in bytes.chunks_mut(BLOCK) {
-        if *block != [0; BLOCK][..block.len()] {
-            block.fill(0);
+    for unit in bytes.chunks_mut(ROOM_UNIT) {
+        if *unit != [0; ROOM_UNIT][..unit.len()] {
+            unit.fill(0);
         }
     }
 }
@@ -217,7 +221,7 @@ fn ask_for_page_at(map: &MmapRaw, offset: usize) {
 
 /// Ends the process, as a `Vec` does when the system has no memory for it.
 fn out_of_memory() -> ! {
-    handle_alloc_error(Layout::new::<[u8; BLOCK]>())
+    handle_alloc_error(Layout::new::<[u8; ROOM_UNIT]>())
 }
 
 impl<T: Pod> Deref for Slab<T> {
@@ -260,7 +264,7 @@ mod tests {
     /// This can fail only with pages larger than a block, which `.ci/machines` provides.
     #[test]
     fn what_was_cut_off_comes_back_as_zeros() {
-        for kept in (1..40).map(|blocks| SMALL + blocks * BLOCK) {
+        for kept in (1..40).map(|units| SMALL + units * ROOM_UNIT) {
             let mut slab = Slab::<u8>::zeroed(8 * SMALL);
             slab.fill(7);
             slab.resize(kept);

@@ -13,7 +13,7 @@ use crate::support::allocate::reserve;
 use crate::support::hash::FxBuildHasher;
 
 /// A tree of up to this many nodes is made without asking whether the system has room.
-const UNASKED_NODES: usize = 1 << 18;
+const UNCHECKED_NODES: usize = 1 << 18;
 
 /// While the tables double, each node takes at most this many bytes more.
 const BYTES_TO_GROW: usize = 64;
@@ -78,7 +78,7 @@ impl Builder {
             leaves: Numbered::new(),
             levels: Vec::new(),
             count: 0,
-            assured: Cell::new(UNASKED_NODES),
+            assured: Cell::new(UNCHECKED_NODES),
         }
     }
 

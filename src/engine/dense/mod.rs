@@ -51,7 +51,7 @@ const WORDS_PER_REPORT: usize = 1 << 21;
 const LONG_RUN: u64 = 1 << 12;
 
 /// A long one is first looked at after this many generations, in a round of so many baby steps.
-const FIRST_LOOK: u64 = 512;
+const FIRST_CYCLE_CHECK: u64 = 512;
 const BABY_STEPS: u64 = 16;
 
 /// How boards lie on a sheet.
@@ -194,12 +194,13 @@ impl Dense {
             .then(|| threads.pool())
             .flatten();
         let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
-        let mut finder = CycleFinder::new(FIRST_LOOK, BABY_STEPS);
+        let mut finder = CycleFinder::new(FIRST_CYCLE_CHECK, BABY_STEPS);
         let (mut done, mut reported): (u64, u64) = (0, 0);
         let mut stripes = Stripes::of(self, generations, threads)?;
         while done < generations {
-            let look = (generations > LONG_RUN).then(|| finder.due());
-            let stop = done + stripes::RUN.min(look.unwrap_or(u64::MAX).min(generations) - done);
+            let next_check = (generations > LONG_RUN).then(|| finder.due());
+            let stop =
+                done + stripes::RUN.min(next_check.unwrap_or(u64::MAX).min(generations) - done);
             match stripes
                 .as_mut()
                 .filter(|_| stop - done >= stripes::HALO as u64)
@@ -213,7 +214,7 @@ impl Dense {
                     done += 1;
                 }
             }
-            if Some(done) == look {
+            if Some(done) == next_check {
                 let state = (self.cells(), self.kernel.is_odd(self.generation));
                 let cycle = finder.look(
                     |_| FxBuildHasher.hash_one(state),

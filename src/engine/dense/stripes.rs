@@ -93,10 +93,10 @@ impl<'a> Stripes<'a> {
                 let steps = (generations - done).min(HALO as u64);
                 let from = &bytemuck::cast_slice(&whole.now)[top..][..words];
                 let to = &mut bytemuck::cast_slice_mut(&mut whole.next)[top..][..words];
-                let shares = to
+                let parts = to
                     .par_chunks_mut(self.height * pitch)
                     .zip(&mut self.stripes);
-                shares.for_each(|(to, stripe)| stripe.run(from, whole.generation, steps, to));
+                parts.for_each(|(to, stripe)| stripe.run(from, whole.generation, steps, to));
                 std::mem::swap(&mut whole.now, &mut whole.next);
                 whole.generation += steps;
             }

@@ -66,7 +66,7 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
 }
 
 #[test]
-fn dense_step_as_the_naive_version_on_both_sides_of_each_boundary() {
+fn dense_steps_as_the_naive_version_on_both_sides_of_each_boundary() {
     let mut rng = Rng::with_seed(1);
     let table = |rule: &str| rule.parse::<Rule>().unwrap().table;
     let kinds = [
@@ -106,7 +106,7 @@ fn dense_step_as_the_naive_version_on_both_sides_of_each_boundary() {
 }
 
 #[test]
-fn stripes_step_as_the_whole_dense_does() {
+fn stripes_step_as_the_whole_array_does() {
     let tables = ["B36/S23", "B02/S13"].map(|rule| rule.parse::<Rule>().unwrap().table);
     let stack = Stack::from(&Board::random(1030, 601, 0.4, 7).unwrap());
     for (wraps, margin, generations) in [(false, 0, 279), (false, 3, 260), (true, 0, 4200)] {

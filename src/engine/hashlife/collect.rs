@@ -74,7 +74,7 @@ impl HashLife {
             node.future = kept[level - 1].new_id(node.future);
         });
         self.root = kept[self.level as usize].new_id(self.root);
-        self.workspaces.void_stocks();
+        self.workspaces.clear_reserved_ids();
         (self.kept, self.marking) = (store.bytes(), false);
     }
 }

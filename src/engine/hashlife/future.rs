@@ -12,7 +12,9 @@ use bytemuck::Zeroable;
 
 use super::jump::{Access, Interrupt, Jump};
 use super::store::{SHORT, Store, short_key};
-use super::table::{CLAIMED, IN_FLIGHT, JOINED, Node, Shared, Stock, UNKNOWN, WANTED, is_known};
+use super::table::{
+    CLAIMED, IN_FLIGHT, JOINED, Node, ReservedIds, SharedTable, UNKNOWN, WANTED, is_known,
+};
 use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::{Leaf, Stride};
 use crate::quadtree::{Id, Quarters};
@@ -37,17 +39,17 @@ pub(super) struct Workspace {
     keys: Vec<Quarters>,
     leaves: Vec<Leaf>,
     /// By level.
-    pub(super) stocks: Vec<Stock>,
+    pub(super) reserved_ids: Vec<ReservedIds>,
 }
 
-pub(super) struct Worker<'a, 'b> {
+pub(super) struct JumpWorker<'a, 'b> {
     jump: &'a Jump<'b>,
     number: usize,
     /// `None` only while a table grows.
     access: Option<Access<'a, 'b>>,
     keys: &'a mut Vec<Quarters>,
     leaves: &'a mut Vec<Leaf>,
-    stocks: &'a mut [Stock],
+    reserved_ids: &'a mut [ReservedIds],
     hashes: [u64; IN_FLIGHT],
     deadline: Duration,
     /// When the jump was taken up, until it has done new work.
@@ -65,7 +67,7 @@ struct Goal {
 impl Goal {
     /// The table that holds them.
     #[inline(always)]
-    fn home(self) -> u32 {
+    fn table(self) -> u32 {
         let is_short = self.generations < 1 << (self.level - 2);
         if is_short { SHORT } else { self.level }
     }
@@ -93,76 +95,78 @@ fn scratch<T: Zeroable + Clone>(list: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut list[..len]
 }
 
-impl<'a, 'b> Worker<'a, 'b> {
+impl<'a, 'b> JumpWorker<'a, 'b> {
     pub(super) fn run(
         jump: &'a Jump<'b>,
         number: usize,
         workspace: &'a mut Workspace,
     ) -> Result<Id, Interrupt> {
-        let (orders, levels) = (&jump.orders, jump.orders.level as usize + 1);
+        let (request, levels) = (&jump.request, jump.request.level as usize + 1);
         let stack = (levels - BASE_LEVEL as usize) * STACK_PER_LEVEL;
         if workspace.stack.len() < stack {
             workspace.stack = vec![0; stack];
         }
-        let stocks = levels.max(workspace.stocks.len());
-        workspace.stocks.resize_with(stocks, Stock::default);
+        let tables = levels.max(workspace.reserved_ids.len());
+        workspace
+            .reserved_ids
+            .resize_with(tables, ReservedIds::default);
         let mut worker = Self {
             jump,
             number,
             access: Some(jump.access()),
             keys: &mut workspace.keys,
             leaves: &mut workspace.leaves,
-            stocks: &mut workspace.stocks,
+            reserved_ids: &mut workspace.reserved_ids,
             hashes: [0; IN_FLIGHT],
-            deadline: orders.deadline,
-            started: Some(orders.clock.now()),
+            deadline: request.deadline,
+            started: Some(request.clock.now()),
             unchecked: FUTURES_PER_CHECK,
         };
-        let (mut root, stack) = ([orders.root], &mut workspace.stack);
+        let (mut root, stack) = ([request.root], &mut workspace.stack);
         let goal = Goal {
-            level: orders.level,
-            generations: orders.generations,
+            level: request.level,
+            generations: request.generations,
         };
         worker.advance(goal, &mut root, true, stack)?;
         Ok(root[0])
     }
 
     #[inline(always)]
-    fn nodes(&self, level: u32) -> Shared<'_, Node> {
+    fn nodes(&self, level: u32) -> SharedTable<'_, Node> {
         store(&self.access).nodes(level).shared()
     }
 
     /// Replaces each node with its middle half, up to a quarter of its side in generations later.
-    /// With `company`, other threads want the same futures.
+    /// With `contended`, other threads want the same futures.
     #[inline(always)]
     fn advance(
         &mut self,
         goal: Goal,
         ids: &mut [Id],
-        company: bool,
+        contended: bool,
         stack: &mut [Id],
     ) -> Result<(), Interrupt> {
-        let home = goal.home();
-        if home == SHORT {
+        let table = goal.table();
+        if table == SHORT {
             for (key, &id) in scratch(self.keys, ids.len()).iter_mut().zip(&*ids) {
-                *key = short_key(id, goal.level, goal.generations, self.jump.orders.from_odd);
+                *key = short_key(id, goal.level, goal.generations, self.jump.request.from_odd);
             }
             self.look_up(SHORT, ids);
         }
-        if self.jump.orders.marking {
-            self.mark(home, ids);
+        if self.jump.request.marking {
+            self.mark(table, ids);
         }
 
         // Whether a future is known is hard to predict, so these loops do not branch on it.
-        let (nodes, mut count) = (self.nodes(home), 0);
+        let (nodes, mut count) = (self.nodes(table), 0);
         for (id, index) in ids.iter_mut().zip(0..) {
             stack[count] = index;
             count += usize::from(!recall(nodes, id));
         }
         while count > 0 {
             let (waiting, stack) = stack.split_at_mut(count);
-            self.work_through(goal, ids, waiting, company, stack)?;
-            let nodes = self.nodes(home);
+            self.work_through(goal, ids, waiting, contended, stack)?;
+            let nodes = self.nodes(table);
             count = 0;
             for at in 0..waiting.len() {
                 waiting[count] = waiting[at];
@@ -180,21 +184,21 @@ impl<'a, 'b> Worker<'a, 'b> {
         goal: Goal,
         ids: &[Id],
         waiting: &mut [u32],
-        company: bool,
+        contended: bool,
         stack: &mut [Id],
     ) -> Result<(), Interrupt> {
-        let (home, mut share) = (goal.home(), BATCH.min(waiting.len()));
-        let (batch, stack) = stack.split_at_mut(share);
-        if company && self.jump.threads > 1 {
+        let (table, mut batch_size) = (goal.table(), BATCH.min(waiting.len()));
+        let (batch, stack) = stack.split_at_mut(batch_size);
+        if contended && self.jump.threads > 1 {
             // Each starts at a place of its own, for neighbours need the same futures.
             waiting.rotate_left(waiting.len() * self.number / self.jump.threads);
-            share = share.min(waiting.len().div_ceil(self.jump.threads));
+            batch_size = batch_size.min(waiting.len().div_ceil(self.jump.threads));
         }
         let mut unseen = waiting.iter().map(|&index| ids[index as usize]);
         let mut has_claimed = false;
         while unseen.len() > 0 {
-            let (nodes, mut count) = (self.nodes(home), 0);
-            while let Some(id) = (count < share).then(|| unseen.next()).flatten() {
+            let (nodes, mut count) = (self.nodes(table), 0);
+            while let Some(id) = (count < batch_size).then(|| unseen.next()).flatten() {
                 // Two threads may both claim a node, or undo its future. That only repeats work.
                 let future = nodes.future(id).load(Acquire);
                 let claim = select_unpredictable(future == UNKNOWN, CLAIMED, future);
@@ -203,7 +207,7 @@ impl<'a, 'b> Worker<'a, 'b> {
                 count += usize::from(future == UNKNOWN);
             }
             if count > 0 {
-                self.settle(goal, &batch[..count], stack)?;
+                self.work_out_and_store(goal, &batch[..count], stack)?;
                 has_claimed = true;
             }
         }
@@ -211,7 +215,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             return Ok(());
         }
 
-        let (nodes, mut count) = (self.nodes(home), 0);
+        let (nodes, mut count) = (self.nodes(table), 0);
         for id in waiting.iter().map(|&index| ids[index as usize]) {
             let future = nodes.future(id).load(Relaxed);
             if !is_known(future) && count < batch.len() && !batch[..count].contains(&id) {
@@ -222,21 +226,26 @@ impl<'a, 'b> Worker<'a, 'b> {
                 count += 1;
             }
         }
-        self.settle(goal, &batch[..count], stack)
+        self.work_out_and_store(goal, &batch[..count], stack)
     }
 
     /// Works out the futures of a batch, named by ids in their home, and stores them. If it is
     /// interrupted, it gives up the claims.
     #[inline(never)]
-    fn settle(&mut self, goal: Goal, batch: &[Id], stack: &mut [Id]) -> Result<(), Interrupt> {
+    fn work_out_and_store(
+        &mut self,
+        goal: Goal,
+        batch: &[Id],
+        stack: &mut [Id],
+    ) -> Result<(), Interrupt> {
         let (futures, stack) = stack.split_at_mut(batch.len());
         futures.copy_from_slice(batch);
-        if goal.home() == SHORT {
+        if goal.table() == SHORT {
             let short = self.nodes(SHORT);
             futures.iter_mut().for_each(|id| *id = short.key(*id)[0]);
         }
         let outcome = self.work_out(goal, batch, futures, stack);
-        let nodes = self.nodes(goal.home());
+        let nodes = self.nodes(goal.table());
         if outcome.is_err() {
             for future in batch.iter().map(|&id| nodes.future(id)) {
                 let give_up = |future: Id| (!is_known(future)).then_some(UNKNOWN);
@@ -244,7 +253,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             }
             return outcome;
         }
-        let mark = if self.jump.orders.marking { WANTED } else { 0 };
+        let mark = if self.jump.request.marking { WANTED } else { 0 };
         for (&id, &future) in batch.iter().zip(&*futures) {
             nodes.future(id).store(future | mark, Release);
         }
@@ -296,8 +305,8 @@ impl<'a, 'b> Worker<'a, 'b> {
             {
                 *all = nine(*wholes.key(id), between);
             }
-            let company = self.has_company(goal, batch);
-            self.advance(goal.below(halfway), nines, company, stack)?;
+            let contended = self.is_contended(goal, batch);
+            self.advance(goal.below(halfway), nines, contended, stack)?;
             generations - halfway
         } else {
             let keys = scratch(self.keys, 9 * count).as_chunks_mut().0;
@@ -314,8 +323,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         let fours = &mut nines[..4 * count];
         self.look_up(lower, fours);
-        let company = self.has_company(goal, batch);
-        self.advance(goal.below(rest), fours, company, stack)?;
+        let contended = self.is_contended(goal, batch);
+        self.advance(goal.below(rest), fours, contended, stack)?;
         self.keys[..count].copy_from_slice(fours.as_chunks().0);
         self.look_up(lower, ids);
         Ok(())
@@ -338,8 +347,11 @@ impl<'a, 'b> Worker<'a, 'b> {
     fn look_up(&mut self, level: u32, ids: &mut [Id]) {
         loop {
             let nodes = store(&self.access).nodes(level).shared();
-            let (keys, stock) = (&self.keys[..ids.len()], &mut self.stocks[level as usize]);
-            match nodes.ids(keys, ids, &mut self.hashes, stock) {
+            let (keys, reserved) = (
+                &self.keys[..ids.len()],
+                &mut self.reserved_ids[level as usize],
+            );
+            match nodes.ids(keys, ids, &mut self.hashes, reserved) {
                 Ok(()) => return,
                 Err(_) => self.pause(Some(level)),
             }
@@ -352,7 +364,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let (leaves, wholes) = (store(&self.access).leaves.shared(), &self.keys[..ids.len()]);
         let stride = Stride {
             generations: generations as u8,
-            from_odd: self.jump.orders.from_odd,
+            from_odd: self.jump.request.from_odd,
         };
         let prefetch = |whole: &Quarters| whole.iter().for_each(|&id| leaves.prefetch(id));
         wholes.iter().take(2).for_each(prefetch);
@@ -363,8 +375,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         loop {
             let leaves = store(&self.access).leaves.shared();
-            let stock = &mut self.stocks[LEAF_LEVEL as usize];
-            match leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, stock) {
+            let reserved = &mut self.reserved_ids[LEAF_LEVEL as usize];
+            match leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, reserved) {
                 Ok(()) => return,
                 Err(_) => self.pause(Some(LEAF_LEVEL)),
             }
@@ -373,16 +385,16 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// Whether another thread is working on this batch too.
     #[inline(always)]
-    fn has_company(&self, goal: Goal, batch: &[Id]) -> bool {
-        let nodes = self.nodes(goal.home());
+    fn is_contended(&self, goal: Goal, batch: &[Id]) -> bool {
+        let nodes = self.nodes(goal.table());
         let is_joined = |&id: &Id| nodes.future(id).load(Relaxed) == JOINED;
         self.jump.threads > 1 && batch.iter().any(is_joined)
     }
 
     /// Marks the known futures of `ids`, so that the next collection keeps them.
     #[inline(never)]
-    fn mark(&self, home: u32, ids: &[Id]) {
-        let nodes = self.nodes(home);
+    fn mark(&self, table: u32, ids: &[Id]) {
+        let nodes = self.nodes(table);
         for &id in ids {
             let future = nodes.future(id).load(Acquire);
             if is_known(future) && future & WANTED == 0 {
@@ -415,12 +427,12 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     #[cold]
     fn check_limits(&mut self) {
-        let now = self.jump.orders.clock.now();
+        let now = self.jump.request.clock.now();
         if let Some(started) = self.started.take() {
             let earliest = now + (now - started) * WORK_PER_RETURN;
             self.deadline = self.deadline.max(earliest);
         }
-        if store(&self.access).is_full(self.jump.orders.memory) {
+        if store(&self.access).is_full(self.jump.request.memory) {
             _ = self.jump.interrupt.set(Interrupt::Full);
         } else if now >= self.deadline {
             _ = self.jump.interrupt.set(Interrupt::Late);
@@ -430,7 +442,7 @@ impl<'a, 'b> Worker<'a, 'b> {
 
 /// Replaces the node with its future, if that is known.
 #[inline(always)]
-fn recall(nodes: Shared<Node>, id: &mut Id) -> bool {
+fn recall(nodes: SharedTable<Node>, id: &mut Id) -> bool {
     let future = nodes.future(*id).load(Acquire);
     *id = select_unpredictable(is_known(future), future & !WANTED, *id);
     is_known(future)

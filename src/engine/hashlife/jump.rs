@@ -19,7 +19,7 @@ pub(super) enum Interrupt {
 }
 
 /// What a jump is to do, and within which limits.
-pub(super) struct Orders {
+pub(super) struct JumpRequest {
     pub(super) level: u32,
     pub(super) root: Id,
     pub(super) generations: u64,
@@ -35,7 +35,7 @@ pub(super) struct Orders {
 pub(super) type Access<'a, 'b> = RwLockReadGuard<'a, &'b mut Store>;
 
 pub(super) struct Jump<'a> {
-    pub(super) orders: Orders,
+    pub(super) request: JumpRequest,
     pub(super) kernel: &'a Kernel,
     pub(super) threads: usize,
     pub(super) interrupt: OnceLock<Interrupt>,
@@ -46,13 +46,13 @@ pub(super) struct Jump<'a> {
 
 impl<'a> Jump<'a> {
     pub(super) fn new(
-        orders: Orders,
+        request: JumpRequest,
         kernel: &'a Kernel,
         store: &'a mut Store,
         threads: usize,
     ) -> Self {
         Self {
-            orders,
+            request,
             kernel,
             threads,
             interrupt: OnceLock::new(),

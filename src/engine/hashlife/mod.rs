@@ -67,7 +67,7 @@ use super::run::{Run, Stop};
 use crate::quadtree::{EMPTY, Id, Quadtree, Quarters};
 use crate::rule::Rule;
 use collect::Keep;
-use jump::{Interrupt, Orders};
+use jump::{Interrupt, JumpRequest};
 use store::Store;
 use workers::Workspaces;
 
@@ -200,7 +200,7 @@ impl HashLife {
         self.longest_jump = self.longest_jump.max(generations);
         if is_longest && self.store.short.len() > MANY_SHORT_FUTURES {
             self.store.short.truncate(1);
-            self.workspaces.void_stocks();
+            self.workspaces.clear_reserved_ids();
         }
     }
 
@@ -248,7 +248,7 @@ impl HashLife {
         // The result is the padded root's middle half, and must hold all that the cells can reach.
         let reach = (1u128 << (self.level - 1)) + u128::from(generations);
         let level = reach.next_power_of_two().ilog2() + 2;
-        let orders = Orders {
+        let request = JumpRequest {
             level,
             root: (self.level..level).fold(self.root, |root, level| self.padded(level, root)),
             generations,
@@ -262,7 +262,7 @@ impl HashLife {
         self.root = run.share(is_long, |pool, _| {
             let (store, workspaces) = (&mut self.store, &mut self.workspaces);
             let known = store.len();
-            let future = workers::run(orders, &self.kernel, store, workspaces, pool);
+            let future = workers::run(request, &self.kernel, store, workspaces, pool);
             // Futures are no measure, for two threads may work out the same.
             (future, store.len() - known)
         })?;

@@ -1,7 +1,7 @@
 //! The distinct nodes of one level, and the index that finds one by its contents.
 //!
 //! All threads search and add at once, without locks. A thread writes a new entry under an id from
-//! its own [`Stock`], and then publishes the id in the index. From then on the entry's key never
+//! its own [`ReservedIds`], and then publishes the id in the index. From then on the entry's key never
 //! changes while the table is shared, and its future only as an atomic. Growing and sweeping take
 //! `&mut`, and only `&mut` reaches the entries as a slice. So there is no race, provided that callers
 //! pass only ids that the table gave them, and copy no table while a thread adds to it.
@@ -127,7 +127,7 @@ pub(super) const IN_FLIGHT: usize = 128;
 
 /// Ids of one table that one thread may give to new entries, until the table is swept.
 #[derive(Default)]
-pub(super) struct Stock(Range<Id>);
+pub(super) struct ReservedIds(Range<Id>);
 
 /// The table must grow before it takes another entry.
 pub(super) struct NoRoom;
@@ -146,7 +146,7 @@ pub(super) struct IdTable<T: Entry> {
     slots: SharedSlab<u32>,
     /// The ids below this are in use or in a stock.
     issued: Counter,
-    own_stock: Stock,
+    own_reserved: ReservedIds,
 }
 
 impl<T: Entry> IdTable<T> {
@@ -159,7 +159,7 @@ impl<T: Entry> IdTable<T> {
             issued: Counter(entries.len().into()),
             entries,
             slots: SharedSlab::zeroed(0),
-            own_stock: Stock::default(),
+            own_reserved: ReservedIds::default(),
         };
         table.reindex();
         table
@@ -183,10 +183,10 @@ impl<T: Entry> IdTable<T> {
     }
 
     #[inline(always)]
-    pub(super) fn shared(&self) -> Shared<'_, T> {
+    pub(super) fn shared(&self) -> SharedTable<'_, T> {
         // SAFETY: the types have one layout, and `&self` reaches the slots in no other way.
         let slots = unsafe { &*(std::ptr::from_ref(self.slots.cells()) as *const [AtomicU32]) };
-        Shared {
+        SharedTable {
             entries: self.entries.cells(),
             slots,
             table: self,
@@ -196,9 +196,9 @@ impl<T: Entry> IdTable<T> {
     /// The id of the entry with this key, which is added if it is new.
     pub(super) fn id(&mut self, key: &T::Key) -> Id {
         loop {
-            let mut stock = std::mem::take(&mut self.own_stock);
-            let found = self.shared().find_or_add(key, T::hash(key), &mut stock);
-            self.own_stock = stock;
+            let mut reserved = std::mem::take(&mut self.own_reserved);
+            let found = self.shared().find_or_add(key, T::hash(key), &mut reserved);
+            self.own_reserved = reserved;
             match found {
                 Ok(id) => return id,
                 Err(NoRoom) => self.grow(),
@@ -216,7 +216,7 @@ impl<T: Entry> IdTable<T> {
     /// Drops all but the first `len` entries, which may have changed. Stocks are then void.
     pub(super) fn truncate(&mut self, len: usize) {
         self.entries.get_mut().resize(len);
-        (self.issued, self.own_stock) = (Counter(len.into()), Stock::default());
+        (self.issued, self.own_reserved) = (Counter(len.into()), ReservedIds::default());
         self.reindex();
     }
 
@@ -266,13 +266,13 @@ impl<T: Entry> Clone for IdTable<T> {
 
 /// A table as many threads may use it at once.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a, T: Entry> {
+pub(super) struct SharedTable<'a, T: Entry> {
     entries: &'a [UnsafeCell<T>],
     slots: &'a [AtomicU32],
     table: &'a IdTable<T>,
 }
 
-impl<'a, T: Entry> Shared<'a, T> {
+impl<'a, T: Entry> SharedTable<'a, T> {
     #[inline(always)]
     pub(super) fn key(self, id: Id) -> &'a T::Key {
         // SAFETY: an entry starts with its key, which nobody writes once its id has been given out.
@@ -296,7 +296,7 @@ impl<'a, T: Entry> Shared<'a, T> {
         keys: &[T::Key],
         ids: &mut [Id],
         hashes: &mut [u64; IN_FLIGHT],
-        stock: &mut Stock,
+        reserved: &mut ReservedIds,
     ) -> Result<(), NoRoom> {
         for (keys, ids) in keys.chunks(IN_FLIGHT).zip(ids.chunks_mut(IN_FLIGHT)) {
             for (hash, key) in hashes.iter_mut().zip(keys) {
@@ -309,7 +309,7 @@ impl<'a, T: Entry> Shared<'a, T> {
             }
             for ((id, key), &hash) in ids.iter_mut().zip(keys).zip(&*hashes) {
                 if !T::same(self.key(*id), key) {
-                    *id = self.find_or_add(key, hash, stock)?;
+                    *id = self.find_or_add(key, hash, reserved)?;
                 }
             }
         }
@@ -347,7 +347,12 @@ impl<'a, T: Entry> Shared<'a, T> {
     }
 
     #[inline(always)]
-    fn find_or_add(self, key: &T::Key, hash: u64, stock: &mut Stock) -> Result<Id, NoRoom> {
+    fn find_or_add(
+        self,
+        key: &T::Key,
+        hash: u64,
+        reserved: &mut ReservedIds,
+    ) -> Result<Id, NoRoom> {
         let (mut at, tag) = self.place(hash);
         // In a bucket with no slot of this tag, go straight to the first free one.
         let slots = self.bucket(at).each_ref().map(|slot| slot.load(Relaxed));
@@ -362,7 +367,7 @@ impl<'a, T: Entry> Shared<'a, T> {
             let slot = &self.slots[at & (self.slots.len() - 1)];
             let id = slot.load(Acquire) ^ tag;
             if id == tag {
-                if let Some(id) = self.add(key, slot, tag, stock)? {
+                if let Some(id) = self.add(key, slot, tag, reserved)? {
                     return Ok(id);
                 }
             } else if (id as usize) < self.entries.len() && T::same(self.key(id), key) {
@@ -380,12 +385,12 @@ impl<'a, T: Entry> Shared<'a, T> {
         key: &T::Key,
         slot: &AtomicU32,
         tag: u32,
-        stock: &mut Stock,
+        reserved: &mut ReservedIds,
     ) -> Result<Option<Id>, NoRoom> {
-        if stock.0.is_empty() {
-            *stock = self.new_stock()?;
+        if reserved.0.is_empty() {
+            *reserved = self.reserve_ids()?;
         }
-        let id = stock.0.start;
+        let id = reserved.0.start;
         let entry = self.entries[id as usize].get();
         // SAFETY: the id is in this thread's stock, so no other thread knows of it.
         unsafe { entry.write(T::new(key)) };
@@ -397,7 +402,7 @@ impl<'a, T: Entry> Shared<'a, T> {
             unsafe { entry.write(T::zeroed()) };
             return Ok(None);
         }
-        stock.0.start += 1;
+        reserved.0.start += 1;
         // The exchange waits for the entry's cache line, so fetch a later one's now.
         self.entries
             .get(id as usize + 8)
@@ -406,19 +411,19 @@ impl<'a, T: Entry> Shared<'a, T> {
     }
 
     #[cold]
-    fn new_stock(self) -> Result<Stock, NoRoom> {
+    fn reserve_ids(self) -> Result<ReservedIds, NoRoom> {
         let room = self.entries.len();
         let end = |start: usize| room.min(start + (room / 16).min(256));
         let take = |start: usize| (start < room).then(|| end(start));
         let start = self.table.issued.0.fetch_update(Relaxed, Relaxed, take);
         start.map_or(Err(NoRoom), |start| {
             self.table.entries.prepare_beyond(start..end(start));
-            Ok(Stock(start as Id..end(start) as Id))
+            Ok(ReservedIds(start as Id..end(start) as Id))
         })
     }
 }
 
-impl<'a> Shared<'a, Node> {
+impl<'a> SharedTable<'a, Node> {
     #[inline(always)]
     pub(super) fn future(self, id: Id) -> &'a AtomicU32 {
         // SAFETY: while the table is shared, a published node's future is reached in no other way.

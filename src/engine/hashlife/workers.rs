@@ -2,8 +2,8 @@
 
 use rayon::ThreadPool;
 
-use super::future::{Worker, Workspace};
-use super::jump::{Interrupt, Jump, Orders};
+use super::future::{JumpWorker, Workspace};
+use super::jump::{Interrupt, Jump, JumpRequest};
 use super::store::Store;
 use crate::engine::kernel::Kernel;
 use crate::quadtree::Id;
@@ -21,16 +21,16 @@ impl Clone for Workspaces {
 
 impl Workspaces {
     /// A table has been swept, so its ids in the stocks are no longer free.
-    pub(super) fn void_stocks(&mut self) {
+    pub(super) fn clear_reserved_ids(&mut self) {
         self.0
             .iter_mut()
-            .for_each(|workspace| workspace.stocks.clear());
+            .for_each(|workspace| workspace.reserved_ids.clear());
     }
 }
 
-/// The future that `orders` ask for. The calling thread works too.
+/// The future that `request` ask for. The calling thread works too.
 pub(super) fn run(
-    orders: Orders,
+    request: JumpRequest,
     kernel: &Kernel,
     store: &mut Store,
     Workspaces(workspaces): &mut Workspaces,
@@ -38,15 +38,15 @@ pub(super) fn run(
 ) -> Result<Id, Interrupt> {
     let threads = pool.map_or(1, ThreadPool::current_num_threads);
     workspaces.resize_with(threads.max(workspaces.len()), Workspace::default);
-    let jump = &Jump::new(orders, kernel, store, threads);
+    let jump = &Jump::new(request, kernel, store, threads);
     let (own, others) = workspaces[..threads].split_at_mut(1);
-    let mut work = || Worker::run(jump, 0, &mut own[0]);
+    let mut work = || JumpWorker::run(jump, 0, &mut own[0]);
     let Some(pool) = pool else {
         return work();
     };
     pool.in_place_scope(|scope| {
         for (workspace, number) in others.iter_mut().zip(1..) {
-            scope.spawn(move |_| _ = Worker::run(jump, number, workspace));
+            scope.spawn(move |_| _ = JumpWorker::run(jump, number, workspace));
         }
         work()
     })

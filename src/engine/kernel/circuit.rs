@@ -1,20 +1,20 @@
 //! A rule's table in a form that steps 4,096 cells at once.
 
 use super::life;
-use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
+use super::rows::{Block, Triples, above, add, below, eight, row_sums};
 use crate::rule::table::{Neighbourhood, Table};
 use crate::support::simd::{EACH_BYTE, Lanes};
 
 /// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,
 /// in all 64 bits.
-pub(super) type Fates = [[u64; 2]; 10];
+pub(super) type NextStates = [[u64; 2]; 10];
 
 /// The general form of a table, or one of two faster ones where it allows.
 #[derive(Clone)]
 pub(super) enum Circuit {
     Life,
     /// Only the number of neighbours matters.
-    Counts(Fates),
+    Counts(NextStates),
     /// With each row of the 3×3 block as three bits, west lowest, the next state is bit `middle` of
     /// byte `top + 8 * bottom`.
     Table([u8; 64]),
@@ -48,10 +48,10 @@ impl Circuit {
 
     /// One generation.
     #[inline(always)]
-    pub(super) fn step<V: Lanes>(&self, rows: &Rows<V>) -> Rows<V> {
+    pub(super) fn step<V: Lanes>(&self, rows: &Block<V>) -> Block<V> {
         match self {
             Self::Life => life::step(rows),
-            Self::Counts(fates) => step_counts(rows, fates),
+            Self::Counts(next_states) => step_counts(rows, next_states),
             Self::Table(table) => step_table(rows, table),
         }
     }
@@ -76,7 +76,7 @@ impl Gates for Life {
     }
 }
 
-impl Gates for Fates {
+impl Gates for NextStates {
     #[inline(always)]
     fn next_two<V: Lanes>(&self, [a, b, c, d]: &[Triples<V>; 4]) -> [V; 2] {
         [
@@ -97,45 +97,61 @@ impl Gates for [u8; 64] {
 }
 
 #[inline(always)]
-fn step_counts<V: Lanes>(rows: &Rows<V>, fates: &Fates) -> Rows<V> {
+fn step_counts<V: Lanes>(rows: &Block<V>, next_states: &NextStates) -> Block<V> {
     let [ones, twos] = row_sums(rows);
     eight!(i => next_by_counts(
         rows[i],
         [[above(&ones, i), above(&twos, i)], [ones[i], twos[i]], [below(&ones, i), below(&twos, i)]],
-        fates,
+        next_states,
     ))
 }
 
 /// The next state of `cell`, from the sums of the three rows of its block.
 #[inline(always)]
-fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], fates: &Fates) -> V {
+fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], next_states: &NextStates) -> V {
     let [one, two_a] = add(a[0], b[0], c[0]);
     let [two_b, four_a] = add(a[1], b[1], c[1]);
     let (two, four_b) = (two_a ^ two_b, two_a & two_b);
-    let below_four = V::select(two, fate(cell, one, &fates[2..]), fate(cell, one, fates));
+    let below_four = V::select(
+        two,
+        next_state(cell, one, &next_states[2..]),
+        next_state(cell, one, next_states),
+    );
     let from_four = V::select(
         two,
-        fate(cell, one, &fates[6..]),
-        fate(cell, one, &fates[4..]),
+        next_state(cell, one, &next_states[6..]),
+        next_state(cell, one, &next_states[4..]),
     );
     let below_eight = V::select(four_a ^ four_b, from_four, below_four);
-    V::select(four_a & four_b, fate(cell, one, &fates[8..]), below_eight)
+    V::select(
+        four_a & four_b,
+        next_state(cell, one, &next_states[8..]),
+        below_eight,
+    )
 }
 
-/// The next state by the first of `fates`, or by the second where the total is odd.
+/// The next state by the first of `next_states`, or by the second where the total is odd.
 #[inline(always)]
-fn fate<V: Lanes>(cell: V, odd: V, fates: &[[u64; 2]]) -> V {
-    let if_even = V::select(cell, V::splat(fates[0][1]), V::splat(fates[0][0]));
+fn next_state<V: Lanes>(cell: V, odd: V, next_states: &[[u64; 2]]) -> V {
+    let if_even = V::select(
+        cell,
+        V::splat(next_states[0][1]),
+        V::splat(next_states[0][0]),
+    );
     V::select(
         odd,
-        V::select(cell, V::splat(fates[1][1]), V::splat(fates[1][0])),
+        V::select(
+            cell,
+            V::splat(next_states[1][1]),
+            V::splat(next_states[1][0]),
+        ),
         if_even,
     )
 }
 
 /// Looks up one cell of each byte at a time.
 #[inline(always)]
-fn step_table<V: Lanes>(rows: &Rows<V>, table: &[u8; 64]) -> Rows<V> {
+fn step_table<V: Lanes>(rows: &Block<V>, table: &[u8; 64]) -> Block<V> {
     let mut next = [V::splat(0); 8];
     for bit in 0..u8::BITS {
         let (left, right) = (u32::from(bit == 0), bit.saturating_sub(1));

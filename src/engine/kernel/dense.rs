@@ -33,7 +33,7 @@ impl Kernel {
     pub(in crate::engine) fn step_chunk(&self, chunk: Chunk, from_odd: bool) {
         match &self.circuits[usize::from(from_odd)] {
             Circuit::Life => self.step_chunk_with(chunk, &Life),
-            Circuit::Counts(fates) => self.step_chunk_with(chunk, fates),
+            Circuit::Counts(next_states) => self.step_chunk_with(chunk, next_states),
             Circuit::Table(table) => self.step_chunk_with(chunk, table),
         }
     }

@@ -1,12 +1,12 @@
 //! B3/S23 in as few gates as we know: of three inputs, or else of two as in `life_two_input`.
 
 use super::life_two_input;
-use super::rows::{Rows, Triples, above, add, below, eight, row_sums};
+use super::rows::{Block, Triples, above, add, below, eight, row_sums};
 use crate::support::simd::Lanes;
 
 /// Steps a block up to 4 generations, and moves it 4 columns to the west.
 #[inline(always)]
-pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+pub(super) fn advance_briefly<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
     let (rows, drift) = if const { V::HAS_TERNARY } {
         (advance(rows, generations), 0)
     } else {
@@ -23,7 +23,7 @@ pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<
 
 /// Steps a block up to 16 generations. Only its middle 32 rows are sure to come out right.
 #[inline(always)]
-pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
+pub(super) fn advance<V: Lanes>(mut rows: Block<V>, generations: u8) -> Block<V> {
     if const { !V::HAS_TERNARY } {
         let rows = life_two_input::advance_middle(rows, generations);
         return eight!(i => rows[i].shl(generations.into()));
@@ -40,7 +40,7 @@ pub(super) fn advance<V: Lanes>(mut rows: Rows<V>, generations: u8) -> Rows<V> {
 }
 
 #[inline(always)]
-pub(super) fn step<V: Lanes>(rows: &Rows<V>) -> Rows<V> {
+pub(super) fn step<V: Lanes>(rows: &Block<V>) -> Block<V> {
     if const { !V::HAS_TERNARY } {
         let rows = life_two_input::advance(*rows, 1);
         return eight!(i => rows[i].shl(1));

@@ -5,7 +5,7 @@
 //! block *drifts* one column to the west in each generation. That loses only spoilt cells.
 //! Callers undo the drift.
 
-use super::rows::{Rows, eight};
+use super::rows::{Block, eight};
 use crate::support::simd::Lanes;
 
 /// Steps bands of `N` rows, of which the first follows the last.
@@ -36,7 +36,7 @@ pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
 /// Like [`advance`] for up to 4 generations. A block with few live bands, such as a lone glider's, is
 /// folded in half and stepped in half the time.
 #[inline(always)]
-pub(super) fn advance_briefly<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+pub(super) fn advance_briefly<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
     let live =
         (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
     // Bands this far apart would come to lie on or beside each other.
@@ -68,7 +68,7 @@ static LANES: [[u64; 8]; 256] = {
 /// Like [`advance`] for up to 16 generations, of which only the middle 32 rows are wanted. The rows
 /// that can still reach those are dealt to four ever shorter bands.
 #[inline(always)]
-pub(super) fn advance_middle<V: Lanes>(rows: Rows<V>, generations: u8) -> Rows<V> {
+pub(super) fn advance_middle<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
     let all: [V::Half; 16] = regroup(rows);
     let most: [V::Half; 12] = regroup(advance(all, generations.saturating_sub(8)));
     regroup(advance(most, generations.min(8)))
@@ -112,13 +112,13 @@ fn step_rows<V: Lanes, const N: usize>(mut above: Sum<V>, mut rows: [V; N], end:
     for pair in 0..N / 2 {
         let i = 2 * pair;
         let lower = Sum::along(rows[i + 1]);
-        rows[i] = fate(rows[i].shr(1), upper, lower, above);
+        rows[i] = next_state(rows[i].shr(1), upper, lower, above);
         let below = if i + 2 < N {
             Sum::along(rows[i + 2])
         } else {
             end
         };
-        rows[i + 1] = fate(rows[i + 1].shr(1), lower, upper, below);
+        rows[i + 1] = next_state(rows[i + 1].shr(1), lower, upper, below);
         (above, upper) = (lower, below);
     }
     rows
@@ -133,7 +133,7 @@ pub(super) fn next_two<V: Lanes>(upper: V, lower: V, [a, b, c, d]: [[V; 2]; 4]) 
         Sum::of_bits(c),
         Sum::of_bits(d),
     ];
-    [fate(upper, b, c, a), fate(lower, c, b, d)]
+    [next_state(upper, b, c, a), next_state(lower, c, b, d)]
 }
 
 /// How many of three cells live.
@@ -208,7 +208,7 @@ impl<V: Lanes> Sum<V> {
 /// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. Each row holds a *single*
 /// cell, a *pair*, both or neither. All that comes from `own` and `partner` alone serves both rows.
 #[inline(always)]
-fn fate<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) -> V {
+fn next_state<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) -> V {
     let singles = Sum::of([own.odd, partner.odd, third.odd]);
     // One or two singles need one pair. Three need none, and none need two.
     let wrong_parity = (own.pair() ^ partner.pair()) ^ third.pair() ^ singles.mixed;

@@ -53,7 +53,7 @@ use crate::rule::Rule;
 use crate::rule::table::Table;
 use crate::support::simd::{InstructionSet, Job, Lanes};
 use circuit::Circuit;
-use rows::{Rows, eight};
+use rows::{Block, eight};
 
 /// How long to step, and from which kind of generation, which matters under some B0 rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl Kernel {
 
     /// Any rule, in a function of its own: Life then pays nothing for the others' stack space.
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: Rows<V>, stride: Stride, clip: Option<&Clip>) -> Rows<V> {
+    fn advance<V: Lanes>(&self, rows: Block<V>, stride: Stride, clip: Option<&Clip>) -> Block<V> {
         let mut block = [[0; 8]; 8];
         eight!(i => rows[i].store(&mut block[i]));
         V::run(Advance {

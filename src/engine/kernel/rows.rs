@@ -3,7 +3,7 @@
 use crate::support::simd::Lanes;
 
 /// A 64×64 block. Row `8 * lane + i` is that lane of vector `i`.
-pub(super) type Rows<V> = [V; 8];
+pub(super) type Block<V> = [V; 8];
 
 /// An array built with `$i` from 0 to 7. Unlike `array::from_fn` it makes no closure, which might
 /// not be inlined and would then lose the instruction set.
@@ -19,7 +19,7 @@ pub(super) use eight;
 
 /// Row `i - 1` of each band.
 #[inline(always)]
-pub(super) fn above<V: Lanes>(rows: &Rows<V>, i: usize) -> V {
+pub(super) fn above<V: Lanes>(rows: &Block<V>, i: usize) -> V {
     if i == 0 {
         rows[7].after(rows[7])
     } else {
@@ -29,7 +29,7 @@ pub(super) fn above<V: Lanes>(rows: &Rows<V>, i: usize) -> V {
 
 /// Row `i + 1` of each band.
 #[inline(always)]
-pub(super) fn below<V: Lanes>(rows: &Rows<V>, i: usize) -> V {
+pub(super) fn below<V: Lanes>(rows: &Block<V>, i: usize) -> V {
     if i == 7 {
         rows[0].then(rows[0])
     } else {
@@ -54,7 +54,7 @@ pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
 
 /// For each cell, how many of it and its left and right neighbours live: `[ones, twos]`.
 #[inline(always)]
-pub(super) fn row_sums<V: Lanes>(rows: &Rows<V>) -> [Rows<V>; 2] {
+pub(super) fn row_sums<V: Lanes>(rows: &Block<V>) -> [Block<V>; 2] {
     let sums = eight!(i => add(rows[i].shl(1), rows[i].shr(1), rows[i]));
     [eight!(i => sums[i][0]), eight!(i => sums[i][1])]
 }

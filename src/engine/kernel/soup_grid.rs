@@ -92,7 +92,7 @@ impl Kernel {
     pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) -> bool {
         match &self.circuits[0] {
             Circuit::Life => self.instructions.run(StepStrips(sweep, &Life)),
-            Circuit::Counts(fates) => self.instructions.run(StepStrips(sweep, fates)),
+            Circuit::Counts(next_states) => self.instructions.run(StepStrips(sweep, next_states)),
             Circuit::Table(table) => self.instructions.run(StepStrips(sweep, table)),
         }
     }

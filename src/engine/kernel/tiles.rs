@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::rows::{Rows, eight};
+use super::rows::{Block, eight};
 use super::{Clip, Kernel, Stride, life};
 use crate::support::simd::{Job, Lanes, prefetch};
 
@@ -137,7 +137,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
 }
 
 #[inline(always)]
-fn gather<const SOUTH_EAST: bool, V: Lanes>([own, beside, over, across]: [&Tile; 4]) -> Rows<V> {
+fn gather<const SOUTH_EAST: bool, V: Lanes>([own, beside, over, across]: [&Tile; 4]) -> Block<V> {
     eight!(i => {
         let main = stack::<SOUTH_EAST, V>(own, over, i);
         let side = stack::<SOUTH_EAST, V>(beside, across, i);
@@ -164,7 +164,7 @@ fn stack<const SOUTH_EAST: bool, V: Lanes>(tile: &Tile, next: &Tile, i: usize) -
 /// Puts the middle rows of a block that has moved 4 columns west in `tile`, and returns the columns
 /// of each band that changed.
 #[inline(always)]
-fn store<V: Lanes>(rows: &Rows<V>, tile: &mut Tile) -> V {
+fn store<V: Lanes>(rows: &Block<V>, tile: &mut Tile) -> V {
     let inside = V::load(&[ROW, ROW, ROW, ROW, ROW, ROW, ROW, 0]);
     let mut changed = V::splat(0);
     eight!(i => {

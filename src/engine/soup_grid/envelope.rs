@@ -7,7 +7,7 @@ use crate::geometry::{Point, set_bits};
 
 /// Some cells of one row of a strip.
 #[derive(Clone, Copy)]
-struct Piece {
+struct PatchRow {
     strip: u16,
     y: u16,
     bits: u32,
@@ -17,7 +17,7 @@ struct Piece {
 pub(super) struct Envelope {
     pub(super) strips: Box<[Strip; STRIPS]>,
     // Kept for their allocations.
-    patch: Vec<Piece>,
+    patch: Vec<PatchRow>,
     cells: Vec<Point>,
 }
 
@@ -36,13 +36,13 @@ impl Envelope {
         let first_run = *row & !(*row + (1 << row.trailing_zeros()));
         *row ^= first_run;
         self.patch.clear();
-        self.patch.push(Piece {
+        self.patch.push(PatchRow {
             strip: strip as u16,
             y: y as u16,
             bits: first_run,
         });
         let mut done: usize = 0;
-        while let Some(&Piece { strip, y, bits }) = self.patch.get(done) {
+        while let Some(&PatchRow { strip, y, bits }) = self.patch.get(done) {
             // The columns in reach, from two before the strip.
             let reach = bits | bits << 1 | bits << 2 | bits << 3 | bits << 4;
             self.take_around(strip, y, reach >> 2);
@@ -59,14 +59,14 @@ impl Envelope {
     /// Moves to the patch what these `columns` hold within two rows of `y`.
     #[inline(always)]
     fn take_around(&mut self, strip: u16, y: u16, columns: u32) {
-        let mut found = [Piece { strip, y, bits: 0 }; 5];
+        let mut found = [PatchRow { strip, y, bits: 0 }; 5];
         let mut count: usize = 0;
         for y in y - 2..y + 3 {
             let row = self.strips[usize::from(strip) % STRIPS].row_mut(y.into());
             let bits = *row & columns;
             *row ^= bits;
             // No branch here: it could not be foreseen.
-            found[count] = Piece { strip, y, bits };
+            found[count] = PatchRow { strip, y, bits };
             count += usize::from(bits != 0);
         }
         self.patch.extend(found);
@@ -78,7 +78,7 @@ impl SoupGrid {
     /// Adds the live cells to the envelope.
     pub(crate) fn add_to_envelope(&mut self) {
         for (strip, segments) in members(&self.used.region) {
-            let now = &self.phases[self.phase].strips[strip];
+            let now = &self.buffers[self.current].strips[strip];
             for (envelope, now) in self.envelope.strips[strip].0.iter_mut().zip(&now.0) {
                 for (envelope, now) in envelope[extent(segments)]
                     .iter_mut()
@@ -94,14 +94,14 @@ impl SoupGrid {
     pub(crate) fn take_patches(&mut self, when: When, mut visit: impl FnMut(&[Point])) {
         let (envelope, live) = (
             &mut self.envelope,
-            &self.phases[self.phase ^ when as usize].strips,
+            &self.buffers[self.current ^ when as usize].strips,
         );
         for (strip, segments) in members(&self.used.region) {
             for segment in extent(segments) {
                 while let Some(row) = first_row(&envelope.strips[strip], segment) {
                     envelope.take_patch(strip, segment * SEGMENT_ROWS + row);
                     envelope.cells.clear();
-                    for &Piece { strip, y, bits } in &envelope.patch {
+                    for &PatchRow { strip, y, bits } in &envelope.patch {
                         let first = Point::new(i64::from(strip) * STRIP_WIDTH, y.into());
                         let columns =
                             set_bits((bits & live[usize::from(strip)].row(y.into())).into());

@@ -44,7 +44,7 @@ pub(crate) enum When {
 }
 
 #[derive(Clone)]
-struct Phase {
+struct Buffer {
     strips: Box<[Strip; STRIPS]>,
     /// The bands that the next sweep from this phase must step.
     awake: Region,
@@ -53,9 +53,9 @@ struct Phase {
 #[derive(Clone)]
 pub(crate) struct SoupGrid {
     kernel: Kernel,
-    phases: [Phase; 2],
+    buffers: [Buffer; 2],
     /// The phase that holds the present.
-    phase: usize,
+    current: usize,
     /// The other bands are empty.
     used: Used,
     envelope: Envelope,
@@ -72,21 +72,21 @@ impl SoupGrid {
 
     /// For a rule on the unbounded plane, without B0.
     pub(crate) fn new(rule: &Rule) -> Self {
-        let phase = || Phase {
+        let buffer = || Buffer {
             strips: bytemuck::zeroed_box(),
             awake: Region::default(),
         };
         Self {
             kernel: Kernel::new(rule),
-            phases: [phase(), phase()],
-            phase: 0,
+            buffers: [buffer(), buffer()],
+            current: 0,
             used: Used::default(),
             envelope: Envelope::new(),
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        let [even, odd] = &mut self.phases;
+        let [even, odd] = &mut self.buffers;
         for strips in [&mut even.strips, &mut odd.strips, &mut self.envelope.strips] {
             for (strip, segments) in members(&self.used.region) {
                 (strips[strip].0.iter_mut()).for_each(|rows| rows[extent(segments)].fill(0));
@@ -102,7 +102,7 @@ impl SoupGrid {
         let (mut strip, y) = ((x / STRIP_WIDTH) as usize, y as usize);
         let mut bits = u128::from(bits) << (x % STRIP_WIDTH);
         while bits != 0 {
-            let row = self.phases[self.phase].strips[strip].row_mut(y);
+            let row = self.buffers[self.current].strips[strip].row_mut(y);
             *row ^= bits as u32 % (1 << STRIP_WIDTH);
             (strip, bits) = (strip + 1, bits >> STRIP_WIDTH);
         }
@@ -112,7 +112,7 @@ impl SoupGrid {
     pub(crate) fn wake(&mut self, area: Rect) {
         let (strips, segments) = cover(area.grown(SEGMENT_ROWS as i64));
         for strip in strips {
-            self.phases[self.phase].awake.add(strip, mask(&segments));
+            self.buffers[self.current].awake.add(strip, mask(&segments));
             self.used.add(strip, mask(&segments));
         }
     }
@@ -127,13 +127,13 @@ impl SoupGrid {
         let down = (i64::from(Segments::BITS) - (start + end) as i64) / 2;
         let turn = down.rem_euclid(Segments::BITS.into()) as u32;
         let rotate = |segments: &mut Segments| *segments = segments.rotate_left(turn);
-        for phase in &mut self.phases {
+        for buffer in &mut self.buffers {
             for (strip, _) in members(&self.used.region).filter(|_| turn != 0) {
-                for rows in &mut phase.strips[strip].0 {
+                for rows in &mut buffer.strips[strip].0 {
                     rows[..Segments::BITS as usize].rotate_right(turn as usize);
                 }
             }
-            phase.awake.segments.iter_mut().for_each(rotate);
+            buffer.awake.segments.iter_mut().for_each(rotate);
         }
         self.used.region.segments.iter_mut().for_each(rotate);
         rotate(&mut self.used.anywhere);
@@ -141,7 +141,7 @@ impl SoupGrid {
     }
 
     fn awake(&self) -> &Region {
-        &self.phases[self.phase].awake
+        &self.buffers[self.current].awake
     }
 
     /// Whether the last step has changed nothing.
@@ -158,20 +158,20 @@ impl SoupGrid {
     /// The same for one generation, in which nothing sleeps. No sweep may follow.
     pub(crate) fn single_step(&mut self) -> bool {
         for (strip, segments) in members(&self.used.region) {
-            self.phases[self.phase].awake.add(strip, segments);
+            self.buffers[self.current].awake.add(strip, segments);
         }
         self.step(1)
     }
 
     #[inline]
     fn step(&mut self, generations: u8) -> bool {
-        let [even, odd] = &mut self.phases;
-        let (from, to) = if self.phase == 0 {
+        let [even, odd] = &mut self.buffers;
+        let (from, to) = if self.current == 0 {
             (even, odd)
         } else {
             (odd, even)
         };
-        self.phase ^= 1;
+        self.current ^= 1;
         self.kernel.step_strips(StripSweep {
             from: &from.strips,
             to: &mut to.strips,
@@ -183,7 +183,7 @@ impl SoupGrid {
     }
 
     fn strip(&self, when: When, strip: usize) -> &Strip {
-        &self.phases[self.phase ^ when as usize].strips[strip]
+        &self.buffers[self.current ^ when as usize].strips[strip]
     }
 
     /// Holds every live cell, and all that have lived.
@@ -247,8 +247,8 @@ impl SoupGrid {
         for (strip, mut own) in members(self.awake()) {
             let around = awake(strip.wrapping_sub(1)) | own | awake(strip + 1);
             while own != 0 {
-                let [segments, all] =
-                    [own, around].map(|segments| stretch_around(own.trailing_zeros(), segments));
+                let [segments, all] = [own, around]
+                    .map(|segments| unbroken_range_around(own.trailing_zeros(), segments));
                 own &= !mask(&segments);
                 if (all.len() * SEGMENT_ROWS) as u64 <= most_rows {
                     found.extend(self.changes_in(strip, segments));
@@ -304,7 +304,7 @@ fn extent(segments: Segments) -> Range<usize> {
 }
 
 /// The unbroken stretch of `segments` that holds `segment`.
-fn stretch_around(segment: u32, segments: Segments) -> Range<usize> {
+fn unbroken_range_around(segment: u32, segments: Segments) -> Range<usize> {
     let above = (segments << (Segments::BITS - 1 - segment)).leading_ones();
     (segment + 1 - above) as usize..(segment + (segments >> segment).trailing_ones()) as usize
 }
@@ -393,9 +393,9 @@ mod tests {
                 }
                 soup_grid.clear();
                 let words: Vec<u64> = soup_grid
-                    .phases
+                    .buffers
                     .iter()
-                    .flat_map(|phase| bytemuck::cast_slice::<_, u64>(&phase.strips[..]))
+                    .flat_map(|buffer| bytemuck::cast_slice::<_, u64>(&buffer.strips[..]))
                     .copied()
                     .collect();
                 assert!(words.iter().all(|&word| word == 0));

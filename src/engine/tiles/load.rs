@@ -22,7 +22,7 @@ impl Tiles {
                 x += i64::from(bits.trailing_zeros());
                 bits >>= bits.trailing_zeros();
                 if id == VOID || !area.contains((x, y)) {
-                    self.pour(&mut cells, id, memory)?;
+                    self.move_into_tile(&mut cells, id, memory)?;
                     let place = place_of(Point::new(x, y), self.phase);
                     (id, area) = (self.tile_at(place, memory)?, area_of(place, self.phase));
                 }
@@ -32,11 +32,11 @@ impl Tiles {
                 bits ^= inside;
             }
         }
-        self.pour(&mut cells, id, memory)
+        self.move_into_tile(&mut cells, id, memory)
     }
 
     /// Moves `cells` into tile `id`.
-    fn pour(&mut self, cells: &mut Tile, id: TileId, memory: usize) -> Result<(), Stop> {
+    fn move_into_tile(&mut self, cells: &mut Tile, id: TileId, memory: usize) -> Result<(), Stop> {
         if id == VOID {
             return Ok(());
         }

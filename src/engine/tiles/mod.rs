@@ -29,7 +29,7 @@ mod border;
 mod cells;
 mod flights;
 mod load;
-mod share;
+mod parallel;
 mod stride;
 mod sweep;
 mod tile_set;
@@ -46,7 +46,7 @@ use crate::rule::grid::Grid;
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use flights::{Flights, GliderState};
-use share::Outbox;
+use parallel::Outbox;
 use stride::{Backlog, StridePlan};
 use tile_set::TileSet;
 

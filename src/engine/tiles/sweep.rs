@@ -29,7 +29,7 @@ impl Tiles {
     fn sweeps(&mut self, run: &mut Run, threads: usize) -> Result<(), Stop> {
         let (start, mut visits): (u64, usize) = (run.generation, 0);
         while run.remaining() > 0 {
-            self.tend_flights(run.ahead.saturating_sub(run.generation - start), run.memory)?;
+            self.scan_if_due(run.ahead.saturating_sub(run.generation - start), run.memory)?;
             let generations = self.next_stride(run);
             let stride = |generation: u64| Stride {
                 generations: generations as u8,
@@ -40,13 +40,14 @@ impl Tiles {
             if leap >= 2 * generations && self.sleeps_through(strides) {
                 let leap = leap - leap % (2 * generations);
                 run.generation += leap;
-                self.glider_state.pass(leap, 0);
+                self.glider_state.record_progress(leap, 0);
                 // A leap ends with a look, whose timers take time too.
                 visits += VISITS_PER_CLOCK / 8;
             } else {
                 self.sweep(strides[0], run.memory, threads)?;
                 run.generation += generations;
-                self.glider_state.pass(generations, self.activity());
+                self.glider_state
+                    .record_progress(generations, self.activity());
                 visits += self.activity() + 1;
             }
             if visits >= VISITS_PER_CLOCK {
@@ -101,7 +102,7 @@ impl Tiles {
         self.wake_for(stride, memory)?;
         if self.phase == 1 {
             self.glider_state
-                .stir(&self.phases[1].awake, self.places.len());
+                .mark_for_survey(&self.phases[1].awake, self.places.len());
         }
         self.visited.clear();
         self.phases[self.phase].awake.drain_into(&mut self.visited);

@@ -73,7 +73,7 @@ impl TileSet {
     }
 
     /// Moves all ids into `other`, which has as much room.
-    pub(super) fn pour_into(&mut self, other: &mut Self) {
+    pub(super) fn move_into(&mut self, other: &mut Self) {
         self.drain_words(|index, word| {
             other.words[index] |= word;
             other.summary.as_flattened_mut()[index / GROUP] |= u8::from(word != 0);

@@ -19,15 +19,15 @@
 //! into the tiles, once it is not safe until the next scan. Landing early is always harmless.
 //!
 //! A landed glider is no ground, or its whole stream would land in a chain. So all lone gliders
-//! stay in the `traffic`, which tells each the first of its meetings. Later ones are within reach
+//! stay in the `glider_index`, which tells each the first of its meetings. Later ones are within reach
 //! of that one, and are asked for when it is over.
 
 mod glider;
+mod glider_index;
+mod lone_gliders;
 mod obstacles;
-mod pace;
 mod scan;
-mod spot;
-mod traffic;
+mod schedule;
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -37,9 +37,9 @@ use crate::geometry::{Point, Rect, Span};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use glider::{Glider, HEADINGS, Time};
+use glider_index::GliderIndex;
 use obstacles::Obstacles;
-use pace::Pace;
-use traffic::Traffic;
+use schedule::ScanSchedule;
 
 /// The memory of one glider, with its share of the tables.
 const BYTES_PER_GLIDER: usize = 320;
@@ -76,7 +76,7 @@ impl GliderState {
     }
 
     /// The tiles have gone on by `generations`, in which they made `visits`.
-    pub(super) fn pass(&mut self, more_generations: u64, more_visits: usize) {
+    pub(super) fn record_progress(&mut self, more_generations: u64, more_visits: usize) {
         match self {
             Self::Off => {}
             Self::Waiting {
@@ -88,17 +88,19 @@ impl GliderState {
             }
             Self::On(flights) => {
                 flights.now += Time::from(more_generations);
-                flights.pace.visits += more_visits as u64;
-                flights.pace.flew(flights.airborne.len(), more_generations);
+                flights.schedule.visits += more_visits as u64;
+                flights
+                    .schedule
+                    .record_flights(flights.in_flight.len(), more_generations);
             }
         }
     }
 
     /// These tiles are about to be written in phase 0, in which scans are taken.
-    pub(super) fn stir(&mut self, tiles: &TileSet, count: usize) {
+    pub(super) fn mark_for_survey(&mut self, tiles: &TileSet, count: usize) {
         if let Self::On(flights) = self {
-            flights.stirred.grow(count);
-            flights.stirred.add_all(tiles);
+            flights.to_survey.grow(count);
+            flights.to_survey.add_all(tiles);
         }
     }
 
@@ -117,17 +119,17 @@ pub(super) struct Flights {
     /// The generations since flights began. The universe's count may be set anew at any time.
     now: Time,
     next_scan: Time,
-    pace: Pace,
+    schedule: ScanSchedule,
     /// The headings in which the glider flies under this rule.
     headings: [bool; HEADINGS],
     obstacles: Obstacles,
-    traffic: Traffic,
+    glider_index: GliderIndex,
     /// The earliest timer is on top.
-    airborne: BinaryHeap<Timer>,
+    in_flight: BinaryHeap<Timer>,
     /// The lone gliders that are in the tiles, as of the last scan, with their meetings.
     landed: HashMap<Glider, Option<Meeting>>,
     /// The tiles that the next scan must survey.
-    stirred: TileSet,
+    to_survey: TileSet,
     /// The take-offs since the tiles that they left were last freed.
     departures: usize,
 }
@@ -165,33 +167,33 @@ impl Flights {
         headings.contains(&true).then(|| Self {
             now: 0,
             next_scan: 0,
-            pace: Pace::new(),
+            schedule: ScanSchedule::new(),
             headings,
             obstacles: Obstacles::default(),
-            traffic: Traffic::default(),
-            airborne: BinaryHeap::new(),
+            glider_index: GliderIndex::default(),
+            in_flight: BinaryHeap::new(),
             landed: HashMap::default(),
-            stirred: TileSet::new(),
+            to_survey: TileSet::new(),
             departures: 0,
         })
     }
 
     /// How many gliders are out of the tiles.
     pub(super) fn len(&self) -> usize {
-        self.airborne.len()
+        self.in_flight.len()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        (self.airborne.len() + self.landed.len()) * BYTES_PER_GLIDER
+        (self.in_flight.len() + self.landed.len()) * BYTES_PER_GLIDER
     }
 
     pub(super) fn population(&self) -> u128 {
-        5 * self.airborne.len() as u128
+        5 * self.in_flight.len() as u128
     }
 
     pub(super) fn bounds(&self) -> Option<Rect> {
         let outermost = self
-            .traffic
+            .glider_index
             .outermost(|glider| !self.landed.contains_key(glider));
         let box_of = |glider: &Glider| Rect::of_cell(glider.corner(self.now).offset(1, 1)).grown(1);
         outermost.iter().map(box_of).reduce(Rect::union)
@@ -199,7 +201,7 @@ impl Flights {
 
     /// The cells in flight inside `window`.
     pub(super) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
-        let gliders = self.traffic.within(window, self.now);
+        let gliders = self.glider_index.within(window, self.now);
         let flying = gliders.filter(|glider| !self.landed.contains_key(glider));
         flying
             .flat_map(|glider| glider.spans(self.now))

@@ -83,8 +83,8 @@ pub(super) struct Obstacles {
 }
 
 impl Obstacles {
-    pub(super) fn set_tile(&mut self, place: Point, is_obstacles: bool) {
-        match is_obstacles {
+    pub(super) fn set_tile(&mut self, place: Point, is_obstacle: bool) {
+        match is_obstacle {
             true => self.tiles.insert(place),
             false => self.tiles.remove(place),
         }

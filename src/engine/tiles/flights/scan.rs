@@ -3,9 +3,9 @@
 use std::collections::binary_heap::PeekMut;
 
 use super::glider::{ACROSS, DOWN, Glider, Time};
+use super::glider_index::MEETING_LASTS;
 use super::obstacles::Obstacles;
-use super::pace::{MOVING_A_GLIDER, TIMING_A_FLIGHT, TRACKING_A_GLIDER};
-use super::traffic::MEETING_LASTS;
+use super::schedule::{MOVING_A_GLIDER, TIMING_A_FLIGHT, TRACKING_A_GLIDER};
 use super::{
     BYTES_PER_GLIDER, Flight, Flights, GliderState, Meeting, SHORTEST_RUN, Timer,
     VISITS_BEFORE_FLIGHTS,
@@ -28,7 +28,7 @@ impl Tiles {
     /// Comes before each sweep, and takes a scan if one is due. `ahead` is the generations that are
     /// expected before an edit. If memory runs out the cells are the same, and the look is still due.
     #[inline]
-    pub(in crate::engine::tiles) fn tend_flights(
+    pub(in crate::engine::tiles) fn scan_if_due(
         &mut self,
         ahead: u64,
         memory: usize,
@@ -58,7 +58,7 @@ impl Tiles {
             GliderState::On(flights) => flights,
             _ => match Flights::new(&self.tables) {
                 Some(flights) => Box::new(Flights {
-                    stirred: self.all_ids(),
+                    to_survey: self.all_ids(),
                     ..flights
                 }),
                 None => return Ok(()),
@@ -72,7 +72,7 @@ impl Tiles {
     /// For how long sleeping tiles may leap, and still be in phase 0 before a timer runs out.
     pub(in crate::engine::tiles) fn longest_leap(&self) -> u64 {
         let left =
-            |flights: &Flights| Some(flights.airborne.peek()?.due - flights.now - TWO_SWEEPS / 2);
+            |flights: &Flights| Some(flights.in_flight.peek()?.due - flights.now - TWO_SWEEPS / 2);
         self.glider_state
             .flights()
             .and_then(left)
@@ -112,16 +112,16 @@ impl Tiles {
 
 impl Flights {
     fn scan(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
-        if self.pace.visits > 0 {
-            self.pace.judge();
+        if self.schedule.visits > 0 {
+            self.schedule.adjust_interval();
         }
-        let next_scan = self.now + Time::from(self.pace.interval);
+        let next_scan = self.now + Time::from(self.schedule.interval);
         let mut seen = self.survey(tiles, memory);
         // Gliders are tracked only for the sake of flights.
         let may_fly = |&glider: &Glider| {
             Flight::new(glider, None).safe_until(&self.obstacles, self.now) >= next_scan
         };
-        if self.airborne.is_empty() && !seen.iter().any(may_fly) {
+        if self.in_flight.is_empty() && !seen.iter().any(may_fly) {
             seen.clear();
         }
         self.track(seen);
@@ -134,7 +134,7 @@ impl Flights {
             self.free_tiles(tiles);
         }
         while self
-            .airborne
+            .in_flight
             .peek()
             .is_some_and(|timer| timer.due < next_scan)
         {
@@ -149,23 +149,23 @@ impl Flights {
     /// Brings the ground up to date, and returns the lone gliders in the tiles that are no ground.
     fn survey(&mut self, tiles: &mut Tiles, memory: usize) -> Vec<Glider> {
         let (mut ids, mut seen): (Vec<TileId>, Vec<Glider>) = Default::default();
-        self.stirred.grow(tiles.places.len());
-        self.stirred.drain_into(&mut ids);
+        self.to_survey.grow(tiles.places.len());
+        self.to_survey.drain_into(&mut ids);
         let room = memory.saturating_sub(tiles.bytes()) / BYTES_PER_GLIDER;
         for id in ids.into_iter().filter(|&id| !tiles.is_free(id)) {
             let count = seen.len();
-            let has_only_gliders = tiles.spot_gliders(id, self.now, &mut seen)
+            let has_only_gliders = tiles.find_gliders(id, self.now, &mut seen)
                 && (seen.len() == count || self.len() + seen.len() <= room)
                 && seen[count..]
                     .iter()
                     .all(|glider| self.headings[glider.heading]);
             self.obstacles
                 .set_tile(tiles.places[id as usize], !has_only_gliders);
-            self.pace.surveyed_tile(seen.len() - count);
+            self.schedule.surveyed_tile(seen.len() - count);
             if !has_only_gliders {
                 seen.truncate(count);
             } else if seen.len() > count {
-                self.stirred.insert(id);
+                self.to_survey.insert(id);
             }
         }
         seen
@@ -175,7 +175,7 @@ impl Flights {
     fn free_tiles(&mut self, tiles: &mut Tiles) {
         tiles.free_empty();
         if tiles.compact() {
-            self.stirred = tiles.all_ids();
+            self.to_survey = tiles.all_ids();
         }
     }
 
@@ -191,7 +191,7 @@ impl Flights {
             // One that lies across two tiles is seen twice.
             self.landed.entry(glider).or_insert_with(|| {
                 match before.remove(&glider) {
-                    None => self.traffic.insert(&glider),
+                    None => self.glider_index.insert(&glider),
                     Some(Some(meeting)) if meeting.time + MEETING_LASTS < self.now => {
                         self.obstacles.remove_meeting(meeting.place)
                     }
@@ -203,14 +203,14 @@ impl Flights {
         }
         // These have crashed, or are part of the ground for now.
         for (glider, meeting) in before {
-            self.traffic.remove(&glider);
+            self.glider_index.remove(&glider);
             meeting.inspect(|meeting| self.obstacles.remove_meeting(meeting.place));
         }
 
-        self.pace.tending += TRACKING_A_GLIDER * to_ask.len() as u64;
+        self.schedule.bookkeeping += TRACKING_A_GLIDER * to_ask.len() as u64;
         for glider in to_ask {
             // The run ends at the plane's limit, before any meeting beyond it.
-            let time = self.traffic.next_meeting(&glider, self.now);
+            let time = self.glider_index.next_meeting(&glider, self.now);
             if let Some(time) =
                 time.filter(|&time| distance_to_limit(&glider, time) > -Time::from(MARGIN))
             {
@@ -229,20 +229,20 @@ impl Flights {
             if due < next_scan || tiles.toggle_glider(&glider, self.now, memory).is_err() {
                 return true;
             }
-            self.airborne.push(Timer {
+            self.in_flight.push(Timer {
                 due,
                 flight: Box::new(flight),
             });
             self.departures += 1;
-            self.pace.tending += MOVING_A_GLIDER;
+            self.schedule.bookkeeping += MOVING_A_GLIDER;
             false
         });
     }
 
     /// Sets the first timer anew, if its flight is safe until `next_scan`.
     fn renew_first(&mut self, next_scan: Time) -> bool {
-        self.pace.tending += TIMING_A_FLIGHT;
-        self.airborne.peek_mut().is_some_and(|mut timer| {
+        self.schedule.bookkeeping += TIMING_A_FLIGHT;
+        self.in_flight.peek_mut().is_some_and(|mut timer| {
             let due = timer.flight.safe_until(&self.obstacles, self.now);
             if due >= next_scan {
                 timer.due = due;
@@ -254,7 +254,7 @@ impl Flights {
     /// Lands the flight whose timer runs out first.
     fn land_first(&mut self, tiles: &mut Tiles, memory: usize) -> Result<(), Stop> {
         let memory = memory.saturating_sub(self.bytes());
-        let Some(timer) = self.airborne.peek_mut() else {
+        let Some(timer) = self.in_flight.peek_mut() else {
             return Ok(());
         };
         let ids = tiles
@@ -270,11 +270,11 @@ impl Flights {
             glider, meeting, ..
         } = *PeekMut::pop(timer).flight;
         self.landed.insert(glider, meeting);
-        self.stirred.grow(tiles.places.len());
+        self.to_survey.grow(tiles.places.len());
         ids.into_iter()
             .filter(|&id| id != VOID)
-            .for_each(|id| self.stirred.insert(id));
-        self.pace.tending += MOVING_A_GLIDER;
+            .for_each(|id| self.to_survey.insert(id));
+        self.schedule.bookkeeping += MOVING_A_GLIDER;
         Ok(())
     }
 }

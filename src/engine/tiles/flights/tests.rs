@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 use super::glider::{Glider, HEADINGS, Time, flies};
+use super::glider_index::{GliderIndex, MEETING_LASTS};
+use super::lone_gliders::CLEARANCE;
 use super::obstacles::Obstacles;
 use super::scan::MARGIN;
-use super::spot::MOAT;
-use super::traffic::{MEETING_LASTS, Traffic};
 use crate::engine::sparse::Sparse;
 use crate::engine::tiles::area_of;
 use crate::geometry::{Point, Span};
@@ -89,8 +89,8 @@ fn every_pair_of_gliders_that_touches_does_so_at_its_meeting() {
     const REACH: i64 = 13;
     let (mut touching, mut meeting_in_vain) = (0, 0);
     for first in gliders_at(Point::default()) {
-        let mut traffic = Traffic::default();
-        traffic.insert(&first);
+        let mut glider_index = GliderIndex::default();
+        glider_index.insert(&first);
         let offsets =
             (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Point::new(x, y)));
         for second in offsets.flat_map(gliders_at) {
@@ -100,7 +100,7 @@ fn every_pair_of_gliders_that_touches_does_so_at_its_meeting() {
             if first.heading == second.heading {
                 let middle = |glider: &Glider| [glider.corner(0).offset(1, 1)];
                 let is_lone = |one: &Glider, other: &Glider| {
-                    least_distance(&middle(one), &cells(other, 0)) > 1 + MOAT
+                    least_distance(&middle(one), &cells(other, 0)) > 1 + CLEARANCE
                 };
                 assert!(
                     !(is_lone(&first, &second)
@@ -109,17 +109,17 @@ fn every_pair_of_gliders_that_touches_does_so_at_its_meeting() {
                 );
                 continue;
             }
-            let meeting = traffic.next_meeting(&second, -1000);
+            let meeting = glider_index.next_meeting(&second, -1000);
             let times: Vec<Time> = (-50..50).filter(is_near).filter(touches).collect();
             for &time in &times {
                 let meeting = meeting.expect("gliders that touch have a meeting");
                 assert!((time - meeting).abs() <= MEETING_LASTS);
-                assert_eq!(traffic.next_meeting(&second, time), Some(meeting));
+                assert_eq!(glider_index.next_meeting(&second, time), Some(meeting));
                 // What comes of it starts within a cell of either glider.
                 let spread = cells(&second, time)
                     .into_iter()
                     .map(|cell| distance(cell, second.corner(meeting)) + 1);
-                assert!(spread.max().unwrap() + 3 + 1 + MOAT <= MARGIN as i64);
+                assert!(spread.max().unwrap() + 3 + 1 + CLEARANCE <= MARGIN as i64);
             }
             touching += usize::from(!times.is_empty());
             meeting_in_vain += usize::from(times.is_empty() && meeting.is_some());

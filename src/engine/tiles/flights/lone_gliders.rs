@@ -10,10 +10,10 @@ use crate::geometry::{Point, Span};
 
 /// A glider is *lone* if this many cells around its box are dead. Two such gliders of one heading
 /// never touch.
-pub(super) const MOAT: i64 = 3;
+pub(super) const CLEARANCE: i64 = 3;
 
 /// From any cell of a glider, its box and its moat lie within this distance.
-const REACH: i64 = 2 + MOAT;
+const REACH: i64 = 2 + CLEARANCE;
 const SPAN: usize = 2 * REACH as usize + 1;
 
 /// The columns of a tile from which that reach stays inside it.
@@ -24,7 +24,7 @@ const BANDS: [usize; 7] = [3, 2, 4, 1, 5, 0, 6];
 
 impl Tiles {
     /// Whether all cells of a tile belong to lone gliders, which are then added to `found`.
-    pub(super) fn spot_gliders(&self, id: TileId, time: Time, found: &mut Vec<Glider>) -> bool {
+    pub(super) fn find_gliders(&self, id: TileId, time: Time, found: &mut Vec<Glider>) -> bool {
         let (tile, corner) = (
             self.tile(id),
             area_of(self.places[id as usize], 0).top_left(),
@@ -60,21 +60,21 @@ impl Tiles {
     /// The lone glider that a live cell belongs to. `cell` is counted from the tile's corner.
     fn lone_glider_at(&self, id: TileId, cell: Point, time: Time) -> Option<Glider> {
         let rows = self.surroundings(id, cell);
-        let near = |y: usize| rows[y] & 0b11111 << MOAT;
-        let inner = MOAT as usize..MOAT as usize + 5;
+        let near = |y: usize| rows[y] & 0b11111 << CLEARANCE;
+        let inner = CLEARANCE as usize..CLEARANCE as usize + 5;
         let top = inner.clone().find(|&y| near(y) != 0)?;
         let left = inner.fold(0, |all, y| all | near(y)).trailing_zeros() as usize;
 
         let shape: Shape = (0..3).map(|y| (rows[top + y] >> left & 7) << (3 * y)).sum();
-        let moat: u16 = ((1 << (3 + 2 * MOAT)) - 1) << (left - MOAT as usize);
-        let around = &rows[top - MOAT as usize..top + 3 + MOAT as usize];
+        let clearance: u16 = ((1 << (3 + 2 * CLEARANCE)) - 1) << (left - CLEARANCE as usize);
+        let around = &rows[top - CLEARANCE as usize..top + 3 + CLEARANCE as usize];
         let is_stray = |(y, row): (usize, &u16)| {
-            let own = if (0..3).contains(&(y as i64 - MOAT)) {
+            let own = if (0..3).contains(&(y as i64 - CLEARANCE)) {
                 7 << left
             } else {
                 0
             };
-            row & moat & !own != 0
+            row & clearance & !own != 0
         };
         if around.iter().enumerate().any(is_stray) {
             return None;

@@ -25,7 +25,7 @@ const NEAR: Time = 4 * 4 + 3;
 pub(super) const MEETING_LASTS: Time = 12;
 
 /// A lane, and a place along it.
-type Key = (Time, Time);
+type LanePlace = (Time, Time);
 
 /// The ways in which another glider can come, each with its own lanes.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ enum Approach {
 impl Approach {
     const ALL: [Self; 3] = [Self::InRows, Self::InColumns, Self::HeadOn];
 
-    fn key(self, glider: &Glider) -> Key {
+    fn key(self, glider: &Glider) -> LanePlace {
         let [across, down] = glider.crossings;
         match self {
             Self::InRows => (down, 2 * across),
@@ -60,21 +60,21 @@ impl Approach {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Traffic {
+pub(super) struct GliderIndex {
     /// By heading and approach. Two gliders meet at a quarter of the sum of their places.
-    orders: [[BTreeSet<Key>; 3]; HEADINGS],
+    sorted: [[BTreeSet<LanePlace>; 3]; HEADINGS],
 }
 
-impl Traffic {
+impl GliderIndex {
     pub(super) fn insert(&mut self, glider: &Glider) {
-        for (order, approach) in self.orders[glider.heading].iter_mut().zip(Approach::ALL) {
-            order.insert(approach.key(glider));
+        for (set, approach) in self.sorted[glider.heading].iter_mut().zip(Approach::ALL) {
+            set.insert(approach.key(glider));
         }
     }
 
     pub(super) fn remove(&mut self, glider: &Glider) {
-        for (order, approach) in self.orders[glider.heading].iter_mut().zip(Approach::ALL) {
-            order.remove(&approach.key(glider));
+        for (set, approach) in self.sorted[glider.heading].iter_mut().zip(Approach::ALL) {
+            set.remove(&approach.key(glider));
         }
     }
 
@@ -82,12 +82,12 @@ impl Traffic {
     pub(super) fn next_meeting(&self, glider: &Glider, now: Time) -> Option<Time> {
         let first_by = |approach: Approach| {
             let ((heading, lanes), own) = (approach.partners(glider), approach.key(glider).1);
-            let (order, least) = (
-                &self.orders[heading][approach as usize],
+            let (set, least) = (
+                &self.sorted[heading][approach as usize],
                 4 * (now - MEETING_LASTS) - own,
             );
-            let (mut from, mut first): (Key, Option<Time>) = ((*lanes.start(), least), None);
-            while let Some(&(lane, place)) = order
+            let (mut from, mut first): (LanePlace, Option<Time>) = ((*lanes.start(), least), None);
+            while let Some(&(lane, place)) = set
                 .range(from..)
                 .next()
                 .filter(|key| lanes.contains(&key.0))
@@ -111,9 +111,9 @@ impl Traffic {
         (0..HEADINGS).flat_map(move |heading| {
             let across = crossings_for(heading, ACROSS, window.left - 2..=window.right - 1, time);
             let down = crossings_for(heading, DOWN, window.top - 2..=window.bottom - 1, time);
-            let order = &self.orders[heading][Approach::InRows as usize];
+            let set = &self.sorted[heading][Approach::InRows as usize];
             let (least, most) = (2 * across.start(), 2 * across.end());
-            let mut keys = order.range((*down.start(), least)..);
+            let mut keys = set.range((*down.start(), least)..);
             // What lies beside the window is leapt over, a lane at a time.
             std::iter::from_fn(move || {
                 loop {
@@ -124,7 +124,7 @@ impl Traffic {
                             crossings: [place / 2, lane],
                         });
                     }
-                    keys = order.range((lane + Time::from(place > most), least)..);
+                    keys = set.range((lane + Time::from(place > most), least)..);
                 }
             })
         })
@@ -133,7 +133,7 @@ impl Traffic {
     /// Among the gliders that are `wanted`, some that include the outermost on each side.
     pub(super) fn outermost(&self, wanted: impl Fn(&Glider) -> bool) -> Vec<Glider> {
         let mut found: Vec<Glider> = Vec::new();
-        for (heading, [in_rows, in_columns, _]) in self.orders.iter().enumerate() {
+        for (heading, [in_rows, in_columns, _]) in self.sorted.iter().enumerate() {
             let glider = |crossings: [Time; 2]| Glider { heading, crossings };
             let mut down = in_rows
                 .iter()

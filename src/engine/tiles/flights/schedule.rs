@@ -9,7 +9,7 @@ const LONGEST_INTERVAL: u64 = 1 << 16;
 
 // What each job of a scan costs.
 const SURVEYING_A_TILE: u64 = 1;
-const SPOTTING_A_GLIDER: u64 = 3;
+const FINDING_A_GLIDER: u64 = 3;
 pub(super) const TRACKING_A_GLIDER: u64 = 12;
 pub(super) const TIMING_A_FLIGHT: u64 = 2;
 pub(super) const MOVING_A_GLIDER: u64 = 3;
@@ -21,12 +21,12 @@ const GENERATIONS_PER_VISIT: u64 = 3;
 const VISITS_PER_LOSS: u64 = 25;
 
 #[derive(Clone, Default)]
-pub(super) struct Pace {
+pub(super) struct ScanSchedule {
     pub(super) interval: u64,
     /// Since the interval was last judged.
     pub(super) visits: u64,
     pub(super) surveying: u64,
-    pub(super) tending: u64,
+    pub(super) bookkeeping: u64,
     /// The flights times the generations.
     flown: u64,
     /// All gliders that were spotted, and the tiles that they were in. In a dense stream many share
@@ -35,7 +35,7 @@ pub(super) struct Pace {
     tiles: u64,
 }
 
-impl Pace {
+impl ScanSchedule {
     pub(super) fn new() -> Self {
         Self {
             interval: SHORTEST_INTERVAL,
@@ -44,12 +44,12 @@ impl Pace {
     }
 
     pub(super) fn surveyed_tile(&mut self, gliders: usize) {
-        self.surveying += SURVEYING_A_TILE + SPOTTING_A_GLIDER * gliders as u64;
+        self.surveying += SURVEYING_A_TILE + FINDING_A_GLIDER * gliders as u64;
         self.gliders += gliders as u64;
         self.tiles += u64::from(gliders > 0);
     }
 
-    pub(super) fn flew(&mut self, flights: usize, generations: u64) {
+    pub(super) fn record_flights(&mut self, flights: usize, generations: u64) {
         self.flown = self
             .flown
             .saturating_add(generations.saturating_mul(flights as u64));
@@ -57,11 +57,11 @@ impl Pace {
 
     /// Lengthens the interval if the last scan cost too much, and halves it if even two would not.
     /// However much flights save, surveying the tiles may not cost more than stepping them.
-    pub(super) fn judge(&mut self) {
+    pub(super) fn adjust_interval(&mut self) {
         let saved =
             self.flown / GENERATIONS_PER_VISIT / self.gliders.max(1).div_ceil(self.tiles.max(1));
         let (spent, allowed) = (
-            self.surveying + self.tending,
+            self.surveying + self.bookkeeping,
             saved + self.visits / VISITS_PER_LOSS,
         );
         if spent > allowed || self.surveying > self.visits {
@@ -70,7 +70,7 @@ impl Pace {
         } else if 2 * spent <= allowed && 2 * self.surveying <= self.visits {
             self.interval = SHORTEST_INTERVAL.max(self.interval / 2);
         }
-        (self.visits, self.surveying, self.tending, self.flown) = (0, 0, 0, 0);
+        (self.visits, self.surveying, self.bookkeeping, self.flown) = (0, 0, 0, 0);
     }
 }
 
@@ -81,15 +81,15 @@ mod tests {
     /// The share of all visits that looks cost in a run of 2^16 generations, and the last interval,
     /// for 1,000 tiles that each hold 4 gliders.
     fn run(flights: usize) -> (f64, u64) {
-        let (mut pace, mut spent, mut done) = (Pace::new(), 0, 0);
+        let (mut schedule, mut spent, mut done) = (ScanSchedule::new(), 0, 0);
         while done < 1 << 16 {
-            (0..1000).for_each(|_| pace.surveyed_tile(4));
-            (spent, done) = (spent + pace.surveying, done + pace.interval);
-            pace.visits = 1000 * pace.interval / 4;
-            pace.flew(flights, pace.interval);
-            pace.judge();
+            (0..1000).for_each(|_| schedule.surveyed_tile(4));
+            (spent, done) = (spent + schedule.surveying, done + schedule.interval);
+            schedule.visits = 1000 * schedule.interval / 4;
+            schedule.record_flights(flights, schedule.interval);
+            schedule.adjust_interval();
         }
-        (spent as f64 / (1000 * done / 4) as f64, pace.interval)
+        (spent as f64 / (1000 * done / 4) as f64, schedule.interval)
     }
 
     #[test]

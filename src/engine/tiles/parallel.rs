@@ -23,10 +23,10 @@ const VISITS_PER_THREAD: usize = 192;
 const VISITS_PER_WAKING: u64 = 1024;
 
 /// A share is this fraction of what is left of its stretch, so the last ones are the smallest.
-const SHARES_PER_STRETCH: usize = 4;
+const BATCHES_PER_QUEUE: usize = 4;
 
 /// So many of Life's visits outweigh taking a share.
-const SMALLEST_SHARE: usize = 24;
+const SMALLEST_BATCH: usize = 24;
 
 /// The tiles of more visits than this do not stay in the cache from one sweep to the next.
 const CACHED_VISITS: usize = 400;
@@ -73,12 +73,12 @@ impl Tiles {
         threads: usize,
     ) -> Result<(), Stop> {
         let threads = self.useful_threads().clamp(1, threads);
-        self.visit_in_shares(stride, threads);
+        self.visit_in_batches(stride, threads);
         self.phase = 1 - self.phase;
 
         let mut missing: Vec<(TileId, usize)> = Vec::new();
         for outbox in &mut self.outboxes[..threads] {
-            outbox.awake.pour_into(&mut self.phases[self.phase].awake);
+            outbox.awake.move_into(&mut self.phases[self.phase].awake);
             missing.append(&mut outbox.missing);
         }
         // New tiles get the same ids whichever thread asked for them.
@@ -88,7 +88,7 @@ impl Tiles {
             .try_for_each(|(id, side)| self.wake_reader(id, side, memory))
     }
 
-    fn visit_in_shares(&mut self, stride: Stride, threads: usize) {
+    fn visit_in_batches(&mut self, stride: Stride, threads: usize) {
         self.outboxes
             .resize_with(threads.max(self.outboxes.len()), Outbox::default);
         for outbox in &mut self.outboxes[..threads] {
@@ -107,7 +107,7 @@ impl Tiles {
             stride,
             is_cached: self.visited.len() <= CACHED_VISITS,
         };
-        let all = Share {
+        let all = TileBatch {
             ids: &self.visited,
             tiles: &mut to.tiles,
             first: 0,
@@ -121,14 +121,14 @@ impl Tiles {
 
 /// Tiles to visit. Their ids are in order, so they write to a part of the arena of their own.
 #[derive(Default)]
-struct Share<'a> {
+struct TileBatch<'a> {
     ids: &'a [TileId],
     /// Starts with tile `first`.
     tiles: &'a mut [Tile],
     first: TileId,
 }
 
-impl Share<'_> {
+impl TileBatch<'_> {
     /// Splits off the first or the last `count` visits, or all if there are no more.
     fn take(&mut self, count: usize, from_start: bool) -> Self {
         let all = std::mem::take(self);
@@ -159,12 +159,12 @@ impl Share<'_> {
 
 /// What is left of one thread's part of a sweep.
 #[repr(align(128))] // Threads lock neighbouring stretches.
-struct Stretch<'a>(Mutex<Share<'a>>);
+struct WorkQueue<'a>(Mutex<TileBatch<'a>>);
 
-impl<'a> Stretch<'a> {
-    fn next_share(&self, smallest: usize, from_start: bool) -> Option<Share<'a>> {
+impl<'a> WorkQueue<'a> {
+    fn next_batch(&self, smallest: usize, from_start: bool) -> Option<TileBatch<'a>> {
         let mut left = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = smallest.max(left.ids.len() / SHARES_PER_STRETCH);
+        let count = smallest.max(left.ids.len() / BATCHES_PER_QUEUE);
         (!left.ids.is_empty()).then(|| left.take(count, from_start))
     }
 }
@@ -182,13 +182,13 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// With a thread for each outbox.
-    fn visit_in_parallel(&self, mut all: Share, outboxes: &mut [Outbox]) {
+    fn visit_in_parallel(&self, mut all: TileBatch, outboxes: &mut [Outbox]) {
         let threads = outboxes.len();
         let length = all.ids.len().div_ceil(threads);
-        let stretches: Vec<Stretch> = (0..threads)
-            .map(|_| Stretch(Mutex::new(all.take(length, true))))
+        let queues: Vec<WorkQueue> = (0..threads)
+            .map(|_| WorkQueue(Mutex::new(all.take(length, true))))
             .collect();
-        let smallest = SMALLEST_SHARE.div_ceil(self.kernel.cost());
+        let smallest = SMALLEST_BATCH.div_ceil(self.kernel.cost());
         let jobs = outboxes.par_iter_mut().with_max_len(1).enumerate();
         jobs.for_each(|(job, outbox)| {
             // Jobs fall to threads by chance, so where all take part a stretch goes with its thread.
@@ -198,16 +198,16 @@ impl Sweep<'_> {
             for away in 0..threads {
                 // The kernel goes forwards and backwards in turn, and a stretch's own thread with it.
                 let from_start = self.south_east == (away == 0);
-                while let Some(share) =
-                    stretches[(home + away) % threads].next_share(smallest, from_start)
+                while let Some(batch) =
+                    queues[(home + away) % threads].next_batch(smallest, from_start)
                 {
-                    self.visit(share, outbox);
+                    self.visit(batch, outbox);
                 }
             }
         });
     }
 
-    fn visit(&self, Share { ids, tiles, first }: Share, outbox: &mut Outbox) {
+    fn visit(&self, TileBatch { ids, tiles, first }: TileBatch, outbox: &mut Outbox) {
         let mut step = |ids: &[TileId], clip: Option<&Clip>| {
             let Self {
                 from,
