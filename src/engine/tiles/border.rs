@@ -6,7 +6,8 @@ use crate::geometry::{Point, Rect, Span};
 use crate::rule::grid::{Grid, Surface};
 
 impl Tiles {
-    /// The places up to `depth` cells outside the grid that repeat a live cell.
+    /// The *images* of live cells: their copies up to `depth` cells outside a grid whose edges are
+    /// joined.
     pub(super) fn images(&self, depth: i64) -> Vec<Point> {
         let mut images: Vec<Point> = Vec::new();
         let Some(grid) = self.grid.filter(|grid| grid.surface != Surface::Plane) else {

@@ -69,7 +69,7 @@ impl Tiles {
         Ok(())
     }
 
-    /// Kills `cells` and wakes nobody.
+    /// Kills `cells` without waking any tile.
     pub(super) fn erase(&mut self, cells: &[Point]) {
         for &cell in cells {
             let (place, [i, band], bit) = self.address(cell);
@@ -90,7 +90,7 @@ impl Tiles {
             .chain(self.flying(window))
     }
 
-    /// The cells inside `window` that are out of the tiles.
+    /// The cells of the gliders in flight inside `window`.
     fn flying(&self, window: Rect) -> impl Iterator<Item = Span> {
         self.glider_state
             .flights()

@@ -1,10 +1,10 @@
 //! The `tiles` engine: a hash map of 56×56 bit tiles.
 //!
-//! A *sweep* steps every tile that is awake by up to 4 generations. The kernel needs 64×64 cells
-//! for that, and takes them from just four tiles, because the tiling shifts: it has two *phases*,
-//! the second lying 4 cells south-east of the first. A sweep from phase 0 reads a tile with its
-//! east, south and south-east neighbours and writes the tile's phase 1; the next sweep reads west,
-//! north and north-west, and writes phase 0 again.
+//! A *sweep* steps every tile that is awake by up to 4 generations, and stepping one tile is a
+//! *visit*. The kernel needs 64×64 cells for that, and takes them from just four tiles, because the
+//! tiling shifts: it has two *phases*, the second lying 4 cells south-east of the first. A sweep from
+//! phase 0 reads a tile with its east, south and south-east neighbours and writes the tile's phase 1;
+//! the next sweep reads west, north and north-west, and writes phase 0 again.
 //!
 //! ```text
 //!   +-----------+-----------+     Phase 0 is drawn in lines. The block of 64×64 cells that starts at
@@ -16,9 +16,10 @@
 //!   | C         | D         |
 //! ```
 //!
-//! So a sweep overwrites the state of two sweeps ago, and a tile that comes out the same tells its
-//! readers nothing new. Only a change wakes them. That puts all ash whose period divides 8 to
-//! sleep, and period 2 also when the caller steps a few generations at a time: see `stride`.
+//! So a sweep overwrites the state of two sweeps ago. If a tile comes out the same, its *readers*,
+//! the tiles that are computed from it, have nothing new to compute. Only a change *wakes* them;
+//! otherwise they *sleep* and are skipped. That puts all ash whose period divides 8 to sleep, and
+//! period 2 also when the caller steps a few generations at a time: see `stride`.
 //!
 //! Gliders never sleep, so those in empty space are taken out of the tiles: see `flights`.
 //!
@@ -57,7 +58,7 @@ const VOID: TileId = 0;
 /// The memory of one tile, with its share of the tables.
 pub(crate) const BYTES_PER_TILE: usize = 2 * size_of::<Tile>() + 128;
 
-/// So many empty tiles are not worth a search.
+/// Up to this many empty tiles are not worth searching for and freeing.
 const SPARE_TILES: usize = 32;
 
 /// The tables start with room for the tiles of a small pattern.
@@ -71,14 +72,14 @@ struct Phase {
     neighbours: Vec<[TileId; 4]>,
     /// The tiles that the next sweep from this phase must visit.
     awake: TileSet,
-    /// The stride of the last such sweep. What the other tiles hold is good for that stride only.
+    /// The stride of the last such sweep. What the sleeping tiles hold is valid for that stride only.
     stride: Option<Stride>,
-    /// For the other strides of late.
+    /// For each other stride that was used lately, the extra tiles that it would have to visit.
     backlogs: Vec<Backlog>,
 }
 
 impl Phase {
-    /// Whether a sweep from this phase, of any stride that it knows, would visit the tile.
+    /// Whether a sweep from this phase would visit the tile, with the last stride or one with a backlog.
     fn is_due(&self, id: TileId) -> bool {
         self.awake.contains(id) || self.backlogs.iter().any(|b| b.tiles.contains(id))
     }
@@ -269,8 +270,8 @@ impl Tiles {
         places
     }
 
-    /// If most of the arena is free, moves the tiles to a smaller one and says so. It is for a look,
-    /// which is in phase 0 and has taken the flights aside.
+    /// If most of the arena is free, moves the tiles to a smaller one and returns true. Only a scan
+    /// may call this, since it runs in phase 0 and has moved the flights out of `self`.
     fn compact(&mut self) -> bool {
         if self.free.len() < 3 * self.len() + SPARE_TILES * SPARE_TILES {
             return false;

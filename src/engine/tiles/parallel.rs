@@ -1,8 +1,8 @@
-//! Visiting the tiles of one sweep, in shares for the threads.
+//! Visiting the tiles of one sweep, on one thread or on several.
 //!
-//! Each thread has a *stretch* of the awake tiles, much the same from sweep to sweep, so they stay in
-//! its cache. It takes ever smaller *shares* from one end, and then helps the others from the far
-//! ends of theirs. That evens out dense tiles, slow cores and threads that start late.
+//! Each thread has a *queue* of awake tiles, much the same from sweep to sweep, so they stay in its
+//! cache. It takes ever smaller *batches* from one end, and then steals work from the far ends of the
+//! other queues. That evens out dense tiles, slow cores and threads that start late.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -15,28 +15,28 @@ use crate::engine::run::Stop;
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
 
-/// With less work in a sweep than this many of Life's visits for each thread, handing it to another
-/// one costs more than it saves.
+/// The least work per thread and sweep, in visits under Life. Handing less to another thread costs
+/// more than it saves.
 const VISITS_PER_THREAD: usize = 192;
 
 /// Waking the threads, and the caller again afterwards, pays only in a run of this many visits.
 const VISITS_PER_WAKING: u64 = 1024;
 
-/// A share is this fraction of what is left of its stretch, so the last ones are the smallest.
+/// A batch is this fraction of what is left in its queue, so the last ones are the smallest.
 const BATCHES_PER_QUEUE: usize = 4;
 
-/// So many of Life's visits outweigh taking a share.
+/// In visits under Life: enough to outweigh the cost of taking a batch from a queue.
 const SMALLEST_BATCH: usize = 24;
 
 /// The tiles of more visits than this do not stay in the cache from one sweep to the next.
 const CACHED_VISITS: usize = 400;
 
-/// What one thread has to say to the next sweep.
+/// The tiles that one thread has woken for the next sweep.
 #[derive(Clone, Default)]
 #[repr(align(128))] // Threads write to neighbouring outboxes.
 pub(super) struct Outbox {
     awake: TileSet,
-    /// Tiles and their sides where a reader must wake that does not exist yet.
+    /// Readers that must wake but do not exist yet, each given as a tile and the side that it lies on.
     missing: Vec<(TileId, usize)>,
 }
 
@@ -119,7 +119,7 @@ impl Tiles {
     }
 }
 
-/// Tiles to visit. Their ids are in order, so they write to a part of the arena of their own.
+/// Tiles to visit. Their ids are in order, so each batch writes to its own part of the arena.
 #[derive(Default)]
 struct TileBatch<'a> {
     ids: &'a [TileId],
@@ -158,7 +158,7 @@ impl TileBatch<'_> {
 }
 
 /// What is left of one thread's part of a sweep.
-#[repr(align(128))] // Threads lock neighbouring stretches.
+#[repr(align(128))] // Threads lock neighbouring queues.
 struct WorkQueue<'a>(Mutex<TileBatch<'a>>);
 
 impl<'a> WorkQueue<'a> {
@@ -169,7 +169,7 @@ impl<'a> WorkQueue<'a> {
     }
 }
 
-/// What all shares of a sweep read.
+/// What all batches of a sweep read.
 struct Sweep<'a> {
     kernel: &'a Kernel,
     grid: Option<&'a Grid>,
@@ -191,12 +191,14 @@ impl Sweep<'_> {
         let smallest = SMALLEST_BATCH.div_ceil(self.kernel.cost());
         let jobs = outboxes.par_iter_mut().with_max_len(1).enumerate();
         jobs.for_each(|(job, outbox)| {
-            // Jobs fall to threads by chance, so where all take part a stretch goes with its thread.
+            // Rayon gives jobs to threads in any order. If all threads take part, pick the queue by
+            // thread, so that its tiles are still in that thread's cache.
             let home = rayon::current_thread_index()
                 .filter(|_| threads == rayon::current_num_threads())
                 .unwrap_or(job);
             for away in 0..threads {
-                // The kernel goes forwards and backwards in turn, and a stretch's own thread with it.
+                // Sweeps go forwards and backwards in turn. A queue's owner follows that direction,
+                // and other threads take from the opposite end.
                 let from_start = self.south_east == (away == 0);
                 while let Some(batch) =
                     queues[(home + away) % threads].next_batch(smallest, from_start)

@@ -1,12 +1,12 @@
 //! How a run is cut into sweeps, and how tiles stay asleep when the sweeps differ in length.
 //!
-//! A sleeping tile holds what its last visit would give again, so it is good for that stride only.
-//! A caller who advances by 10 again and again needs strides of 2 and 4 in turn. So each phase keeps
-//! a *backlog* for the strides that it used lately: the tiles that have stirred since. Going back to
-//! a stride wakes only those.
+//! A sweep's *stride* is its number of generations. A sleeping tile holds what its last visit would
+//! give again, so it is valid for that stride only. A caller who advances by 10 again and again needs
+//! strides of 2 and 4 in turn. So each phase keeps a *backlog* for each stride that it used lately:
+//! the tiles that have been awake since. Going back to a stride wakes only those.
 //!
-//! Blinkers sleep only while any two strides in a row add up to an even number, for otherwise they
-//! come back to a phase turned. So a short run of odd length takes odd strides throughout.
+//! Blinkers sleep only while any two strides in a row add up to an even number, for otherwise each
+//! phase finds them turned by 90 degrees. So a short run of odd length takes odd strides throughout.
 
 use super::tile_set::TileSet;
 use super::{TileId, Tiles, VOID};
@@ -15,13 +15,13 @@ use crate::engine::run::{Run, Stop};
 
 const LONGEST: u64 = TILE_RIM as u64;
 
-/// A backlog is dropped after this many visits for each tile. Waking all is cheap beside those.
+/// A backlog is dropped after this many visits per tile. Compared with those, waking all tiles is cheap.
 const BACKLOG_LIFETIME: usize = 8;
 
 /// Odd strides add a sweep in every 12 generations, and spare two sweeps of all tiles.
 const ODD_STRIDES_PAY: u64 = 12 * 2;
 
-/// However quiet a pattern is, one tile in this many is expected to stir.
+/// However quiet a pattern is, one tile in this many is expected to be awake.
 const QUIETEST: usize = 64;
 
 /// The tiles that a sweep of `stride` must visit, besides those that are awake.
@@ -60,7 +60,7 @@ impl Tiles {
         }
     }
 
-    /// Whether odd strides for so many generations cost less than turning every blinker.
+    /// Whether odd strides for so many generations cost less than waking every blinker.
     fn is_short(&self, generations: u64) -> bool {
         let busy = match self.phases[self.phase].stride {
             Some(_) => self.activity().max(self.len() / QUIETEST + 1),
@@ -69,7 +69,8 @@ impl Tiles {
         generations.saturating_mul(busy as u64) < ODD_STRIDES_PAY * self.len() as u64
     }
 
-    /// Wakes what a sweep of `stride` must visit, and notes what other strides miss by it.
+    /// Wakes what a sweep of `stride` must visit, and adds the awake tiles to the other strides'
+    /// backlogs.
     pub(super) fn wake_for(&mut self, stride: Stride, memory: usize) -> Result<(), Stop> {
         let (visits, lifetime) = (self.activity(), BACKLOG_LIFETIME * self.len());
         let (present, other) = match &mut self.phases {
@@ -109,7 +110,7 @@ impl Tiles {
         }
     }
 
-    /// Until then a change need wake nothing, as the first sweep from each phase visits every tile.
+    /// Before the first sweep a change need wake nothing: the first from each phase visits every tile.
     pub(super) fn has_swept(&self) -> bool {
         self.phases.iter().any(|phase| phase.stride.is_some())
     }
@@ -128,7 +129,7 @@ impl Tiles {
                 continue;
             }
             self.phases[self.phase].awake.insert(id);
-            // Readers that exist wake in their own turn.
+            // Only missing readers need to be made here. This loop wakes those that exist anyway.
             if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
                 let cells = self.phases[self.phase].tiles[id as usize];
                 self.wake_readers(id, &cells, memory)?;

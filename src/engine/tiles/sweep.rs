@@ -5,7 +5,7 @@ use crate::engine::kernel::Stride;
 use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 
-/// Reading the clock is worth about one visit.
+/// Reading the clock costs about one visit, so it is read only once in this many.
 const VISITS_PER_CLOCK: usize = 256;
 
 impl Tiles {
@@ -41,7 +41,7 @@ impl Tiles {
                 let leap = leap - leap % (2 * generations);
                 run.generation += leap;
                 self.glider_state.record_progress(leap, 0);
-                // A leap ends with a look, whose timers take time too.
+                // A leap skips sweeps of sleeping tiles, but ends with a scan, whose timers take time.
                 visits += VISITS_PER_CLOCK / 8;
             } else {
                 self.sweep(strides[0], run.memory, threads)?;
@@ -81,7 +81,7 @@ impl Tiles {
             self.forget_strides();
             self.erase(&images);
             self.tidy();
-            // Tiles that were left behind empty may have been all that was in the way.
+            // Freeing the empty tiles may have made enough room, so try again.
             if outcome == Err(Stop::OutOfMemory) && self.len() < count {
                 return self.sweep(stride, memory, threads);
             }

@@ -17,7 +17,7 @@ pub(super) struct TileSet {
 }
 
 impl TileSet {
-    /// With room for the void.
+    /// An empty set, with room for the id `VOID`.
     pub(super) fn new() -> Self {
         let mut tile_set = Self::default();
         tile_set.grow(1);

@@ -1,8 +1,8 @@
-//! A glider as arithmetic.
+//! A glider as a formula for its cells at any time.
 //!
-//! It goes a cell across and a cell down in every four generations, so along each axis its place is
-//! a quarter of the time since it crossed 0. Those two times and its heading say all about it, for
-//! ever, and are the same whenever it is seen.
+//! It moves one cell along each axis in every four generations, so its coordinate on an axis is a
+//! quarter of the time since it crossed 0. Those two times, its *crossings*, and its heading describe
+//! it completely, and are the same in whichever generation it is found.
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -10,7 +10,8 @@ use std::ops::RangeInclusive;
 use crate::geometry::{Point, Span};
 use crate::rule::table::{Table, bit_at};
 
-/// A generation on the flights' own clock. A far glider crossed an axis 2^64 generations ago.
+/// A generation, counted from when flights began. It needs 128 bits, because a distant glider may
+/// have crossed an axis 2^64 generations ago.
 pub(super) type Time = i128;
 
 pub(super) const ACROSS: usize = 0;

@@ -1,9 +1,11 @@
-//! All lone gliders, flying or landed, in the orders that tell which will meet and which show in a
-//! window.
+//! An index of all lone gliders, in flight or landed, sorted so as to find which will meet and which
+//! lie in a window.
 //!
-//! Two gliders can touch only while their boxes are at most 4 cells apart along both axes. If they
-//! go the same way along one axis, their distance along it never changes, so only those in a narrow
-//! *lane* matter, and the first to come is next in order along it. Head-on the lanes are diagonal.
+//! Two gliders can touch only while their boxes are at most 4 cells apart along both axes. If they go
+//! the same way along one axis, their distance along it never changes, so only those in a narrow
+//! *lane* matter, and the first to be met is the next in order along it. Head-on, the lanes are
+//! diagonal. Lanes are numbered by *crossings*: the times at which a glider passes column 0 and row
+//! 0.
 //!
 //! ```text
 //!   a        b         a
@@ -30,7 +32,7 @@ type LanePlace = (Time, Time);
 /// The ways in which another glider can come, each with its own lanes.
 #[derive(Clone, Copy)]
 enum Approach {
-    /// Against this one across, and with it down.
+    /// It goes the opposite way horizontally, and the same way vertically.
     InRows,
     InColumns,
     HeadOn,
@@ -114,7 +116,7 @@ impl GliderIndex {
             let set = &self.sorted[heading][Approach::InRows as usize];
             let (least, most) = (2 * across.start(), 2 * across.end());
             let mut keys = set.range((*down.start(), least)..);
-            // What lies beside the window is leapt over, a lane at a time.
+            // Gliders beside the window are skipped with a new search in each lane.
             std::iter::from_fn(move || {
                 loop {
                     let &(lane, place) = keys.next().filter(|key| key.0 <= *down.end())?;

@@ -12,7 +12,7 @@ use crate::geometry::{Point, Span};
 /// never touch.
 pub(super) const CLEARANCE: i64 = 3;
 
-/// From any cell of a glider, its box and its moat lie within this distance.
+/// From any cell of a glider, its box and the clearance around it lie within this distance.
 const REACH: i64 = 2 + CLEARANCE;
 const SPAN: usize = 2 * REACH as usize + 1;
 
@@ -110,7 +110,7 @@ impl Tiles {
     }
 
     /// Puts a glider into the tiles, or takes it out if it is there. If memory runs out, no cell has
-    /// changed. Returns the tiles that it touches, and the void for the rest of four.
+    /// changed. Returns the up to four tiles that it touches, padded with `VOID`.
     pub(super) fn toggle_glider(
         &mut self,
         glider: &Glider,

@@ -1,26 +1,28 @@
 //! Flights: lone gliders, taken out of the tiles while nothing can reach them.
 //!
-//! Most of what `tiles` would step is gliders in empty space, whose future is arithmetic. So every
-//! few dozen generations a *scan* sorts the tiles that have stirred. One that holds anything but
-//! lone gliders is *ground*, and so is a place where two gliders are going to meet. Whatever is not
-//! a glider flying freely must start from there, and spreads a cell a generation at most, while a
-//! glider comes a quarter as fast:
+//! Most of what `tiles` would step is gliders in empty space, whose future is simple arithmetic. So
+//! every few dozen generations a *scan* surveys the tiles that may have changed. A tile that holds
+//! anything but lone gliders is an *obstacle*, and so is a place where two gliders are going to meet.
+//! Whatever could disturb a glider must start from an obstacle, and spreads by at most one cell per
+//! generation, while the glider approaches at a quarter of that speed:
 //!
 //! ```text
 //!   time
-//!     |   ground ####                        o  a glider, d cells away, takes off
+//!     | obstacle ####                        o  a glider, d cells away, takes off
 //!     |          #####\                     /
 //!     |          #######\                  /    it is a record with a timer, and costs nothing
 //!     |          #########\               /
-//!     v          ###########\____________o      after 4d/5 generations it is looked at again
+//!     v          ###########\____________o      after 4d/5 generations it is checked again
 //! ```
 //!
-//! When its timer runs out a glider gets a new one from the ground as it is then. It *lands*, back
-//! into the tiles, once it is not safe until the next scan. Landing early is always harmless.
+//! When its timer runs out, a glider gets a new one from the obstacles as they are then. It *lands*,
+//! back into the tiles, once it is not sure to be safe until the next scan. Landing early is always
+//! harmless.
 //!
-//! A landed glider is no ground, or its whole stream would land in a chain. So all lone gliders
-//! stay in the `glider_index`, which tells each the first of its meetings. Later ones are within reach
-//! of that one, and are asked for when it is over.
+//! A landed glider does not count as an obstacle: it would force the glider behind it to land, and so
+//! on through the whole stream. Instead all lone gliders, landed or not, stay in the `glider_index`,
+//! which finds each one's first meeting. Later meetings are within reach of that obstacle, so they
+//! are looked up only when the first is over.
 
 mod glider;
 mod glider_index;
@@ -44,17 +46,18 @@ use schedule::ScanSchedule;
 /// The memory of one glider, with its share of the tables.
 const BYTES_PER_GLIDER: usize = 320;
 
-/// Flights begin once this many visits are made or in sight, where at least so many generations pass
-/// with no edit. In a smaller job, or in a game loop, the first scan would never be earned back.
+/// Flights begin once this many visits are made or expected, and only if `SHORTEST_RUN` generations
+/// pass with no edit. In a smaller job, or in a game loop, the first scan would cost more than
+/// flights save.
 const VISITS_BEFORE_FLIGHTS: u64 = 4096;
 const SHORTEST_RUN: u64 = 512;
 
 /// Whether there are flights.
 #[derive(Clone)]
 pub(super) enum GliderState {
-    /// Not on this grid, or under this rule.
+    /// This grid or this rule allows no flights.
     Off,
-    /// Not yet. This counts from the start, or from the last edit.
+    /// Flights would not pay yet. The counts are since the start, or since the last edit.
     Waiting {
         generations: u64,
         visits: u64,
@@ -75,7 +78,7 @@ impl GliderState {
         }
     }
 
-    /// The tiles have gone on by `generations`, in which they made `visits`.
+    /// Records that the tiles have advanced by `more_generations`, which took `more_visits`.
     pub(super) fn record_progress(&mut self, more_generations: u64, more_visits: usize) {
         match self {
             Self::Off => {}
@@ -96,7 +99,7 @@ impl GliderState {
         }
     }
 
-    /// These tiles are about to be written in phase 0, in which scans are taken.
+    /// Makes the next scan survey `tiles`. They are about to be written in phase 0, which scans read.
     pub(super) fn mark_for_survey(&mut self, tiles: &TileSet, count: usize) {
         if let Self::On(flights) = self {
             flights.to_survey.grow(count);
@@ -104,7 +107,8 @@ impl GliderState {
         }
     }
 
-    /// The empty tiles at `places` are gone, and no scan will see them.
+    /// The empty tiles at `places` were freed. No scan will see them, so they cease to be obstacles
+    /// here.
     pub(super) fn forget_tiles(&mut self, places: Vec<Point>) {
         if let Self::On(flights) = self {
             places
@@ -137,7 +141,7 @@ pub(super) struct Flights {
 #[derive(Clone, Copy)]
 struct Meeting {
     time: Time,
-    /// The tile that is ground for its sake.
+    /// The tile that counts as an obstacle because of this meeting.
     place: Point,
 }
 
@@ -145,7 +149,7 @@ struct Meeting {
 struct Flight {
     glider: Glider,
     meeting: Option<Meeting>,
-    /// Where the next search for the ground starts.
+    /// The level at which the next search for obstacles starts: see [`Obstacles::distance`].
     level: u32,
 }
 
@@ -209,7 +213,7 @@ impl Flights {
     }
 }
 
-/// The earlier one is the greater.
+/// Reversed, so that the earliest timer is on top of the max-heap.
 impl Ord for Timer {
     fn cmp(&self, other: &Self) -> Ordering {
         other.due.cmp(&self.due)

@@ -1,4 +1,4 @@
-//! Where anything but a free glider is or will be, and how far a cell lies from all of it.
+//! The obstacles, which are all places that could disturb a glider, and a cell's distance from them.
 
 use crate::engine::kernel::TILE_SIDE;
 use crate::engine::tiles::{area_of, place_of};
@@ -11,7 +11,7 @@ const TOP_LEVEL: u32 = 56;
 /// A set of tile places, and for each level `k` the squares of 2^k tiles a side that hold one.
 #[derive(Clone, Default)]
 struct Pyramid {
-    /// Each word is 8×8 squares, a row to a byte. None is 0.
+    /// Each word is 8×8 squares, a row to a byte. Words that are 0 are not stored.
     levels: Vec<HashMap<Point, u64>>,
 }
 
@@ -104,8 +104,8 @@ impl Obstacles {
         }
     }
 
-    /// No ground is within this many cells of `cell`. The search starts at `level`, and leaves it
-    /// where the next one for a cell nearby should start.
+    /// A lower bound on the distance from `cell` to any obstacle. The search starts at `level`, and
+    /// leaves it where the next one for a cell nearby should start.
     pub(super) fn distance(&self, cell: Point, level: &mut u32) -> u64 {
         let place = place_of(cell, 0);
         let is_clear =

@@ -17,16 +17,16 @@ use crate::engine::tiles::{SPARE_TILES, TileId, Tiles, VOID, place_of};
 use crate::limits::PLANE_RADIUS;
 use crate::support::hash::HashMap;
 
-/// Of the distance from a glider's corner to the ground, this much is not counted on: 3 for its
-/// box and its jerky way, 7 around the place of a meeting, and 4 to keep it lone.
+/// The safety margin that is taken off the distance from a glider's corner to an obstacle: 3 cells
+/// for its box and its uneven motion, 7 around the place of a meeting, and 4 to keep it lone.
 pub(super) const MARGIN: u64 = 16;
 
-/// Looks are taken in phase 0, which comes again after at most this many generations.
+/// Scans run in phase 0, which comes again after at most this many generations.
 const TWO_SWEEPS: Time = 2 * TILE_RIM as Time;
 
 impl Tiles {
-    /// Comes before each sweep, and takes a scan if one is due. `ahead` is the generations that are
-    /// expected before an edit. If memory runs out the cells are the same, and the look is still due.
+    /// Call this before each sweep. `ahead` is the generations that are expected before an edit. If
+    /// memory runs out, the cells are unchanged and the scan is still due.
     #[inline]
     pub(in crate::engine::tiles) fn scan_if_due(
         &mut self,
@@ -69,7 +69,8 @@ impl Tiles {
         outcome
     }
 
-    /// For how long sleeping tiles may leap, and still be in phase 0 before a timer runs out.
+    /// How many generations may be skipped while all tiles sleep, so that phase 0, and with it a
+    /// scan, still comes before the first timer runs out.
     pub(in crate::engine::tiles) fn longest_leap(&self) -> u64 {
         let left =
             |flights: &Flights| Some(flights.in_flight.peek()?.due - flights.now - TWO_SWEEPS / 2);
@@ -79,7 +80,8 @@ impl Tiles {
             .map_or(u64::MAX, |left| left.clamp(0, u64::MAX.into()) as u64)
     }
 
-    /// Lands all flights, before an edit that no timer foresaw. If memory runs out, some fly on.
+    /// Lands all gliders before an edit, which their timers do not allow for. If memory runs out,
+    /// some stay in flight.
     #[inline]
     pub(in crate::engine::tiles) fn end_flights(&mut self, memory: usize) -> Result<(), Stop> {
         let mut flights = match std::mem::replace(&mut self.glider_state, GliderState::Off) {
@@ -117,7 +119,7 @@ impl Flights {
         }
         let next_scan = self.now + Time::from(self.schedule.interval);
         let mut seen = self.survey(tiles, memory);
-        // Gliders are tracked only for the sake of flights.
+        // Tracking gliders is wasted work unless one is in flight or could take off.
         let may_fly = |&glider: &Glider| {
             Flight::new(glider, None).safe_until(&self.obstacles, self.now) >= next_scan
         };
@@ -129,7 +131,8 @@ impl Flights {
         let earlier_departures = self.departures;
         self.take_off(tiles, next_scan, memory);
         if 4 * self.departures > tiles.len() + 4 * SPARE_TILES {
-            // A tile that is awake stays for now, so the latest count again.
+            // The tiles that gliders have just left are awake and cannot be freed yet, so those
+            // departures still count next time.
             self.departures -= earlier_departures;
             self.free_tiles(tiles);
         }
@@ -146,7 +149,8 @@ impl Flights {
         Ok(())
     }
 
-    /// Brings the ground up to date, and returns the lone gliders in the tiles that are no ground.
+    /// Brings the obstacles up to date, and returns the lone gliders in the tiles that are not
+    /// obstacles.
     fn survey(&mut self, tiles: &mut Tiles, memory: usize) -> Vec<Glider> {
         let (mut ids, mut seen): (Vec<TileId>, Vec<Glider>) = Default::default();
         self.to_survey.grow(tiles.places.len());
@@ -201,7 +205,7 @@ impl Flights {
                 None
             });
         }
-        // These have crashed, or are part of the ground for now.
+        // These were not seen again: they have crashed, or are in an obstacle tile for now.
         for (glider, meeting) in before {
             self.glider_index.remove(&glider);
             meeting.inspect(|meeting| self.obstacles.remove_meeting(meeting.place));
@@ -260,7 +264,7 @@ impl Flights {
         let ids = tiles
             .toggle_glider(&timer.flight.glider, self.now, memory)
             .or_else(|_| {
-                // Tiles that were left behind empty may be all that is in the way.
+                // Freeing the empty tiles may make enough room.
                 for place in tiles.free_empty() {
                     self.obstacles.set_tile(place, false);
                 }

@@ -1,9 +1,10 @@
-//! How often to look for gliders. All is counted in visits of a tile, so no clock is needed.
+//! How often to scan for gliders. All costs are counted in visits of a tile, so no clock is needed.
 //!
-//! Looking less often costs less, and keeps more gliders in the tiles, since a flight must be safe
-//! until the next scan. So where flights do not pay, one number backs off both.
+//! Scanning less often costs less, and keeps more gliders in the tiles, since a flight must be safe
+//! until the next scan. So where flights do not pay, a longer interval cuts down both scans and
+//! flights.
 
-/// The generations between two looks.
+/// The generations between two scans.
 const SHORTEST_INTERVAL: u64 = 32;
 const LONGEST_INTERVAL: u64 = 1 << 16;
 
@@ -17,20 +18,20 @@ pub(super) const MOVING_A_GLIDER: u64 = 3;
 /// A tile with gliders in it costs a visit in this many generations, as it wakes its neighbours too.
 const GENERATIONS_PER_VISIT: u64 = 3;
 
-/// Looks may cost what flights save, and one visit in this many of those that are still made.
+/// Scans may cost what flights save, plus one in this many of the visits that are still made.
 const VISITS_PER_LOSS: u64 = 25;
 
 #[derive(Clone, Default)]
 pub(super) struct ScanSchedule {
     pub(super) interval: u64,
-    /// Since the interval was last judged.
+    /// Since the interval was last adjusted: the visits made, and the costs of the two parts of scans.
     pub(super) visits: u64,
     pub(super) surveying: u64,
     pub(super) bookkeeping: u64,
-    /// The flights times the generations.
+    /// The generations flown, summed over all flights.
     flown: u64,
-    /// All gliders that were spotted, and the tiles that they were in. In a dense stream many share
-    /// a tile, and each saves little.
+    /// All gliders that were found, and the tiles that they were in. In a dense stream many share a
+    /// tile, and each saves little.
     gliders: u64,
     tiles: u64,
 }
@@ -55,8 +56,9 @@ impl ScanSchedule {
             .saturating_add(generations.saturating_mul(flights as u64));
     }
 
-    /// Lengthens the interval if the last scan cost too much, and halves it if even two would not.
-    /// However much flights save, surveying the tiles may not cost more than stepping them.
+    /// Lengthens the interval if the last scan cost too much, and halves it if twice that cost would
+    /// be affordable. However much flights save, surveying the tiles may not cost more than stepping
+    /// them.
     pub(super) fn adjust_interval(&mut self) {
         let saved =
             self.flown / GENERATIONS_PER_VISIT / self.gliders.max(1).div_ceil(self.tiles.max(1));
@@ -78,8 +80,8 @@ impl ScanSchedule {
 mod tests {
     use super::*;
 
-    /// The share of all visits that looks cost in a run of 2^16 generations, and the last interval,
-    /// for 1,000 tiles that each hold 4 gliders.
+    /// The cost of scans as a share of all visits in a run of 2^16 generations, and the last
+    /// interval, for 1,000 tiles that each hold 4 gliders.
     fn run(flights: usize) -> (f64, u64) {
         let (mut schedule, mut spent, mut done) = (ScanSchedule::new(), 0, 0);
         while done < 1 << 16 {

@@ -1,4 +1,4 @@
-//! The margins that flights rest on, against every pair of gliders and against a plain search.
+//! Checks the safety margins of flights against every pair of gliders, and against a plain search.
 
 use fastrand::Rng;
 
@@ -115,7 +115,7 @@ fn every_pair_of_gliders_that_touches_does_so_at_its_meeting() {
                 let meeting = meeting.expect("gliders that touch have a meeting");
                 assert!((time - meeting).abs() <= MEETING_LASTS);
                 assert_eq!(glider_index.next_meeting(&second, time), Some(meeting));
-                // What comes of it starts within a cell of either glider.
+                // Whatever the collision produces starts within a cell of either glider.
                 let spread = cells(&second, time)
                     .into_iter()
                     .map(|cell| distance(cell, second.corner(meeting)) + 1);
