@@ -5,8 +5,8 @@ use super::rows::{Block, Triples, above, add, below, eight, row_sums};
 use crate::rule::table::{Neighbourhood, Table};
 use crate::support::simd::{EACH_BYTE, Lanes};
 
-/// For each number of live cells in the 3×3 block, the next state of a dead and of a live centre,
-/// in all 64 bits.
+/// For each number of live cells in the 3×3 square, the next state of a dead and of a live centre,
+/// repeated in all 64 bits.
 pub(super) type NextStates = [[u64; 2]; 10];
 
 /// The general form of a table, or one of two faster ones where it allows.
@@ -15,7 +15,7 @@ pub(super) enum Circuit {
     Life,
     /// Only the number of neighbours matters.
     Counts(NextStates),
-    /// With each row of the 3×3 block as three bits, west lowest, the next state is bit `middle` of
+    /// With each row of the 3×3 square as three bits, west lowest, the next state is bit `middle` of
     /// byte `top + 8 * bottom`.
     Table([u8; 64]),
 }
@@ -37,7 +37,7 @@ impl Circuit {
         }
     }
 
-    /// Roughly how many times as long as Life's a generation takes.
+    /// Roughly the time of a generation, as a multiple of Life's.
     pub(super) fn cost(&self) -> usize {
         match self {
             Self::Life => 1,
@@ -106,7 +106,7 @@ fn step_counts<V: Lanes>(rows: &Block<V>, next_states: &NextStates) -> Block<V> 
     ))
 }
 
-/// The next state of `cell`, from the sums of the three rows of its block.
+/// The next state of `cell`, from the sums of the three rows of its 3×3 square.
 #[inline(always)]
 fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], next_states: &NextStates) -> V {
     let [one, two_a] = add(a[0], b[0], c[0]);
@@ -130,7 +130,7 @@ fn next_by_counts<V: Lanes>(cell: V, [a, b, c]: [[V; 2]; 3], next_states: &NextS
     )
 }
 
-/// The next state by the first of `next_states`, or by the second where the total is odd.
+/// The next state by `next_states[0]`, or by `next_states[1]` where the total is odd.
 #[inline(always)]
 fn next_state<V: Lanes>(cell: V, odd: V, next_states: &[[u64; 2]]) -> V {
     let if_even = V::select(
@@ -164,7 +164,8 @@ fn step_table<V: Lanes>(rows: &Block<V>, table: &[u8; 64]) -> Block<V> {
     next
 }
 
-/// The same for the middle one of three rows, whose neighbours need not be the bits beside them.
+/// Like [`step_table`] for the middle one of three rows. A cell's neighbours are given, since they
+/// need not be the bits beside it.
 #[inline(always)]
 fn next_by_table<V: Lanes>([above, own, below]: &[Triples<V>; 3], table: &[u8; 64]) -> V {
     let mut next = V::splat(0);

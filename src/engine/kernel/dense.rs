@@ -1,4 +1,4 @@
-//! The kernel's work for a sheet of boards: step a band of its rows by one generation.
+//! The kernel's work for the dense engine: step a chunk of its rows by one generation.
 
 use super::Kernel;
 use super::circuit::{Circuit, Gates, Life};
@@ -8,7 +8,7 @@ use crate::support::simd::{Job, Lanes};
 /// The words in a vector.
 pub(in crate::engine) const VECTOR: usize = 8;
 
-/// Where the boards lie along each row of a sheet: a bit for each column.
+/// Where the boards lie along each row of the dense array: a bit for each column.
 pub(in crate::engine) struct Borders {
     /// The first and the last column of each board.
     pub(in crate::engine) firsts: Vec<u64>,
@@ -22,9 +22,10 @@ pub(in crate::engine) struct Borders {
 /// Rows to step. They are as long as those of `borders`, which is a whole number of vectors.
 pub(in crate::engine) struct Chunk<'a> {
     pub(in crate::engine) borders: &'a Borders,
-    /// Has a row above and below the band, and two rows and a vector of anything beyond those.
+    /// Has a row above and below the chunk. Beyond those, two more rows and a vector must be
+    /// readable, whatever they hold.
     pub(in crate::engine) from: &'a [u64],
-    /// Where the row above the band starts in `from`.
+    /// Where the row above the chunk starts in `from`.
     pub(in crate::engine) start: usize,
     pub(in crate::engine) to: &'a mut [u64],
 }
@@ -116,10 +117,10 @@ const BESIDE: usize = 2;
 struct Column<'a, const WITHIN: bool, V> {
     /// The rows, from one word before the first.
     own: &'a [u64],
-    /// The same, moved by the whole words of the way across a board.
+    /// The same, offset by the whole words in `Borders::across`, to fetch cells that wrap around.
     west: &'a [u64],
     east: &'a [u64],
-    /// The rest of that way.
+    /// The bits of that distance that are left over.
     bits_across: u32,
     /// The vector's first word in the top row, and the words from row to row.
     first: usize,

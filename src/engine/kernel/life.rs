@@ -1,4 +1,4 @@
-//! B3/S23 in as few gates as we know: of three inputs, or else of two as in `life_two_input`.
+//! B3/S23 in as few three-input gates as we know. Processors without those use `life_two_input`.
 
 use super::life_two_input;
 use super::rows::{Block, Triples, above, add, below, eight, row_sums};
@@ -79,8 +79,9 @@ fn add_sums<V: Lanes>(upper: [V; 2], lower: [V; 2]) -> [V; 3] {
     [upper[0] ^ lower[0], twos, fours]
 }
 
-/// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. The block's total is given
-/// as the sum of two of its rows and the sum of the third: two single cells at most, and *pairs*.
+/// A cell lives if its 3×3 square holds 3 live cells, or 4 with itself. The square's total is given
+/// as the sum of two of its rows and the sum of the third. Their lowest bits count *single* cells,
+/// two at most, and their higher bits count *pairs* of cells.
 #[inline(always)]
 fn in_ternary_gates<V: Lanes>(
     cell: V,
@@ -91,6 +92,6 @@ fn in_ternary_gates<V: Lanes>(
     let needs_one_pair = V::ternary::<0xda>(third_one, cell, one);
     let alive_and_even_pairs = V::ternary::<0x82>(two, third_two, cell);
     let one_or_four_pairs = V::ternary::<0x86>(four, two, third_two);
-    // Four pairs and a single cell are a full block, and a live centre is never in an empty one.
+    // Four pairs and a single cell are a full square, and a live centre is never in an empty one.
     V::ternary::<0x42>(needs_one_pair, one_or_four_pairs, alive_and_even_pairs)
 }

@@ -1,14 +1,14 @@
 //! B3/S23 in gates of two inputs, for processors with few and narrow registers.
 //!
-//! Rows stream through a dozen registers from top to bottom, at 15 gates and 2 shifts each. A row's
-//! sums are cheapest when they lie on the west cell of their three and not on the middle one, so the
-//! block *drifts* one column to the west in each generation. That loses only spoilt cells.
-//! Callers undo the drift.
+//! Rows stream through a dozen registers from top to bottom, at 15 gates and 2 shifts each. The sum
+//! of three cells is cheapest when it is stored at the west one and not at the middle one, so the
+//! block *drifts* one column to the west in each generation. That loses only edge cells, which are
+//! spoilt anyway. Callers undo the drift.
 
 use super::rows::{Block, eight};
 use crate::support::simd::Lanes;
 
-/// Steps bands of `N` rows, of which the first follows the last.
+/// Steps a block in which each lane holds `N` consecutive rows. Its top and bottom wrap around.
 #[inline(always)]
 pub(super) fn advance<V: Lanes, const N: usize>(mut rows: [V; N], generations: u8) -> [V; N] {
     for _ in 0..generations {
@@ -18,7 +18,7 @@ pub(super) fn advance<V: Lanes, const N: usize>(mut rows: [V; N], generations: u
     rows
 }
 
-/// One generation of the same where each half of a lane is a band.
+/// One generation of [`advance`], where each half of a lane holds `N` rows of 32 cells.
 #[inline(always)]
 pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
     let (first, last) = (Sum::along(rows[0]), Sum::along(rows[N - 1]));
@@ -39,7 +39,7 @@ pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
 pub(super) fn advance_briefly<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
     let live =
         (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
-    // Bands this far apart would come to lie on or beside each other.
+    // Folding would lay bands that are this far apart on or beside each other.
     if live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0 {
         return advance(rows, generations);
     }
@@ -55,7 +55,7 @@ pub(super) fn advance_briefly<V: Lanes>(rows: Block<V>, generations: u8) -> Bloc
     eight!(i => V::of_halves(folded[i], folded[i]) & if i < 4 { top } else { bottom })
 }
 
-/// For each set of lanes as bits, those lanes full.
+/// For each set of lanes, given as 8 bits, a mask that is all ones in those lanes.
 static LANES: [[u64; 8]; 256] = {
     let (mut lanes, mut n) = ([[0; 8]; 256], 0);
     while n < 256 * 8 {
@@ -65,8 +65,8 @@ static LANES: [[u64; 8]; 256] = {
     lanes
 };
 
-/// Like [`advance`] for up to 16 generations, of which only the middle 32 rows are wanted. The rows
-/// that can still reach those are dealt to four ever shorter bands.
+/// Like [`advance`] for up to 16 generations, where only the middle 32 rows are wanted. Rows that can
+/// no longer affect those are dropped: it steps four lanes of 16 rows, and then four of 12.
 #[inline(always)]
 pub(super) fn advance_middle<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
     let all: [V::Half; 16] = regroup(rows);
@@ -74,7 +74,7 @@ pub(super) fn advance_middle<V: Lanes>(rows: Block<V>, generations: u8) -> Block
     regroup(advance(most, generations.min(8)))
 }
 
-/// The same rows in bands of another height, middle on middle. Rows that `from` lacks are empty.
+/// The same rows with `TO` in each lane, centred on the same middle. Rows that `from` lacks are empty.
 #[inline(always)]
 fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FROM]) -> [W; TO] {
     let mut words = [[0; 8]; FROM];
@@ -162,7 +162,7 @@ impl<V: Lanes> Sum<V> {
         }
     }
 
-    /// Of each cell and the two to its east.
+    /// The sum of each cell and the two to its east.
     #[inline(always)]
     fn along(row: V) -> Self {
         let west_differs = row ^ row.shr(1);
@@ -179,7 +179,7 @@ impl<V: Lanes> Sum<V> {
         self.odd ^ self.mixed
     }
 
-    /// For each band, that of the band below.
+    /// Gives each lane the sum of the lane below.
     #[inline(always)]
     fn moved_up(self) -> Self {
         Self {
@@ -205,8 +205,9 @@ impl<V: Lanes> Sum<V> {
     }
 }
 
-/// A cell lives if its 3×3 block holds 3 live cells, or 4 with itself. Each row holds a *single*
-/// cell, a *pair*, both or neither. All that comes from `own` and `partner` alone serves both rows.
+/// A cell lives if its 3×3 square holds 3 live cells, or 4 with itself. Each row of the square holds
+/// a *single* cell, a *pair*, both or neither. The terms that depend only on `own` and `partner` are
+/// the same for both those rows, and so are computed once.
 #[inline(always)]
 fn next_state<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) -> V {
     let singles = Sum::of([own.odd, partner.odd, third.odd]);

@@ -1,4 +1,4 @@
-//! The SIMD kernel under `tiles`, `hashlife`, the soup grid and the sheets of boards.
+//! The SIMD kernel that steps cells for `tiles`, `hashlife`, `soup_grid` and `dense`.
 //!
 //! A row of cells is a `u64` with column `x` in bit `x`, so one logical operation works on 64 cells.
 //! A shift by one bit brings each cell its neighbour, and counts are added as in hardware, with a word
@@ -18,9 +18,9 @@
 //! `circuit` has both ways.
 //!
 //! The kernel steps a *block* of 64×64 cells for several generations at a time, in the registers if
-//! they hold it. The block knows nothing beyond its rim, so each generation spoils one more cell from
-//! the outside in, and callers keep the middle. Its rows are interleaved, so that each lane is a
-//! *band* of eight:
+//! they hold it. The block knows nothing beyond its edge, so each generation *spoils* (makes wrong)
+//! one more ring of cells from the outside in, and callers keep the middle. Its rows are interleaved,
+//! so that each SIMD lane is a *band* of eight rows:
 //!
 //! ```text
 //!              lane 0   lane 1   ...   lane 7
@@ -30,8 +30,9 @@
 //!   vector 7   row 7    row 15         row 63
 //! ```
 //!
-//! The algorithm is written once over `simd`, which picks AVX-512, AVX2, NEON or plain integers at
-//! run time. Only Life has two circuits: `life` for gates of three inputs, and `life_two_input` for the rest.
+//! The algorithm is written once over `support::simd`, which picks AVX-512, AVX2, NEON or plain
+//! integers at run time. Only Life has two circuits: `life` for processors with gates of three
+//! inputs, and `life_two_input` for the rest.
 
 mod circuit;
 mod dense;
@@ -55,7 +56,7 @@ use crate::support::simd::{InstructionSet, Job, Lanes};
 use circuit::Circuit;
 use rows::{Block, eight};
 
-/// How long to step, and from which kind of generation, which matters under some B0 rules.
+/// How many generations to step, and whether from an odd one, which matters under some B0 rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stride {
     pub(super) generations: u8,
@@ -109,7 +110,7 @@ impl Kernel {
         self.alternates && generation % 2 == 1
     }
 
-    /// Roughly how many times as long as Life a step takes.
+    /// Roughly the time of a step, as a multiple of Life's.
     pub(super) fn cost(&self) -> usize {
         self.circuits[0].cost()
     }
@@ -118,7 +119,8 @@ impl Kernel {
         matches!(self.circuits, [Circuit::Life, Circuit::Life])
     }
 
-    /// Any rule, in a function of its own: Life then pays nothing for the others' stack space.
+    /// Steps under any rule. The work is in a separate function, so that Life does not pay for the
+    /// stack space that other rules need.
     #[inline(always)]
     fn advance<V: Lanes>(&self, rows: Block<V>, stride: Stride, clip: Option<&Clip>) -> Block<V> {
         let mut block = [[0; 8]; 8];

@@ -59,7 +59,7 @@ pub(super) fn row_sums<V: Lanes>(rows: &Block<V>) -> [Block<V>; 2] {
     [eight!(i => sums[i][0]), eight!(i => sums[i][1])]
 }
 
-/// A stretch of one row, as the rows around it see it.
+/// One vector of a row, with the neighbours and sums that stepping it and the rows beside it needs.
 #[derive(Clone, Copy)]
 pub(super) struct Triples<V> {
     /// Each cell's west neighbour, the cell, and its east neighbour.
@@ -77,7 +77,7 @@ impl<V: Lanes> Triples<V> {
         }
     }
 
-    /// Where bands are half lanes: for each, that of the band below.
+    /// For the soup grid, where each half lane is a segment: gives each the row of the segment below.
     #[inline(always)]
     pub(super) fn halves_up(self) -> Self {
         let ([a, b, c], [ones, twos]) = (self.cells, self.sum);

@@ -1,8 +1,8 @@
-//! The kernel's work for the soup grid: step the bands of its strips that are awake.
+//! The kernel's work for the soup grid: step the segments that are awake.
 //!
-//! The block is smaller than the kernel's usual one. Its rows are 32 cells, two to a lane, and a band
-//! is four rows. It has as many bands as one register holds, 8 or 16, and is cut from a strip at any
-//! band. All but its first and last come out right.
+//! The block is smaller than the kernel's usual one. Its rows are 32 cells, two to a lane, and a
+//! *segment* is four rows. It has as many segments as one register holds, 8 or 16, and may start at
+//! any segment of a strip. All its segments but the first and the last come out right.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -15,10 +15,10 @@ use crate::support::simd::{Job, Lanes};
 pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
 pub(in crate::engine) const STRIPS: usize = 32;
 
-/// The rows of a band, and the most generations in one sweep.
+/// The rows of a segment, and the most generations in one sweep.
 pub(in crate::engine) const SEGMENT_ROWS: usize = 4;
 
-/// A bit for each band of a strip, the top one lowest.
+/// A bit for each segment of a strip, the top one lowest.
 pub(in crate::engine) type Segments = u128;
 
 /// These are never stepped, and stay empty. So do the first and the last strip.
@@ -43,7 +43,7 @@ impl Strip {
     }
 }
 
-/// A set of bands.
+/// A set of segments, in any strips.
 #[derive(Clone, Default)]
 pub(in crate::engine) struct Region {
     /// A bit for each strip that has any.
@@ -59,11 +59,11 @@ impl Region {
     }
 }
 
-/// The bands that have been stepped or set.
+/// The segments that have been stepped or set.
 #[derive(Clone, Default)]
 pub(in crate::engine) struct Used {
     pub(in crate::engine) region: Region,
-    /// Those of any strip.
+    /// The union of all strips' segments.
     pub(in crate::engine) anywhere: Segments,
 }
 
@@ -78,16 +78,16 @@ impl Used {
 pub(in crate::engine) struct StripSweep<'a> {
     pub(in crate::engine) from: &'a [Strip; STRIPS],
     pub(in crate::engine) to: &'a mut [Strip; STRIPS],
-    /// The bands to step. They are cleared.
+    /// The segments to step. The sweep empties this set.
     pub(in crate::engine) awake: &'a mut Region,
-    /// Gains the bands that read a cell which has changed.
+    /// Gains the segments that read a cell which has changed.
     pub(in crate::engine) woken: &'a mut Region,
     pub(in crate::engine) used: &'a mut Used,
     pub(in crate::engine) generations: u8,
 }
 
 impl Kernel {
-    /// Gives up, and returns false, at a band that is awake at the edge of the soup grid.
+    /// Gives up, and returns false, if a segment at the edge of the soup grid is awake.
     #[inline]
     pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) -> bool {
         match &self.circuits[0] {
@@ -130,7 +130,8 @@ impl<G: Gates> Job for StepStrips<'_, G> {
                 awake &= !0 << (2 * V::Half::COUNT - 1) << first;
                 let to = &mut sweep.to[strip];
                 let changes = step_block::<V::Half, G>(from, to, first, sweep.generations, gates);
-                // All three at once: none has its first or its last bit set.
+                // Wake the segments above and below each change. The three masks can be shifted as
+                // one word, since none has its first or its last bit set.
                 let changes = changes
                     .into_iter()
                     .rfold(0, |all, segments| all << 16 | u64::from(segments));
@@ -146,7 +147,7 @@ impl<G: Gates> Job for StepStrips<'_, G> {
     }
 }
 
-/// Returns the bands of the block that changed: near its west edge, anywhere, and near its east edge.
+/// Returns the block's segments that changed: near its west edge, anywhere, and near its east edge.
 #[inline(always)]
 fn step_block<V: Lanes, G: Gates>(
     [west, own, east]: [&Strip; 3],
@@ -190,7 +191,7 @@ fn advance<V: Lanes, G: Gates>(
     if const { G::IS_LIFE && !V::HAS_TERNARY } {
         let step = life_two_input::step_narrow;
         if generations == 4 {
-            // Written out, the rows need not go back to the same registers in each generation.
+            // Unrolled, so that the rows need not return to the same registers in each generation.
             return step(step(step(step(rows))));
         }
         for _ in 0..generations {

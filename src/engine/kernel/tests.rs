@@ -1,4 +1,4 @@
-//! Every instruction set that this processor has, with every kind of circuit, directly against `sparse`.
+//! Checks each available instruction set, with each kind of circuit, directly against `sparse`.
 
 use bytemuck::Zeroable;
 use fastrand::Rng;

@@ -65,7 +65,7 @@ impl Kernel {
     }
 }
 
-/// A job only to have the instruction for counting bits.
+/// This is a `Job` only so that it is compiled with the processor's instruction for counting bits.
 struct Count<'a>(&'a [u64]);
 
 impl Job for Count<'_> {
@@ -109,7 +109,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
                 ids.len() - 1 - index
             }] as usize]
         };
-        // Each report waits for one visit, so that its branches need not wait for the kernel.
+        // Each visit is reported during the next, so that the report's branches do not stall the kernel.
         let mut unreported: ([u32; 4], u8) = ([0; 4], 0);
         for index in 0..ids.len() {
             if !is_cached && index + 3 < ids.len() {
@@ -128,7 +128,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);
             report(unreported.0, unreported.1);
             let edge = V::splat(edge_columns(SOUTH_EAST));
-            // A test of `changed` as a whole is compiled to one for each of its rows.
+            // Tested in two parts, because one test of all of `changed` is compiled to one for each row.
             let (beside, within) = ((changed & edge).nonzero(), changed.and_not(edge).nonzero());
             unreported = (*now, reach_of(beside | within, beside, SOUTH_EAST));
         }
@@ -175,8 +175,8 @@ fn store<V: Lanes>(rows: &Block<V>, tile: &mut Tile) -> V {
     changed
 }
 
-/// Which of the four tiles that a tile was cut from will read any of its `cells` in the step back:
-/// a bit for each, in the order of a visit.
+/// A tile is computed from four tiles of the other phase. This tells which of those will read any of
+/// its `cells` in the next sweep: a bit for each, in the order of a visit.
 pub(in crate::engine) fn reach(cells: &Tile, south_east: bool) -> u8 {
     let bands: [u64; 8] =
         std::array::from_fn(|band| cells.0.iter().fold(0, |all, row| all | row[band]));
@@ -192,7 +192,7 @@ const fn edge_columns(south_east: bool) -> u64 {
     if south_east { 0xff << 48 } else { 0xff }
 }
 
-/// From the bands that hold any cell, and those that hold one in the edge columns.
+/// The [`reach`], given the bands that hold any cell and those that hold one in the edge columns.
 #[inline(always)]
 fn reach_of(any: u8, beside: u8, south_east: bool) -> u8 {
     let band: u32 = if south_east { 6 } else { 0 };
