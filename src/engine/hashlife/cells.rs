@@ -32,7 +32,7 @@ impl Quadtree for HashLife {
         self.kernel.count(std::slice::from_ref(self.leaf(id)))
     }
 
-    /// A reader does not wait for another, which a fork may have left behind.
+    /// Never waits for the lock: after a `fork`, the thread that holds it may no longer exist.
     fn with_populations<T>(&self, count: impl FnOnce(&mut Populations) -> T) -> T {
         match self.store.populations.try_lock() {
             Ok(mut known) => count(&mut known),
@@ -41,7 +41,7 @@ impl Quadtree for HashLife {
     }
 }
 
-/// The band and the byte, within a leaf, of quarter `inner` of quarter `outer`.
+/// Where the 8×8 quarter `inner` of quarter `outer` lies in a leaf: its band, and its byte of each row.
 fn small_leaf_place(outer: usize, inner: usize) -> (usize, usize) {
     (outer / 2 * 2 + inner / 2, outer % 2 * 2 + inner % 2)
 }
@@ -57,7 +57,7 @@ impl HashLife {
         (self.jump, self.jump_time, self.unfinished) = (FIRST_JUMP, Duration::ZERO, 0);
         let (top, root) = tree.root();
         if top < BASE_LEVEL {
-            // So small a root straddles the leaves.
+            // A root this small is not made of whole leaves, so it is loaded cell by cell.
             let mut cells = tree.spans(Rect::PLANE).flat_map(Span::cells);
             return cells.try_for_each(|cell| self.set(cell, true, memory));
         }

@@ -2,7 +2,7 @@
 //!
 //! A node's future takes ten look-ups, most of which wait for the one before and miss the cache. So
 //! the recursion takes a whole batch of nodes through each stage together, and their misses overlap.
-//! It allocates nothing: its lists are cut from a `stack` of ids, whose rest each call hands down.
+//! It allocates nothing: each call cuts its lists from a `stack` of ids, and passes the rest down.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -25,10 +25,11 @@ const BATCH: usize = 128;
 /// A level's lists: a batch, its futures, its nines, and which of those are unknown.
 const STACK_PER_LEVEL: usize = (1 + 1 + 9 + 9) * BATCH;
 
-/// How many futures are worked out between two looks at the clock and the memory.
+/// How many futures are worked out between two checks of the clock and the memory.
 const FUTURES_PER_CHECK: usize = 256;
 
-/// A jump runs at least this many times as long as it took to get back to where it was dropped.
+/// A resumed jump first retraces its way to where it was dropped. It then runs at least this many
+/// times as long as that took, so that it makes progress.
 const WORK_PER_RETURN: u32 = 24;
 
 /// What a thread works with.
@@ -52,7 +53,7 @@ pub(super) struct JumpWorker<'a, 'b> {
     reserved_ids: &'a mut [ReservedIds],
     hashes: [u64; IN_FLIGHT],
     deadline: Duration,
-    /// When the jump was taken up, until it has done new work.
+    /// When this worker started or resumed the jump. `None` once it has done new work.
     started: Option<Duration>,
     unchecked: usize,
 }
@@ -137,7 +138,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
     }
 
     /// Replaces each node with its middle half, up to a quarter of its side in generations later.
-    /// With `contended`, other threads want the same futures.
+    /// If `contended`, other threads want the same futures.
     #[inline(always)]
     fn advance(
         &mut self,
@@ -190,7 +191,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         let (table, mut batch_size) = (goal.table(), BATCH.min(waiting.len()));
         let (batch, stack) = stack.split_at_mut(batch_size);
         if contended && self.jump.threads > 1 {
-            // Each starts at a place of its own, for neighbours need the same futures.
+            // Each thread starts at a different place, since neighbouring nodes need the same futures.
             waiting.rotate_left(waiting.len() * self.number / self.jump.threads);
             batch_size = batch_size.min(waiting.len().div_ceil(self.jump.threads));
         }
@@ -229,8 +230,8 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         self.work_out_and_store(goal, &batch[..count], stack)
     }
 
-    /// Works out the futures of a batch, named by ids in their home, and stores them. If it is
-    /// interrupted, it gives up the claims.
+    /// Works out the futures of `batch`, whose ids are those of the goal's table, and stores them. If
+    /// it is interrupted, it gives up the claims.
     #[inline(never)]
     fn work_out_and_store(
         &mut self,
@@ -411,7 +412,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         self.access = Some(self.jump.access());
     }
 
-    /// `done` futures were just worked out.
+    /// Counts `done` new futures, lets a table grow if one must, and fails if the jump is interrupted.
     #[inline(always)]
     fn check(&mut self, done: usize) -> Result<(), Interrupt> {
         if self.jump.is_pausing() {

@@ -73,7 +73,8 @@ impl<'a> Jump<'a> {
         self.store.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The caller has given up its access, and the others do at the end of their batches.
+    /// Grows a table. The caller has given up its access, and the other threads do so after their
+    /// batches.
     pub(super) fn grow(&self, level: u32) {
         self.growers.fetch_add(1, Relaxed);
         let mut store = self.store.write().unwrap_or_else(PoisonError::into_inner);

@@ -35,15 +35,15 @@
 //! # Jumps
 //!
 //! A run is a series of *jumps* of doubling length. A jump only adds nodes and replaces the root
-//! last, so it can be dropped at any moment; taken up again, it finds its work remembered. Jumps end
-//! on multiples of their length, so cells that come back from another engine meet known futures.
+//! last, so it can be dropped at any moment; when resumed, it finds its work remembered. Jumps end on
+//! multiples of their length, so cells that come back from another engine meet known futures.
 //!
 //! # Threads
 //!
 //! There is no queue of tasks. Every thread starts at the root, and *claims* a batch of unknown
 //! futures before it works them out. One that needs only futures which others have claimed does not
 //! wait: it *joins* in on them, and finds unclaimed work a level down, where the threads of a joined
-//! batch take smaller shares. A future is the same whoever works it out, so a race costs only time.
+//! batch claim fewer at a time. A future is the same whoever works it out, so a race costs only time.
 //!
 //! # Memory
 //!
@@ -166,7 +166,7 @@ impl HashLife {
                 Err(Interrupt::Full) if !self.marking => self.marking = true,
                 Err(Interrupt::Full) => self.make_room(generations, run.memory)?,
             }
-            // Between two long jumps, the cells can leave with no work lost.
+            // Return after a resumed jump: a change of engine loses no work at this point.
             if run.is_late() || (was_dropped && self.unfinished == 0) {
                 break;
             }
@@ -263,7 +263,7 @@ impl HashLife {
             let (store, workspaces) = (&mut self.store, &mut self.workspaces);
             let known = store.len();
             let future = workers::run(request, &self.kernel, store, workspaces, pool);
-            // Futures are no measure, for two threads may work out the same.
+            // Work is measured in new nodes and not in futures, which two threads may both work out.
             (future, store.len() - known)
         })?;
         self.level = level - 1;

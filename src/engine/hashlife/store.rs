@@ -7,14 +7,15 @@ use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
 use crate::quadtree::{EMPTY, Id, Populations, Quarters};
 
-/// Stands for a level, to name the table of short futures.
+/// A pseudo-level that names the table of short futures.
 pub(super) const SHORT: u32 = 0;
 
 pub(super) struct Store {
     pub(super) leaves: IdTable<Leaf>,
     /// From the base level up.
     pub(super) levels: Vec<IdTable<Node>>,
-    /// Futures nearer than a node's own, each in a node whose "quarters" are a [`short_key`].
+    /// Futures of fewer generations than a node's full one, each in a node whose "quarters" are a
+    /// [`short_key`].
     pub(super) short: IdTable<Node>,
     /// Of the nodes that have been counted since ids last changed.
     pub(super) populations: Mutex<Populations>,

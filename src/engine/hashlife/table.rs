@@ -1,10 +1,11 @@
 //! The distinct nodes of one level, and the index that finds one by its contents.
 //!
-//! All threads search and add at once, without locks. A thread writes a new entry under an id from
-//! its own [`ReservedIds`], and then publishes the id in the index. From then on the entry's key never
-//! changes while the table is shared, and its future only as an atomic. Growing and sweeping take
-//! `&mut`, and only `&mut` reaches the entries as a slice. So there is no race, provided that callers
-//! pass only ids that the table gave them, and copy no table while a thread adds to it.
+//! All threads search and add at once, without locks. A thread writes a new entry under one of its
+//! own [`ReservedIds`], and then publishes the id in the index. From then on the entry's key never
+//! changes while the table is shared, and its future only as an atomic. Growing and garbage
+//! collection take `&mut`, and only `&mut` reaches the entries as a slice. So there is no race,
+//! provided that callers pass only ids that the table gave them, and copy no table while a thread
+//! adds to it.
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
@@ -20,7 +21,7 @@ use crate::engine::slab::SharedSlab;
 use crate::quadtree::{EMPTY, Id, Quarters};
 use crate::support::simd::prefetch;
 
-/// A table must be swept soon after it has this many entries, or the ids outgrow the slots.
+/// Garbage must be collected soon after a table has this many entries, or the ids outgrow the slots.
 pub(super) const CAPACITY: usize = 1 << 28;
 
 /// What a node has in place of a future: a thread is working it out, two or more are, or none is.
@@ -125,7 +126,7 @@ const FEWEST_SLOTS: usize = 128;
 /// How many searches have their cache misses in flight together.
 pub(super) const IN_FLIGHT: usize = 128;
 
-/// Ids of one table that one thread may give to new entries, until the table is swept.
+/// Ids of one table that only one thread may give to new entries. Truncating the table invalidates them.
 #[derive(Default)]
 pub(super) struct ReservedIds(Range<Id>);
 
@@ -144,7 +145,7 @@ pub(super) struct IdTable<T: Entry> {
     entries: SharedSlab<T>,
     /// A power of two of them; 0 is a free slot.
     slots: SharedSlab<u32>,
-    /// The ids below this are in use or in a stock.
+    /// The ids below this are in use or reserved.
     issued: Counter,
     own_reserved: ReservedIds,
 }
@@ -169,7 +170,7 @@ impl<T: Entry> IdTable<T> {
         self.issued.0.load(Relaxed)
     }
 
-    /// With those that the index is about to take, for a search cannot stop it from growing.
+    /// Counts a nearly full index at its next size, since a search cannot stop it from growing.
     pub(super) fn bytes(&self) -> usize {
         let is_nearly_full = self.len() > self.entries.len() / 16 * 15;
         let slots = self.slots.len() << u8::from(is_nearly_full);
@@ -213,7 +214,7 @@ impl<T: Entry> IdTable<T> {
         }
     }
 
-    /// Drops all but the first `len` entries, which may have changed. Stocks are then void.
+    /// Drops all but the first `len` entries, which may have changed. Reserved ids are then invalid.
     pub(super) fn truncate(&mut self, len: usize) {
         self.entries.get_mut().resize(len);
         (self.issued, self.own_reserved) = (Counter(len.into()), ReservedIds::default());
@@ -333,8 +334,8 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         unsafe { &*self.slots.as_ptr().add(at).cast() }
     }
 
-    /// The id that a search will most likely end at, found without a branch. Taking the tag off a
-    /// slot that has it leaves the id, and off any other a number larger than all ids.
+    /// The id that a search will most likely end at, found without a branch. XOR with the tag leaves
+    /// the id if the slot has that tag, and otherwise a number larger than all ids.
     #[inline(always)]
     fn guess(self, hash: u64) -> Id {
         let (at, tag) = self.place(hash);
@@ -392,7 +393,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         }
         let id = reserved.0.start;
         let entry = self.entries[id as usize].get();
-        // SAFETY: the id is in this thread's stock, so no other thread knows of it.
+        // SAFETY: the id is reserved for this thread, so no other thread knows of it.
         unsafe { entry.write(T::new(key)) };
         if slot
             .compare_exchange(0, tag | id, Release, Relaxed)

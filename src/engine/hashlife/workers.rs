@@ -12,7 +12,7 @@ use crate::quadtree::Id;
 #[derive(Default)]
 pub(super) struct Workspaces(Vec<Workspace>);
 
-/// A stock of ids must not be copied, and the rest is scratch.
+/// A clone starts empty: reserved ids must not be copied, and the rest is scratch space.
 impl Clone for Workspaces {
     fn clone(&self) -> Self {
         Self::default()
@@ -20,7 +20,7 @@ impl Clone for Workspaces {
 }
 
 impl Workspaces {
-    /// A table has been swept, so its ids in the stocks are no longer free.
+    /// Call this after truncating a table, since the ids reserved in it are no longer free.
     pub(super) fn clear_reserved_ids(&mut self) {
         self.0
             .iter_mut()
@@ -28,7 +28,7 @@ impl Workspaces {
     }
 }
 
-/// The future that `request` ask for. The calling thread works too.
+/// The future that `request` asks for. The calling thread works too.
 pub(super) fn run(
     request: JumpRequest,
     kernel: &Kernel,
