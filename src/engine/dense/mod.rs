@@ -1,8 +1,8 @@
-//! Sheets: whole boards, stepped with every cell in its place and nothing hashed.
+//! The dense engine: whole boards in one bit array, with every cell in its place and nothing hashed.
 //!
-//! A small board would fill a fraction of a vector, so many lie side by side. Each row of the sheet
-//! is one string of bits: that row of the first board, of the second, and so on, with no gap and
-//! no regard for where words end.
+//! A small board would fill a fraction of a vector, so many lie side by side. Each row of the array
+//! is one string of bits: that row of the first board, of the second, and so on, with no gap and no
+//! regard for where words end.
 //!
 //! ```text
 //!          board 0   board 1   board 2
@@ -11,13 +11,13 @@
 //! lasts   . . . . 1 . . . . 1 . . . . 1 . . .
 //! ```
 //!
-//! Shifting the row by a bit puts each cell's neighbour in its place, but for the cells that two
-//! masks pick out. West of `f` is not `e`: it is a dead cell, or if the boards wrap it is `j`, which
-//! a shift by the board's width brings. A spare row above and below does the same for the top and
-//! the bottom. One large board is just a sheet of one.
+//! Shifting the row by a bit puts each cell's neighbour in its place, except at the boards' edges,
+//! which the masks `firsts` and `lasts` pick out. West of `f` is not `e`: it is a dead cell, or if
+//! the boards wrap it is `j`, which a shift by the board's width brings. A spare row above and below
+//! does the same for the top and the bottom. One large board is simply an array with one board in it.
 //!
-//! For infinite edges each board gets a dead margin, so wide that the wall around it cannot be
-//! felt inside before the run is over.
+//! For infinite edges each board gets a dead margin, so wide that the margin's outer edge cannot
+//! affect the board before the run is over.
 
 mod stripes;
 
@@ -38,10 +38,11 @@ use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 use stripes::Stripes;
 
-/// Rows are stepped this many at a time, which stay in the cache while the kernel goes across.
+/// The rows in a *chunk*: few enough to stay in the cache while the kernel steps them from left to
+/// right.
 const CHUNK_ROWS: usize = 64;
 
-/// A sheet of more words is worth sharing among threads in each generation.
+/// In an array of at least this many words, each single generation is worth sharing among threads.
 const SHARED_WORDS: usize = 1 << 17;
 
 /// The words stepped between two reports: about a millisecond's work.
@@ -50,11 +51,12 @@ const WORDS_PER_REPORT: usize = 1 << 21;
 /// A shorter run is over before looking for a cycle would pay.
 const LONG_RUN: u64 = 1 << 12;
 
-/// A long one is first looked at after this many generations, in a round of so many baby steps.
+/// A long run is first checked for a cycle after this many generations, with a round of `BABY_STEPS`:
+/// see [`CycleFinder`].
 const FIRST_CYCLE_CHECK: u64 = 512;
 const BABY_STEPS: u64 = 16;
 
-/// How boards lie on a sheet.
+/// How boards lie in the dense array.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub(crate) width: usize,
@@ -94,7 +96,7 @@ impl Layout {
         3 * self.pitch() + VECTOR
     }
 
-    /// Where the rows of a board lie on the sheet.
+    /// Where the rows of a board lie in the dense array.
     fn place(&self, board: usize) -> Rows {
         let above = self.top() + self.margin * self.pitch();
         Rows {
@@ -103,7 +105,7 @@ impl Layout {
         }
     }
 
-    /// Where they lie in its words of a stack.
+    /// Where the rows of a board lie in its own words of a `Stack`.
     fn in_stack(&self) -> Rows {
         Rows {
             first: 0,
@@ -112,7 +114,7 @@ impl Layout {
     }
 }
 
-/// Loads that cross no cache line are twice as fast.
+/// Aligned, because loads that cross no cache line are twice as fast.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct Vector([u64; VECTOR]);

@@ -1,8 +1,9 @@
-//! Threads for a sheet whose generation is over before they could meet.
+//! Threads for a mid-sized dense array, where one generation takes less time than synchronising them.
 //!
-//! Each copies a stripe of rows to a sheet of its own, with a halo of more rows above and below, and
-//! steps that alone. The halo goes wrong from its outer side, by a row in each generation. Before
-//! that reaches the stripe, the threads put their stripes back and take new copies.
+//! Each thread copies a *stripe* of rows to an array of its own, with a *halo* of extra rows above
+//! and below, and steps that alone. The halo lacks its outer neighbours, so errors creep in by one
+//! row per generation. Before they reach the stripe, the threads synchronise: they write their
+//! stripes back and take new copies.
 
 use std::ops::Range;
 
@@ -13,13 +14,13 @@ use super::{Dense, Layout, SHARED_WORDS};
 use crate::error::Result;
 use crate::support::threads::Threads;
 
-/// The rows on each side of a stripe, and so the generations between two meetings.
+/// The extra rows on each side of a stripe, and so the generations between two synchronisations.
 pub(super) const HALO: usize = 16;
 
-/// The generations for which the threads are woken.
+/// The generations to run each time that the threads are woken.
 pub(super) const RUN: u64 = 256;
 
-/// A stripe must be worth its halo, and the time between two meetings worth a meeting.
+/// A smaller stripe would spend too much of its time on its halo (rows) or on synchronising (words).
 const FEWEST_ROWS: usize = 8 * HALO;
 const FEWEST_WORDS: usize = 1 << 12;
 
@@ -32,14 +33,15 @@ pub(super) struct Stripes<'a> {
 
 struct Stripe {
     dense: Dense,
-    /// The rows of the whole that it has, halo included. They wrap around its ends.
+    /// Which rows of the whole array it holds, halo included. They wrap around the array's ends.
     rows: Range<isize>,
     /// How many of them are the upper halo.
     above: usize,
 }
 
 impl<'a> Stripes<'a> {
-    /// `None` if the run is too short, or the sheet too small or large enough to share as it is.
+    /// `None` if the run is too short, or the array too small, or so large that threads can share
+    /// each generation.
     pub(super) fn of(
         whole: &Dense,
         generations: u64,
@@ -54,7 +56,7 @@ impl<'a> Stripes<'a> {
         let height = rows.div_ceil(most.min(pool.current_num_threads()));
         let stripe = |first: usize| {
             let end = rows.min(first + height);
-            // Beyond a dead edge lies the stripe's own dead row.
+            // A dead edge needs no halo: the stripe's own array has a dead row there.
             let [above, below] = match layout.wraps {
                 true => [HALO; 2],
                 false => [first.min(HALO), (rows - end).min(HALO)],

@@ -1,4 +1,4 @@
-//! Every instruction set that this processor has, with each edge and kind of circuit, against a naive step.
+//! Checks each available instruction set, kind of edge and kind of circuit against a naive step.
 
 use fastrand::Rng;
 
@@ -75,7 +75,7 @@ fn dense_steps_as_the_naive_version_on_both_sides_of_each_boundary() {
         [table("B2-a/S12"), table("B2/S34H")],
         [Table::from_fn(|_| rng.bool()); 2],
     ];
-    // A lane is a word, a register is 2, 4 or 8 of them, and a band is 64 rows.
+    // A lane is a word, a register is 2, 4 or 8 of them, and a chunk is 64 rows.
     let boundaries = [2, 64, 128, 256, 512, 1024];
     let around = |n: usize| n - 1..=n + 1;
     let mut sizes: Vec<[usize; 3]> = Vec::new();

@@ -1,5 +1,5 @@
-//! The envelope that the soup grid's cells have covered, and its *patches*: chains of cells in which each
-//! shares a neighbour with the next.
+//! The soup grid's *envelope*: every cell that was alive at a call of `add_to_envelope`. It falls
+//! into *patches*: chains of cells in which each shares a neighbour with the next.
 
 use super::{SoupGrid, When, extent, members};
 use crate::engine::kernel::{SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Strip};
@@ -30,7 +30,7 @@ impl Envelope {
         }
     }
 
-    /// Takes the first cell of this row out of the envelope, and all that is chained to it.
+    /// Moves the first cell of row `y`, and all that is chained to it, from the envelope to `patch`.
     fn take_patch(&mut self, strip: usize, y: usize) {
         let row = self.strips[strip].row_mut(y);
         let first_run = *row & !(*row + (1 << row.trailing_zeros()));
@@ -43,7 +43,7 @@ impl Envelope {
         });
         let mut done: usize = 0;
         while let Some(&PatchRow { strip, y, bits }) = self.patch.get(done) {
-            // The columns in reach, from two before the strip.
+            // The columns within 2 cells of `bits`. Bit 0 lies two columns west of the strip.
             let reach = bits | bits << 1 | bits << 2 | bits << 3 | bits << 4;
             self.take_around(strip, y, reach >> 2);
             if reach & 3 != 0 {
@@ -65,7 +65,7 @@ impl Envelope {
             let row = self.strips[usize::from(strip) % STRIPS].row_mut(y.into());
             let bits = *row & columns;
             *row ^= bits;
-            // No branch here: it could not be foreseen.
+            // A branch on `bits` would often be mispredicted, so always write, and count only if needed.
             found[count] = PatchRow { strip, y, bits };
             count += usize::from(bits != 0);
         }

@@ -1,25 +1,25 @@
-//! The soup grid: a fixed field of about 700×500 cells, in which a small pattern burns down.
+//! The soup grid: a fixed field of about 700×500 cells, in which a small pattern runs until it settles.
 //!
-//! It is to a soup what `tiles` is to a large pattern. A soup's fire is some 20 cells across and
-//! lasts a few hundred generations, so making tiles, and stepping 56×56 cells at a time, would be most
-//! of the work. The soup grid needs no table and is used again and again. It is cut into *strips*, and
-//! those into *bands* of four rows.
+//! It is to a soup what `tiles` is to a large pattern. A soup's active part is some 20 cells across
+//! and lasts a few hundred generations, so making tiles, and stepping 56×56 cells at a time, would be
+//! most of the work. The soup grid needs no hash table and is reused from soup to soup. It is cut
+//! into *strips* of 24 columns, and those into *segments* of four rows.
 //!
 //! ```text
 //!      strip      strip      strip
-//!   |----------|----------|----------|     A sweep steps the bands that are awake (#) by 4
+//!   |----------|----------|----------|     A sweep steps the segments that are awake (#) by 4
 //!   |--------+-|----------|-+--------|     generations. It covers them with blocks that begin
 //!   |--------|-|##########|-|--------|     wherever they do, and so steps few that sleep. A block
-//!   |--------|-|##########|-|--------|     takes a band above and below, and 4 columns from each
-//!   |--------+-|----------|-+--------|     side, which are spoilt on the way.
+//!   |--------|-|##########|-|--------|     also reads a segment above and below, and 4 columns on
+//!   |--------+-|----------|-+--------|     each side, which come out wrong and are discarded.
 //! ```
 //!
-//! A band that a sweep leaves as it was is the same in the soup grid's two *phases*, the state before and
-//! the state after. If that holds all around it, the next sweep would change nothing there either, and
-//! it sleeps. So does all ash whose period divides 4.
+//! The grid has two *buffers*: the state before a sweep and the state after. If a segment and all
+//! around it are the same in both, the next sweep would change nothing there either, so the segment
+//! *sleeps*: it is not stepped. That holds for all ash whose period divides 4.
 //!
-//! A strip is only 512 rows high, so that a set of its bands is one integer. Few fires outgrow that,
-//! but some wander, and the soup grid then moves all its cells back to the middle.
+//! A strip is only 512 rows high, so that a set of its segments is one integer. Few soups outgrow
+//! that, but some drift up or down, and the soup grid then moves all its cells back to the middle.
 
 mod envelope;
 
@@ -33,7 +33,7 @@ use crate::rule::Rule;
 use crate::support::hash::scramble;
 use envelope::Envelope;
 
-/// The bands at the top and the bottom that fire, or a ship that lands, may cross in two sweeps.
+/// The top and bottom segments that an active area, or a ship that is put back, may cross in two sweeps.
 const RIM: Segments = 0xff | 0xff << (Segments::BITS - 8);
 
 /// Which of the two states that the soup grid holds.
@@ -46,7 +46,7 @@ pub(crate) enum When {
 #[derive(Clone)]
 struct Buffer {
     strips: Box<[Strip; STRIPS]>,
-    /// The bands that the next sweep from this phase must step.
+    /// The segments that the next sweep from this buffer must step.
     awake: Region,
 }
 
@@ -54,9 +54,9 @@ struct Buffer {
 pub(crate) struct SoupGrid {
     kernel: Kernel,
     buffers: [Buffer; 2],
-    /// The phase that holds the present.
+    /// The buffer that holds the present.
     current: usize,
-    /// The other bands are empty.
+    /// All segments outside this set are empty.
     used: Used,
     envelope: Envelope,
 }
@@ -108,7 +108,7 @@ impl SoupGrid {
         }
     }
 
-    /// Has the cells around `area`, which lies in [`FIELD`](Self::FIELD), stepped.
+    /// Makes the next sweep step the cells in and around `area`, which lies in [`FIELD`](Self::FIELD).
     pub(crate) fn wake(&mut self, area: Rect) {
         let (strips, segments) = cover(area.grown(SEGMENT_ROWS as i64));
         for strip in strips {
@@ -118,7 +118,7 @@ impl SoupGrid {
     }
 
     /// If the cells have come near the top or the bottom, moves them all to the middle. Returns how
-    /// far down. The envelope must be empty.
+    /// many rows they moved down. The envelope must be empty.
     pub(crate) fn make_room(&mut self) -> i64 {
         if self.used.anywhere & RIM == 0 {
             return 0;
@@ -155,7 +155,7 @@ impl SoupGrid {
         self.step(SEGMENT_ROWS as u8)
     }
 
-    /// The same for one generation, in which nothing sleeps. No sweep may follow.
+    /// Like [`sweep`](Self::sweep) for one generation, in which nothing sleeps. No sweep may follow.
     pub(crate) fn single_step(&mut self) -> bool {
         for (strip, segments) in members(&self.used.region) {
             self.buffers[self.current].awake.add(strip, segments);
@@ -186,7 +186,7 @@ impl SoupGrid {
         &self.buffers[self.current ^ when as usize].strips[strip]
     }
 
-    /// Holds every live cell, and all that have lived.
+    /// A rectangle around every cell that lives or has lived.
     pub(crate) fn extent(&self) -> Rect {
         area_of(
             extent(self.used.region.strips.into()),
@@ -194,7 +194,7 @@ impl SoupGrid {
         )
     }
 
-    /// Whether no cell lives in `area`, or in the rest of its bands. It may lie anywhere.
+    /// Whether no cell lives in `area`, rounded up to whole segments in height. It may lie anywhere.
     pub(crate) fn is_empty(&self, area: Rect) -> bool {
         let Some(area) = area.intersection(Self::WHOLE) else {
             return true;
@@ -240,8 +240,9 @@ impl SoupGrid {
             .filter(|span| span.bits != 0)
     }
 
-    /// Finds the places where the last sweep has changed something, unless that is part of a stir
-    /// with more than `most_rows`. Each is a stretch of a strip, cut to the columns that changed.
+    /// Adds to `found` the small areas that the last sweep changed. Each is an unbroken range of a
+    /// strip's awake segments, cut to the columns that changed. It is left out if, together with the
+    /// awake segments of the strips beside it, it is more than `most_rows` high.
     pub(crate) fn small_stirrings(&self, most_rows: u64, found: &mut Vec<Rect>) {
         let awake = |strip: usize| self.awake().segments.get(strip).copied().unwrap_or(0);
         for (strip, mut own) in members(self.awake()) {
@@ -290,20 +291,20 @@ impl SoupGrid {
     }
 }
 
-/// The strips of `region`, and their bands.
+/// The strips of `region`, each with its segments.
 #[inline]
 fn members(region: &Region) -> impl Iterator<Item = (usize, Segments)> {
     let strips = set_bits(region.strips.into()).map(|strip| strip as usize % STRIPS);
     strips.map(|strip| (strip, region.segments[strip]))
 }
 
-/// From the first of `segments` to the last.
+/// The range from the first of `segments` to the last.
 fn extent(segments: Segments) -> Range<usize> {
     let end = Segments::BITS - segments.leading_zeros();
     segments.trailing_zeros().min(end) as usize..end as usize
 }
 
-/// The unbroken stretch of `segments` that holds `segment`.
+/// The unbroken range of `segments` that holds `segment`.
 fn unbroken_range_around(segment: u32, segments: Segments) -> Range<usize> {
     let above = (segments << (Segments::BITS - 1 - segment)).leading_ones();
     (segment + 1 - above) as usize..(segment + (segments >> segment).trailing_ones()) as usize
@@ -329,7 +330,7 @@ fn columns_of(area: Rect, strip: usize) -> u32 {
     before(area.right) - before(area.left)
 }
 
-/// The strips and the bands that `area` touches. It lies in the soup grid.
+/// The strips and the segments that `area` touches. It lies in the soup grid.
 fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
     let width = STRIP_WIDTH as usize;
     (
