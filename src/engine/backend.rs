@@ -11,7 +11,7 @@ use crate::support::poll::Poll;
 
 /// An engine with cells in it. `memory` is the bytes that it may hold.
 pub(crate) trait Backend: View {
-    /// Runs one slice. `rule` is the one that the engine was made for, if it was made for one.
+    /// Runs one slice of a run: see [`Run`]. An engine that was made for a rule must be given that rule.
     fn run(&mut self, rule: &Rule, run: &mut Run, poll: Poll) -> Result<(), Stop>;
 
     fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop>;
@@ -28,14 +28,14 @@ pub(crate) trait Backend: View {
     fn gauges(&self) -> Gauges;
 }
 
-/// What an engine can tell of its work at no cost.
+/// Cheap readings of an engine's workload, for the automatic choice of an engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Gauges {
     Sparse {
         cells: usize,
     },
     Tiles {
-        /// With the gliders in flight, each of which is as much to move as a tile.
+        /// Includes the gliders in flight, since each costs as much as a tile to move to another engine.
         tiles: usize,
     },
     HashLife {

@@ -9,12 +9,12 @@ use crate::support::clock::Clock;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 
-/// One slice of a run. The engine adds to `generation` as it completes steps, and returns at
-/// `target` or soon after `deadline`.
+/// One *slice* of a run: the work until the caller next gets control. The engine adds to `generation`
+/// as it completes steps, and returns at `target` or soon after `deadline`.
 pub(crate) struct Run<'a> {
     pub(crate) generation: u64,
     pub(crate) target: u64,
-    /// The generations that are expected to come with no edit, here and after `target`.
+    /// How many generations are expected before the next edit, including any after `target`.
     pub(crate) ahead: u64,
     pub(crate) clock: Clock,
     /// A reading of `clock`.
@@ -22,15 +22,16 @@ pub(crate) struct Run<'a> {
     /// The bytes that the engine may hold.
     pub(crate) memory: usize,
     pub(crate) threads: &'a Threads,
-    /// What the caller is told, but for the generation.
+    /// The progress to report to the caller. `report` fills in the generation.
     pub(crate) progress: Progress,
     pub(crate) sharing: &'a mut Sharing,
-    /// The processor time of a thread that led the work while the caller's waited.
+    /// Processor time spent by a pool thread that led the work while the calling thread waited.
     pub(crate) delegated: Duration,
 }
 
 impl Run<'_> {
-    /// Does `work`, which says how much it did. It gets the threads if it `is_large` and they pay.
+    /// Calls `work`, which returns its result and how much it did. It gets the thread pool only if
+    /// the job `is_large` and [`Sharing`] wants threads now.
     pub(super) fn share<T>(
         &mut self,
         is_large: bool,
@@ -45,7 +46,8 @@ impl Run<'_> {
         outcome
     }
 
-    /// Asks whether to go on. An engine does so within a step that may outlast the slice.
+    /// Reports progress, and lets the caller cancel. It is for use within a step that may outlast the
+    /// slice.
     pub(crate) fn report(&mut self, poll: Poll) -> Result<(), Stop> {
         self.progress.generation = self.generation;
         self.progress.report(poll).or(Err(Stop::Cancelled))

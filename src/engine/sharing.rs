@@ -1,16 +1,17 @@
 //! Whether a run's work is shared between threads.
 //!
-//! No count foretells whether threads pay. That depends on how far the work spreads, on how near
-//! the cores are to each other, and on what else they have to do. So a run takes *turns* of a few
-//! milliseconds, and now and then one of them goes the other way. Whichever did more work in a
-//! second is kept, and the more clearly it has won, the later it is challenged again.
+//! Whether threads are faster cannot be predicted: it depends on how far the work spreads, on how
+//! near the cores are to each other, and on their other load. So it is measured. A run is timed in
+//! *turns* of a few milliseconds, and now and then one turn, a *challenge*, tries the other way: with
+//! threads or without. The faster way is kept, and the more clearly it has won, the later it is
+//! challenged again.
 
 use std::time::Duration;
 
 /// A turn is long enough to even out single sweeps and jumps.
 const SHORTEST_TURN: Duration = Duration::from_millis(4);
 
-/// For less, the other cores are better left alone.
+/// Threads that gain less than this are not worth occupying the other cores.
 const LEAST_SPEEDUP: f64 = 1.05;
 
 /// The share of the time that lost challenges may cost.
@@ -23,15 +24,15 @@ const MOST_TURNS: u32 = 64;
 
 #[derive(Clone)]
 pub(crate) struct Sharing {
-    /// The way that won the last challenge.
+    /// Whether threads won the last challenge.
     threads_pay: bool,
     /// The turns since then, and after how many the next one comes.
     turns: u32,
     due: u32,
-    /// Of the turn under way.
+    /// The work done and the time taken in the present turn.
     work: u64,
     time: Duration,
-    /// The work in a second of the two turns before it, of which one may have stopped to tidy up.
+    /// The work per second of the last two turns. Two, since one may have been slowed by a clean-up.
     to_beat: [f64; 2],
 }
 
@@ -57,7 +58,7 @@ impl Sharing {
         self.turns == self.due
     }
 
-    /// Work that threads might have shared took so much wall time. Its unit is the engine's own.
+    /// Records that `work`, in the engine's own unit, took so much wall time, with threads or without.
     pub(crate) fn note(&mut self, work: u64, time: Duration) {
         self.work += work;
         self.time += time;

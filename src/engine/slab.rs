@@ -12,18 +12,18 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 use memmap2::{MmapMut, MmapRaw};
 
-/// Room comes in multiples of this. The system's pages may be of any size.
+/// Memory is allocated in multiples of this many bytes. The system's pages may be of any size.
 const ROOM_UNIT: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
 
-/// Room for so many bytes lies in huge pages. In less they save no time, and in a virtual machine
-/// their first touch can take longer than that of small ones.
+/// A slab of at least this many bytes uses huge pages. In a smaller one they save no time, and in a
+/// virtual machine their first touch can take longer than that of small pages.
 const VERY_LARGE: usize = 16 * HUGE_PAGE;
 
 /// The most bytes that lie on the heap.
 const SMALL: usize = 1 << 16;
 
-/// In WebAssembly all lie there.
+/// Without memory maps, as in WebAssembly, every slab lies on the heap.
 const CAN_MAP: bool = cfg!(any(unix, windows));
 
 pub(super) struct Slab<T> {
@@ -146,8 +146,8 @@ impl<T: Pod> Slab<T> {
     }
 }
 
-/// A slab whose values may change while it is shared. A slice of values would promise that they do
-/// not, so through `&self` there are only cells.
+/// A slab whose values may change while it is shared. A `&[T]` would promise that they do not, so
+/// `&self` gives only `UnsafeCell`s.
 pub(super) struct SharedSlab<T>(Slab<T>);
 
 impl<T: Pod> SharedSlab<T> {
@@ -169,8 +169,8 @@ impl<T: Pod> SharedSlab<T> {
         self.0.len
     }
 
-    /// The values in `range` are about to be used. If a huge page starts a little further on, this
-    /// thread waits for the system to clear it now, while the others can still go on.
+    /// Call this before using the values in `range`. If a huge page starts a little further on, this
+    /// thread has the system zero it now, so that the other threads need not all wait for it later.
     pub(super) fn prepare_beyond(&self, range: Range<usize>) {
         let address = |at: usize| self.0.start.addr() + at * size_of::<T>() + HUGE_PAGE / 4;
         let page = address(range.start).next_multiple_of(HUGE_PAGE);
@@ -191,7 +191,7 @@ impl<T: Pod> SharedSlab<T> {
     }
 }
 
-/// Writes only where there is something to clear, for a page that was never written takes no memory.
+/// Zeroes `bytes`, but skips what is zero already: a page that was never written takes no memory.
 fn clear(bytes: &mut [u8]) {
     for unit in bytes.chunks_mut(ROOM_UNIT) {
         if *unit != [0; ROOM_UNIT][..unit.len()] {
@@ -261,7 +261,7 @@ mod tests {
         }
     }
 
-    /// This can fail only with pages larger than a block, which `.ci/machines` provides.
+    /// This can fail only with pages larger than `ROOM_UNIT`, which `.ci/machines` provides.
     #[test]
     fn what_was_cut_off_comes_back_as_zeros() {
         for kept in (1..40).map(|units| SMALL + units * ROOM_UNIT) {

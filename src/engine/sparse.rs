@@ -34,7 +34,8 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// Runs one generation, or changes nothing. `check` is told the bytes in use now and then, and may stop it.
+    /// Runs one generation, or on an error changes nothing. Now and then `check` is told the bytes in
+    /// use, and may stop the step.
     pub(crate) fn step(
         &mut self,
         rule: &Table,
@@ -74,7 +75,7 @@ impl Sparse {
         self.live.reserve(self.next.len());
         self.live.extend(&self.next);
 
-        // After a population crash, walking the oversized tables would set the pace.
+        // After a population crash, iterating over the oversized tables would take most of the time.
         self.live.shrink_to(4 * self.live.len());
         self.tallies.shrink_to(4 * self.tallies.len());
         Ok(())

@@ -1,4 +1,4 @@
-//! What every way of holding cells can tell.
+//! Read-only questions about cells, which every engine and quadtree answers.
 
 use super::sparse::Sparse;
 use crate::board::Board;
@@ -6,7 +6,7 @@ use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::zoom::{AddCount, count_spans, count_tree};
 use crate::quadtree::{Quadtree, Tree};
 
-/// Whatever takes a window costs in proportion to it, and not to the cells outside.
+/// A method that takes a window costs in proportion to the window, and not to the cells outside.
 pub(crate) trait View {
     fn get(&self, cell: Point) -> bool;
 
