@@ -53,7 +53,8 @@ impl<T: Copy + Default + Eq + Hash> Numbered<T> {
         *entry.or_insert_with(add).get()
     }
 
-    /// Left to itself the table would fetch the values in its own order, missing the cache on each.
+    /// Rehashes in order of id. The table's own growth would read the values in hash order, and miss
+    /// the cache on each.
     #[cold]
     fn grow(&mut self) {
         self.ids = HashTable::with_capacity(2 * self.values.len());
@@ -113,7 +114,8 @@ impl Builder {
         if count <= self.assured.get() {
             return Ok(());
         } else if count <= MAX_TREE_NODES {
-            // Making a node cannot fail, so the room is tried beforehand. It is never touched.
+            // Making a node cannot fail, so a trial allocation checks for room first. It is never
+            // touched.
             self.assured.set(MAX_TREE_NODES.min(count + count / 2));
             let mut room: Vec<[u8; BYTES_TO_GROW]> = Vec::new();
             return reserve(std::hint::black_box(&mut room), count);

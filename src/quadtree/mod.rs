@@ -5,7 +5,7 @@
 //! numbers its own nodes, equal nodes are stored once, and id 0 is the empty square.
 //!
 //! The root is centred so that its south-east quarter starts at (0, 1), as in macrocell files,
-//! which thus load and save without being cut anew.
+//! which thus load and save without realigning their nodes.
 //!
 //! A small tree can hold 10^30 cells, so every walk either stays inside a window or remembers its
 //! answer for each node.

@@ -3,8 +3,8 @@
 use super::{EMPTY, Id, Quadtree};
 use crate::support::hash::HashMap;
 
-/// For the nodes of one quadtree, while their ids stay the same. Those who keep it from one
-/// generation to the next count only the nodes that are new.
+/// A cache for one quadtree, valid while its ids stay the same. If it is kept from one generation to
+/// the next, only the new nodes are counted.
 #[derive(Default)]
 pub(crate) struct Populations(HashMap<(u32, Id), u128>);
 

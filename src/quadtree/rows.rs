@@ -61,10 +61,10 @@ impl<T: Copy + Default + BitOrAssign, const N: usize> SquareRow<T, N> {
     }
 }
 
-/// Builds a tree from cells that come in reading order, holding only one band of each level.
+/// Builds a tree from cells that come in reading order, holding one row of squares per level.
 pub(crate) struct RowBuilder {
     builder: Builder,
-    /// Eight leaves to a square, as 8 rows of 64 cells.
+    /// The present band of 8 rows. Each "square" here is eight leaves, as 8 rows of 64 cells.
     leaves: SquareRow<u64, 8>,
     /// Level 4 and up.
     levels: Vec<SquareRow<Id, 4>>,

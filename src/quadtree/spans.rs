@@ -1,14 +1,14 @@
 //! The cells of a tree in reading order.
 //!
-//! The tree is cut into a top and a bottom strip, each of those again, and so on down to strips one
-//! leaf high. A strip of a small tree can cross 2^60 squares, so it is no list of them. Like the
-//! tree it stores what repeats once: as squares, and pairs of things that lie side by side.
+//! The tree is cut into a top and a bottom *layer*, each of those again, and so on down to layers one
+//! leaf high. Even in a small tree a layer can cross 2^60 squares, too many to list. So like the tree
+//! it stores what repeats only once: each *part* is a square, or a pair of parts that lie side by side.
 
 use super::{CENTRE_ROW, EMPTY, Id, LEAF_LEVEL, Quadtree, Tree};
 use crate::geometry::Span;
 use crate::support::hash::HashMap;
 
-/// A part of a strip, by its index, and how far right it lies.
+/// A part of a layer, by its index, and how far right it lies.
 #[derive(Clone, Copy)]
 struct PartAt {
     index: usize,
@@ -32,8 +32,8 @@ struct Layer {
 }
 
 impl Tree {
-    /// Visits all live cells in reading order, as spans of up to 8. Its memory follows the tree's
-    /// size, and its time the population.
+    /// Visits all live cells in reading order, as spans of up to 8. Memory is proportional to the
+    /// tree's size, and time to the population.
     pub(crate) fn try_for_each_span<E>(
         &self,
         mut visit: impl FnMut(Span) -> Result<(), E>,
@@ -113,7 +113,7 @@ impl Layer {
         })
     }
 
-    /// For each part of a strip of leaves, its leaves laid over each other.
+    /// For each part of a layer of leaves, its leaves laid over each other.
     fn cells(&self, tree: &Tree) -> Vec<u64> {
         let mut cells: Vec<u64> = Vec::with_capacity(self.parts.len());
         for part in &self.parts {

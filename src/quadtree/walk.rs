@@ -30,8 +30,8 @@ impl Square {
             .all(|offset| (0..self.side()).contains(offset))
     }
 
-    /// The node, and how many cells `window` cuts off each side: all that its part in there
-    /// depends on.
+    /// The node, and how many cells `window` cuts off each side. That determines the node's part
+    /// inside the window, so it serves as a cache key.
     pub(super) fn clipped_to(self, window: Rect) -> Clipped {
         let lost = [
             i128::from(window.left) - self.left,
@@ -64,7 +64,7 @@ pub(crate) trait Quadtree: Sized {
 
     fn leaf_population(&self, id: Id) -> u64;
 
-    /// Lends `count` the populations that are known so far.
+    /// Calls `count` with the cache of node populations: an empty one, unless the tree keeps its own.
     fn with_populations<T>(&self, count: impl FnOnce(&mut Populations) -> T) -> T {
         count(&mut Populations::default())
     }
@@ -348,7 +348,7 @@ fn build_from_rows(builder: &mut Builder, rows: &[u64], x: usize) -> Id {
 /// not empty.
 fn margins<T: Quadtree>(tree: &T, top: u32, root: Id) -> [i128; 4] {
     const ALONG_SIDE: [[usize; 2]; 4] = [[0, 2], [0, 1], [1, 3], [2, 3]];
-    // The distinct nodes of the outermost strip that is not empty, and of the one a level above.
+    // The distinct nodes of the outermost row or column that is not empty, here and a level above.
     let (mut outermost, mut above): (Vec<Id>, Vec<Id>) = Default::default();
     std::array::from_fn(|side| {
         let mut margin: i128 = 0;

@@ -12,11 +12,11 @@ use super::{EMPTY, Id, LEAF_LEVEL, Populations};
 use crate::geometry::{Rect, Span};
 use crate::support::hash::HashMap;
 
-/// The sums of cut nodes are forgotten when there are more than this.
+/// The cache of corner sums is cleared when it has more entries than this.
 const MOST_CUT_NODES: usize = 1 << 20;
 
-/// Is told a pixel's column and row, and a number of its live cells that is not 0. A pixel may
-/// come in several parts.
+/// A callback that gets a pixel's column and row, and a number of its live cells that is not 0. It may
+/// be called several times for one pixel, and the numbers add up.
 pub(crate) type AddCount<'a> = dyn FnMut(usize, usize, u128) + 'a;
 
 /// Counts `spans`, which lie inside `window`.
