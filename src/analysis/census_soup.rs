@@ -4,7 +4,7 @@ use super::analyzer::{Analyzer, DEFAULT_LIMITS};
 use super::classify::{Classifier, Finding, Limits};
 use super::context::Context;
 use super::object::Object;
-use super::stabilize::{Outcome, Settled};
+use super::stabilize::{Settled, Stabilization};
 use super::verdict::Kind;
 use crate::engine::bounds_of;
 use crate::error::Result;
@@ -61,7 +61,7 @@ impl Analyzer {
             let spans = || cells.iter().copied().filter(|span| span.bits != 0);
             let so_far =
                 stabilizer.settle(spans(), bounds_of(spans()), limits.generations, context)?;
-            if let Outcome::Settled(settled) = so_far {
+            if let Stabilization::Settled(settled) = so_far {
                 return count_all(settled, context);
             }
             let mut classifier = Classifier::new(pattern(cells, rule)?, limits);

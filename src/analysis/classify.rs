@@ -9,7 +9,7 @@ use super::objects::cycle::{Placed, cells_of};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
 use super::separate::{Effort, Separation};
-use super::stabilize::{Outcome, Settled};
+use super::stabilize::{Settled, Stabilization};
 use super::trend::History;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -97,15 +97,15 @@ impl Classifier {
     }
 
     /// Goes on from what the soup grid has shown.
-    pub(super) fn run(&mut self, so_far: Outcome, context: &mut Context) -> Result<Finding> {
+    pub(super) fn run(&mut self, so_far: Stabilization, context: &mut Context) -> Result<Finding> {
         let unsettled_at = match so_far {
-            Outcome::Settled(settled) => return Ok(Finding::Settled(settled)),
-            Outcome::Unsettled(age) => self.start.generation + age,
+            Stabilization::Settled(settled) => return Ok(Finding::Settled(settled)),
+            Stabilization::Unsettled(age) => self.start.generation + age,
         };
-        self.looks(unsettled_at, context)
+        self.run_and_look(unsettled_at, context)
     }
 
-    fn looks(&mut self, unsettled_at: u64, context: &mut Context) -> Result<Finding> {
+    fn run_and_look(&mut self, unsettled_at: u64, context: &mut Context) -> Result<Finding> {
         let mut universe = context.runner.resume(&self.start)?;
         // A pattern may be as large as it likes, so long as it does not grow.
         let most_cells = self
@@ -123,8 +123,12 @@ impl Classifier {
 
             if universe.generation() < unsettled_at {
                 // The soup grid ran further than this and did not settle, so the proofs wait.
-            } else if let Some((beat, longest)) = self.beat(&universe, context)? {
-                if let Some(growing) = growth::prove(&universe, beat, longest, context)? {
+            } else if let Some((population_period, longest)) =
+                self.population_period(&universe, context)?
+            {
+                if let Some(growing) =
+                    growth::prove(&universe, population_period, longest, context)?
+                {
                     return Ok(Finding::Grows(growing));
                 }
             } else if let Some(objects) = self.all_objects(&universe, context)? {
@@ -151,7 +155,9 @@ impl Classifier {
             }
             let is_last = universe.generation() == self.end()
                 || population.saturating_mul(age.into()) > self.limits.work;
-            if let Some(repeat) = self.run_on(&mut universe, is_last, most_cells, context)? {
+            if let Some(repeat) =
+                self.run_to_next_look(&mut universe, is_last, most_cells, context)?
+            {
                 self.last = universe.to_pattern();
                 return Ok(Finding::Repeats(repeat));
             }
@@ -198,7 +204,11 @@ impl Classifier {
     }
 
     /// If the population grows linearly, its period, and the longest that a front may have.
-    fn beat(&mut self, universe: &Universe, context: &Context) -> Result<Option<(u64, u64)>> {
+    fn population_period(
+        &mut self,
+        universe: &Universe,
+        context: &Context,
+    ) -> Result<Option<(u64, u64)>> {
         let (age, population) = (self.age(universe), universe.population());
         let is_likely = match population.saturating_mul(age.into()) <= SMALL_RUN {
             true => self.history.has_risen(),
@@ -209,10 +219,13 @@ impl Classifier {
         }
         let affordable = (self.growth_work / population) as u64;
         let longest = (age / 2).min(LONGEST_FRONT).min(affordable);
-        let beat = growth::beat(&mut universe.clone(), longest, context.runner)?;
-        let periods = beat.map_or(longest, |beat| PROOF_PERIODS * beat);
+        let population_period =
+            growth::population_period(&mut universe.clone(), longest, context.runner)?;
+        let periods = population_period.map_or(longest, |population_period| {
+            PROOF_PERIODS * population_period
+        });
         self.growth_work = (self.growth_work).saturating_sub(population * u128::from(periods));
-        Ok(beat.map(|beat| (beat, longest)))
+        Ok(population_period.map(|population_period| (population_period, longest)))
     }
 
     /// The state after `generations` in which `objects` do not meet, as a new epoch.
@@ -247,7 +260,7 @@ impl Classifier {
     }
 
     /// Runs to the next look, and watches for a repeat on the way unless the pattern is growing.
-    fn run_on(
+    fn run_to_next_look(
         &self,
         universe: &mut Universe,
         is_last: bool,
@@ -265,7 +278,7 @@ impl Classifier {
             true => now + baby_steps,
             false => (now + stretch).min(self.end()),
         };
-        if universe.population() > MANY_CELLS && self.history.is_soaring() {
+        if universe.population() > MANY_CELLS && self.history.is_growing_fast() {
             while !is_last && universe.generation() < next && universe.population() <= most_cells {
                 let part = stretch.div_ceil(8).min(next - universe.generation());
                 context.runner.advance(universe, part)?;
@@ -273,7 +286,7 @@ impl Classifier {
             }
             return Ok(None);
         }
-        let repeat = repeat::survey(universe, next, baby_steps, most_cells, context.runner)?;
+        let repeat = repeat::find(universe, next, baby_steps, most_cells, context.runner)?;
         if repeat.is_none() && !is_last && universe.generation() > next {
             // A false suspicion has led too far.
             *universe = context.runner.resume(&self.last)?;

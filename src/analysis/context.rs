@@ -13,14 +13,14 @@ pub(super) struct Context<'a, 'r> {
 }
 
 impl Context<'_, '_> {
-    /// The objects of `cells`, if those come back within `patience` generations when run alone.
+    /// The objects of `cells`, if those come back within `max_period` generations when run alone.
     pub(super) fn objects(
         &mut self,
         cells: impl IntoIterator<Item = Point>,
-        patience: u64,
+        max_period: u64,
     ) -> Result<Option<Vec<Placed>>> {
         let mut objects: Vec<Placed> = Vec::new();
-        let comes_back = (self.cache).identify(cells, patience, &mut objects, self.runner)?;
+        let comes_back = (self.cache).identify(cells, max_period, &mut objects, self.runner)?;
         Ok(comes_back.then_some(objects))
     }
 

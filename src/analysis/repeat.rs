@@ -8,7 +8,7 @@ use super::runner::Runner;
 use crate::error::Result;
 use crate::support::cycle::CycleFinder;
 use crate::universe::Universe;
-use crate::universe::repeats::{Freedom, State};
+use crate::universe::repeats::{FreeAxes, State};
 
 /// A state that comes back.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(super) struct Repeat {
 }
 
 /// On a grid a state is the same only in the same place.
-fn freedom(universe: &Universe) -> Freedom {
+fn free_axes(universe: &Universe) -> FreeAxes {
     [universe.rule().grid.is_none(); 2]
 }
 
@@ -29,12 +29,12 @@ impl Repeat {
         universe: &mut Universe,
         runner: &Runner,
     ) -> Result<Option<Self>> {
-        let (population, before) = (universe.population(), universe.state(freedom(universe)));
+        let (population, before) = (universe.population(), universe.state(free_axes(universe)));
         runner.advance(universe, period)?;
         if universe.population() != population {
             return Ok(None);
         }
-        let after = universe.state(freedom(universe));
+        let after = universe.state(free_axes(universe));
         Ok((before == after).then(|| Self::between(&before, &after, period)))
     }
 
@@ -60,7 +60,7 @@ impl Repeat {
 
 /// Runs `universe` to generation `end`, with `baby_steps` and then giant steps. It stops early at a
 /// state that has come back or has over `most_cells`, and goes on later to test a suspicion.
-pub(super) fn survey(
+pub(super) fn find(
     universe: &mut Universe,
     end: u64,
     baby_steps: u64,
@@ -69,8 +69,8 @@ pub(super) fn survey(
 ) -> Result<Option<Repeat>> {
     let mut finder = CycleFinder::new(universe.generation(), baby_steps);
     while universe.generation() == finder.due() && universe.population() <= most_cells {
-        if let Some(cycle) = universe.show_to(&mut finder, freedom(universe)) {
-            let now = universe.state(freedom(universe));
+        if let Some(cycle) = universe.show_to(&mut finder, free_axes(universe)) {
+            let now = universe.state(free_axes(universe));
             let repeat = Repeat::between(&cycle.first, &now, cycle.generations);
             return repeat.shortest(universe, runner).map(Some);
         }

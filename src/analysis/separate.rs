@@ -12,8 +12,8 @@ use super::context::Context;
 use super::motion::meetings::Meetings;
 use super::motion::path::Path;
 use super::motion::path_index::PathIndex;
+use super::objects::clusters::Clusters;
 use super::objects::cycle::Placed;
-use super::objects::families::Families;
 use super::objects::groups::groups;
 use super::objects::shape::bounds;
 use crate::error::Result;
@@ -23,7 +23,7 @@ use crate::universe::Universe;
 /// The generations of the first round. Each is so many times as long as the last, and waits for a
 /// group to come back for as long as the next one will run.
 const FIRST_ROUND: u64 = 8;
-const GROWTH: u64 = 4;
+const ROUND_FACTOR: u64 = 4;
 
 /// How far around an open piece objects are run with it. A ship that it sends may go a quarter of a
 /// cell in each generation, and must also return. Far partners are found by way of nearer ones.
@@ -50,7 +50,7 @@ pub(super) struct Separation {
 struct Piece {
     cells: Vec<Point>,
     object: Option<Placed>,
-    is_open: bool,
+    is_unresolved: bool,
 }
 
 impl Separation {
@@ -71,34 +71,34 @@ impl Separation {
             if found.rest.is_empty() && meetings.first()?.is_none() {
                 break;
             }
-            let mut open = meetings.doomed_before((generations * GROWTH) as i64)?;
-            for (is_open, is_suspect) in open.iter_mut().zip(suspect) {
-                *is_open |= is_suspect;
+            let mut unresolved = meetings.may_meet_before((generations * ROUND_FACTOR) as i64)?;
+            for (is_unresolved, is_suspect) in unresolved.iter_mut().zip(suspect) {
+                *is_unresolved |= is_suspect;
             }
-            let involved = found.involved(&open, margin(generations));
+            let involved = found.involved(&unresolved, margin(generations));
             if found.population(&involved) * u128::from(generations) > effort.work {
                 break;
             }
-            let pieces = found.take_pieces(&involved, &open);
+            let pieces = found.take_pieces(&involved, &unresolved);
             let suspects = found.regroup(pieces, generations, context)?;
             suspect = vec![false; found.objects.len()];
             found.objects.extend(suspects);
             suspect.resize(found.objects.len(), true);
-            generations *= GROWTH;
+            generations *= ROUND_FACTOR;
         }
         Ok(found)
     }
 
     /// For each object, whether it lies within `margin` of an open piece.
-    fn involved(&self, is_open: &[bool], margin: i64) -> Vec<bool> {
+    fn involved(&self, is_unresolved: &[bool], margin: i64) -> Vec<bool> {
         let hull = |object: &Placed| object.path().hull;
-        let mut open: Vec<Rect> = Vec::new();
-        open.extend((self.rest.iter()).filter_map(|group| bounds(group.iter().copied())));
-        open.extend(chosen(&self.objects, is_open).map(hull));
-        let open = PathIndex::all_of(open.into_iter().map(Path::still));
+        let mut unresolved: Vec<Rect> = Vec::new();
+        unresolved.extend((self.rest.iter()).filter_map(|group| bounds(group.iter().copied())));
+        unresolved.extend(chosen(&self.objects, is_unresolved).map(hull));
+        let unresolved = PathIndex::all_of(unresolved.into_iter().map(Path::still));
         let is_involved = |object: &Placed| {
             let surroundings = Path::still(hull(object).grown(margin));
-            (open.iter()).any(|path_index| path_index.any_near(surroundings, &(0..1)))
+            (unresolved.iter()).any(|path_index| path_index.any_near(surroundings, &(0..1)))
         };
         self.objects.iter().map(is_involved).collect()
     }
@@ -109,20 +109,20 @@ impl Separation {
         (self.rest.iter().map(Vec::len).chain(in_objects)).sum::<usize>() as u128
     }
 
-    fn take_pieces(&mut self, involved: &[bool], is_open: &[bool]) -> Vec<Piece> {
+    fn take_pieces(&mut self, involved: &[bool], is_unresolved: &[bool]) -> Vec<Piece> {
         let Self { objects, rest } = std::mem::take(self);
         let mut pieces: Vec<Piece> = Vec::new();
         pieces.extend(rest.into_iter().map(|cells| Piece {
             cells,
             object: None,
-            is_open: true,
+            is_unresolved: true,
         }));
         for (index, object) in objects.into_iter().enumerate() {
             match involved[index] {
                 true => pieces.push(Piece {
                     cells: object.cells(0).collect(),
                     object: Some(object),
-                    is_open: is_open[index],
+                    is_unresolved: is_unresolved[index],
                 }),
                 false => self.objects.push(object),
             }
@@ -139,25 +139,28 @@ impl Separation {
         context: &mut Context,
     ) -> Result<Vec<Placed>> {
         let cells: Vec<&[Point]> = pieces.iter().map(|piece| &piece.cells[..]).collect();
-        let patience = generations * GROWTH;
-        let mut families = Families::of(&cells, generations, context.runner)?;
-        families.adopt_sparks(
+        let max_period = generations * ROUND_FACTOR;
+        let mut clusters = Clusters::of(&cells, generations, context.runner)?;
+        clusters.attach_sparks(
             &cells,
-            |piece| pieces[piece].is_open,
-            patience,
+            |piece| pieces[piece].is_unresolved,
+            max_period,
             context.runner,
         )?;
         let mut suspects: Vec<Placed> = Vec::new();
-        for family in families.pieces.sort(pieces.into_iter().enumerate()) {
-            let cells = family.iter().flat_map(|piece| piece.cells.iter().copied());
-            let is_open = family.iter().any(|piece| piece.is_open);
-            if is_open && let Some(objects) = context.objects(cells, patience)? {
+        for cluster in clusters
+            .pieces
+            .group_by_class(pieces.into_iter().enumerate())
+        {
+            let cells = cluster.iter().flat_map(|piece| piece.cells.iter().copied());
+            let is_unresolved = cluster.iter().any(|piece| piece.is_unresolved);
+            if is_unresolved && let Some(objects) = context.objects(cells, max_period)? {
                 self.objects.extend(objects);
                 continue;
             }
-            for piece in family {
+            for piece in cluster {
                 match piece.object {
-                    Some(object) if is_open => suspects.push(object),
+                    Some(object) if is_unresolved => suspects.push(object),
                     Some(object) => self.objects.push(object),
                     None => self.rest.push(piece.cells),
                 }

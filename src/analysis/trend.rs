@@ -80,7 +80,7 @@ impl History {
         self.ratio().is_some_and(|ratio| ratio > 1.0)
     }
 
-    pub(super) fn is_soaring(&self) -> bool {
+    pub(super) fn is_growing_fast(&self) -> bool {
         self.ratio().is_some_and(|ratio| ratio > 1.25)
     }
 

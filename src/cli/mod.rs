@@ -53,7 +53,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let command = Command::try_parse_from(input::masked(std::env::args_os()))
-        .unwrap_or_else(|error| defused(&error).exit());
+        .unwrap_or_else(|error| with_controls_escaped(&error).exit());
     interrupt::catch();
     let outcome = match command {
         Command::Step(step) => step.execute(),
@@ -78,7 +78,7 @@ pub fn main() -> ExitCode {
 
 /// The same error without the control characters of the arguments. Once clap has put them among its
 /// own colours they cannot be told apart, so it parses the arguments again with those escaped.
-fn defused(error: &clap::Error) -> clap::Error {
+fn with_controls_escaped(error: &clap::Error) -> clap::Error {
     let escaped = |argument: OsString| match argument.to_string_lossy() {
         text if text.contains(shell::steers_terminal) => text.escape_debug().to_string().into(),
         _ => argument.clone(),

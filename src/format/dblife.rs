@@ -6,7 +6,7 @@ use nom::character::complete::{char, one_of, u64 as whole};
 use nom::combinator::{opt, value, verify};
 use nom::{IResult, Parser};
 
-use super::pen::Pen;
+use super::cell_writer::CellWriter;
 use super::source::{Draft, Source, too_many_cells};
 use crate::error::Result;
 use crate::geometry::Point;
@@ -75,18 +75,18 @@ pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
             }
         })?;
     }
-    let mut pen = Pen::new(Point::default());
+    let mut cell_writer = CellWriter::new(Point::default());
     for row in rows {
         for_each_run(row, source, |count, alive| {
             if alive {
-                return pen.draw_run(count);
+                return cell_writer.draw_run(count);
             }
-            pen.skip(count);
+            cell_writer.skip(count);
             Ok(())
         })?;
-        pen.next_row(1)?;
+        cell_writer.next_row(1)?;
     }
-    Ok(draft.with_tree(pen.finish()))
+    Ok(draft.with_tree(cell_writer.finish()))
 }
 
 fn for_each_run(

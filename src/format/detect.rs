@@ -188,7 +188,7 @@ fn parse_block(mut source: Source, blocks: &[Range<usize>]) -> Result<Draft> {
     }
     match find_by_line(source.text) {
         Some((reading, line)) => reading.read(&source, line),
-        None => parse_unsigned(&source),
+        None => parse_without_sign(&source),
     }
 }
 
@@ -218,7 +218,7 @@ fn find_by_line(text: &str) -> Option<(&'static Reading, &str)> {
     None
 }
 
-fn parse_unsigned(source: &Source) -> Result<Draft> {
+fn parse_without_sign(source: &Source) -> Result<Draft> {
     let is_collapsed = |line: &&str| {
         line.starts_with('#') && line.contains("x =") && line.trim_end().ends_with('!')
     };

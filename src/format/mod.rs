@@ -5,6 +5,7 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod array;
+mod cell_writer;
 mod dblife;
 pub(crate) mod detect;
 pub(crate) mod life;
@@ -12,7 +13,6 @@ pub(crate) mod macrocell;
 mod markup;
 mod notes;
 pub(crate) mod npy;
-mod pen;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod sized;

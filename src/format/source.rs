@@ -112,7 +112,7 @@ pub(crate) struct Draft {
     /// Whether some cell had a state above 1.
     pub(crate) has_marks: bool,
     /// The first cell in state 6, which is an error unless a two-state rule replaces the file's.
-    pub(crate) killer: Option<Error>,
+    pub(crate) state_6_error: Option<Error>,
 }
 
 impl Draft {
@@ -159,10 +159,10 @@ impl Draft {
         if state > 1 {
             self.states.check(state).map_err(&locate)?;
             self.has_marks = true;
-            if self.states.kills(state) && self.killer.is_none() {
+            if self.states.kills(state) && self.state_6_error.is_none() {
                 let message = "state 6 (F) of a History or Super rule kills its neighbours and has no \
                                two-state equal: give a two-state rule to read it as dead";
-                self.killer = Some(locate(Error::new(ErrorKind::Unsupported, message)));
+                self.state_6_error = Some(locate(Error::new(ErrorKind::Unsupported, message)));
             }
         }
         Ok(state % 2 == 1)

@@ -218,7 +218,7 @@ impl Document {
         let most = area
             + BYTES_PER_ITEM * (items + 8 + texts.map(|text| text.len() as u128 + 1).sum::<u128>());
         if area > MAX_INPUT_BYTES.into()
-            || (most > MAX_INPUT_BYTES.into() && write(&mut Gauge(0)).is_err())
+            || (most > MAX_INPUT_BYTES.into() && write(&mut ByteCounter(0)).is_err())
         {
             return Err(too_long(format));
         }
@@ -238,9 +238,9 @@ fn too_long(format: Format) -> Error {
 }
 
 /// Counts bytes, and fails once they are more than an input may have.
-struct Gauge(u64);
+struct ByteCounter(u64);
 
-impl Write for Gauge {
+impl Write for ByteCounter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0 += bytes.len() as u64;
         if self.0 > MAX_INPUT_BYTES {

@@ -113,7 +113,7 @@ impl Input {
             }),
         }?;
         // Under a rule that is itself History or Super, state 6 is meant to kill.
-        match input.draft.killer.take() {
+        match input.draft.state_6_error.take() {
             Some(error) if states != Some(States::Two) => Err(input.name_in(error)),
             _ => Ok(input),
         }
@@ -135,7 +135,7 @@ impl Input {
     fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
         let (start, leftovers) = (stream.start(), stream.leftovers.clone());
         let mut draft = Box::new(detect::read(stream, rule)?);
-        if let Some(error) = draft.killer.take_if(|_| rule.is_none()) {
+        if let Some(error) = draft.state_6_error.take_if(|_| rule.is_none()) {
             return Err(error);
         }
         // The readers of arrays skip their comments. The last of these lines may be cut short.
@@ -158,7 +158,7 @@ impl Input {
                 "History and Super marks are not kept: odd states are read as alive, and even ones as dead",
             ),
             (
-                draft.killer.is_some(),
+                draft.state_6_error.is_some(),
                 "state 6 (F) is read as dead, and no longer kills its neighbours",
             ),
         ];

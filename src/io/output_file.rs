@@ -65,12 +65,12 @@ pub struct OutputFile {
     name: PathBuf,
     target: PathBuf,
     /// Opened at the first byte, so that a process killed while it computes leaves nothing behind.
-    open: Option<(BufWriter<Stream>, Option<Temporary>)>,
+    open: Option<(BufWriter<Sink>, Option<Temporary>)>,
     failed: bool,
 }
 
 #[derive(Debug)]
-enum Stream {
+enum Sink {
     Plain(File),
     /// The encoder gets whole blocks, as its output depends on how its input is cut.
     Gzip(Box<GzEncoder<File>>, Vec<u8>),
@@ -176,10 +176,10 @@ impl OutputFile {
         if self.failed {
             return Err(io::Error::other("an earlier write failed"));
         }
-        let (stream, temporary) = self.open.take().map_or_else(|| self.start(), Ok)?;
-        let file = match stream.into_inner()? {
-            Stream::Plain(file) => file,
-            Stream::Gzip(mut encoder, block) => {
+        let (sink, temporary) = self.open.take().map_or_else(|| self.start(), Ok)?;
+        let file = match sink.into_inner()? {
+            Sink::Plain(file) => file,
+            Sink::Gzip(mut encoder, block) => {
                 encoder.write_all(&block)?;
                 encoder.finish()?
             }
@@ -203,19 +203,19 @@ impl OutputFile {
             || fs::metadata(&self.name).is_ok_and(|found| !found.is_file() && !found.is_dir())
     }
 
-    fn start(&self) -> io::Result<(BufWriter<Stream>, Option<Temporary>)> {
+    fn start(&self) -> io::Result<(BufWriter<Sink>, Option<Temporary>)> {
         let (file, temporary) = match self.is_special() {
             true => (OpenOptions::new().append(true).open(&self.name)?, None),
             false => self.temporary().map(|(file, path)| (file, Some(path)))?,
         };
-        let stream = match is_gzip(&self.name) {
-            true => Stream::Gzip(
+        let sink = match is_gzip(&self.name) {
+            true => Sink::Gzip(
                 Box::new(GzEncoder::new(file, Compression::default())),
                 Vec::new(),
             ),
-            false => Stream::Plain(file),
+            false => Sink::Plain(file),
         };
-        Ok((BufWriter::with_capacity(BLOCK, stream), temporary))
+        Ok((BufWriter::with_capacity(BLOCK, sink), temporary))
     }
 
     /// A new file beside the target, with the permissions that the target has or would get.
@@ -250,12 +250,12 @@ impl OutputFile {
         Error::from(error).about(format_args!("cannot write {}", self.name.display()))
     }
 
-    fn with_stream<T>(
+    fn with_sink<T>(
         &mut self,
-        act: impl FnOnce(&mut BufWriter<Stream>) -> io::Result<T>,
+        act: impl FnOnce(&mut BufWriter<Sink>) -> io::Result<T>,
     ) -> io::Result<T> {
         let outcome = match &mut self.open {
-            Some((stream, _)) => act(stream),
+            Some((sink, _)) => act(sink),
             None => self
                 .start()
                 .and_then(|open| act(&mut self.open.insert(open).0)),
@@ -288,15 +288,15 @@ fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with_stream(|stream| stream.write(bytes))
+        self.with_sink(|sink| sink.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.with_stream(BufWriter::flush)
+        self.with_sink(BufWriter::flush)
     }
 }
 
-impl Write for Stream {
+impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Plain(file) => file.write(bytes),

@@ -17,7 +17,7 @@ const LARGEST_FITTED_SCALE: u64 = 24;
 const SMALLEST_LINED_SCALE: usize = 6;
 
 /// A picture is counted in bands of about this many squares, so that a vast one takes little memory.
-const BAND_SQUARES: usize = 1 << 22;
+const SQUARES_PER_PASS: usize = 1 << 22;
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 14;
@@ -198,17 +198,17 @@ impl Picture {
             let above = (y as u64).saturating_mul(zoom).min(window.height());
             window.top.saturating_add_unsigned(above)
         };
-        let band_rows = BAND_SQUARES / columns;
+        let band_rows = SQUARES_PER_PASS / columns;
         for first in (0..rows).step_by(band_rows) {
             let end = rows.min(first + band_rows);
-            let band = Rect {
+            let part = Rect {
                 top: row_top(first),
                 bottom: row_top(end),
                 ..window
             };
             // A shade needs few digits, but a count may need 126 bits.
             let mut counts: Vec<f64> = vec![0.0; (end - first) * columns];
-            universe.count(band, zoom, &mut |x, y, count| {
+            universe.count(part, zoom, &mut |x, y, count| {
                 counts[y * columns + x] +=
                     u32::try_from(count).map_or_else(|_| count as f64, f64::from);
             });

@@ -178,7 +178,7 @@ impl Search {
         let work =
             |poll: Poll| Worker::new(&self.seed, self.rule, self.symmetry).work(&scheduler, poll);
         let censused = threads.run_on_each(work, &mut |_| poll_with(Duration::ZERO));
-        lock(&scheduler).wind_up();
+        lock(&scheduler).stop_new_batches();
         let measured = threads.run_on_each(work, &mut |_| poll_with(GRACE));
 
         *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&scheduler).haul));

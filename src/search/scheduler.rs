@@ -19,11 +19,11 @@ use crate::error::Result;
 use crate::support::clock::Clock;
 
 /// The haul lags by about this much. Shorter stages would measure more soups that are soon beaten.
-const STAGE_TIME: Duration = Duration::from_secs(2);
+const SEGMENT_TIME: Duration = Duration::from_secs(2);
 
 /// Where soups die young their bounds are much alike, and most must be measured. A stage then
 /// begins early, at this many candidates for each generation of the highest bound, and so is short.
-const CROWD: u64 = 16;
+const CANDIDATES_PER_GENERATION: u64 = 16;
 
 /// A soup that may be among the longest-lived. The most promising is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,13 +50,15 @@ impl Batch {
         self.candidates.append(&mut next.candidates);
     }
 
-    fn is_crowded(&self) -> bool {
-        let crowd = self.candidates.len() as u64 / CROWD;
-        self.candidates.peek().is_some_and(|top| crowd > top.bound)
+    fn has_many_candidates(&self) -> bool {
+        let generations = self.candidates.len() as u64 / CANDIDATES_PER_GENERATION;
+        self.candidates
+            .peek()
+            .is_some_and(|top| generations > top.bound)
     }
 }
 
-pub(super) enum Job {
+pub(super) enum Task {
     /// These soups. Only one that outlives `to_beat` is a candidate.
     Census {
         numbers: Range<u64>,
@@ -75,12 +77,12 @@ pub(super) struct Scheduler {
     /// By their first numbers. There is a batch at work between any two.
     censused: BTreeMap<u64, Batch>,
     /// The soups that follow the haul. It has none between stages.
-    stage: Batch,
+    segment: Batch,
     measuring: Vec<Candidate>,
     /// Of the haul, and of the stage so far.
     longest: Longest,
     clock: Clock,
-    next_stage: Duration,
+    next_segment: Duration,
 }
 
 impl Scheduler {
@@ -91,37 +93,37 @@ impl Scheduler {
             longest: haul.longest.clone(),
             haul: Arc::new(haul),
             censused: BTreeMap::new(),
-            stage: Batch {
+            segment: Batch {
                 numbers: left.numbers.start..left.numbers.start,
                 ..Batch::default()
             },
             left,
             measuring: Vec::new(),
             clock,
-            next_stage: clock.now() + STAGE_TIME,
+            next_segment: clock.now() + SEGMENT_TIME,
         }
     }
 
     /// The next job, of at most `soups` soups.
-    pub(super) fn job(&mut self, soups: u64) -> Result<Option<Job>> {
-        if self.stage.numbers.is_empty() && self.stage_is_due() {
-            self.fill_stage();
+    pub(super) fn task(&mut self, soups: u64) -> Result<Option<Task>> {
+        if self.segment.numbers.is_empty() && self.segment_is_due() {
+            self.fill_segment();
         }
         if let Some(candidate) = self.next_candidate() {
             self.measuring.push(candidate);
-            return Ok(Some(Job::Measure(candidate)));
+            return Ok(Some(Task::Measure(candidate)));
         }
-        if self.measuring.is_empty() && !self.stage.numbers.is_empty() {
-            self.end_stage()?;
+        if self.measuring.is_empty() && !self.segment.numbers.is_empty() {
+            self.end_segment()?;
         }
         let first = self.left.numbers.start;
         self.left.numbers.start += soups.min(self.left.len());
         let numbers = first..self.left.numbers.start;
         let to_beat = self.haul.longest.to_beat().map(|(life, _)| life.0);
-        Ok((!numbers.is_empty()).then_some(Job::Census { numbers, to_beat }))
+        Ok((!numbers.is_empty()).then_some(Task::Census { numbers, to_beat }))
     }
 
-    pub(super) fn hand_in_batch(&mut self, mut batch: Batch) {
+    pub(super) fn submit_batch(&mut self, mut batch: Batch) {
         let Range { start, end } = batch.numbers;
         self.soups += end - start;
         if let Some(next) = self.censused.remove(&end) {
@@ -133,7 +135,7 @@ impl Scheduler {
         }
     }
 
-    pub(super) fn hand_in_lifespan(&mut self, candidate: Candidate, lifespan: Option<u64>) {
+    pub(super) fn submit_lifespan(&mut self, candidate: Candidate, lifespan: Option<u64>) {
         self.measuring.retain(|other| *other != candidate);
         if let Some(lifespan) = lifespan {
             let id = self.left.id(candidate.number.0);
@@ -142,48 +144,48 @@ impl Scheduler {
     }
 
     /// Leaves only the jobs that bring the censused soups into the haul. No thread may be at work.
-    pub(super) fn wind_up(&mut self) {
+    pub(super) fn stop_new_batches(&mut self) {
         self.left.numbers.end = self.left.numbers.start;
-        self.stage.candidates.extend(self.measuring.drain(..));
-        self.fill_stage();
+        self.segment.candidates.extend(self.measuring.drain(..));
+        self.fill_segment();
     }
 
-    fn stage_is_due(&self) -> bool {
-        let next = self.censused.get(&self.stage.numbers.end);
-        next.is_some_and(|next| next.is_crowded() || self.clock.now() >= self.next_stage)
+    fn segment_is_due(&self) -> bool {
+        let next = self.censused.get(&self.segment.numbers.end);
+        next.is_some_and(|next| next.has_many_candidates() || self.clock.now() >= self.next_segment)
     }
 
-    fn fill_stage(&mut self) {
-        if let Some(next) = self.censused.remove(&self.stage.numbers.end) {
-            self.stage.append(next);
+    fn fill_segment(&mut self) {
+        if let Some(next) = self.censused.remove(&self.segment.numbers.end) {
+            self.segment.append(next);
         }
-        self.next_stage = self.clock.now() + STAGE_TIME;
+        self.next_segment = self.clock.now() + SEGMENT_TIME;
     }
 
     fn next_candidate(&mut self) -> Option<Candidate> {
-        let top = *self.stage.candidates.peek()?;
+        let top = *self.segment.candidates.peek()?;
         let at_best = (Reverse(top.bound), self.left.id(top.number.0));
         if self.longest.to_beat().is_some_and(|life| *life < at_best) {
-            self.stage.candidates.clear();
+            self.segment.candidates.clear();
         }
-        self.stage.candidates.pop()
+        self.segment.candidates.pop()
     }
 
-    fn end_stage(&mut self) -> Result<()> {
+    fn end_segment(&mut self) -> Result<()> {
         let haul = Arc::make_mut(&mut self.haul);
-        let mut stage = Haul {
+        let mut segment = Haul {
             rule: haul.rule,
             symmetry: haul.symmetry,
-            tally: std::mem::take(&mut self.stage.tally),
+            tally: std::mem::take(&mut self.segment.tally),
             ..Haul::default()
         };
-        stage.ranges.add(&[IdRange {
+        segment.ranges.add(&[IdRange {
             seed: self.left.seed.clone(),
-            numbers: self.stage.numbers.clone(),
+            numbers: self.segment.numbers.clone(),
         }])?;
-        haul.add(&stage)?;
+        haul.add(&segment)?;
         haul.longest.clone_from(&self.longest);
-        self.stage.numbers.start = self.stage.numbers.end;
+        self.segment.numbers.start = self.segment.numbers.end;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::ids::SoupId;
-use super::scheduler::{Batch, Candidate, Job, Scheduler};
+use super::scheduler::{Batch, Candidate, Scheduler, Task};
 use crate::analysis::{Analyzer, Fate};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
@@ -55,22 +55,22 @@ impl Worker {
     pub(super) fn work(&mut self, scheduler: &Mutex<Scheduler>, poll: Poll) -> Result<()> {
         let (clock, mut soups) = (Clock::default(), 1u64);
         loop {
-            let job = lock(scheduler).job(soups)?;
-            match job {
+            let task = lock(scheduler).task(soups)?;
+            match task {
                 None => return Ok(()),
-                Some(Job::Census { numbers, to_beat }) => {
+                Some(Task::Census { numbers, to_beat }) => {
                     let started = clock.now();
                     let batch = self.census(numbers, to_beat, poll)?;
                     soups = match clock.since(started) < BATCH_TIME {
                         true => (2 * soups).min(LARGEST_BATCH),
                         false => soups.div_ceil(2),
                     };
-                    lock(scheduler).hand_in_batch(batch);
+                    lock(scheduler).submit_batch(batch);
                 }
-                Some(Job::Measure(candidate)) => {
+                Some(Task::Measure(candidate)) => {
                     self.generate(candidate.number.0, poll)?;
                     let lifespan = self.analyzer.lifespan(&self.cells, self.rule, poll)?;
-                    lock(scheduler).hand_in_lifespan(candidate, lifespan);
+                    lock(scheduler).submit_lifespan(candidate, lifespan);
                 }
             }
         }

@@ -17,7 +17,7 @@ const DENSE_COLUMNS: usize = 4096;
 /// Once its one vector is full, a sheet takes at most this share of the boards, so that every
 /// thread gets some.
 const VECTOR_COLUMNS: usize = 512;
-const MOST_SHARES: usize = 16;
+const MOST_GROUPS: usize = 16;
 
 /// The population is judged by this many boards.
 const SAMPLED_BOARDS: usize = 16;
@@ -113,7 +113,7 @@ impl Stepper {
             let fair = self
                 .boards
                 .len()
-                .div_ceil(MOST_SHARES)
+                .div_ceil(MOST_GROUPS)
                 .max(VECTOR_COLUMNS / layout.columns());
             layout.boards = (DENSE_COLUMNS / layout.columns())
                 .min(fair)

@@ -15,7 +15,7 @@ use crate::support::threads::{Threads, lock};
 const SHARED_NANOSECONDS: f64 = 500e3;
 
 /// Boards that are stepped together, and the room for their frames.
-struct Share<'a> {
+struct BoardGroup<'a> {
     first: usize,
     frames: &'a mut [u64],
 }
@@ -35,13 +35,13 @@ impl Stepper {
         let plan = self.plan(film.generations());
         let together = plan.dense.map_or(1, |layout| layout.boards);
         let film_words = frames * self.boards.words_per_board();
-        let shares = result.words_mut().chunks_mut(together * film_words);
+        let groups = result.words_mut().chunks_mut(together * film_words);
         let is_shared =
-            shares.len() > 1 && plan.nanoseconds * frames.isqrt() as f64 > SHARED_NANOSECONDS;
-        let shares = Mutex::new(
-            shares
+            groups.len() > 1 && plan.nanoseconds * frames.isqrt() as f64 > SHARED_NANOSECONDS;
+        let groups = Mutex::new(
+            groups
                 .zip((0..).step_by(together))
-                .map(|(frames, first)| Share { first, frames }),
+                .map(|(frames, first)| BoardGroup { first, frames }),
         );
         // The sum of the generations that the boards have run.
         let done: Mutex<u128> = Mutex::new(0);
@@ -49,10 +49,10 @@ impl Stepper {
         let work = |threads: &Threads, poll: Poll| {
             let mut dense: Option<Dense> = None;
             loop {
-                let Some(share) = lock(&shares).next() else {
+                let Some(group) = lock(&groups).next() else {
                     return Ok(());
                 };
-                let (boards, mut counted) = ((share.frames.len() / film_words) as u128, 0u64);
+                let (boards, mut counted) = ((group.frames.len() / film_words) as u128, 0u64);
                 let count = &mut |now: Progress| {
                     let more = now.generation - std::mem::replace(&mut counted, now.generation);
                     *lock(&done) += boards * u128::from(more);
@@ -60,9 +60,9 @@ impl Stepper {
                 };
                 match plan.dense {
                     Some(layout) => {
-                        self.run_dense(&mut dense, layout, share, film, threads, count)?
+                        self.run_dense(&mut dense, layout, group, film, threads, count)?
                     }
-                    None => self.run_on_plane(share, film, threads, count)?,
+                    None => self.run_on_plane(group, film, threads, count)?,
                 }
             }
         };
@@ -87,7 +87,7 @@ impl Stepper {
         &self,
         dense: &mut Option<Dense>,
         layout: Layout,
-        share: Share,
+        group: BoardGroup,
         film: &Film,
         threads: &Threads,
         poll: Poll,
@@ -99,22 +99,28 @@ impl Stepper {
             None => dense.insert(Dense::new(layout, &rule.tables())?),
         };
         let words = self.boards.words_per_board();
-        let boards = self.boards.words()[share.first * words..].chunks(words);
+        let boards = self.boards.words()[group.first * words..].chunks(words);
         dense.load(boards.take(layout.boards), self.start.generation % 2 == 1);
         for_each_frame(film, poll, |frame, generations, poll| {
             dense.advance(generations, threads, poll)?;
-            let films = share.frames.chunks_mut(film.frames() as usize * words);
+            let films = group.frames.chunks_mut(film.frames() as usize * words);
             dense.store(films.map(|frames| &mut frames[frame * words..][..words]));
             Ok(())
         })
     }
 
-    fn run_on_plane(&self, share: Share, film: &Film, threads: &Threads, poll: Poll) -> Result<()> {
-        let mut projection = Projection::new(self, share.first, threads)?;
+    fn run_on_plane(
+        &self,
+        group: BoardGroup,
+        film: &Film,
+        threads: &Threads,
+        poll: Poll,
+    ) -> Result<()> {
+        let mut projection = Projection::new(self, group.first, threads)?;
         let words = self.boards.words_per_board();
         for_each_frame(film, poll, |frame, generations, poll| {
             projection.advance(generations, poll)?;
-            projection.store(&mut share.frames[frame * words..][..words])
+            projection.store(&mut group.frames[frame * words..][..words])
         })
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::lazy::Lazy;
 
 /// Looking takes as long as a small job, so an answer serves this long.
-const FRESH: Duration = Duration::from_millis(1);
+const CACHE_TIME: Duration = Duration::from_millis(1);
 
 /// For each limit, its name in `/proc/self/limits`, and that of its use in `/proc/self/status`.
 const NAMES: [(&str, &str); 2] = [
@@ -27,7 +27,7 @@ pub(crate) fn free() -> Option<u64> {
     if LIMITS.is_empty() {
         return None;
     }
-    let fresh = LAST.get().filter(|(then, _)| then.elapsed() < FRESH);
+    let fresh = LAST.get().filter(|(then, _)| then.elapsed() < CACHE_TIME);
     let look = || (Instant::now(), left(&LIMITS, &read("/proc/self/status")));
     let last = fresh.unwrap_or_else(look);
     LAST.set(Some(last));

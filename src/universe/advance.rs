@@ -95,7 +95,7 @@ impl Universe {
                 named => named,
             };
             match self.move_to(engine).and_then(|()| work(self, engine)) {
-                Err(Stop::OutOfMemory) if self.parked.take().is_some() => {}
+                Err(Stop::OutOfMemory) if self.idle_hashlife.take().is_some() => {}
                 Err(Stop::OutOfMemory) if self.wanted == Engine::Auto => {
                     self.selector.note(Event::OutOfMemory(engine));
                 }
@@ -130,7 +130,13 @@ impl Universe {
                 // The old engine goes before the new one comes, so that both are never in memory.
                 let tree = self.cells.to_tree();
                 self.store(Arc::clone(&tree));
-                Cells::load(&tree, to, &self.rule, self.room(to), &mut self.parked)?
+                Cells::load(
+                    &tree,
+                    to,
+                    &self.rule,
+                    self.room(to),
+                    &mut self.idle_hashlife,
+                )?
             }
         };
         self.sharing = Sharing::default();
@@ -142,13 +148,16 @@ impl Universe {
     /// Replaces the cells. What HashLife has learnt is kept for its return, until the room is needed.
     pub(super) fn store(&mut self, tree: Arc<Tree>) {
         if let Cells::HashLife(life) = std::mem::replace(&mut self.cells, Cells::Stored(tree)) {
-            self.parked = Some(life);
+            self.idle_hashlife = Some(life);
         }
     }
 
     /// The bytes that `engine` may hold.
     pub(super) fn room(&self, engine: Engine) -> usize {
-        let idle = self.parked.as_ref().filter(|_| engine != Engine::HashLife);
+        let idle = self
+            .idle_hashlife
+            .as_ref()
+            .filter(|_| engine != Engine::HashLife);
         budget(
             engine,
             self.memory_limit()

@@ -38,18 +38,18 @@ impl Default for Cells {
 }
 
 impl Cells {
-    /// Puts `tree` into `engine`. HashLife starts from what it knew when it was `parked`.
+    /// Puts `tree` into `engine`. HashLife starts from what it knew when it was `idle_hashlife`.
     pub(super) fn load(
         tree: &Tree,
         engine: Engine,
         rule: &Rule,
         memory: usize,
-        parked: &mut Option<Box<HashLife>>,
+        idle_hashlife: &mut Option<Box<HashLife>>,
     ) -> Result<Self, Stop> {
         match engine {
             Engine::Tiles => Ok(Self::Tiles(Box::new(Tiles::from_tree(tree, rule, memory)?))),
             Engine::HashLife => {
-                let mut life = parked
+                let mut life = idle_hashlife
                     .take()
                     .unwrap_or_else(|| Box::new(HashLife::new(rule)));
                 life.load(tree, memory)?;

@@ -20,7 +20,7 @@ pub(crate) fn limit(chosen: Option<u64>) -> u64 {
 }
 
 /// Whether it is `ulimit` that keeps a run from what was `chosen`.
-pub(super) fn is_cramped(chosen: Option<u64>) -> bool {
+pub(super) fn is_limited_by_ulimit(chosen: Option<u64>) -> bool {
     limit(chosen) < chosen.unwrap_or_else(default_limit)
 }
 

@@ -62,7 +62,7 @@ pub struct Universe {
     is_edited: bool,
     frame_time: FrameTime,
     /// HashLife with the futures that it knows, while another engine has the cells.
-    parked: Option<Box<HashLife>>,
+    idle_hashlife: Option<Box<HashLife>>,
 }
 
 /// An empty plane under Conway's Life.
@@ -81,7 +81,7 @@ impl Default for Universe {
             sharing: Sharing::default(),
             is_edited: false,
             frame_time: FrameTime::default(),
-            parked: None,
+            idle_hashlife: None,
         }
     }
 }
@@ -163,7 +163,7 @@ impl Universe {
             self.cells = copy.unwrap_or_else(|| Cells::Stored(self.cells.to_tree()));
         }
         self.rule = rule;
-        (self.selector, self.parked) = (EngineSelector::default(), None);
+        (self.selector, self.idle_hashlife) = (EngineSelector::default(), None);
         Ok(())
     }
 
@@ -256,7 +256,7 @@ impl Universe {
             Stop::Cancelled => {
                 Error::new(ErrorKind::Cancelled, format!("stopped at generation {now}"))
             }
-            Stop::OutOfMemory if memory::is_cramped(self.memory_limit) => {
+            Stop::OutOfMemory if memory::is_limited_by_ulimit(self.memory_limit) => {
                 let message = format!(
                     "at generation {now} the pattern outgrows the memory that `ulimit` allows"
                 );

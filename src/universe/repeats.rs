@@ -23,9 +23,9 @@ const FIRST_LOOK: u64 = 1 << 13;
 const BABY_STEPS: u64 = 128;
 
 /// Whether a state that has moved across, and one that has moved down, still counts as the same.
-pub(crate) type Freedom = [bool; 2];
+pub(crate) type FreeAxes = [bool; 2];
 
-/// The cells of a universe, which are equal to others that differ only as `Freedom` allows.
+/// The cells of a universe, which are equal to others that differ only as `FreeAxes` allows.
 pub(crate) struct State {
     tree: Arc<Tree>,
     /// The top-left of the bounding box, with 0 for a coordinate that is not free.
@@ -57,16 +57,16 @@ impl PartialEq for State {
     }
 }
 
-fn anchor(bounds: Option<Rect>, [across, down]: Freedom) -> Point {
+fn anchor(bounds: Option<Rect>, [across, down]: FreeAxes) -> Point {
     let corner = bounds.map_or(Point::default(), Rect::top_left);
     Point::new(corner.x * i64::from(across), corner.y * i64::from(down))
 }
 
 impl Universe {
-    pub(crate) fn state(&self, freedom: Freedom) -> State {
+    pub(crate) fn state(&self, free_axes: FreeAxes) -> State {
         State {
             tree: self.read(Cells::to_tree),
-            anchor: anchor(self.bounds(), freedom),
+            anchor: anchor(self.bounds(), free_axes),
             is_odd: self.is_odd(),
         }
     }
@@ -75,12 +75,12 @@ impl Universe {
     pub(crate) fn show_to(
         &self,
         finder: &mut CycleFinder<State>,
-        freedom: Freedom,
+        free_axes: FreeAxes,
     ) -> Option<Recurrence<State>> {
         debug_assert_eq!(finder.due(), self.generation);
         finder.look(
-            |exact| self.fingerprint(freedom, exact),
-            || self.state(freedom),
+            |exact| self.fingerprint(free_axes, exact),
+            || self.state(free_axes),
         )
     }
 
@@ -88,9 +88,9 @@ impl Universe {
         self.rule.alternates() && self.generation % 2 == 1
     }
 
-    fn fingerprint(&self, freedom: Freedom, exact: bool) -> u64 {
+    fn fingerprint(&self, free_axes: FreeAxes, exact: bool) -> u64 {
         let (population, bounds) = (self.population(), self.bounds());
-        let anchor = anchor(bounds, freedom);
+        let anchor = anchor(bounds, free_axes);
         let placed = |cell: Point| cell.offset(-anchor.x, -anchor.y);
         let mut sum: u64 = 0;
         if exact || population <= LARGEST_HASHED {
@@ -117,12 +117,12 @@ impl Universe {
         else {
             return Ok(());
         };
-        let freedom = [grid.width == 0, grid.height == 0];
+        let free_axes = [grid.width == 0, grid.height == 0];
         let mut finder = CycleFinder::new(self.generation + FIRST_LOOK, BABY_STEPS);
         while finder.due() < target {
             self.run_slices(finder.due(), target, poll)?;
-            if let Some(cycle) = self.show_to(&mut finder, freedom) {
-                self.skip(&cycle, &self.state(freedom), target);
+            if let Some(cycle) = self.show_to(&mut finder, free_axes) {
+                self.skip(&cycle, &self.state(free_axes), target);
             }
         }
         Ok(())

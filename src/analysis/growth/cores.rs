@@ -38,7 +38,7 @@ pub(super) struct Motion<'a> {
     later: &'a Universe,
     period: u64,
     /// The boxes of the pieces that move by each shift.
-    restless: Vec<(Shift, Vec<Rect>)>,
+    active: Vec<(Shift, Vec<Rect>)>,
 }
 
 impl<'a> Motion<'a> {
@@ -53,26 +53,26 @@ impl<'a> Motion<'a> {
             state,
             later,
             period,
-            restless: Vec::new(),
+            active: Vec::new(),
         };
         let goes_on = |object: &&Placed| motion.recur(object.cells(period as i64), (0, 0));
-        let doomed = state.objects.iter().filter(|object| !goes_on(object));
+        let disturbed = state.objects.iter().filter(|object| !goes_on(object));
         let mut pieces: Vec<Vec<Point>> = state.rest.clone();
-        pieces.extend(doomed.map(|object| object.cells(0).collect()));
+        pieces.extend(disturbed.map(|object| object.cells(0).collect()));
         pieces.iter_mut().for_each(|piece| piece.sort_unstable());
         // The largest piece is the least likely to be seen again by chance.
         pieces.sort_by_key(|piece| (piece.len(), piece[0]));
 
         while let Some(largest) = pieces.last() {
             let shift = motion.best_shift(largest, &pieces, runner)?;
-            let Some(shift) = shift.filter(|_| motion.restless.len() < MOST_FRONTS) else {
+            let Some(shift) = shift.filter(|_| motion.active.len() < MOST_FRONTS) else {
                 return Ok(None);
             };
             let moved = pieces.extract_if(.., |piece| motion.recur(piece.iter().copied(), shift));
             let boxes: Vec<Rect> = moved.filter_map(bounds).collect();
-            motion.restless.push((shift, boxes));
+            motion.active.push((shift, boxes));
         }
-        Ok((!motion.restless.is_empty()).then_some(motion))
+        Ok((!motion.active.is_empty()).then_some(motion))
     }
 
     /// Whether all `cells` are alive a period later, moved by `shift`.
@@ -111,7 +111,7 @@ impl<'a> Motion<'a> {
 
     /// Whether a front has made `object`: then a younger one takes its place behind that front.
     pub(super) fn is_in_a_wake(&self, object: &Placed) -> bool {
-        self.restless.iter().any(|&(shift, _)| {
+        self.active.iter().any(|&(shift, _)| {
             (object.moves() || shift != (0, 0)) && self.recur(object.cells(0), shift)
         })
     }
@@ -121,11 +121,15 @@ impl<'a> Motion<'a> {
     pub(super) fn guesses(&self) -> Vec<Guess> {
         let wide = MARGIN + self.period as i64 / 2;
         let mut guesses: Vec<Guess> = Vec::new();
-        for (margin, is_one) in [(MARGIN, false), (MARGIN, true), (wide, false), (wide, true)] {
+        for (margin, join_all) in [(MARGIN, false), (MARGIN, true), (wide, false), (wide, true)] {
             let mut areas: Vec<(Shift, Rect)> = Vec::new();
-            for (shift, boxes) in &self.restless {
+            for (shift, boxes) in &self.active {
                 let grown = boxes.iter().map(|area| area.grown(margin));
-                areas.extend(merged(grown, is_one).into_iter().map(|area| (*shift, area)));
+                areas.extend(
+                    merged(grown, join_all)
+                        .into_iter()
+                        .map(|area| (*shift, area)),
+                );
             }
             if let Some(guess) = self.guess(&areas)
                 && guesses.iter().all(|earlier| earlier.cores != guess.cores)
@@ -145,19 +149,19 @@ impl<'a> Motion<'a> {
             shift,
         };
         let mut cores: Vec<Core> = areas.iter().map(empty_core).collect();
-        let home = |cells: &[Point]| {
+        let core_of = |cells: &[Point]| {
             let extent = bounds(cells.iter().copied())?;
             areas.iter().position(|&(shift, area)| {
                 area.intersection(extent).is_some() && self.recur(cells.iter().copied(), shift)
             })
         };
         for group in &self.state.rest {
-            cores[home(group)?].cells.extend(group);
+            cores[core_of(group)?].cells.extend(group);
         }
         let mut others: Vec<Placed> = Vec::new();
         for object in &self.state.objects {
             let cells: Vec<Point> = object.cells(0).collect();
-            match home(&cells) {
+            match core_of(&cells) {
                 Some(core) => cores[core].cells.extend(cells),
                 None => others.push(object.clone()),
             }
@@ -167,12 +171,12 @@ impl<'a> Motion<'a> {
     }
 }
 
-/// Joins the `boxes` that overlap, or all of them if `is_one`.
-fn merged(boxes: impl Iterator<Item = Rect>, is_one: bool) -> Vec<Rect> {
+/// Joins the `boxes` that overlap, or all of them if `join_all`.
+fn merged(boxes: impl Iterator<Item = Rect>, join_all: bool) -> Vec<Rect> {
     let mut apart: Vec<Rect> = Vec::new();
     for mut area in boxes {
         while let Some(index) =
-            (apart.iter()).position(|other| is_one || other.intersection(area).is_some())
+            (apart.iter()).position(|other| join_all || other.intersection(area).is_some())
         {
             area = area.hull(apart.swap_remove(index));
         }

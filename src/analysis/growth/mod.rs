@@ -11,7 +11,7 @@ mod proof;
 pub(super) mod replicator;
 mod stream;
 
-pub(super) use period::beat;
+pub(super) use period::population_period;
 pub(super) use proof::Front;
 
 use super::context::Context;
@@ -38,20 +38,20 @@ pub(super) struct Growing {
     pub(super) bystanders: Vec<Placed>,
 }
 
-/// Proves that `now` grows in that way, if it can. Its population has the period `beat`.
+/// Proves that `now` grows in that way, if it can. Its population has the period `population_period`.
 pub(super) fn prove(
     now: &Universe,
-    beat: u64,
+    population_period: u64,
     longest_period: u64,
     context: &mut Context,
 ) -> Result<Option<Growing>> {
     let state = Separation::of(now, QUICK, context)?;
     let (mut later, mut tries): (Universe, usize) = (now.clone(), 0);
-    for period in (1..=MOST_MULTIPLES).map(|multiple| multiple * beat) {
+    for period in (1..=MOST_MULTIPLES).map(|multiple| multiple * population_period) {
         if period > longest_period || tries == MOST_TRIES {
             break;
         }
-        context.runner.advance(&mut later, beat)?;
+        context.runner.advance(&mut later, population_period)?;
         let Some(motion) = Motion::find(&state, &later, period, context.runner)? else {
             continue;
         };

@@ -12,7 +12,7 @@ const LEAST_EVIDENCE: usize = 64;
 const COLLAPSE: i64 = 4;
 
 /// Runs on until the population shows a period of at most `longest`.
-pub(in crate::analysis) fn beat(
+pub(in crate::analysis) fn population_period(
     universe: &mut Universe,
     longest: u64,
     runner: &Runner,
@@ -61,7 +61,10 @@ mod tests {
         let (threads, mut poll) = (Threads::new(1), |_| ControlFlow::Continue(()));
         let runner = Runner::new(replicator.rule, 1 << 30, &threads, 0, &mut poll);
         let mut universe = runner.resume(&replicator).unwrap();
-        assert_eq!(beat(&mut universe, 4096, &runner).unwrap(), None);
+        assert_eq!(
+            population_period(&mut universe, 4096, &runner).unwrap(),
+            None
+        );
         // Its eight copies become two at generation 96.
         assert!(universe.generation() <= 100);
     }

@@ -12,10 +12,10 @@ use crate::geometry::{Point, Rect};
 
 /// It must be so many cells outside the start, and from all else that stays. Debris that is nearer
 /// may yet make a ship or a puffer of it.
-const LEAD: i64 = 128;
+const ESCAPE_DISTANCE: i64 = 128;
 
-/// In so many generations, copies that are `LEAD` wide draw apart at a speed of c/8.
-const PATIENCE: u64 = 8 * LEAD as u64;
+/// In so many generations, copies that are `ESCAPE_DISTANCE` wide draw apart at a speed of c/8.
+const MOST_GENERATIONS: u64 = 8 * ESCAPE_DISTANCE as u64;
 
 /// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run
 /// alone. The pattern began within `start`.
@@ -29,7 +29,7 @@ pub(in crate::analysis) fn has_escaped(
         across.max((start.top - cell.y).max(cell.y - start.bottom))
     };
     let outermost = state.rest.iter().flatten().copied().max_by_key(distance);
-    let Some(outermost) = outermost.filter(|cell| distance(cell) > LEAD) else {
+    let Some(outermost) = outermost.filter(|cell| distance(cell) > ESCAPE_DISTANCE) else {
         return Ok(false);
     };
     let still = state.objects.iter().filter(|object| !object.moves());
@@ -37,7 +37,7 @@ pub(in crate::analysis) fn has_escaped(
     if (still.iter().flatten()).any(|cell| distance(cell) > distance(&outermost)) {
         return Ok(false);
     }
-    let surroundings = Rect::of_cell(outermost).grown(LEAD);
+    let surroundings = Rect::of_cell(outermost).grown(ESCAPE_DISTANCE);
     let near = (state.rest.iter().chain(&still))
         .filter(|group| group.iter().any(|&cell| surroundings.contains(cell)));
     replicates(&Shape::of(near.flatten().copied()).0, runner)
@@ -46,7 +46,7 @@ pub(in crate::analysis) fn has_escaped(
 fn replicates(shape: &Shape, runner: &Runner) -> Result<bool> {
     let (cells, population) = (shape.cells(), shape.cells().len() as u128);
     let mut universe = runner.alone(cells.iter().copied())?;
-    for _ in 0..PATIENCE {
+    for _ in 0..MOST_GENERATIONS {
         runner.advance(&mut universe, 1)?;
         let later = universe.population();
         if later > explosion(cells.len()) {

@@ -55,15 +55,15 @@ impl<'a, 'r> Meetings<'a, 'r> {
     }
 
     /// For each object, whether it may meet another before `time`.
-    pub(in crate::analysis) fn doomed_before(&self, time: i64) -> Result<Vec<bool>> {
-        let mut doomed = vec![false; self.objects.len()];
+    pub(in crate::analysis) fn may_meet_before(&self, time: i64) -> Result<Vec<bool>> {
+        let mut may_meet = vec![false; self.objects.len()];
         self.for_each_near(0..time, |[a, b], times| {
-            if !(doomed[a] && doomed[b]) && self.first_of([a, b], times)?.is_some() {
-                (doomed[a], doomed[b]) = (true, true);
+            if !(may_meet[a] && may_meet[b]) && self.first_of([a, b], times)?.is_some() {
+                (may_meet[a], may_meet[b]) = (true, true);
             }
             Ok(0..time)
         })?;
-        Ok(doomed)
+        Ok(may_meet)
     }
 
     /// The last time from `since` to before 0 at which objects that pass would have met.

@@ -23,7 +23,7 @@ const CYCLE_DISCOUNT: usize = 8;
 #[derive(Clone)]
 enum Entry {
     Periodic { period: u64, objects: Vec<Placed> },
-    NotBack { patience: u64 },
+    NotBack { max_period: u64 },
 }
 
 /// What it knows only saves time: no answer depends on what was asked before.
@@ -75,18 +75,18 @@ impl ObjectCache {
         Ok(cycle.object.get_or_init(|| object))
     }
 
-    /// If `cells` come back within `patience` generations when they are run alone, adds their
+    /// If `cells` come back within `max_period` generations when they are run alone, adds their
     /// objects to `found`. Returns whether they do.
     pub(in crate::analysis) fn identify(
         &mut self,
         cells: impl IntoIterator<Item = Point>,
-        patience: u64,
+        max_period: u64,
         found: &mut Vec<Placed>,
         runner: &Runner,
     ) -> Result<bool> {
-        let corner = self.wanted.become_that_of(cells);
+        let corner = self.wanted.set_cells(cells);
         let mut answer = |entry: &Entry| match entry {
-            Entry::Periodic { period, objects } if *period <= patience => {
+            Entry::Periodic { period, objects } if *period <= max_period => {
                 found.extend(objects.iter().map(|object| Placed {
                     cycle: Arc::clone(&object.cycle),
                     corner: object.corner.offset(corner.x, corner.y),
@@ -96,20 +96,20 @@ impl ObjectCache {
             _ => false,
         };
         match self.entries.get(&self.wanted) {
-            Some(&Entry::NotBack { patience: tried }) if tried < patience => {}
+            Some(&Entry::NotBack { max_period: tried }) if tried < max_period => {}
             Some(entry) => return Ok(answer(entry)),
             None => {}
         }
         let shape = std::mem::take(&mut self.wanted);
-        let entry = self.study(&shape, patience, runner)?;
+        let entry = self.compute_entry(&shape, max_period, runner)?;
         let comes_back = answer(&entry);
         self.remember(shape, entry, runner)?;
         Ok(comes_back)
     }
 
-    fn study(&mut self, shape: &Shape, patience: u64, runner: &Runner) -> Result<Entry> {
-        let Some(cycle) = Cycle::find(shape, patience, runner)? else {
-            return Ok(Entry::NotBack { patience });
+    fn compute_entry(&mut self, shape: &Shape, max_period: u64, runner: &Runner) -> Result<Entry> {
+        let Some(cycle) = Cycle::find(shape, max_period, runner)? else {
+            return Ok(Entry::NotBack { max_period });
         };
         let (period, mut objects): (u64, Vec<Placed>) = (cycle.period(), Vec::new());
         let parts = split::parts(&cycle, runner)?;
@@ -125,7 +125,7 @@ impl ObjectCache {
         } else {
             for part in parts {
                 if !self.identify(part, period, &mut objects, runner)? {
-                    return Ok(Entry::NotBack { patience });
+                    return Ok(Entry::NotBack { max_period });
                 }
             }
         }

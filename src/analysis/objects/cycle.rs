@@ -35,19 +35,19 @@ pub(in crate::analysis) struct Cycle {
 }
 
 impl Cycle {
-    /// Runs `shape` alone, to see it come back cell for cell within `patience` generations.
+    /// Runs `shape` alone, to see it come back cell for cell within `max_period` generations.
     pub(in crate::analysis) fn find(
         shape: &Shape,
-        patience: u64,
+        max_period: u64,
         runner: &Runner,
     ) -> Result<Option<Self>> {
         let cells = shape.cells();
-        if cells.len() as u64 * patience <= SMALL_SEARCH {
-            return Ok(Self::find_in_a_set(shape, patience, &runner.rule.table));
+        if cells.len() as u64 * max_period <= SMALL_SEARCH {
+            return Ok(Self::find_in_a_set(shape, max_period, &runner.rule.table));
         }
         let start = runner.alone(cells.iter().copied())?;
         let (mut universe, mut all_cells): (Universe, u128) = (start.clone(), 0);
-        for period in 1..=patience {
+        for period in 1..=max_period {
             runner.advance(&mut universe, 1)?;
             let population = universe.population();
             all_cells += population;
@@ -69,11 +69,11 @@ impl Cycle {
     }
 
     /// The same for a job that would be over before a universe had started.
-    fn find_in_a_set(shape: &Shape, patience: u64, table: &Table) -> Option<Self> {
+    fn find_in_a_set(shape: &Shape, max_period: u64, table: &Table) -> Option<Self> {
         let mut set = Sparse::default();
         set.live.extend(shape.cells());
         let mut phases: Vec<Vec<Point>> = vec![shape.cells().to_vec()];
-        for _ in 0..patience {
+        for _ in 0..max_period {
             set.step(table, None, |_| Ok(())).ok()?;
             let (later, corner) = Shape::of(set.live.iter().copied());
             if later == *shape {

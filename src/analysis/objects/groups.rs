@@ -10,7 +10,7 @@ pub(in crate::analysis) const REACH: i64 = 2;
 
 /// `cells`, which are in reading order, sorted into chains with links no longer than [`REACH`].
 pub(in crate::analysis) fn groups(cells: &[Point]) -> Vec<Vec<Point>> {
-    chains(cells).sort(cells.iter().copied().enumerate())
+    chains(cells).group_by_class(cells.iter().copied().enumerate())
 }
 
 /// The chains of `cells`, which are in reading order, as classes of indices.

@@ -1,14 +1,14 @@
 //! From cells to the objects that they are.
 //!
 //! Cells that lie close together are a *group* (`groups`), and groups that come close in a run
-//! are a family (`families`). One that comes back when it is run
+//! are a family (`clusters`). One that comes back when it is run
 //! alone has a `cycle`, which `split` takes apart into the smallest objects and `code` spells. The
 //! `cache` remembers all that for each `shape`.
 
 pub(super) mod apgcode;
 pub(super) mod cache;
+pub(super) mod clusters;
 pub(super) mod cycle;
-pub(super) mod families;
 pub(super) mod groups;
 pub(super) mod shape;
 pub(super) mod union_find;

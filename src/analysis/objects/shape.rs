@@ -10,12 +10,12 @@ impl Shape {
     /// The shape of `cells`, and where its 0,0 lies.
     pub(in crate::analysis) fn of(cells: impl IntoIterator<Item = Point>) -> (Self, Point) {
         let mut shape = Self::default();
-        let corner = shape.become_that_of(cells);
+        let corner = shape.set_cells(cells);
         (shape, corner)
     }
 
     /// The same without a new list.
-    pub(super) fn become_that_of(&mut self, cells: impl IntoIterator<Item = Point>) -> Point {
+    pub(super) fn set_cells(&mut self, cells: impl IntoIterator<Item = Point>) -> Point {
         self.0.clear();
         self.0.extend(cells);
         let corner = bounds(self.0.iter().copied()).map_or(Point::default(), Rect::top_left);

@@ -39,7 +39,7 @@ impl Around {
     }
 
     /// How many parts there are, and whether one of them alone would give birth.
-    fn tension(&self, table: &Table, parts: &mut UnionFind) -> (usize, bool) {
+    fn count_parts_and_check_birth(&self, table: &Table, parts: &mut UnionFind) -> (usize, bool) {
         let (mut left, mut count, mut gives_birth) = (self.block, 0, false);
         while left != 0 {
             let part = parts.class(self.members[left.trailing_zeros() as usize] as usize);
@@ -60,7 +60,7 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
     let neighbourhood = table.neighbourhood();
     let mut parts = UnionFind::new(first.len());
     let mut live = in_order(first);
-    let mut crowded_gaps: Vec<Around> = Vec::new();
+    let mut multi_part_gaps: Vec<Around> = Vec::new();
 
     for _ in 0..cycle.period() {
         runner.check()?;
@@ -70,7 +70,7 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
             } else if around.block & CENTRE != 0 {
                 around.join(&mut parts);
             } else if !settle_gap(&around, table, &mut parts) {
-                crowded_gaps.push(around);
+                multi_part_gaps.push(around);
             }
         }
         if parts.len() == 1 {
@@ -82,8 +82,8 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
     for (before, after) in std::iter::zip(in_order(first), live) {
         parts.join(before.1, after.1);
     }
-    settle_crowded_gaps(crowded_gaps, table, &mut parts);
-    Ok(parts.sort(first.iter().copied().enumerate()))
+    settle_multi_part_gaps(multi_part_gaps, table, &mut parts);
+    Ok(parts.group_by_class(first.iter().copied().enumerate()))
 }
 
 /// The cells in reading order, each with its index.
@@ -125,27 +125,27 @@ fn places(
 
 /// Deals for good with a gap between two parts at most. Returns whether it was one.
 fn settle_gap(gap: &Around, table: &Table, parts: &mut UnionFind) -> bool {
-    let (count, gives_birth) = gap.tension(table, parts);
+    let (count, gives_birth) = gap.count_parts_and_check_birth(table, parts);
     if count == 2 && gives_birth {
         gap.join(parts);
     }
     count <= 2
 }
 
-fn settle_crowded_gaps(mut gaps: Vec<Around>, table: &Table, parts: &mut UnionFind) {
+fn settle_multi_part_gaps(mut gaps: Vec<Around>, table: &Table, parts: &mut UnionFind) {
     loop {
         let before = parts.len();
         gaps.retain(|gap| !settle_gap(gap, table, parts));
         if parts.len() < before {
             continue;
         }
-        let tense: Vec<&Around> = (gaps.iter())
-            .filter(|gap| gap.tension(table, parts).1)
+        let giving_birth: Vec<&Around> = (gaps.iter())
+            .filter(|gap| gap.count_parts_and_check_birth(table, parts).1)
             .collect();
-        if tense.is_empty() {
+        if giving_birth.is_empty() {
             return;
         }
-        for gap in tense {
+        for gap in giving_birth {
             gap.join(parts);
         }
     }

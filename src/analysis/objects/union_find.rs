@@ -34,7 +34,7 @@ impl UnionFind {
     }
 
     /// A list for each class, of the items that come with its members.
-    pub(in crate::analysis) fn sort<T>(
+    pub(in crate::analysis) fn group_by_class<T>(
         &mut self,
         items: impl Iterator<Item = (usize, T)>,
     ) -> Vec<Vec<T>> {

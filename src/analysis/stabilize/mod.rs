@@ -33,7 +33,7 @@ const REPEAT_INTERVAL: u64 = 15 * TICK;
 /// The longest period that is waited for.
 const LONGEST_PERIOD: u64 = 512;
 
-pub(super) enum Outcome {
+pub(super) enum Stabilization {
     Settled(Settled),
     /// It was given up at this age.
     Unsettled(u64),
@@ -75,11 +75,11 @@ impl Stabilizer {
         bounds: Option<Rect>,
         generations: u64,
         context: &mut Context,
-    ) -> Result<Outcome> {
+    ) -> Result<Stabilization> {
         let Some(bounds) =
             bounds.filter(|&bounds| context.runner.rule.grid.is_none() && suits(bounds))
         else {
-            return Ok(Outcome::Unsettled(0));
+            return Ok(Stabilization::Unsettled(0));
         };
         let (centre, middle) = (bounds.centre(), SoupGrid::FIELD.centre());
         let (dx, dy) = (middle.x - centre.x, middle.y - centre.y);
@@ -95,16 +95,16 @@ impl Stabilizer {
 
         let (age, since) = match self.run(generations.min(LONGEST_STAY), context)? {
             (age, Some(since)) => (age, since),
-            (age, None) => return Ok(Outcome::Unsettled(age)),
+            (age, None) => return Ok(Stabilization::Unsettled(age)),
         };
         let Some(mut objects) = self.objects(context)? else {
-            return Ok(Outcome::Unsettled(age));
+            return Ok(Stabilization::Unsettled(age));
         };
         objects.extend(self.ships.drain());
         objects
             .iter_mut()
             .for_each(|object| object.shift(-dx, -dy - self.moved));
-        Ok(Outcome::Settled(Settled {
+        Ok(Stabilization::Settled(Settled {
             age,
             since,
             objects,
@@ -115,7 +115,8 @@ impl Stabilizer {
     /// came about, since when the soup grid has been as it is.
     fn run(&mut self, generations: u64, context: &mut Context) -> Result<(u64, Option<u64>)> {
         let (mut age, mut last_awake): (u64, u64) = (0, 0);
-        while age + TICK <= generations && self.ships.land_those_in_danger(&mut self.soup_grid) {
+        while age + TICK <= generations && self.ships.put_back_those_in_danger(&mut self.soup_grid)
+        {
             let is_asleep = self.soup_grid.is_asleep();
             let mut repeats = is_asleep;
             if !is_asleep && age.is_multiple_of(REPEAT_INTERVAL) {
@@ -141,7 +142,7 @@ impl Stabilizer {
             self.ships.tick();
             age += TICK;
             if !is_asleep && age.is_multiple_of(SHIP_INTERVAL) {
-                self.ships.take_off(&mut self.soup_grid, context)?;
+                self.ships.take_out(&mut self.soup_grid, context)?;
             }
         }
         Ok((age, None))

@@ -55,37 +55,37 @@ impl EscapingShip {
 
 #[derive(Clone, Default)]
 pub(super) struct EscapingShips {
-    flying: Vec<EscapingShip>,
+    outside: Vec<EscapingShip>,
     // Kept for their allocations.
-    stirrings: Vec<Rect>,
+    changed_areas: Vec<Rect>,
     cells: Vec<Point>,
     ships: Vec<Placed>,
 }
 
 impl EscapingShips {
     pub(super) fn clear(&mut self) {
-        self.flying.clear();
+        self.outside.clear();
     }
 
     pub(super) fn drain(&mut self) -> impl Iterator<Item = Placed> {
-        self.flying.drain(..).map(|escaping| escaping.ship)
+        self.outside.drain(..).map(|escaping| escaping.ship)
     }
 
     pub(super) fn tick(&mut self) {
-        self.flying
+        self.outside
             .iter_mut()
             .for_each(|escaping| escaping.shift(escaping.step));
     }
 
     pub(super) fn move_down(&mut self, rows: i64) {
-        self.flying
+        self.outside
             .iter_mut()
             .for_each(|escaping| escaping.shift((0, rows)));
     }
 
     /// Whether all are outside `area`, and will stay so.
     pub(super) fn have_left(&self, area: Rect) -> bool {
-        self.flying.iter().all(|escaping| {
+        self.outside.iter().all(|escaping| {
             let (own, (dx, dy)) = (escaping.clearance, escaping.step);
             (own.left >= area.right && dx >= 0)
                 || (own.right <= area.left && dx <= 0)
@@ -95,19 +95,19 @@ impl EscapingShips {
     }
 
     /// Returns false if one would have to land outside the soup grid.
-    pub(super) fn land_those_in_danger(&mut self, soup_grid: &mut SoupGrid) -> bool {
+    pub(super) fn put_back_those_in_danger(&mut self, soup_grid: &mut SoupGrid) -> bool {
         let is_in_danger = |escaping: &EscapingShip, soup_grid: &SoupGrid, extent: Rect| {
             escaping.clearance.intersection(extent).is_some() && !escaping.is_safe(soup_grid)
         };
         let mut extent = soup_grid.extent();
         while let Some(index) =
-            (self.flying.iter()).position(|escaping| is_in_danger(escaping, soup_grid, extent))
+            (self.outside.iter()).position(|escaping| is_in_danger(escaping, soup_grid, extent))
         {
-            let hull = self.flying[index].ship.path().hull;
+            let hull = self.outside[index].ship.path().hull;
             if !SoupGrid::FIELD.encloses(hull) {
                 return false;
             }
-            flip(soup_grid, self.flying.swap_remove(index).ship.cells(0));
+            flip(soup_grid, self.outside.swap_remove(index).ship.cells(0));
             soup_grid.wake(hull);
             extent = soup_grid.extent();
         }
@@ -115,34 +115,34 @@ impl EscapingShips {
     }
 
     /// Takes out of the soup grid what the last sweep has only moved, if it has room to fly.
-    pub(super) fn take_off(
+    pub(super) fn take_out(
         &mut self,
         soup_grid: &mut SoupGrid,
         context: &mut Context,
     ) -> Result<()> {
-        soup_grid.small_stirrings(MOST_ROWS, &mut self.stirrings);
-        while let Some(mut stirring) = self.stirrings.pop() {
+        soup_grid.small_stirrings(MOST_ROWS, &mut self.changed_areas);
+        while let Some(mut changed) = self.changed_areas.pop() {
             let is_near = |a: Rect, b: Rect| a.grown(CLEARANCE + 4).intersection(b).is_some();
             while let Some(near) =
-                (self.stirrings.iter()).position(|&other| is_near(stirring, other))
+                (self.changed_areas.iter()).position(|&other| is_near(changed, other))
             {
-                stirring = stirring.hull(self.stirrings.swap_remove(near));
+                changed = changed.hull(self.changed_areas.swap_remove(near));
             }
             // A ship may cover a cell in both states, also at its edge.
             let area = Rect {
-                left: stirring.left - 2,
-                right: stirring.right + 2,
-                ..stirring
+                left: changed.left - 2,
+                right: changed.right + 2,
+                ..changed
             };
             if area.width() <= 64 && SoupGrid::FIELD.encloses(area) && has_moved(area, soup_grid) {
-                self.launch(area, soup_grid, context)?;
+                self.try_take_out(area, soup_grid, context)?;
             }
         }
         Ok(())
     }
 
     /// Lets the cells of `area` fly, if they are ships that can.
-    fn launch(
+    fn try_take_out(
         &mut self,
         area: Rect,
         soup_grid: &mut SoupGrid,
@@ -150,18 +150,18 @@ impl EscapingShips {
     ) -> Result<()> {
         self.cells.clear();
         (soup_grid.rows(When::Now, area)).for_each(|row| self.cells.extend(row.cells()));
-        let (cells, others) = (|| self.cells.iter().copied(), self.flying.len());
+        let (cells, others) = (|| self.cells.iter().copied(), self.outside.len());
         context
             .cache
             .identify(cells(), SoupGrid::SWEEP, &mut self.ships, context.runner)?;
         let is_found = !self.ships.is_empty();
         let are_ships =
             (self.ships.iter()).all(|ship| ship.moves() && TICK.is_multiple_of(ship.period()));
-        self.flying
+        self.outside
             .extend(self.ships.drain(..).map(EscapingShip::new));
 
         flip(soup_grid, cells());
-        let (old, new) = self.flying.split_at(others);
+        let (old, new) = self.outside.split_at(others);
         let is_free = |escaping: &EscapingShip| {
             let path = escaping.ship.path();
             escaping.is_safe(soup_grid)
@@ -173,7 +173,7 @@ impl EscapingShips {
             soup_grid.wake(bounds(cells()).unwrap_or(area));
         } else {
             flip(soup_grid, cells());
-            self.flying.truncate(others);
+            self.outside.truncate(others);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::cell_list::push;
 use super::header::{is_label, is_rule};
 use super::number;
-use super::table::{Layout, is_blank, is_row};
+use super::table::{FieldSplit, is_blank, is_row};
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
 use crate::geometry::Point;
@@ -15,7 +15,7 @@ const LONGEST_HEADER: usize = 200;
 
 /// The fields of a line, with the name that pandas gives a column of labels as one.
 fn fields(line: &str) -> Vec<&str> {
-    let mut fields: Vec<&str> = Layout::of(line)
+    let mut fields: Vec<&str> = FieldSplit::of(line)
         .fields(line)
         .map(|it| it.trim_matches(['"', '\'']))
         .collect();
@@ -28,7 +28,7 @@ fn is_written(line: &&str) -> bool {
 }
 
 /// A header, and where its columns stand in the rows.
-struct Table<'a> {
+struct CellTable<'a> {
     header: &'a str,
     rows: &'a str,
     x: usize,
@@ -40,7 +40,7 @@ struct Table<'a> {
     width: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a> CellTable<'a> {
     /// The one that starts at `line` of `text`, or below its title there.
     fn find(line: &str, text: &'a str) -> Option<Self> {
         let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
@@ -111,12 +111,12 @@ impl<'a> Table<'a> {
 }
 
 pub(in crate::format) fn starts(line: &str, text: &str) -> bool {
-    Table::find(line, text).is_some()
+    CellTable::find(line, text).is_some()
 }
 
 pub(in crate::format) fn parse(source: &Source, line: &str) -> Result<Draft> {
     let table =
-        Table::find(line, source.text).ok_or_else(|| source.fault(line, "expected `x,y`"))?;
+        CellTable::find(line, source.text).ok_or_else(|| source.fault(line, "expected `x,y`"))?;
     let allowed = table.x.max(table.y).max(table.state.unwrap_or(0)) + 1..=table.width;
     let mut cells: Vec<Point> = Vec::new();
     for row in table.rows.lines().filter(is_written) {

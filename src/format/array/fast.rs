@@ -16,7 +16,7 @@ pub(in crate::format) fn starts(start: &[u8]) -> bool {
 
 /// `None` if the text is not fast.
 pub(in crate::format) fn read(input: &mut dyn Read) -> Result<Option<Stack>> {
-    let (mut reader, mut chunk): (Reader, Vec<u8>) = Default::default();
+    let (mut reader, mut chunk): (FastReader, Vec<u8>) = Default::default();
     while input.take(CHUNK).read_to_end(&mut chunk)? > 0 {
         Board::check_size(reader.cells.len() as u64, 1)?;
         reserve(&mut reader.cells, chunk.len())?;
@@ -54,7 +54,7 @@ enum After {
 }
 
 #[derive(Default)]
-struct Reader {
+struct FastReader {
     after: After,
     /// Whether it is JSON and not a table, once that is known.
     is_json: Option<bool>,
@@ -65,7 +65,7 @@ struct Reader {
     boards: Stack,
 }
 
-impl Reader {
+impl FastReader {
     /// Whether the text is still fast.
     fn take(&mut self, mut text: &[u8]) -> Result<bool> {
         while let [byte, rest @ ..] = text {

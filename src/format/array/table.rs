@@ -12,13 +12,13 @@ const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 
 /// How a line falls into fields.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub(super) enum FieldSplit {
     Separated(char),
     Spaced,
     Digits,
 }
 
-impl Layout {
+impl FieldSplit {
     pub(super) fn of(line: &str) -> Self {
         let inner = line.trim();
         match SEPARATORS
@@ -67,7 +67,7 @@ pub(super) fn is_blank(field: &str) -> bool {
 /// A spreadsheet's `#N/A` among cells is a bad value, and must not pass for a comment.
 fn is_comment(line: &str) -> bool {
     line.trim_start().strip_prefix('#').is_some_and(|rest| {
-        let fields = || Layout::of(line).fields(line);
+        let fields = || FieldSplit::of(line).fields(line);
         rest.starts_with(' ')
             || (!fields().any(is_missing) && fields().skip(1).all(|it| number(it).is_none()))
     })
@@ -75,7 +75,7 @@ fn is_comment(line: &str) -> bool {
 
 /// Whether the line is only numbers.
 pub(in crate::format) fn is_row(line: &str) -> bool {
-    let mut fields = Layout::of(line)
+    let mut fields = FieldSplit::of(line)
         .fields(line)
         .filter(|field| !is_blank(field))
         .peekable();
@@ -89,9 +89,9 @@ fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) 
     let Some(next) = below.clone().next().filter(|next| is_row(next)) else {
         return false;
     };
-    let layout = Layout::of(next);
+    let field_split = FieldSplit::of(next);
     let numbers = || {
-        layout
+        field_split
             .fields(line)
             .skip_while(|it| is_blank(it))
             .map(number)
@@ -103,10 +103,10 @@ fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) 
     };
     // `0` and `0,1` could be cells, unless they leave a corner above labels that count the rows.
     let has_labels = || {
-        let values = layout.fields(next).skip_while(|it| is_blank(it));
+        let values = field_split.fields(next).skip_while(|it| is_blank(it));
         let mut labels = below
             .take(3)
-            .map(|row| layout.fields(row).next().and_then(number));
+            .map(|row| field_split.fields(row).next().and_then(number));
         values.count() == numbers().count() + 1
             && line.starts_with([' ', '\t', ',', ';', '|', '"'])
             && (labels
@@ -115,18 +115,25 @@ fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) 
                 .all(|(label, n)| label == Some(n.into()))
                 || labels.any(|label| !matches!(label, Some(0.0 | 1.0))))
     };
-    layout != Layout::Digits
+    field_split != FieldSplit::Digits
         && (counts_from(0) || counts_from(1))
         && (numbers().count() > 2 || (counts_from(0) && has_labels()))
 }
 
 /// How many columns label the rows: those under a corner that is empty, missing or called so.
 fn label_columns(header: &str, first: &str, is_numbered: bool) -> usize {
-    let (layout, header) = (Layout::of(first), header.replace("Unnamed: ", "Unnamed:"));
+    let (field_split, header) = (
+        FieldSplit::of(first),
+        header.replace("Unnamed: ", "Unnamed:"),
+    );
     let is_indented = header.starts_with(' ') && !first.starts_with(' ');
-    let names = || layout.fields(&header);
+    let names = || field_split.fields(&header);
     let corner = names().take_while(|name| is_blank(name) || is_label(name));
-    match layout.fields(first).count().checked_sub(names().count()) {
+    match field_split
+        .fields(first)
+        .count()
+        .checked_sub(names().count())
+    {
         // A title that stands further right is no header.
         Some(0) if names().nth(1).is_some_and(is_blank) => 0,
         Some(0) => corner.count(),
@@ -136,8 +143,8 @@ fn label_columns(header: &str, first: &str, is_numbered: bool) -> usize {
 }
 
 /// Whether a line above the first row is a title or a header, and could not be a damaged row.
-fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
-    let fields: Vec<&str> = layout
+fn is_heading(line: &str, field_split: FieldSplit, width: usize) -> bool {
+    let fields: Vec<&str> = field_split
         .fields(line)
         .filter(|field| !is_blank(field))
         .collect();
@@ -145,9 +152,9 @@ fn is_heading(line: &str, layout: Layout, width: usize) -> bool {
     let starts_with_words = fields
         .first()
         .is_some_and(|field| is_prose(field) && number(field).is_none());
-    match layout {
+    match field_split {
         _ if fields.iter().all(|field| is_missing(field)) && !fields.is_empty() => false,
-        Layout::Digits => is_prose(line) || !line.contains(['0', '1']),
+        FieldSplit::Digits => is_prose(line) || !line.contains(['0', '1']),
         _ => {
             !has_cells
                 || (fields.len() != width
@@ -173,10 +180,10 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
         is_markdown_header || counts_columns(line_at(start), lines.clone().skip(start + 1));
     start += usize::from(numbered);
 
-    let (first, layout) = (line_at(start), Layout::of(line_at(start)));
-    let count = |line: &str| layout.fields(line).count();
+    let (first, field_split) = (line_at(start), FieldSplit::of(line_at(start)));
+    let count = |line: &str| field_split.fields(line).count();
     let labels = (start.checked_sub(1)).map_or(0, |it| label_columns(line_at(it), first, numbered));
-    let margin = layout
+    let margin = field_split
         .fields(first)
         .take_while(|field| is_blank(field))
         .count();
@@ -187,14 +194,14 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
         .take(start - usize::from(numbered || labels > margin));
     let start = headings
         .clone()
-        .position(|line| !is_heading(line, layout, count(first) - skipped))
+        .position(|line| !is_heading(line, field_split, count(first) - skipped))
         .unwrap_or(start);
     let mut rows = Rows::new(source);
     // The rows that have an empty line above them.
     let (mut gaps, mut previous): (Vec<usize>, Option<&str>) = (Vec::new(), None);
     let has_empty_column = lines.clone().skip(start).all(|line| {
         let line = line.trim_end_matches(' ');
-        matches!(layout, Layout::Separated(mark) if mark != '|' && line.ends_with(mark))
+        matches!(field_split, FieldSplit::Separated(mark) if mark != '|' && line.ends_with(mark))
     });
     for line in lines.skip(start) {
         if previous
@@ -204,7 +211,7 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
             reserve(&mut gaps, 1)?;
             gaps.push(rows.height);
         }
-        let mut fields = layout.fields(line);
+        let mut fields = field_split.fields(line);
         if let Some(stray) = fields.by_ref().take(margin).find(|field| !is_blank(field)) {
             return Err(source.fault(
                 stray,

@@ -33,7 +33,7 @@ struct Node {
     contents: u64,
 }
 
-struct Reader<'a> {
+struct NodeReader<'a> {
     source: &'a Source<'a>,
     draft: Draft,
     builder: Builder,
@@ -49,7 +49,7 @@ struct Timeline<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Draft> {
-    let mut reader = Reader {
+    let mut reader = NodeReader {
         source,
         draft: Draft::absolute(),
         builder: Builder::new(),
@@ -141,7 +141,7 @@ fn frame(input: &str) -> IResult<&str, (u64, u32)> {
     all_consuming((large, preceded(space1, whole))).parse(input)
 }
 
-impl Reader<'_> {
+impl NodeReader<'_> {
     fn only_root(&self, last_line: &str) -> Result<Option<Node>> {
         let Some((&root, earlier)) = self.nodes.split_last() else {
             return Ok(None);

@@ -7,13 +7,13 @@ use crate::format::source::Source;
 
 /// A line of the picture.
 #[derive(Clone, Copy)]
-pub(super) enum Line<'a> {
+pub(super) enum PictureLine<'a> {
     Comment(&'a str),
     Empty,
     Row(&'a str),
 }
 
-impl<'a> Line<'a> {
+impl<'a> PictureLine<'a> {
     pub(super) fn row(self) -> Option<&'a str> {
         match self {
             Self::Row(row) => Some(row),
@@ -31,11 +31,14 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn of<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Option<Self> {
+    pub(super) fn of<'a>(lines: impl Iterator<Item = PictureLine<'a>> + Clone) -> Option<Self> {
         let mut heights = heights(lines.clone());
         let height = heights.next()?;
         let count = heights.try_fold(1, |count, next| (next == height).then_some(count + 1))?;
-        let mut rows = lines.clone().filter_map(Line::row).map(str::trim_end);
+        let mut rows = lines
+            .clone()
+            .filter_map(PictureLine::row)
+            .map(str::trim_end);
         let mut widths = rows.clone().map(|row| row.chars().count());
         let width = widths.next()?;
         if count == 1 || widths.any(|next| next != width) {
@@ -44,11 +47,11 @@ impl Blocks {
 
         // A series has its comments above every frame. Without comments, whoever writes the dead
         // ends of rows would write a dead row too.
-        let mut comments = (lines.clone()).filter(|line| matches!(line, Line::Comment(_)));
+        let mut comments = (lines.clone()).filter(|line| matches!(line, PictureLine::Comment(_)));
         let from_first_row = lines.skip_while(|line| line.row().is_none());
-        let mut between = from_first_row.filter(|line| !matches!(line, Line::Empty));
+        let mut between = from_first_row.filter(|line| !matches!(line, PictureLine::Empty));
         let are_frames = match comments.next() {
-            Some(_) => matches!(between.nth(height), Some(Line::Comment(_))),
+            Some(_) => matches!(between.nth(height), Some(PictureLine::Comment(_))),
             None => height > 1 && rows.any(|row| row.ends_with(is_dead)),
         };
         Some(Self {
@@ -78,7 +81,7 @@ impl Blocks {
 }
 
 /// The lengths of the unbroken runs of rows.
-fn heights<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = usize> {
+fn heights<'a>(lines: impl Iterator<Item = PictureLine<'a>>) -> impl Iterator<Item = usize> {
     let mut is_row = lines.map(|line| line.row().is_some());
     std::iter::from_fn(move || {
         is_row.find(|&is_row| is_row)?;

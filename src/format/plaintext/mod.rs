@@ -8,7 +8,7 @@ pub(crate) use write::write;
 
 pub(super) use marks::cell;
 
-use self::frames::{Blocks, Line};
+use self::frames::{Blocks, PictureLine};
 use self::marks::{ALIVE, DOTS, Marks, is_alive, is_dead};
 use super::source::{Draft, Source, is_prose, split_tag};
 use crate::error::Result;
@@ -66,18 +66,19 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
     let hashes = (drawn.clone()).any(|line| !line.starts_with('#') && line.contains('#'))
         || drawn.all(is_hashes_and_dead);
     let classify = |line| match str::trim_start(line).chars().next() {
-        None => Line::Empty,
-        Some('!') => Line::Comment(line),
-        Some('#') if !hashes || is_prose(line) => Line::Comment(line),
-        Some(_) => Line::Row(line),
+        None => PictureLine::Empty,
+        Some('!') => PictureLine::Comment(line),
+        Some('#') if !hashes || is_prose(line) => PictureLine::Comment(line),
+        Some(_) => PictureLine::Row(line),
     };
     // Empty lines are dead rows only once the comments or the picture have begun.
     let mut lines = source.text.trim_end().lines().map(classify).peekable();
-    let is_title = |line: &Line| matches!(line, Line::Empty) || line.row().is_some_and(is_prose);
+    let is_title =
+        |line: &PictureLine| matches!(line, PictureLine::Empty) || line.row().is_some_and(is_prose);
     while let Some(title) = lines.next_if(is_title) {
         draft.read_note(title.row().unwrap_or_default());
     }
-    let rows = lines.clone().filter_map(Line::row);
+    let rows = lines.clone().filter_map(PictureLine::row);
     let marks = Marks::of(rows.clone(), source)?;
     let blocks = Blocks::of(lines.clone());
     check_names(lines.clone(), blocks.is_some(), source)?;
@@ -94,7 +95,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
     let mut builder = RowBuilder::new();
     let (mut width, mut height): (usize, i64) = (0, 0);
     for line in lines {
-        if let Line::Comment(comment) = line {
+        if let PictureLine::Comment(comment) = line {
             read_comment(comment.trim_start(), &mut draft);
             continue;
         }
@@ -109,7 +110,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
 
 /// A name between rows starts another pattern, unless equal blocks repeat the first name.
 fn check_names<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
+    lines: impl Iterator<Item = PictureLine<'a>>,
     has_equal_blocks: bool,
     source: &Source,
 ) -> Result<()> {
@@ -117,11 +118,11 @@ fn check_names<'a>(
     let (mut first, mut second, mut has_rows) = (None, None, false);
     for line in lines {
         match (line, second) {
-            (Line::Row(_), Some(name)) => {
+            (PictureLine::Row(_), Some(name)) => {
                 return Err(source.fault(name, "a second pattern starts here: give one"));
             }
-            (Line::Row(_), None) => has_rows = true,
-            (Line::Comment(comment), None) if is_name(comment.trim()) => {
+            (PictureLine::Row(_), None) => has_rows = true,
+            (PictureLine::Comment(comment), None) if is_name(comment.trim()) => {
                 let name = Some(comment.trim());
                 if !has_rows {
                     first = first.or(name);

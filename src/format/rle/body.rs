@@ -5,7 +5,7 @@ use nom::Finish;
 use super::fast;
 use super::grammar::{self, Fault, Item, Symbol};
 use crate::error::{Error, Result};
-use crate::format::pen::Pen;
+use crate::format::cell_writer::CellWriter;
 use crate::format::source::{Draft, Source, too_many_cells};
 use crate::limits::MAX_LISTED_CELLS;
 use crate::quadtree::Tree;
@@ -20,10 +20,10 @@ pub(super) fn read<'a>(
     source: &Source,
     draft: &mut Draft,
 ) -> Result<(Tree, &'a str)> {
-    let mut pen = Pen::new(draft.position.unwrap_or_default());
+    let mut cell_writer = CellWriter::new(draft.position.unwrap_or_default());
     let (mut counted, mut in_long_runs): (bool, u64) = (false, 0);
     loop {
-        let here = fast::draw(&mut pen, text)
+        let here = fast::draw(&mut cell_writer, text)
             .map_err(|error| source.locate(error, text))?
             .trim_start();
         let locate = |error: Error| source.locate(error, here);
@@ -35,27 +35,27 @@ pub(super) fn read<'a>(
                 let count = count.unwrap_or(1);
                 let letter = || here.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
                 if !draft.is_alive(state, |error| source.locate(error, letter()))? {
-                    pen.skip(count);
+                    cell_writer.skip(count);
                     continue;
                 }
                 in_long_runs = in_long_runs.saturating_add(count);
                 if !counted && (count > LONG_RUN || in_long_runs > MAX_LISTED_CELLS / 16) {
-                    check_count(here, pen.live_cells(), draft.states, source)?;
+                    check_count(here, cell_writer.live_cells(), draft.states, source)?;
                     counted = true;
                 }
-                pen.draw_run(count).map_err(locate)?;
+                cell_writer.draw_run(count).map_err(locate)?;
             }
             Item::Run(Some(0), Symbol::NextRow) => {
                 return Err(
                     source.fault(here, "a count of 0 before `$` could mean no new row or one")
                 );
             }
-            Item::Run(count, Symbol::NextRow) => pen.next_row(count.unwrap_or(1))?,
+            Item::Run(count, Symbol::NextRow) => cell_writer.next_row(count.unwrap_or(1))?,
             Item::Run(Some(_), Symbol::EndOfText) => {
                 return Err(source.fault(here, "the file is truncated: it ends inside a count"));
             }
             Item::Run(count, end @ (Symbol::End | Symbol::EndOfText)) => {
-                let ((columns, rows), marked) = (pen.extent(), matches!(end, Symbol::End));
+                let ((columns, rows), marked) = (cell_writer.extent(), matches!(end, Symbol::End));
                 if let Some(cause) = draft
                     .size
                     .and_then(|size| damage(size, columns, rows, marked))
@@ -70,7 +70,7 @@ pub(super) fn read<'a>(
                         "the count before `!` has no letter, and is ignored",
                     );
                 }
-                return Ok((pen.finish(), text));
+                return Ok((cell_writer.finish(), text));
             }
         }
     }

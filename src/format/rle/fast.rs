@@ -5,10 +5,10 @@
 //! and the fuzz target `runs` hold it to the grammar, which alone reads the same runs in `.` and `A`.
 
 use crate::error::Result;
-use crate::format::pen::Pen;
+use crate::format::cell_writer::CellWriter;
 
 /// Draws the plain runs that `text` starts with, and returns the rest.
-pub(super) fn draw<'a>(pen: &mut Pen, text: &'a str) -> Result<&'a str> {
+pub(super) fn draw<'a>(cell_writer: &mut CellWriter, text: &'a str) -> Result<&'a str> {
     let (mut bits, mut length): (u64, u64) = (0, 0);
     // The count that is being read, and its digits.
     let (mut count, mut digits): (u64, usize) = (0, 0);
@@ -26,9 +26,9 @@ pub(super) fn draw<'a>(pen: &mut Pen, text: &'a str) -> Result<&'a str> {
                 end = at;
                 break;
             }
-            pen.draw(std::mem::take(&mut bits), std::mem::take(&mut length))?;
+            cell_writer.draw(std::mem::take(&mut bits), std::mem::take(&mut length))?;
             if !is_alive {
-                pen.skip(std::mem::take(&mut run));
+                cell_writer.skip(std::mem::take(&mut run));
             }
         }
         bits |= ((u64::from(is_alive) << run) - u64::from(is_alive)) << length;
@@ -39,7 +39,7 @@ pub(super) fn draw<'a>(pen: &mut Pen, text: &'a str) -> Result<&'a str> {
             (digits + 1) & keep,
         );
     }
-    pen.draw(bits, length)?;
+    cell_writer.draw(bits, length)?;
     Ok(&text[end - digits..])
 }
 

@@ -31,7 +31,7 @@ pub(crate) fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write)
         pattern.rule.for_files()
     )?;
 
-    let mut line = Line {
+    let mut line = LineBuffer {
         out,
         text: Vec::new(),
     };
@@ -63,12 +63,12 @@ pub(crate) fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write)
     line.end(line.text.len())
 }
 
-struct Line<'a> {
+struct LineBuffer<'a> {
     out: &'a mut dyn Write,
     text: Vec<u8>,
 }
 
-impl Line<'_> {
+impl LineBuffer<'_> {
     fn item(&mut self, count: u64, letter: u8) -> io::Result<()> {
         let start = self.text.len();
         match count {

@@ -51,21 +51,21 @@ pub(super) struct Situation {
     pub(super) steady: bool,
 
     /// All that HashLife has run since it last had no debt.
-    pub(super) bets: Stretch,
+    pub(super) bets: Timing,
     /// All that the current engine has run since the cells came to it.
-    pub(super) stay: Stretch,
+    pub(super) stay: Timing,
     /// The generations of HashLife's unfinished jump.
     pub(super) jump: f64,
 }
 
 /// A part of a run.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stretch {
+pub(super) struct Timing {
     pub(super) generations: f64,
     pub(super) seconds: f64,
 }
 
-impl Stretch {
+impl Timing {
     pub(super) fn add(&mut self, generations: u64, seconds: f64) {
         self.generations += generations as f64;
         self.seconds += seconds;
@@ -77,7 +77,7 @@ impl Stretch {
 }
 
 pub(super) fn decide(now: &Situation) -> Decision {
-    let (order, reason) = wish(now);
+    let (order, reason) = preferred(now);
     let changes_nothing = now.current.map(Order::Run) == Some(order);
     if changes_nothing || now.surveyed {
         (order, reason)
@@ -86,12 +86,12 @@ pub(super) fn decide(now: &Situation) -> Decision {
     }
 }
 
-fn wish(now: &Situation) -> Decision {
-    match (now.stepper(), now.fits(HashLife), now.current) {
-        (Some(stepper), true, None) => start(now, stepper),
-        (Some(stepper), true, Some(HashLife)) => on_hashlife(now, stepper),
-        (Some(stepper), true, Some(_)) => stepping(now, stepper),
-        (Some(stepper), false, _) => (Order::Run(stepper), "hashlife cannot run it"),
+fn preferred(now: &Situation) -> Decision {
+    match (now.step_engine(), now.fits(HashLife), now.current) {
+        (Some(step_engine), true, None) => start(now, step_engine),
+        (Some(step_engine), true, Some(HashLife)) => on_hashlife(now, step_engine),
+        (Some(step_engine), true, Some(_)) => stepping(now, step_engine),
+        (Some(step_engine), false, _) => (Order::Run(step_engine), "hashlife cannot run it"),
         (None, true, _) => (Order::Run(HashLife), "nothing else fits"),
         // The estimates are rough, so an engine that has not failed gets its try.
         (None, false, _) => match [Tiles, Sparse].iter().find(|it| !now.failed.contains(it)) {
@@ -101,33 +101,33 @@ fn wish(now: &Situation) -> Decision {
     }
 }
 
-fn start(now: &Situation, stepper: Engine) -> Decision {
-    if stepper == Sparse {
+fn start(now: &Situation, step_engine: Engine) -> Decision {
+    if step_engine == Sparse {
         (Order::Run(Sparse), "few or scattered cells")
     } else if now.repeats >= REPETITIVE {
         (Order::Run(HashLife), "a repetitive tree")
-    } else if now.repeats >= BUILT && now.ahead >= VAST_RUN {
+    } else if now.repeats >= ENGINEERED && now.ahead >= VAST_RUN {
         (Order::Run(HashLife), "a vast run, and no soup")
     } else {
         (Order::Run(Tiles), "an ordinary pattern")
     }
 }
 
-fn stepping(now: &Situation, stepper: Engine) -> Decision {
+fn stepping(now: &Situation, step_engine: Engine) -> Decision {
     if !now.steady {
-        (Order::Run(stepper), "not steady yet")
+        (Order::Run(step_engine), "not steady yet")
     } else if now.stake().min(now.time_ahead()) <= now.debt() + 2.0 * now.round_trip() {
-        (Order::Run(stepper), "too little to stake")
+        (Order::Run(step_engine), "too little to stake")
     } else {
         (Order::Run(HashLife), "a bet")
     }
 }
 
-fn on_hashlife(now: &Situation, stepper: Engine) -> Decision {
+fn on_hashlife(now: &Situation, step_engine: Engine) -> Decision {
     if now.debt() > now.stake().max(now.round_trip()) {
-        (Order::Run(stepper), "the bet is lost")
+        (Order::Run(step_engine), "the bet is lost")
     } else if now.jump == 0.0 && is_worth_pricing(now) {
-        (Order::Run(stepper), "stepping needs a new price")
+        (Order::Run(step_engine), "stepping needs a new price")
     } else {
         (Order::Run(HashLife), "within its stake")
     }
@@ -187,7 +187,7 @@ impl Situation {
     }
 
     /// The better of `sparse` and `tiles`, if either fits.
-    fn stepper(&self) -> Option<Engine> {
+    fn step_engine(&self) -> Option<Engine> {
         let is_scattered = self.cells < self.tiles;
         match (self.fits(Sparse), self.fits(Tiles)) {
             (_, true) if self.current == Some(Tiles) => Some(Tiles),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::event::{Event, Log, Survey};
-use super::policy::{self, Order, Situation, Stretch};
+use super::policy::{self, Order, Situation, Timing};
 use super::tuning::*;
 use crate::engine::Gauges;
 use crate::support::engine_choice::Engine;
@@ -18,8 +18,8 @@ pub(crate) struct EngineSelector {
     /// The generations that a series still has to go.
     announced: u64,
     /// Stepping is timed in *laps* of doubling length. This is the one under way.
-    lap: Stretch,
-    last_lap: Stretch,
+    lap: Timing,
+    last_lap: Timing,
 }
 
 impl EngineSelector {
@@ -97,7 +97,7 @@ impl EngineSelector {
     fn edited(&mut self) {
         (self.past, self.now.spent) = (0, 0.0);
         if self.now.current != Some(Engine::HashLife) {
-            self.now.bets = Stretch::default();
+            self.now.bets = Timing::default();
         }
         self.restart_laps();
     }
@@ -140,7 +140,7 @@ impl EngineSelector {
                 now.bets.add(generations, seconds);
                 // A lead is not carried over, or a turn to chaos would go unseen.
                 if now.bets.seconds < now.bets.generations * now.price() {
-                    now.bets = Stretch::default();
+                    now.bets = Timing::default();
                 }
             }
             Some(_) => self.lap.add(generations, seconds),
@@ -183,6 +183,6 @@ impl EngineSelector {
         if to == Engine::HashLife && now.current.is_some() {
             now.bets.add(0, time.as_secs_f64());
         }
-        (now.current, now.stay, now.jump) = (Some(to), Stretch::default(), 0.0);
+        (now.current, now.stay, now.jump) = (Some(to), Timing::default(), 0.0);
     }
 }

@@ -27,7 +27,7 @@ pub const REPETITIVE: f64 = 16.0;
 
 /// One whose squares occur this often is no soup, and will not burn down. If it is to run this many
 /// generations, the bet on HashLife is certain and is made at once.
-pub const BUILT: f64 = 4.0;
+pub const ENGINEERED: f64 = 4.0;
 pub const VAST_RUN: f64 = 1e7;
 
 // When stepping shows its true cost

@@ -37,7 +37,7 @@ fn on_tiles(pattern: &Pattern, generations: u64) -> Pattern {
 }
 
 /// A repetitive tree, of gliders that leave an acorn behind.
-fn fleet() -> Pattern {
+fn gliders() -> Pattern {
     let (mut universe, glider) = (Universe::default(), Pattern::named("glider").unwrap());
     universe
         .place(&Pattern::named("acorn").unwrap(), (0, 0))
@@ -64,8 +64,8 @@ fn the_same_clock_gives_the_same_run_and_its_log_replays() {
 
 #[test]
 fn cells_that_go_back_and_forth_between_engines_stay_the_same() {
-    let (fleet, generations) = (fleet(), 100_000);
-    let mut universe = watched(&fleet);
+    let (gliders, generations) = (gliders(), 100_000);
+    let mut universe = watched(&gliders);
     for _ in 0..100 {
         universe.advance(generations / 100).unwrap();
     }
@@ -74,7 +74,7 @@ fn cells_that_go_back_and_forth_between_engines_stay_the_same() {
         [Engine::HashLife, Engine::Tiles, Engine::HashLife],
     );
     assert!(replay(&log).0.starts_with(&there_and_back), "{log}");
-    assert_eq!(universe.to_pattern(), on_tiles(&fleet, generations));
+    assert_eq!(universe.to_pattern(), on_tiles(&gliders, generations));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn the_selector_hears_of_frames_and_edits() {
 
 #[test]
 fn a_run_that_no_engine_has_room_for_tries_each_and_replays() {
-    let mut universe = watched(&fleet());
+    let mut universe = watched(&gliders());
     universe.set_memory_limit(1000);
     assert_eq!(
         universe.advance(100).unwrap_err().kind(),

@@ -7,9 +7,9 @@ use crate::engine::Gauges;
 use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
-struct Line<'a>(&'a str);
+struct LogLine<'a>(&'a str);
 
-impl Line<'_> {
+impl LogLine<'_> {
     fn get<T: FromStr>(&self, name: &str) -> Option<T> {
         let mut fields = self.0.split(' ').filter_map(|field| field.split_once('='));
         fields.find(|field| field.0 == name)?.1.parse().ok()
@@ -73,7 +73,11 @@ impl Line<'_> {
 pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
     let (mut selector, mut engines) = (EngineSelector::default(), Vec::new());
     let (mut on_last, mut in_all) = (Duration::ZERO, Duration::ZERO);
-    for (number, line) in (1..).zip(log.lines().filter(|line| !line.starts_with('#')).map(Line)) {
+    for (number, line) in (1..).zip(
+        log.lines()
+            .filter(|line| !line.starts_with('#'))
+            .map(LogLine),
+    ) {
         in_all += line.time("ns").unwrap_or_default();
         if line.0.starts_with("decide") {
             let order: Order = selector.decide(line.get("on"));

@@ -7,7 +7,7 @@ use crate::limits::{MAX_LISTED_CELLS, PLANE_RADIUS};
 use crate::quadtree::{RowBuilder, Tree};
 
 /// Where the next cell goes. Dead runs may take it off the plane.
-pub(super) struct Pen {
+pub(super) struct CellWriter {
     builder: RowBuilder,
     corner: Point,
     x: i128,
@@ -15,7 +15,7 @@ pub(super) struct Pen {
     live_cells: u64,
 }
 
-impl Pen {
+impl CellWriter {
     pub(super) fn new(corner: Point) -> Self {
         Self {
             builder: RowBuilder::new(),

@@ -12,40 +12,42 @@ use crate::support::hash::{HashMap, HashSet};
 
 /// So many generations are laid on top of each other at a time. With more, the trails of ships that
 /// follow each other would join.
-const EXPOSURE: u64 = 8;
+const ENVELOPE_GENERATIONS: u64 = 8;
 
 /// Pieces are of one family if their offspring have come within reach of each other.
-pub(in crate::analysis) struct Families {
+pub(in crate::analysis) struct Clusters {
     pub(in crate::analysis) pieces: UnionFind,
     /// Each live cell at the end of the run, with a piece from which it stems.
-    offspring: Vec<(Point, usize)>,
+    descendants: Vec<(Point, usize)>,
     generations: u64,
 }
 
-impl Families {
+impl Clusters {
     /// Runs all `pieces` together for `generations`, or until they explode.
     pub(in crate::analysis) fn of(
         pieces: &[&[Point]],
         generations: u64,
         runner: &Runner,
     ) -> Result<Self> {
-        let mut families = Self {
+        let mut clusters = Self {
             pieces: UnionFind::new(pieces.len()),
-            offspring: numbered(pieces).collect(),
+            descendants: numbered(pieces).collect(),
             generations: 0,
         };
-        families.offspring.sort_unstable();
-        let lively = 1..=explosion(families.offspring.len());
+        clusters.descendants.sort_unstable();
+        let allowed_population = 1..=explosion(clusters.descendants.len());
         let mut universe = runner.alone(numbered(pieces).map(|(cell, _)| cell))?;
-        while families.generations < generations && lively.contains(&universe.population()) {
+        while clusters.generations < generations
+            && allowed_population.contains(&universe.population())
+        {
             let mut envelope = Bitmap::of(&universe);
-            for _ in 0..EXPOSURE {
+            for _ in 0..ENVELOPE_GENERATIONS {
                 runner.advance(&mut universe, 1)?;
                 envelope.add(&universe);
             }
-            families.follow(&envelope.cells(), Bitmap::of(&universe).cells());
+            clusters.follow(&envelope.cells(), Bitmap::of(&universe).cells());
         }
-        Ok(families)
+        Ok(clusters)
     }
 
     /// Goes on to `later` cells, by way of the `envelope` that was covered. Every cell is born beside
@@ -54,33 +56,33 @@ impl Families {
         let mut patches = chains(envelope);
         let mut owners: Vec<Option<usize>> = vec![None; envelope.len()];
         let mut index_of = indices_in(envelope);
-        for (cell, piece) in self.offspring.drain(..) {
+        for (cell, piece) in self.descendants.drain(..) {
             let owner = *owners[patches.class(index_of(cell))].get_or_insert(piece);
             self.pieces.join(owner, piece);
         }
         let mut index_of = indices_in(envelope);
         for cell in later {
             let owner = owners[patches.class(index_of(cell))];
-            self.offspring.extend(owner.map(|piece| (cell, piece)));
+            self.descendants.extend(owner.map(|piece| (cell, piece)));
         }
-        self.generations += EXPOSURE;
+        self.generations += ENVELOPE_GENERATIONS;
     }
 
     /// A spark may die without coming near the object that threw it. But that object's offspring
-    /// come back within `patience`, and taken back in time they have the spark. This looks for it
-    /// among the families with a piece that `is_open`.
-    pub(in crate::analysis) fn adopt_sparks(
+    /// come back within `max_period`, and taken back in time they have the spark. This looks for it
+    /// among the families with a piece that `is_unresolved`.
+    pub(in crate::analysis) fn attach_sparks(
         &mut self,
         pieces: &[&[Point]],
-        is_open: impl Fn(usize) -> bool,
-        patience: u64,
+        is_unresolved: impl Fn(usize) -> bool,
+        max_period: u64,
         runner: &Runner,
     ) -> Result<()> {
         let classes: Vec<usize> = (0..pieces.len())
             .map(|piece| self.pieces.class(piece))
             .collect();
         let living: HashSet<usize> = self
-            .offspring
+            .descendants
             .iter()
             .map(|&(_, piece)| classes[piece])
             .collect();
@@ -90,18 +92,18 @@ impl Families {
         if sparks.is_empty() {
             return Ok(());
         }
-        let open: HashSet<usize> = (0..pieces.len())
-            .filter_map(|piece| is_open(piece).then_some(classes[piece]))
+        let unresolved: HashSet<usize> = (0..pieces.len())
+            .filter_map(|piece| is_unresolved(piece).then_some(classes[piece]))
             .collect();
-        let offspring = self
-            .offspring
+        let descendants = self
+            .descendants
             .iter()
             .map(|&(cell, piece)| (piece, (cell, piece)));
-        for family in self.pieces.sort(offspring) {
-            let (_, piece) = family[0];
-            let (shape, corner) = Shape::of(family.into_iter().map(|(cell, _)| cell));
-            if open.contains(&classes[piece])
-                && let Some(cycle) = Cycle::find(&shape, patience, runner)?
+        for cluster in self.pieces.group_by_class(descendants) {
+            let (_, piece) = cluster[0];
+            let (shape, corner) = Shape::of(cluster.into_iter().map(|(cell, _)| cell));
+            if unresolved.contains(&classes[piece])
+                && let Some(cycle) = Cycle::find(&shape, max_period, runner)?
             {
                 let cycle = cycle.into();
                 for cell in (Placed { cycle, corner }).cells(-(self.generations as i64)) {
