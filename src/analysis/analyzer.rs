@@ -1,4 +1,4 @@
-//! The way into an analysis: its limits, and what it remembers between patterns.
+//! The entry point of an analysis: its limits, and what it remembers between patterns.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -27,13 +27,13 @@ pub(super) const DEFAULT_LIMITS: Limits = Limits {
     work: u128::MAX,
 };
 
-/// A cell that is listed takes so many bytes, with all that is worked out from it.
+/// The bytes that each cell in a list costs, including all that is computed from it.
 const BYTES_PER_CELL: u64 = 256;
 
-/// So many universes of the pattern's size are alive at once.
+/// How many universes of the pattern's size an analysis holds at once.
 const UNIVERSES: u64 = 3;
 
-/// For taking a pattern apart as it stands.
+/// The effort that [`Analyzer::objects`] spends on taking a pattern apart.
 const THOROUGH: Effort = Effort {
     longest_period: 1 << 15,
     work: 1 << 26,
@@ -60,7 +60,7 @@ pub struct Analyzer {
     limits: Limits,
     memory_limit: Option<u64>,
     threads: Threads,
-    /// For the last rule.
+    /// Kept from the last pattern, and made anew when the rule changes.
     tools: Option<(ObjectCache, Stabilizer)>,
 }
 

@@ -4,7 +4,7 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// `u64::MAX` if it is larger.
+/// The least common multiple, saturating at `u64::MAX`.
 pub(super) fn lcm(a: u64, b: u64) -> u64 {
     match a.max(b) {
         u64::MAX => u64::MAX,

@@ -4,7 +4,7 @@ use crate::geometry::{Point, Rect, Span};
 use crate::support::hash::HashMap;
 use crate::universe::Universe;
 
-/// Each word is 64 cells of a row, and is filed under the first of them.
+/// Each word is 64 cells of a row, and its key is the place of the first of them.
 #[derive(Clone, Default)]
 pub(super) struct Bitmap(HashMap<Point, u64>);
 

@@ -32,7 +32,8 @@ impl Census {
         commonest_first(self.0.into_iter().collect())
     }
 
-    /// An entry for each kind, commonest first, with the greatest displacement of its ships.
+    /// An entry for each kind, commonest first. Ships that go different ways count together, under
+    /// the greatest of their displacements.
     pub(super) fn by_kind(self) -> Vec<(Object, u64)> {
         let mut entries: Vec<(Object, u64)> = self.0.into_iter().collect();
         entries.sort_by_cached_key(|(object, _)| {

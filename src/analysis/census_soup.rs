@@ -25,7 +25,7 @@ const SOUP_LIMITS: Limits = Limits {
 const SOUP_MEMORY: u64 = 768 << 20;
 
 pub(crate) enum Fate {
-    /// `by` is at least the lifespan.
+    /// `by` is an upper bound on the lifespan.
     Settled {
         by: u64,
     },
@@ -41,7 +41,7 @@ impl Analyzer {
     }
 
     /// Calls `count` with each object and each front that `cells` become, unless that is undecided.
-    /// They lie near the origin, top row first.
+    /// The cells lie near the origin, top row first.
     pub(crate) fn census_soup(
         &mut self,
         cells: &[Span],
@@ -49,7 +49,7 @@ impl Analyzer {
         poll: Poll,
         mut count: impl FnMut(&Object),
     ) -> Result<Fate> {
-        // Too little memory is an error here, for it must not change a haul.
+        // Running out of memory is an error here, not "undecided": a haul must not depend on memory.
         let limits = SOUP_LIMITS;
         self.in_context(rule, poll, |context, stabilizer| {
             let mut count_all = |settled: Settled, context: &Context| {

@@ -1,4 +1,5 @@
-//! Runs a pattern until one of the proofs succeeds.
+//! Runs a pattern, and tries the proofs on it at each *look*, until one succeeds or a limit is
+//! reached. The pattern's age doubles from one look to the next.
 
 use std::hash::BuildHasher;
 
@@ -16,33 +17,35 @@ use crate::pattern::Pattern;
 use crate::support::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
 
-/// The generations from the start to the first look that follows, and for a pattern too large to be
-/// taken apart, where only a repeat can be found.
+/// The fewest generations between two looks. The second figure is for a pattern too large to be taken
+/// apart, where only a repeat can be found.
 const FIRST_STRETCH: u64 = 64;
 const FIRST_STRETCH_IF_VAST: u64 = 1024;
 
-/// A state with more cells is taken apart only if its population is about what it last was.
+/// A state with more cells is taken apart only if its population has hardly changed since the last
+/// look.
 const MANY_CELLS: u128 = 10_000;
 
-/// Taking a state apart may always cost so many cells times generations, and never more than so
-/// many. Between those it is this share of the run so far.
+/// The budget for taking a state apart, in cells times generations, is the work of the run so far
+/// divided by `RUN_PER_WORK`, but at least `LEAST_WORK` and at most `MOST_WORK`.
 const LEAST_WORK: u128 = 1 << 15;
 const MOST_WORK: u128 = 1 << 24;
 const RUN_PER_WORK: u128 = 32;
 
-/// Growth is looked for among no more cells than this, with no longer period, and with so many cells
-/// times periods in all looks together.
+/// Limits on the search for guns, puffers and rakes: the largest population, the longest period, and
+/// the cells times generations that all looks together may spend.
 const MOST_GROWING_CELLS: u128 = 1 << 20;
 const LONGEST_FRONT: u64 = 1 << 16;
 const GROWTH_WORK: u128 = 1 << 30;
 
-/// A proof that is tried counts as so many periods.
+/// Each attempt to prove growth is charged to `GROWTH_WORK` as this many periods.
 const PROOF_PERIODS: u64 = 4;
 
-/// In a run of no more cells times generations, any rise of the population is looked into.
+/// Up to this many cells times generations, any rise in population starts a search for growth.
 const SMALL_RUN: u128 = 1 << 19;
 
-/// A meeting that is further off than this is leapt to, but only so often.
+/// If the objects next meet more than `FAR_OFF` generations ahead, the run *leaps* there: it computes
+/// their places and does not step. It does so at most `MOST_LEAPS` times.
 const FAR_OFF: i64 = 1 << 14;
 const MOST_LEAPS: usize = 4096;
 
@@ -51,7 +54,7 @@ const MOST_LEAPS: usize = 4096;
 pub(super) struct Limits {
     pub(super) generations: u64,
     pub(super) cells: u128,
-    /// The population times the generation.
+    /// The limit on the population times the age.
     pub(super) work: u128,
 }
 
@@ -63,12 +66,12 @@ pub(super) enum Finding {
     Nothing,
 }
 
-/// Generations count from the pattern as it was given.
+/// The progress of one analysis. Generations count from the pattern as it was given.
 pub(super) struct Classifier {
     pub(super) start: Pattern,
-    /// The state at the start or after the last leap. The looks count from there.
+    /// The state at the start or after the last leap. The ages of the looks count from there.
     pub(super) epoch: Pattern,
-    /// The state at the last look, of which the finding speaks.
+    /// The state at the last look, which is the one that the finding describes.
     pub(super) last: Pattern,
     pub(super) history: History,
     pub(super) limits: Limits,
@@ -203,7 +206,8 @@ impl Classifier {
         Ok(state.rest.is_empty().then_some(state.objects))
     }
 
-    /// If the population grows linearly, its period, and the longest that a front may have.
+    /// If the population grows linearly, returns its period and the longest period to try for a
+    /// front.
     fn population_period(
         &mut self,
         universe: &Universe,
@@ -228,7 +232,7 @@ impl Classifier {
         Ok(population_period.map(|population_period| (population_period, longest)))
     }
 
-    /// The state after `generations` in which `objects` do not meet, as a new epoch.
+    /// Skips `generations` in which `objects` do not meet. The resulting state is the new `epoch`.
     fn leap(
         &mut self,
         objects: &[Placed],
@@ -244,7 +248,8 @@ impl Classifier {
         Ok(universe)
     }
 
-    /// A ship that goes round a vast loop comes to the same meeting again.
+    /// Finds a repeat by comparing the states after leaps: a ship that goes round a vast loop comes
+    /// to the same meeting again.
     fn has_looped(&mut self, universe: &Universe, context: &Context) -> Result<Option<Repeat>> {
         let now = universe.generation();
         let hash = match fits_a_shape(universe.bounds()) {
@@ -274,7 +279,7 @@ impl Classifier {
             false => age.max(FIRST_STRETCH),
         };
         let next = match is_last {
-            // A cycle that began in time can be seen only later.
+            // A cycle that began just before the limit shows only after it, so run a little further.
             true => now + baby_steps,
             false => (now + stretch).min(self.end()),
         };
@@ -288,7 +293,7 @@ impl Classifier {
         }
         let repeat = repeat::find(universe, next, baby_steps, most_cells, context.runner)?;
         if repeat.is_none() && !is_last && universe.generation() > next {
-            // A false suspicion has led too far.
+            // Checking a repeat that proved false has run past the next look, so go back.
             *universe = context.runner.resume(&self.last)?;
             context.runner.advance(universe, next - now)?;
         }

@@ -8,8 +8,8 @@ use super::stabilize::Settled;
 use crate::error::Result;
 use crate::universe::Universe;
 
-/// A bisection of so few generations and cells starts afresh: each step copies the universe, and what
-/// HashLife has learnt would take longer to copy than those take to step.
+/// A bisection over at most this many generations and cells starts from a fresh universe. Each step
+/// copies the universe, and copying HashLife's tables would take longer than the stepping.
 const SHORT_SEARCH: u64 = 1 << 14;
 const FEW_CELLS: u128 = 1 << 14;
 
@@ -48,8 +48,9 @@ impl Classifier {
         Ok(before)
     }
 
-    /// The state from which it is just `objects`. Run backwards, they are the state at most for as
-    /// long as they stay apart. After that time, a state that is their union stays so.
+    /// The first state that is just the settled objects. Run backwards, the objects can match the
+    /// true state only as far back as their last meeting. From then on, a state that is their union
+    /// stays so, which is what the bisection needs.
     pub(super) fn first_settled(&self, settled: &Settled, context: &Context) -> Result<Universe> {
         let (objects, now) = (
             &settled.objects,

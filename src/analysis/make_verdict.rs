@@ -102,11 +102,13 @@ impl Classifier {
         if has_a_cycle(universe, repeat, context) {
             return context.objects(universe.cells(), repeat.period);
         }
-        // A ship with too many phases is taken for one object, but not one that only lacks memory.
+        // A ship with too many phases is taken for one object, unlike one for which only the memory
+        // is lacking.
         if repeat.displacement != (0, 0) && cells_in_cycle(universe, repeat) > MOST_CELLS_IN_CYCLE {
             return Ok(None);
         }
-        // A collection is periodic with a far longer period than any of its objects.
+        // A collection may have a far longer period than any of its objects, so identify them one by
+        // one.
         let state = Separation::of(universe, self.effort(), context)?;
         let is_whole = state.rest.is_empty()
             && Meetings::new(&state.objects, context.runner)
@@ -115,7 +117,7 @@ impl Classifier {
         Ok(is_whole.then_some(state.objects))
     }
 
-    /// The verdict, but for its census, on a pattern that repeats as a whole from `first` on.
+    /// The verdict, without its census, on a pattern that repeats as a whole from `first` on.
     fn periodic(
         &self,
         first: &Universe,
@@ -230,7 +232,8 @@ impl Classifier {
     }
 }
 
-/// How objects come back together, if they all move alike and that is not beyond counting.
+/// The joint period and displacement of `objects`, if they have one velocity and the period does not
+/// overflow.
 fn as_a_whole(objects: &[Placed]) -> Option<Repeat> {
     let velocity = objects.first().map_or(Velocity::STILL, Placed::velocity);
     let period = objects.iter().map(Placed::period).fold(1, lcm);
@@ -254,7 +257,7 @@ fn cells_in_cycle(universe: &Universe, repeat: Repeat) -> u128 {
 /// Whether all phases of a state that repeats can be kept.
 fn has_a_cycle(universe: &Universe, repeat: Repeat, context: &Context) -> bool {
     let cells = cells_in_cycle(universe, repeat);
-    // Splitting and spelling it take some more lists of one phase.
+    // Splitting the cycle and finding its apgcode need room for two more copies of one phase.
     fits_a_shape(universe.bounds())
         && cells <= MOST_CELLS_IN_CYCLE
         && context

@@ -1,12 +1,13 @@
 //! What a pattern becomes, and when.
 //!
-//! A small pattern is first run as a `stabilize`, where most settle at once. Otherwise it runs in a
-//! universe, and at generations that double the `classifier` asks three questions. Is it
-//! objects that each run alone (`separate`) and never meet again (`motion`)? Is it guns, puffers or
-//! rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is always a proof, and the
-//! `conclusion` then finds the generation from which it holds.
+//! A small pattern is first run in the soup grid (`stabilize`), where most settle at once. Any other
+//! runs in a universe, and `classify` takes a *look* at it each time its age has doubled. A look asks
+//! three questions. Is it objects that each run alone (`separate`) and never meet again (`motion`)?
+//! Is it guns, puffers or rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is
+//! always a proof. Then `lifespan` finds the generation from which it holds, and `make_verdict`
+//! builds the result.
 
-// Each group imports only from those above it. Within one, `motion` and `objects` need each other.
+// Each group imports only from those above it. Within one, modules may need each other.
 mod arithmetic;
 mod bitmap;
 mod runner;

@@ -12,7 +12,8 @@ use crate::support::lazy::Lazy;
 use crate::universe::Universe;
 
 /// A built-in pattern's name, in how many of its first generations it is recognised, and its
-/// populations in those. They spare other patterns the making of the shapes.
+/// populations in those. A pattern with any other population is ruled out without building the table
+/// of shapes.
 const FAMOUS: [(&str, u64, RangeInclusive<u128>); 13] = [
     ("Gosper glider gun", 30, 36..=61),
     ("Simkin glider gun", 120, 36..=58),

@@ -17,7 +17,7 @@ pub(super) struct Repeat {
     pub(super) displacement: (i64, i64),
 }
 
-/// On a grid a state is the same only in the same place.
+/// The axes along which a state may move and still count as the same: both, but none on a grid.
 fn free_axes(universe: &Universe) -> FreeAxes {
     [universe.rule().grid.is_none(); 2]
 }
@@ -58,8 +58,9 @@ impl Repeat {
     }
 }
 
-/// Runs `universe` to generation `end`, with `baby_steps` and then giant steps. It stops early at a
-/// state that has come back or has over `most_cells`, and goes on later to test a suspicion.
+/// Runs `universe` to generation `end`, and watches it with a [`CycleFinder`]. It stops early at a
+/// state that has come back or has over `most_cells`, and runs past `end` to check a suspected
+/// repeat.
 pub(super) fn find(
     universe: &mut Universe,
     end: u64,

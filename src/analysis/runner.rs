@@ -81,7 +81,7 @@ impl<'a> Runner<'a> {
         });
     }
 
-    /// Fails if the caller wants to stop. It is for long work that runs nothing.
+    /// Fails if the caller wants to stop. Long work that advances no universe must call this.
     pub(super) fn check(&self) -> Result<()> {
         match self.ask() {
             ControlFlow::Continue(()) => Ok(()),

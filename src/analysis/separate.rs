@@ -2,8 +2,8 @@
 //!
 //! Most objects are one group of cells in every phase. Others fall into pieces: a shuttle and its
 //! blocks, or a glider and the reflectors of its loop. Such pieces do not come back alone, or would
-//! meet each other. So these *open* pieces are run with their surroundings, in rounds that get longer,
-//! and whatever comes within reach on the way is tried as one.
+//! meet each other. So these *unresolved* pieces are run with their surroundings, in rounds that get
+//! longer, and whatever comes within reach on the way is tried as one.
 //!
 //! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
 
@@ -20,13 +20,14 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
 
-/// The generations of the first round. Each is so many times as long as the last, and waits for a
-/// group to come back for as long as the next one will run.
+/// The generations of the first round. Each round is `ROUND_FACTOR` times as long as the one before,
+/// and looks for periods up to the length of the next.
 const FIRST_ROUND: u64 = 8;
 const ROUND_FACTOR: u64 = 4;
 
-/// How far around an open piece objects are run with it. A ship that it sends may go a quarter of a
-/// cell in each generation, and must also return. Far partners are found by way of nearer ones.
+/// Objects within this distance of an unresolved piece are run with it. A ship that the piece sends
+/// may go a quarter of a cell in each generation, and must also return. Far partners are found by way
+/// of nearer ones.
 fn margin(generations: u64) -> i64 {
     (8 + generations / 8).min(40) as i64
 }
@@ -63,7 +64,7 @@ impl Separation {
                 None => found.rest.push(group),
             }
         }
-        // For each object, whether it has come near an open piece.
+        // For each object, whether it has come near an unresolved piece.
         let mut suspect: Vec<bool> = vec![false; found.objects.len()];
         let mut generations = FIRST_ROUND;
         while generations < effort.longest_period {
@@ -89,7 +90,7 @@ impl Separation {
         Ok(found)
     }
 
-    /// For each object, whether it lies within `margin` of an open piece.
+    /// For each object, whether it lies within `margin` of an unresolved piece.
     fn involved(&self, is_unresolved: &[bool], margin: i64) -> Vec<bool> {
         let hull = |object: &Placed| object.path().hull;
         let mut unresolved: Vec<Rect> = Vec::new();
@@ -130,8 +131,9 @@ impl Separation {
         pieces
     }
 
-    /// Adds `pieces`, or the objects that they make up together. It returns instead those objects
-    /// that go with an open piece, and do not come back with it.
+    /// Runs `pieces`, and adds them to `self`: as new objects where a cluster comes back, and
+    /// otherwise unchanged. Objects in an unresolved cluster that does not come back are returned
+    /// instead, to be tried again in the next round.
     fn regroup(
         &mut self,
         pieces: Vec<Piece>,

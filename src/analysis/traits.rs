@@ -153,8 +153,9 @@ impl TurnedForms {
 }
 
 impl Rotor {
-    /// A cell has a shorter period only if that divides the full one over some prime. So it has the
-    /// full period if, for each prime, it differs at some time from itself that much later.
+    /// A cell's shorter period must divide `period / prime` for some prime factor of `period`. So it
+    /// has the full period if, for each prime, it differs at some time from itself `period / prime`
+    /// generations later.
     fn of(start: &Universe, period: u64, changing: Bitmap, runner: &Runner) -> Result<Self> {
         let (mut ever, mut strict) = (changing.clone(), changing.clone());
         ever.add(start);

@@ -50,7 +50,8 @@ impl fmt::Display for Growth {
 pub(super) struct History {
     looks: Vec<(u64, u128)>,
     has_leapt: bool,
-    /// Then it grows without bound, also when it has just collapsed.
+    /// Whether a replicator has escaped. The pattern then grows without bound, even if its population
+    /// has just collapsed.
     pub(super) is_replicating: bool,
 }
 
@@ -94,7 +95,7 @@ impl History {
         }
     }
 
-    /// The looks that came in their turn, without one that the run's end brought forward.
+    /// The looks at ages that double, without a last one that came early because the run ended.
     fn regular_looks(&self) -> &[(u64, u128)] {
         match &self.looks[..] {
             [.., before, last] if last.0 != 2 * before.0 => &self.looks[..self.looks.len() - 1],
@@ -102,8 +103,8 @@ impl History {
         }
     }
 
-    /// The power of time that the population follows, by its gains in the last two stretches of so
-    /// many `doublings` each.
+    /// Estimates the `k` in population ~ age^k, from the gains in the last two stretches of
+    /// `doublings` looks each.
     fn exponent(&self, doublings: usize) -> Option<f64> {
         let looks = self.regular_looks().iter().rev().step_by(doublings);
         let mut populations = looks.filter(|look| look.0 > 0).map(|look| look.1 as f64);
@@ -116,7 +117,8 @@ impl History {
         (early < middle && middle < late).then(|| ratio.log2() / doublings as f64)
     }
 
-    /// A wake that pulses in step can hide the trend of short stretches.
+    /// Tries two lengths of stretch, since a wake whose oscillators are in phase can hide the trend
+    /// over the shorter one.
     pub(super) fn may_be_linear(&self) -> bool {
         let mut exponents = (1..=2).filter_map(|doublings| self.exponent(doublings));
         exponents.any(|exponent| (0.4..1.6).contains(&exponent))

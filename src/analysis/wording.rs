@@ -7,7 +7,7 @@ use super::traits::Traits;
 use super::verdict::{Analysis, Kind};
 use crate::support::text::{counted, grouped, shortened};
 
-/// Where a code is the answer, it is shown whole unless it would fill the screen.
+/// An apgcode is shown whole up to this length. A longer one would fill the screen.
 const WHOLE_CODE: usize = 400;
 
 impl Analysis {

@@ -1,8 +1,9 @@
 //! Guesses which cells are the fronts, by comparing a state with the one a period later.
 //!
-//! A piece is *restless* if it does not simply go on as an object. Each restless piece must be part
-//! of a front, and so must be there again after the period, moved by that front's displacement. A
-//! front's *core* is a box around its restless pieces, with all in it that moves along.
+//! A piece of the state is *active* unless it is an object that goes on undisturbed. Each active
+//! piece must be part of a front, and so must be there again after the period, moved by that front's
+//! displacement. A front's *core* is its active pieces, and all else in a box around them that moves
+//! along with them.
 
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::shape::bounds;
@@ -16,7 +17,7 @@ type Shift = (i64, i64);
 
 const MOST_FRONTS: usize = 16;
 
-/// The least room around the restless pieces.
+/// The least room around a core's active pieces.
 const MARGIN: i64 = 16;
 
 /// A front's cells, and how far they move in the period.
@@ -32,7 +33,7 @@ pub(super) struct Guess {
     pub(super) others: Vec<Placed>,
 }
 
-/// How a state's restless pieces move.
+/// How a state's active pieces move.
 pub(super) struct Motion<'a> {
     state: &'a Separation,
     later: &'a Universe,
@@ -42,7 +43,7 @@ pub(super) struct Motion<'a> {
 }
 
 impl<'a> Motion<'a> {
-    /// `None` unless a few shifts account for all that is restless.
+    /// `None` unless a few shifts account for all the active pieces.
     pub(super) fn find(
         state: &'a Separation,
         later: &'a Universe,
@@ -116,8 +117,9 @@ impl<'a> Motion<'a> {
         })
     }
 
-    /// Small cores first. What a front uses only in passing, such as a reflector, may lie as far off
-    /// as a ship flies in one period, and the parts of one front may lie anywhere.
+    /// The ways to divide the state into cores, those with small cores first. Larger ones are needed
+    /// too. What a front uses only in passing, such as a reflector, may lie as far off as a ship
+    /// flies in one period, and the parts of one front may lie anywhere.
     pub(super) fn guesses(&self) -> Vec<Guess> {
         let wide = MARGIN + self.period as i64 / 2;
         let mut guesses: Vec<Guess> = Vec::new();

@@ -1,9 +1,9 @@
 //! Guns, puffers and rakes.
 //!
 //! All three are a *front* that comes back after its period, with some new objects beside it: its
-//! *wake*. A gun's front stays in place. The population's `period` suggests a period, `cores` guesses
-//! which cells are the fronts, and `proof` decides. `stream` describes what a front turns out.
-//! Growth by a `replicator` is only noticed.
+//! *wake*. A gun's front stays in place. `period` finds the period of the population, `cores` guesses
+//! which cells are the fronts, and `proof` decides. `stream` describes what a front produces. Growth
+//! by a `replicator` is only noticed.
 
 mod cores;
 mod period;
@@ -27,8 +27,9 @@ const QUICK: Effort = Effort {
     work: 1 << 25,
 };
 
-/// The population repeats sooner than the front where that is back mirrored, or sends ships at even
-/// intervals. So up to this many multiples of its period are looked at, and so many are tried.
+/// A front's period may be a multiple of the population's: the front may come back mirrored halfway,
+/// or send several ships at even intervals. So up to `MOST_MULTIPLES` multiples are examined, and the
+/// proof is tried on at most `MOST_TRIES` of them.
 const MOST_MULTIPLES: u64 = 16;
 const MOST_TRIES: usize = 2;
 
@@ -38,7 +39,7 @@ pub(super) struct Growing {
     pub(super) bystanders: Vec<Placed>,
 }
 
-/// Proves that `now` grows in that way, if it can. Its population has the period `population_period`.
+/// Tries to prove that `now` is [`Growing`], with fronts whose period is at most `longest_period`.
 pub(super) fn prove(
     now: &Universe,
     population_period: u64,

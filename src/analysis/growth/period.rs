@@ -4,11 +4,11 @@ use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::universe::Universe;
 
-/// A period must hold for this many generations at least, and for as many as it has.
+/// A period is accepted once it has held for this many generations, and for at least its own length.
 const LEAST_EVIDENCE: usize = 64;
 
-/// A population that shrinks by this factor is not growing linearly, even with a wake that beats in
-/// step. A replicator's does so again and again.
+/// A population that shrinks by this factor is not growing linearly, even with a wake whose
+/// oscillators are all in phase. A replicator's does so again and again.
 const COLLAPSE: i64 = 4;
 
 /// Runs on until the population shows a period of at most `longest`.
@@ -38,8 +38,9 @@ pub(in crate::analysis) fn population_period(
     }
 }
 
-/// Whether the gain over `lag` generations is a gain, and is the same `shift` generations later.
-/// It need not be constant: the wake may hold more and more oscillators that beat in step.
+/// Whether the population rises over `lag` generations, and each such gain is the same again `shift`
+/// generations later. The gain need not be constant: the wake may hold more and more oscillators that
+/// are in phase.
 pub(super) fn gains_repeat(populations: &[i64], lag: usize, shift: usize) -> bool {
     let gain = |time: usize| populations[time + lag] - populations[time];
     gain(0) > 0 && (0..populations.len() - lag - shift).all(|time| gain(time) == gain(time + shift))

@@ -2,9 +2,9 @@
 //!
 //! Run alone for one period, a core must come back shifted, with a wake of objects beside it. If
 //! nothing ever disturbed it, it would do so again and again, and each object of the wake would begin
-//! a stream. All that the front and its streams will ever cover lies in a few stream areas. An object that
-//! keeps off those is *clear*: it will never meet the front, nor anything that it has yet to make.
-//! The other objects are *near*. Then these things are checked:
+//! a stream. All that the front and its streams will ever cover lies in a few [`StreamArea`]s. An
+//! object that keeps off those is *clear*: it will never meet the front, nor anything that it has yet
+//! to make. The other objects are *near*. Then these things are checked:
 //!
 //! 1. The objects that there are now never meet each other.
 //! 2. Through a period, the core and the near objects run together just as they do apart.
@@ -13,10 +13,11 @@
 //!    and 3 are checked for the next period too, and so on for a few.
 //! 5. The stream areas of different fronts keep off each other.
 //!
-//! By 4 each later period begins as the last one did, for all that is not clear, and so 2 and 3 hold
-//! in each. By 2 the front is never disturbed. Where objects would meet, take the youngest of them.
-//! Either it is there now, and 1 forbids it. Or it is of some period's wake: then the others are of
-//! that wake too or were near in that period, and 3 forbids it, or are another front's, and 5 does.
+//! Why that is enough: by 4, each later period begins as the last checked one did, apart from clear
+//! objects, so 2 and 3 hold in every period. By 2 the front is never disturbed. Now suppose that some
+//! objects meet, and take the youngest of them. If it exists now, 1 forbids the meeting. Otherwise it
+//! belongs to some period's wake. If the others belong to that wake too, or were near in that period,
+//! 3 forbids it. If they are another front's, 5 does.
 
 use super::cores::Core;
 use crate::analysis::context::Context;
@@ -30,7 +31,8 @@ use crate::geometry::{Point, Rect};
 use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
-/// For the objects of one period's wake. A Cordership's parts take long to show that they are one.
+/// The effort to separate the objects of one period's wake. A Cordership's parts take long to show
+/// that they are one.
 const WAKE_EFFORT: Effort = Effort {
     longest_period: 1 << 13,
     work: 1 << 22,
@@ -42,9 +44,9 @@ const MOST_PERIODS: usize = 4;
 pub(in crate::analysis) struct Front {
     pub(in crate::analysis) period: u64,
     pub(in crate::analysis) displacement: (i64, i64),
-    /// What it makes in one period. Their time 0 is the end of that period.
+    /// What it makes in one period. The time 0 of these objects is the end of that period.
     pub(in crate::analysis) wake: Vec<Placed>,
-    /// Those of the core alone, in each generation of the period.
+    /// The population of the core alone, in each generation of the period.
     pub(super) populations: Vec<i64>,
     stream_areas: Vec<StreamArea>,
 }
@@ -121,7 +123,7 @@ impl Front {
         objects.iter().filter(is_near).cloned().collect()
     }
 
-    /// Checks 3 and 4, and then 2, which takes longest.
+    /// Checks steps 3 and 4 of the proof, and then step 2, which takes longest.
     fn goes_on(&self, core: &[Point], others: &[Placed], context: &mut Context) -> Result<bool> {
         let cells = |objects: &[Placed]| -> HashSet<Point> { cells_of(objects, 0).collect() };
         let mut near = self.near(others);
@@ -149,7 +151,7 @@ impl Front {
     }
 
     /// The `near` objects and the new wake, moved back so that the front is where it began. They are
-    /// looked up anew, and so each has the very path of any other in its phase.
+    /// identified anew, so that objects in the same phase have exactly the same path.
     fn a_period_later(
         &self,
         near: &[Placed],
@@ -168,6 +170,7 @@ impl Front {
         Ok(Some(later))
     }
 
+    /// Step 2 of the proof, for one period.
     fn runs_undisturbed(&self, core: &[Point], near: &[Placed], context: &Context) -> Result<bool> {
         if near.is_empty() {
             return Ok(true);
@@ -206,7 +209,8 @@ fn wake_of(
     Ok(wake.rest.is_empty().then_some(wake.objects))
 }
 
-/// Those of a front, of each ship of its wake, and of all of the wake that lies still.
+/// The stream areas of a front: its own, one for each ship of its wake, and one for all the wake's
+/// still objects together.
 fn stream_areas(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<StreamArea> {
     let (ships, still): (Vec<&Placed>, Vec<&Placed>) =
         wake.iter().partition(|object| object.moves());

@@ -10,11 +10,11 @@ use crate::analysis::separate::Separation;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 
-/// It must be so many cells outside the start, and from all else that stays. Debris that is nearer
-/// may yet make a ship or a puffer of it.
+/// A replicator has escaped once it is this many cells from the starting box, and from all else that
+/// stays in place. Debris that is nearer may yet make a ship or a puffer of it.
 const ESCAPE_DISTANCE: i64 = 128;
 
-/// In so many generations, copies that are `ESCAPE_DISTANCE` wide draw apart at a speed of c/8.
+/// How long to wait for copies: the time that they need, at c/8, to move `ESCAPE_DISTANCE` apart.
 const MOST_GENERATIONS: u64 = 8 * ESCAPE_DISTANCE as u64;
 
 /// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run
@@ -62,7 +62,8 @@ fn replicates(shape: &Shape, runner: &Runner) -> Result<bool> {
     Ok(false)
 }
 
-/// The first cell that is left must each time be the first of a copy of `original`.
+/// Whether `left` is nothing but copies of `original`. It removes them one by one: the first
+/// remaining cell must always be the first cell of a copy.
 fn are_copies(mut left: BTreeSet<Point>, original: &[Point]) -> bool {
     while let Some(&first) = left.first() {
         let (dx, dy) = (first.x - original[0].x, first.y - original[0].y);

@@ -1,4 +1,4 @@
-//! What a front turns out: its code, and the period of a gun's streams.
+//! What a front produces: its code, and the period of a gun's streams.
 
 use md5::{Digest, Md5};
 
@@ -40,7 +40,7 @@ impl Front {
         Some(format!("yl{period}_{lag}_{sum}_{digest:032x}"))
     }
 
-    /// The populations of the front and all that it makes, in so many generations.
+    /// The populations of the front and all that it makes, in each of the first `generations`.
     fn populations_up_to(&self, generations: usize) -> Vec<i64> {
         let mut populations = self.populations.clone();
         // A period later, the whole is as it was, with the first wake beside it.
@@ -72,8 +72,9 @@ impl Front {
     }
 }
 
-/// One moment of a ship's flight, which is the same for all ships of its kind and lane: its least
-/// shape, the place of that nearest to the origin, and the time when it is there.
+/// A reference point on a ship's journey, chosen alike for all ships of one kind on one lane: the
+/// phase whose shape sorts first, its place when nearest to the origin, and the time when the ship is
+/// there.
 fn departure(ship: &Placed) -> (Shape, Point, i64) {
     let (period, (dx, dy)) = (ship.period() as i64, ship.displacement());
     let phases = (0..period).map(|time| (Shape::of(ship.cells(time)), time));

@@ -19,10 +19,11 @@ use crate::geometry::{Point, Rect};
 use crate::rule::table::{AROUND, CENTRE, Neighbourhood, bit_at};
 use crate::support::hash::HashMap;
 
-/// Objects that have to be checked for longer are taken to meet then.
+/// The most generations that a pair is checked for. If that is not enough, it is assumed to meet.
 const LONGEST_CHECK: i64 = 1 << 20;
 
-/// The times to come. What is near only beyond the horizon is still found.
+/// All future times. It goes past [`HORIZON`], so that paths that come near only then are still
+/// found.
 pub(in crate::analysis) const FUTURE: Range<i64> = 0..i64::MAX;
 
 type Pair = [usize; 2];
@@ -78,8 +79,8 @@ impl<'a, 'r> Meetings<'a, 'r> {
         Ok(last)
     }
 
-    /// Calls `visit` with each pair that is near within `times`, and when. It returns the times
-    /// that are still of interest.
+    /// Calls `visit` with each pair that is near within `times`, and the times when it is. `visit`
+    /// returns the times that are still of interest.
     fn for_each_near(
         &self,
         mut times: Range<i64>,
@@ -158,7 +159,7 @@ impl<'a, 'r> Meetings<'a, 'r> {
             return false;
         }
 
-        // Companions must also get on when no passing ship is there.
+        // Passing ships are ignored for companions, which must also stay apart when no ship is there.
         let (are_companions, table) = (self.are_companions(pair), &self.runner.rule.table);
         let velocity = self.objects[pair[0]].velocity();
         let all: Vec<HashMap<Point, Neighbourhood>> = (self.path_indexes.iter())

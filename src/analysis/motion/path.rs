@@ -33,7 +33,7 @@ impl Velocity {
         }
     }
 
-    /// As `other` sees it, and not in lowest terms.
+    /// The velocity relative to `other`, not in lowest terms.
     fn minus(self, other: Self) -> Self {
         Self {
             dx: self.dx * other.time - other.dx * self.time,
@@ -61,7 +61,8 @@ impl Velocity {
     }
 }
 
-/// Holds something at all times: `hull` at time 0, which glides on by fractions of a cell.
+/// A moving box that contains an object at all times. It is `hull` at time 0, and moves smoothly, by
+/// fractions of a cell.
 #[derive(Clone, Copy)]
 pub(in crate::analysis) struct Path {
     pub(in crate::analysis) hull: Rect,
@@ -99,8 +100,8 @@ impl Path {
         self.velocity.carry(self.hull, time)
     }
 
-    /// Those of `times` at which the two may be within reach of each other, if there are any.
-    /// `i64::MAX` is no end, and what comes later still is given as the last time before it.
+    /// Those of `times` at which the two may be within reach of each other, if there are any. An end
+    /// of `i64::MAX` means for ever, and any later time is reported as `i64::MAX - 1`.
     pub(in crate::analysis) fn near(self, other: Self, times: &Range<i64>) -> Option<Range<i64>> {
         let (a, b, relative) = (self.hull, other.hull, self.velocity.minus(other.velocity));
         // They are near while each of our sides has come within reach of the side that faces it.
@@ -115,7 +116,7 @@ impl Path {
             end => (times.start.into(), end.into()),
         };
         for (closing, from, to) in sides {
-            // This one has while `closing * time >= gap`.
+            // This side is within reach while `closing * time >= gap`.
             let gap = i128::from(to) - i128::from(from - 1 + REACH);
             let (gap, closing) = (gap * i128::from(relative.time), i128::from(closing));
             match closing {

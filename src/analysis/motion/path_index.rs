@@ -8,18 +8,20 @@ use crate::geometry::Rect;
 struct Member {
     index: usize,
     hull: Rect,
-    /// Holds the hulls of the branch of which this member is the middle.
+    /// The bounding box of the subtree whose root is this member.
     branch: Rect,
 }
 
-/// The members' middle one is the root, and those before and after it are its two branches.
+/// The tree is implicit: the middle member is the root, and those before and after it are its
+/// subtrees.
 pub(in crate::analysis) struct PathIndex {
     pub(super) velocity: Velocity,
     members: Vec<Member>,
 }
 
 impl PathIndex {
-    /// A fleet for each velocity among `paths`, which are known by their indices.
+    /// One `PathIndex` for each velocity among `paths`. Each path is known by its position in
+    /// `paths`.
     pub(in crate::analysis) fn all_of(paths: impl Iterator<Item = Path>) -> Vec<Self> {
         let mut path_indexes: Vec<Self> = Vec::new();
         for (index, Path { hull, velocity }) in paths.enumerate() {
@@ -69,14 +71,14 @@ impl PathIndex {
         search(&self.members, &self.when(path, times), stop).is_break()
     }
 
-    /// When a box that moves with the fleet is near `path`.
+    /// A function that tells when a box that moves at this index's velocity is near `path`.
     fn when(&self, path: Path, times: &Range<i64>) -> impl Fn(Rect) -> Option<Range<i64>> {
         let velocity = self.velocity;
         move |hull| path.near(Path { hull, velocity }, times)
     }
 }
 
-/// Halves the members across their longer side, and each half again.
+/// Builds the tree: splits the members in half across the longer side of their box, and recurses.
 fn arrange(members: &mut [Member]) {
     let Some(all) = members.iter().map(|member| member.hull).reduce(Rect::hull) else {
         return;

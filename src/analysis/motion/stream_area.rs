@@ -13,13 +13,13 @@ type Direction = (i64, i64);
 #[derive(Clone, Copy)]
 pub(in crate::analysis) struct StreamArea {
     start: Rect,
-    /// A box of [`slant`]ed cells around the same, which fits the lane of a diagonal ship exactly.
-    /// It counts from the top-left of `start`.
+    /// A second box around the same cells, in the diagonal coordinates of [`slant`], which fits the
+    /// lane of a diagonal ship exactly. It is relative to the top-left of `start`.
     slanted: Option<Rect>,
     velocities: [Velocity; 2],
 }
 
-/// One box is a stream that keeps up with its source.
+/// A single moving box is a stream whose objects have the velocity of their source.
 impl From<Path> for StreamArea {
     fn from(path: Path) -> Self {
         Self {
@@ -31,7 +31,7 @@ impl From<Path> for StreamArea {
 }
 
 impl StreamArea {
-    /// The same, for something that is also known to start within a box of [`slant`]ed cells.
+    /// Adds that the start also lies within `slanted`, a box in the coordinates of [`slant`].
     pub(in crate::analysis) fn narrowed(self, slanted: Rect) -> Self {
         let Point { x, y } = slant(self.start.top_left());
         Self {
@@ -47,7 +47,7 @@ impl StreamArea {
         }
     }
 
-    /// The stream of which this is the object that leaves the source at time 0.
+    /// The area of the whole stream, given that of the one object that leaves `source` at time 0.
     pub(in crate::analysis) fn sent_by(self, source: Velocity) -> Self {
         Self {
             velocities: [self.velocities[0], source],

@@ -85,7 +85,7 @@ pub(super) fn symmetries(table: &Table) -> Vec<Orientation> {
     }
 }
 
-/// A hexagonal turn loses the two corners that are no neighbours.
+/// `block` in another orientation. A hexagonal turn loses the two corners that are no neighbours.
 fn turned(block: Neighbourhood, orient: Orientation) -> Neighbourhood {
     let live = AROUND.iter().filter(|&&(x, y)| block & bit_at(x, y) != 0);
     live.map(|&(x, y)| orient(x, y))

@@ -12,12 +12,12 @@ use crate::geometry::{Orientation, Point};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 
-/// With more cells than this in its shapes and cycles, the cache starts afresh. An entry takes
-/// as much memory as so many cells.
+/// With more cells than this in its shapes and cycles, the cache starts afresh. Each entry also
+/// counts as `CELLS_PER_ENTRY` cells, for its own memory.
 const MOST_CELLS: usize = 1 << 21;
 const CELLS_PER_ENTRY: usize = 16;
 
-/// A long cycle is so dear to find again that its cells count for less.
+/// A long cycle is slow to find again, so its number of cells is divided by this.
 const CYCLE_DISCOUNT: usize = 8;
 
 #[derive(Clone)]
@@ -26,15 +26,15 @@ enum Entry {
     NotBack { max_period: u64 },
 }
 
-/// What it knows only saves time: no answer depends on what was asked before.
+/// The cache only saves time: no answer depends on what was asked before.
 #[derive(Clone)]
 pub(in crate::analysis) struct ObjectCache {
     table: Table,
     symmetries: Vec<Orientation>,
     entries: HashMap<Shape, Entry>,
     cells: usize,
-    /// The cycles that it has made, which callers may still hold when it has forgotten them, and
-    /// their cells.
+    /// The cycles that the cache has made, and their total of cells. Callers may still hold a cycle
+    /// that the cache has forgotten, so it still takes memory.
     cycles: Vec<Weak<Cycle>>,
     cells_in_cycles: usize,
     /// The shape that is being looked up, kept for its allocation.
@@ -132,7 +132,8 @@ impl ObjectCache {
         Ok(Entry::Periodic { period, objects })
     }
 
-    /// Fails if the cycles that are in use fill the memory.
+    /// Stores an entry, and empties the cache if it is full. Fails if the cycles that are in use fill
+    /// the memory.
     fn remember(&mut self, shape: Shape, entry: Entry, runner: &Runner) -> Result<()> {
         self.cells += shape.cells().len() + CELLS_PER_ENTRY;
         self.entries.insert(shape, entry);

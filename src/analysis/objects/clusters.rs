@@ -1,4 +1,4 @@
-//! Which pieces of a state have to do with each other, as a run shows it.
+//! Groups the pieces of a state into *clusters*, by running them and seeing which interact.
 
 use super::cycle::{Cycle, Placed, explosion};
 use super::groups::chains;
@@ -10,11 +10,11 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::support::hash::{HashMap, HashSet};
 
-/// So many generations are laid on top of each other at a time. With more, the trails of ships that
+/// The envelope is taken over this many generations at a time. With more, the trails of ships that
 /// follow each other would join.
 const ENVELOPE_GENERATIONS: u64 = 8;
 
-/// Pieces are of one family if their offspring have come within reach of each other.
+/// Two pieces are in one cluster if their descendants have come within reach of each other.
 pub(in crate::analysis) struct Clusters {
     pub(in crate::analysis) pieces: UnionFind,
     /// Each live cell at the end of the run, with a piece from which it stems.
@@ -50,8 +50,9 @@ impl Clusters {
         Ok(clusters)
     }
 
-    /// Goes on to `later` cells, by way of the `envelope` that was covered. Every cell is born beside
-    /// an older one, so each patch of that holds some of the earlier offspring.
+    /// Hands each piece's ancestry on to the `later` cells, and joins the pieces that share a
+    /// connected patch of `envelope`. Every cell is born beside an older one, so each patch holds
+    /// some of the earlier descendants.
     fn follow(&mut self, envelope: &[Point], later: Vec<Point>) {
         let mut patches = chains(envelope);
         let mut owners: Vec<Option<usize>> = vec![None; envelope.len()];
@@ -68,9 +69,9 @@ impl Clusters {
         self.generations += ENVELOPE_GENERATIONS;
     }
 
-    /// A spark may die without coming near the object that threw it. But that object's offspring
-    /// come back within `max_period`, and taken back in time they have the spark. This looks for it
-    /// among the families with a piece that `is_unresolved`.
+    /// Joins sparks to the objects that threw them. A spark may die without coming near its object,
+    /// but that object's descendants come back within `max_period`, and their cycle, run backwards to
+    /// the start, includes the spark. Only clusters with a piece that `is_unresolved` are tried.
     pub(in crate::analysis) fn attach_sparks(
         &mut self,
         pieces: &[&[Point]],
@@ -120,7 +121,7 @@ fn numbered(pieces: &[&[Point]]) -> impl Iterator<Item = (Point, usize)> {
     (pieces.iter().zip(0..)).flat_map(|(cells, piece)| cells.iter().map(move |&cell| (cell, piece)))
 }
 
-/// Finds cells of `envelope` that are asked for in reading order.
+/// A function that gives a cell's index in `envelope`. Cells must be asked for in reading order.
 fn indices_in(envelope: &[Point]) -> impl FnMut(Point) -> usize {
     let mut index: usize = 0;
     move |cell| {

@@ -1,4 +1,4 @@
-//! The whole life of one periodic object.
+//! All the phases of one periodic object.
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,10 +16,11 @@ use crate::universe::Universe;
 /// The most cells that a cycle may have in all its phases.
 pub(in crate::analysis) const MOST_CELLS_IN_CYCLE: u128 = 1 << 22;
 
-/// Up to so many cells times generations are stepped in a plain set.
+/// A search of up to this many cells times generations uses a plain hash set, and no universe.
 const SMALL_SEARCH: u64 = 256;
 
-/// Cells that have grown to many times their number are taken to explode, and not to come back.
+/// The population above which what began as `cells` cells is assumed to explode, and not to come
+/// back.
 pub(in crate::analysis) fn explosion(cells: usize) -> u128 {
     16 * cells as u128 + 1024
 }
@@ -68,7 +69,7 @@ impl Cycle {
         Ok(None)
     }
 
-    /// The same for a job that would be over before a universe had started.
+    /// Like [`find`](Self::find), for a job that would be over before a universe had started.
     fn find_in_a_set(shape: &Shape, max_period: u64, table: &Table) -> Option<Self> {
         let mut set = Sparse::default();
         set.live.extend(shape.cells());

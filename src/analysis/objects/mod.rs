@@ -1,9 +1,9 @@
 //! From cells to the objects that they are.
 //!
-//! Cells that lie close together are a *group* (`groups`), and groups that come close in a run
-//! are a family (`clusters`). One that comes back when it is run
-//! alone has a `cycle`, which `split` takes apart into the smallest objects and `code` spells. The
-//! `cache` remembers all that for each `shape`.
+//! Cells that lie close together are a *group* (`groups`), and groups that come close during a run
+//! are a *cluster* (`clusters`). A group or cluster that comes back when it is run alone has a
+//! `cycle`, which `split` takes apart into the smallest objects, and `apgcode` names. The `cache`
+//! remembers all that for each `shape`.
 
 pub(super) mod apgcode;
 pub(super) mod cache;

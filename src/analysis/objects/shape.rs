@@ -1,4 +1,4 @@
-//! Cells as a list, apart from where they lie.
+//! Cells as a list, regardless of their position on the plane.
 
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -14,7 +14,7 @@ impl Shape {
         (shape, corner)
     }
 
-    /// The same without a new list.
+    /// Like [`of`](Self::of), but reuses this shape's allocation.
     pub(super) fn set_cells(&mut self, cells: impl IntoIterator<Item = Point>) -> Point {
         self.0.clear();
         self.0.extend(cells);

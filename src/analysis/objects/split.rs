@@ -93,8 +93,9 @@ fn in_order(cells: &[Point]) -> Vec<(Point, usize)> {
     numbered
 }
 
-/// Each place that the `live` cells reach, which come and go in reading order. For each direction the
-/// cells, moved that way, are such a list too, and these are merged: that takes no memory.
+/// Each place that the `live` cells reach, with the cells around it. Input and output are in reading
+/// order. `live` shifted in each of the nine directions is still sorted, so merging those nine lists
+/// finds the places without allocating.
 fn places(
     live: &[(Point, usize)],
     neighbourhood: Neighbourhood,
@@ -123,7 +124,8 @@ fn places(
     })
 }
 
-/// Deals for good with a gap between two parts at most. Returns whether it was one.
+/// Settles a gap between at most two parts, by joining them if one alone would give birth there.
+/// Returns false, and does nothing, for a gap between more.
 fn settle_gap(gap: &Around, table: &Table, parts: &mut UnionFind) -> bool {
     let (count, gives_birth) = gap.count_parts_and_check_birth(table, parts);
     if count == 2 && gives_birth {

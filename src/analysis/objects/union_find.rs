@@ -1,6 +1,6 @@
 //! Union-find.
 
-/// The numbers from 0, in classes that can be joined. A class goes by its least member.
+/// The numbers from 0, in classes that can be joined. A class is identified by its least member.
 pub(in crate::analysis) struct UnionFind {
     parents: Vec<usize>,
     classes: usize,
@@ -33,7 +33,7 @@ impl UnionFind {
         self.classes -= usize::from(a != b);
     }
 
-    /// A list for each class, of the items that come with its members.
+    /// Sorts `items`, each paired with a member, into one list for each class.
     pub(in crate::analysis) fn group_by_class<T>(
         &mut self,
         items: impl Iterator<Item = (usize, T)>,

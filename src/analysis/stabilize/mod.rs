@@ -24,10 +24,11 @@ const LARGEST: u64 = 128;
 /// The most generations that a pattern runs in it.
 const LONGEST_STAY: u64 = 1 << 15;
 
-/// Ships are looked for this often.
+/// The generations between two searches for ships to take out.
 const SHIP_INTERVAL: u64 = 8 * TICK;
 
-/// What is awake is compared with its past this often. The common periods divide it.
+/// The generations between two fingerprints of a soup grid that is still awake. The common periods
+/// divide it.
 const REPEAT_INTERVAL: u64 = 15 * TICK;
 
 /// The longest period that is waited for.
@@ -41,7 +42,7 @@ pub(super) enum Stabilization {
 
 /// Objects that never meet again.
 pub(super) struct Settled {
-    /// Their time 0, in generations from the start.
+    /// The objects' time 0, in generations from the start.
     pub(super) age: u64,
     /// They have been the whole state since this age, or longer.
     pub(super) since: u64,
@@ -111,8 +112,8 @@ impl Stabilizer {
         }))
     }
 
-    /// Runs until the ships have left and the rest seems to repeat. Returns the age, and if all that
-    /// came about, since when the soup grid has been as it is.
+    /// Runs until the ships have left and the rest seems to repeat. Returns the age reached and, if
+    /// it got that far, the age at which the soup grid was last awake.
     fn run(&mut self, generations: u64, context: &mut Context) -> Result<(u64, Option<u64>)> {
         let (mut age, mut last_awake): (u64, u64) = (0, 0);
         while age + TICK <= generations && self.ships.put_back_those_in_danger(&mut self.soup_grid)
@@ -151,9 +152,9 @@ impl Stabilizer {
     /// The objects in the soup grid, if it comes back and the ships stay clear of it.
     fn objects(&mut self, context: &mut Context) -> Result<Option<Vec<Placed>>> {
         if self.soup_grid.is_asleep() {
-            // Its period divides a sweep, and nearly always is 2 at most. Then the soup grid's two phases
-            // are the envelope. That the patches each come back after 2 shows it: they are too far
-            // apart to have met by then.
+            // The period divides a sweep, and is nearly always 1 or 2, so first try two phases as the
+            // envelope. If each patch comes back alone after 2 generations, that was right: the
+            // patches are too far apart to have met by then.
             self.soup_grid.add_to_envelope();
             if !self.soup_grid.single_step() {
                 return Ok(None);
@@ -195,8 +196,8 @@ impl Stabilizer {
         Ok(come_back?.then_some(objects))
     }
 
-    /// Runs the soup grid until it is as it is now, and adds to the envelope all that it covers. Returns how long that
-    /// took.
+    /// Runs the soup grid until its present state comes back, and adds each phase to the envelope.
+    /// Returns the period.
     fn fill_envelope(&mut self) -> Option<u64> {
         let soup_grid = &mut self.soup_grid;
         let start: Vec<Span> = soup_grid.spans().collect();

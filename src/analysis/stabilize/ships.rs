@@ -1,9 +1,9 @@
-//! Ships that are out of the soup grid.
+//! Ships that have been taken out of the soup grid, and whose places are computed and not stepped.
 //!
 //! The soup grid and the ships together are the true state, so long as no ship comes within reach of
-//! anything. A ship takes off only if its path will never be near another's. And before each tick,
-//! the soup grid must be empty all around it, as far as anything could spread in that time. Otherwise it
-//! lands, which is always harmless.
+//! anything. A ship is taken out only if its path will never be near another's. And before each
+//! [`TICK`], the soup grid must be empty all around the ship, as far as anything could spread in that
+//! time. Otherwise the ship is put back, which is always harmless.
 
 use crate::analysis::context::Context;
 use crate::analysis::motion::meetings::FUTURE;
@@ -20,7 +20,7 @@ pub(super) const TICK: u64 = 2 * SoupGrid::SWEEP;
 /// A patch of change with more rows than this is not taken for ships.
 const MOST_ROWS: u64 = 40;
 
-/// Ships that are nearer to each other than this can take off only together.
+/// Ships that are nearer to each other than this can be taken out only together.
 const CLEARANCE: i64 = REACH + TICK as i64 - 1;
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ struct EscapingShip {
     ship: Placed,
     /// How far it goes in a tick.
     step: (i64, i64),
-    /// What must be empty for it to fly through the next tick.
+    /// What must be empty for it to stay outside during the next tick.
     clearance: Rect,
 }
 
@@ -94,7 +94,8 @@ impl EscapingShips {
         })
     }
 
-    /// Returns false if one would have to land outside the soup grid.
+    /// Puts back each ship whose clearance is not empty. Returns false if one lies beyond the soup
+    /// grid.
     pub(super) fn put_back_those_in_danger(&mut self, soup_grid: &mut SoupGrid) -> bool {
         let is_in_danger = |escaping: &EscapingShip, soup_grid: &SoupGrid, extent: Rect| {
             escaping.clearance.intersection(extent).is_some() && !escaping.is_safe(soup_grid)
@@ -114,7 +115,7 @@ impl EscapingShips {
         true
     }
 
-    /// Takes out of the soup grid what the last sweep has only moved, if it has room to fly.
+    /// Takes out of the soup grid what the last sweep has only moved, if it has room to move on.
     pub(super) fn take_out(
         &mut self,
         soup_grid: &mut SoupGrid,
@@ -141,7 +142,7 @@ impl EscapingShips {
         Ok(())
     }
 
-    /// Lets the cells of `area` fly, if they are ships that can.
+    /// Takes out the cells of `area`, if they are all ships with a clear way.
     fn try_take_out(
         &mut self,
         area: Rect,
