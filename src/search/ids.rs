@@ -67,7 +67,8 @@ impl IdRange {
         self.seed.trim_end_matches(|c: char| c.is_ascii_digit())
     }
 
-    /// For each length of its ids: the stem, that length, and the first and the last of them.
+    /// Splits the range by the length of its ids, so that they compare as text. Each item is the
+    /// stem, the length, and the first and the last id.
     fn stretches(&self) -> impl Iterator<Item = (&str, usize, String, String)> {
         let Range { start, end } = self.numbers;
         let next_power = |&number: &u64| 10u64.checked_pow(number.max(1).ilog10() + 1);

@@ -49,7 +49,8 @@ struct RangeFields {
 #[serde(deny_unknown_fields, expecting = "an entry of the census")]
 struct FindFields {
     apgcode: String,
-    /// It follows from the code, and a later release may know more names. So it is not checked.
+    /// The name follows from the apgcode, and a later release may know more names. So it is not
+    /// checked.
     name: Option<String>,
     count: u64,
     samples: Vec<String>,

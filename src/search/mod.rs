@@ -1,7 +1,7 @@
 //! Runs random soups, and counts what they leave.
 //!
-//! Each `worker` takes jobs from the `scheduler` and gives the soups to the analysis. The scheduler adds
-//! the results up to a `haul`.
+//! Each `worker` takes tasks from the `scheduler` and gives the soups to the analysis. The scheduler
+//! adds the results up to a `haul`.
 
 // Each group imports only from those above it.
 mod ids;

@@ -1,10 +1,11 @@
 //! Hands out the work of a search, and adds up what comes back. No thread waits for another.
 //!
-//! Threads *census* batches of soups, and finished batches are joined to their neighbours. A censused
-//! soup has only a bound on its lifespan, as the exact one costs as much as a hundred soups. So now
-//! and then the censused soups that follow the haul become the *stage*. Threads *measure* its
-//! lifespans, highest bound first, while one could still be among the longest. Then it joins the
-//! haul, which is thus always exact, and one range.
+//! Threads *census* batches of soups, and finished batches are joined to their neighbours. The census
+//! gives only an upper bound on a soup's lifespan, since the exact one costs as much as a hundred
+//! soups. So now and then, the censused soups whose numbers directly follow the haul's become the
+//! current *segment*. Threads *measure* the exact lifespans in it, highest bound first, for as long
+//! as one could still be among the longest. Then the segment is added to the haul, which is thus
+//! always exact, and always one range of soups.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -18,10 +19,10 @@ use super::tally::{Longest, SoupTally};
 use crate::error::Result;
 use crate::support::clock::Clock;
 
-/// The haul lags by about this much. Shorter stages would measure more soups that are soon beaten.
+/// The haul lags by about this much. Shorter segments would measure more soups that are soon beaten.
 const SEGMENT_TIME: Duration = Duration::from_secs(2);
 
-/// Where soups die young their bounds are much alike, and most must be measured. A stage then
+/// Where soups die young their bounds are much alike, and most must be measured. A segment then
 /// begins early, at this many candidates for each generation of the highest bound, and so is short.
 const CANDIDATES_PER_GENERATION: u64 = 16;
 
@@ -59,7 +60,7 @@ impl Batch {
 }
 
 pub(super) enum Task {
-    /// These soups. Only one that outlives `to_beat` is a candidate.
+    /// Census these soups. Only one that outlives `to_beat` is a candidate.
     Census {
         numbers: Range<u64>,
         to_beat: Option<u64>,
@@ -74,12 +75,12 @@ pub(super) struct Scheduler {
     pub(super) soups: u64,
     /// What is not yet handed out.
     left: IdRange,
-    /// By their first numbers. There is a batch at work between any two.
+    /// Finished batches, by their first numbers. Each gap between two is a batch still being run.
     censused: BTreeMap<u64, Batch>,
-    /// The soups that follow the haul. It has none between stages.
+    /// The soups that follow the haul. It is empty between segments.
     segment: Batch,
     measuring: Vec<Candidate>,
-    /// Of the haul, and of the stage so far.
+    /// The longest lives in the haul, and in the segment so far.
     longest: Longest,
     clock: Clock,
     next_segment: Duration,
@@ -104,7 +105,7 @@ impl Scheduler {
         }
     }
 
-    /// The next job, of at most `soups` soups.
+    /// The next task, of at most `soups` soups.
     pub(super) fn task(&mut self, soups: u64) -> Result<Option<Task>> {
         if self.segment.numbers.is_empty() && self.segment_is_due() {
             self.fill_segment();
@@ -143,7 +144,7 @@ impl Scheduler {
         }
     }
 
-    /// Leaves only the jobs that bring the censused soups into the haul. No thread may be at work.
+    /// Leaves only the tasks that bring the censused soups into the haul. No thread may be at work.
     pub(super) fn stop_new_batches(&mut self) {
         self.left.numbers.end = self.left.numbers.start;
         self.segment.candidates.extend(self.measuring.drain(..));

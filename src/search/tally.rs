@@ -11,7 +11,7 @@ pub(super) const SAMPLES: usize = 5;
 pub(super) const UNDECIDED: usize = 1000;
 pub(super) const LONGEST: usize = 10;
 
-/// How often something was seen, and the first `MOST` soups in which.
+/// How often something was seen, and the first `MOST` soups that it was seen in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sightings<const MOST: usize> {
     pub(super) count: u64,

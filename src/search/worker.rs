@@ -51,7 +51,7 @@ impl Worker {
         }
     }
 
-    /// Does jobs until there is none.
+    /// Does tasks until there is none.
     pub(super) fn work(&mut self, scheduler: &Mutex<Scheduler>, poll: Poll) -> Result<()> {
         let (clock, mut soups) = (Clock::default(), 1u64);
         loop {

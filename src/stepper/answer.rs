@@ -63,7 +63,8 @@ impl Stepper {
         Ok(listed(wrong, missing.population() + extra.population()))
     }
 
-    /// With those that have left the board, unless the background may be alive.
+    /// The live cells `generations` later. Under infinite edges that includes those that have left
+    /// the board, unless the background may be alive.
     fn cells_after(
         &self,
         generations: u64,

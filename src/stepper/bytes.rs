@@ -12,11 +12,11 @@ use crate::support::engine_choice::Engine;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::{Threads, lock};
 
-/// The cells that a batch yields. Packing it must not keep a caller who wants to stop waiting.
+/// The cells of output in one batch: few enough that packing it does not delay a request to stop.
 const BATCH_CELLS: usize = 1 << 25;
 
-/// A shorter run is all copying. Each thread then takes batches of so many cells from end to end,
-/// within its own cache.
+/// A run of fewer generations is mostly packing and unpacking. Each thread then does all the work for
+/// batches of `SMALL_BATCH_CELLS`, which stay in its own cache.
 const SHORT_RUN: u64 = 16;
 const SMALL_BATCH_CELLS: usize = 1 << 21;
 

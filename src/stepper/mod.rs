@@ -1,8 +1,9 @@
 //! The bounded problem in full: any rule, three kinds of edge, and one board or a million.
 //!
 //! There are two ways to the same cells. `projection` puts a board on the plane, runs it there and
-//! reads it back through a window. A [sheet](crate::engine::dense) steps many boards as they lie.
-//! `plan` picks the cheaper, and `run` shares the boards among the threads.
+//! reads it back through a window. The [dense engine](crate::engine::dense) steps many boards side by
+//! side in one array of bits. `plan` picks the cheaper, and `run` shares the boards among the
+//! threads.
 
 mod answer;
 mod border;
@@ -68,7 +69,7 @@ pub struct Stepper {
     start: Pattern,
     /// Where each board lies on the plane.
     frame: Rect,
-    /// Whether the input said so.
+    /// Whether the input stated that position.
     is_placed: bool,
     /// `None` where the rule's grid says what lies beyond.
     edges: Option<Edges>,
@@ -161,8 +162,8 @@ impl Stepper {
         &self.boards
     }
 
-    /// Projects each board onto the plane and runs it on this engine. The default,
-    /// [`Engine::Auto`], also steps boards as they lie.
+    /// Projects each board onto the plane and runs it on this engine. The default, [`Engine::Auto`],
+    /// may also step the boards directly, side by side.
     pub fn set_engine(&mut self, engine: Engine) {
         self.engine = engine;
     }
@@ -252,7 +253,8 @@ impl Stepper {
             .ok_or_else(too_far)
     }
 
-    /// Whether the cells are not those that the plane would store.
+    /// Whether a 1 is a live cell under a B0 rule. The plane stores something else then: the cells
+    /// that differ from the background.
     fn has_true_b0(&self) -> bool {
         self.true_cells && self.start.rule.has_b0()
     }

@@ -1,8 +1,8 @@
-//! Whether boards step on sheets or on the plane. This decides how long a run takes, and never its
-//! cells.
+//! Whether boards step in the dense engine or on the plane. This decides how long a run takes, and
+//! never its cells.
 //!
-//! A sheet costs nothing to set up, and then pays for every cell in every generation. The plane is
-//! dear to get to, and then pays only for what is alive and still changing.
+//! The dense engine costs nothing to set up, and then pays for every cell in every generation. The
+//! plane is costly to set up, and then pays only for what is alive and still changing.
 
 use super::Stepper;
 use crate::board::Edges;
@@ -14,22 +14,22 @@ use crate::support::engine_choice::Engine;
 /// and few enough for small boards to stay in the nearest cache.
 const DENSE_COLUMNS: usize = 4096;
 
-/// Once its one vector is full, a sheet takes at most this share of the boards, so that every
-/// thread gets some.
+/// Once a row fills one vector of `VECTOR_COLUMNS`, a group of boards takes at most 1/`MOST_GROUPS`
+/// of them all, so that every thread gets some.
 const VECTOR_COLUMNS: usize = 512;
 const MOST_GROUPS: usize = 16;
 
 /// The population is judged by this many boards.
 const SAMPLED_BOARDS: usize = 16;
 
-/// In a longer run each board gets a sheet of its own, and so ends as soon as it repeats. Together
-/// they would have to wait for a common multiple of their periods.
+/// In a longer run each board is stepped alone, and so ends as soon as it repeats. Together they
+/// would have to wait for a common multiple of their periods.
 const LONGEST_SHARED_RUN: u64 = 1 << 20;
 
-/// A sheet may have this many words even where it is mostly padding or margin.
+/// A dense array may have this many words even where it is mostly padding or margin.
 const SMALL_DENSE_WORDS: usize = 1 << 20;
 
-/// A soup stays busy for about this many generations, and has repeated after the second.
+/// About how many generations a soup stays busy, and after how many it has repeated.
 const BUSY_GENERATIONS: f64 = 3000.0;
 const GENERATIONS_TO_REPEAT: f64 = 30_000.0;
 
@@ -92,13 +92,15 @@ impl Stepper {
         })
     }
 
-    /// `None` if no sheet has such edges, or one would take far more memory than its boards.
+    /// How the boards would lie in the dense engine. `None` if that has no such edges, or would take
+    /// far more memory than the boards do.
     fn layout(&self, generations: u64) -> Option<Layout> {
         let edges = self.plain_edges()?;
         let margin = match edges {
-            // The wall is wrong at once, and that spreads a cell in each generation.
+            // Infinite edges are a margin with a dead wall around it. Under B0 the wall differs from
+            // the true plane at once, and the error spreads inward by a cell in each generation.
             Edges::Infinite if self.has_true_b0() => generations,
-            // Here the cells must first get to the wall.
+            // Otherwise cells must first reach the wall, and the error must then travel back.
             Edges::Infinite => generations / 2,
             _ => 0,
         };
@@ -123,7 +125,7 @@ impl Stepper {
         (layout.words() <= SMALL_DENSE_WORDS.max(bytes_given / 8)).then_some(layout)
     }
 
-    /// For each board.
+    /// The estimated nanoseconds for one board on the plane.
     fn cost_on_plane(&self, generations: u64) -> f64 {
         let sample = self
             .boards

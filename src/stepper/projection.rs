@@ -112,7 +112,8 @@ impl<'a> Projection<'a> {
         is_walled && self.stepper.has_true_b0()
     }
 
-    /// Every generation is then a first one.
+    /// Inside a dead wall, each generation is one step under the opposite rule, after which the board
+    /// is read back and projected again.
     fn advance_inside_wall(&mut self, generations: u64, poll: Poll) -> Result<()> {
         let (mut finder, mut done): (CycleFinder<Stack>, u64) =
             (CycleFinder::new(1, BABY_STEPS), 0);

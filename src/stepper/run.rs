@@ -1,4 +1,4 @@
-//! Takes the boards through a run a share at a time, on one thread or on all.
+//! Takes the boards through a run a group at a time, on one thread or on all.
 
 use std::sync::Mutex;
 
@@ -82,7 +82,7 @@ impl Stepper {
         Ok(result)
     }
 
-    /// `dense` is made for a thread's first share, and serves its later ones too.
+    /// `dense` is made for a thread's first group, and serves its later ones too.
     fn run_dense(
         &self,
         dense: &mut Option<Dense>,
