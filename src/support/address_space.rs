@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::lazy::Lazy;
 
-/// Looking takes as long as a small job, so an answer serves this long.
+/// Reading `/proc` takes as long as a small job, so an answer is reused for this long.
 const CACHE_TIME: Duration = Duration::from_millis(1);
 
 /// For each limit, its name in `/proc/self/limits`, and that of its use in `/proc/self/status`.

@@ -1,4 +1,5 @@
-//! Memory whose size input decides. If the system has none, that is an error and not an abort.
+//! Allocations whose size depends on the input. If the system has no memory for one, that is an error
+//! and not an abort.
 
 use bytemuck::Zeroable;
 

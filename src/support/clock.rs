@@ -12,7 +12,7 @@ use super::lazy::Lazy;
 /// the thread is taken to have run in between.
 const BETWEEN_SYSTEM_CALLS: Duration = Duration::from_micros(100);
 
-/// Tests bring their own.
+/// Two functions that tell the time, so that tests can replace them.
 #[derive(Clone, Copy)]
 pub(crate) struct Clock {
     /// The time since some fixed moment.

@@ -1,12 +1,13 @@
 //! Notices that a run has come back to an earlier state, by baby steps and giant steps.
 //!
-//! The fingerprints of `n` generations in a row are kept, and then every `n`th generation is looked
-//! up among them. Whatever the period, the first giant step that is a whole period from the start
-//! matches one of them, so `n²` generations take only `2n` looks. If nothing matches, the run may
-//! not have settled when the fingerprints were taken, and a round four times as long begins.
+//! The fingerprints of `n` generations in a row are kept (the baby steps), and then every `n`th
+//! generation is looked up among them (the giant steps). Whatever the period, the first giant step
+//! that is a whole period from the start matches one of them, so `n²` generations take only `2n`
+//! looks. If nothing matches, the run may not have settled when the fingerprints were taken, and a
+//! round four times as long begins.
 //!
-//! A match is only a suspicion. The state is then kept whole, and must be there again after the
-//! same time.
+//! Fingerprints can collide, so a match is only a *suspicion*. To confirm it, the whole state is
+//! kept, and must be there again after the same number of generations.
 
 use super::hash::HashMap;
 
@@ -53,8 +54,9 @@ impl<State: PartialEq> CycleFinder<State> {
         self.suspicion.is_some()
     }
 
-    /// Looks at the generation that is due. Equal states must have equal fingerprints.
-    /// `fingerprint` may be rough, until it is told that a rough one has misled.
+    /// Looks at the generation that is due. Equal states must have equal fingerprints. `fingerprint`
+    /// may give a cheap, rough one while its argument is false. That turns true once a suspicion has
+    /// proved wrong.
     pub(crate) fn look(
         &mut self,
         fingerprint: impl FnOnce(bool) -> u64,

@@ -56,7 +56,7 @@ pub(crate) fn shortened(apgcode: &str, most: usize) -> String {
     format!("{start}...{end}")
 }
 
-/// `1,234,567`.
+/// With commas between the thousands: `1,234,567`.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
 }

@@ -15,7 +15,8 @@ use crate::error::Result;
 /// More threads than cores are started only up to this number, for each costs memory.
 const MOST_THREADS: usize = 64;
 
-/// Under `ulimit -v`, for the 64 MiB that the allocator sets aside, and for the thread's work.
+/// The address space that a thread needs under `ulimit -v`: for the 64 MiB that the allocator sets
+/// aside, and for the thread's work.
 const SPACE_PER_THREAD: u64 = 256 << 20;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);

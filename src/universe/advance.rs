@@ -1,4 +1,5 @@
-//! The loop that runs a universe, a slice at a time, and carries out the selector's orders.
+//! The loop that runs a universe, a *slice* of a few milliseconds at a time, and carries out the
+//! selector's orders.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -83,8 +84,8 @@ impl Universe {
         outcome
     }
 
-    /// Moves the cells to the engine that suits the job, and does `work` there. If memory
-    /// runs out, it tries again with less held back, and then with the other engines.
+    /// Moves the cells to the engine that suits the job, and does `work` there. If memory runs out,
+    /// it tries again without the idle HashLife, and then with the other engines.
     pub(super) fn with_engine(
         &mut self,
         mut work: impl FnMut(&mut Self, Engine) -> Result<(), Stop>,

@@ -16,7 +16,7 @@ use crate::support::hash::HashSet;
 /// Up to this many cells go into an engine one by one, and more go by way of a quadtree.
 pub(super) const FEW_CELLS: usize = 1 << 16;
 
-/// The tiles that a square of so many cells can touch.
+/// The most tiles that a square of `FEW_CELLS` cells can touch.
 const FEW_TILES: usize = 36;
 
 /// A survey counts the squares of this level, which are about as large as a tile.
@@ -38,7 +38,7 @@ impl Default for Cells {
 }
 
 impl Cells {
-    /// Puts `tree` into `engine`. HashLife starts from what it knew when it was `idle_hashlife`.
+    /// Puts `tree` into `engine`. HashLife reuses `idle_hashlife`, with all that it has learnt.
     pub(super) fn load(
         tree: &Tree,
         engine: Engine,

@@ -63,8 +63,9 @@ impl Universe {
         (self.cells, self.selector) = Default::default();
     }
 
-    /// Makes a change that may be repeated, where the cells are. If they are stored or have no room
-    /// there, they move to an engine, and stay in it for the edits that follow.
+    /// Applies `change` in the engine that has the cells. It must be safe to repeat. If the cells are
+    /// stored or have no room there, they move to an engine, and stay in it for the edits that
+    /// follow.
     fn edit(
         &mut self,
         change: impl Fn(&mut dyn Backend, usize) -> Result<(), Stop>,

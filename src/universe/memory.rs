@@ -15,7 +15,8 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
 /// The bytes that a run may use now, if the caller has `chosen` so many or none.
 pub(crate) fn limit(chosen: Option<u64>) -> u64 {
     let chosen = chosen.unwrap_or_else(default_limit);
-    // What is left must do for the tables to double, or for the cells to be saved.
+    // A third of the free address space is kept for the tables to double, or for the cells to be
+    // saved.
     address_space::free().map_or(chosen, |free| chosen.min(free / 3 * 2))
 }
 

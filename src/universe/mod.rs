@@ -1,4 +1,4 @@
-//! The facade in front of the engines.
+//! [`Universe`], which holds the cells in one of the engines and moves them between engines.
 
 mod advance;
 mod auto;
@@ -58,10 +58,10 @@ pub struct Universe {
     memory_limit: Option<u64>,
     selector: EngineSelector,
     sharing: Sharing,
-    /// What the selector has yet to be told.
+    /// An edit, and the time spent on reading cells, that the selector has yet to be told of.
     is_edited: bool,
     frame_time: FrameTime,
-    /// HashLife with the futures that it knows, while another engine has the cells.
+    /// HashLife with its remembered results, kept for reuse while another engine has the cells.
     idle_hashlife: Option<Box<HashLife>>,
 }
 

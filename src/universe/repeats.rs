@@ -18,11 +18,12 @@ const LARGEST_HASHED: u128 = 20_000;
 /// A shorter run on a grid is over before looking for a cycle would pay.
 const LONG_RUN: u64 = 1 << 16;
 
-/// A long one is first looked at after this many generations, in a round of so many baby steps.
+/// A long run is first checked for a cycle after `FIRST_LOOK` generations. For `BABY_STEPS`, see
+/// [`CycleFinder`].
 const FIRST_LOOK: u64 = 1 << 13;
 const BABY_STEPS: u64 = 128;
 
-/// Whether a state that has moved across, and one that has moved down, still counts as the same.
+/// For x and for y, whether a state that has moved along that axis still counts as the same.
 pub(crate) type FreeAxes = [bool; 2];
 
 /// The cells of a universe, which are equal to others that differ only as `FreeAxes` allows.
@@ -107,8 +108,9 @@ impl Universe {
         FxBuildHasher.hash_one((population, outline, sum, self.is_odd()))
     }
 
-    /// A bounded grid comes back to an earlier state sooner or later, and a ship in a tube comes
-    /// back further along. This runs until then, and skips the whole cycles before `target`.
+    /// A bounded grid comes back to an earlier state sooner or later, and a ship on a grid with one
+    /// unbounded side comes back further along. This runs until then, and skips the whole cycles
+    /// before `target`.
     pub(super) fn skip_repeats(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
         let Some(grid) = self
             .rule

@@ -18,7 +18,7 @@ pub(crate) const EACH_BYTE: u64 = u64::MAX / 0xff;
 pub(crate) trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
-    /// For a pair of vectors, one of them. A single register has no halves, and stands for both.
+    /// For a pair of vectors, the type of each. For a single register, which has no halves, `Self`.
     type Half: Lanes;
 
     const COUNT: usize;
@@ -56,14 +56,14 @@ pub(crate) trait Lanes:
 
     fn of_halves(first: Self::Half, second: Self::Half) -> Self;
 
-    /// Each 32 bits of the lanes, the low ones first, take those that follow them. The last may get
+    /// Seen as 32-bit elements, low ones first: each takes the value of the next. The last may get
     /// anything.
     #[inline(always)]
     fn halves_up(self) -> Self {
         self.shr(32) | self.then(self).shl(32)
     }
 
-    /// Each 32 bits take those before them. The first may get anything.
+    /// Each 32-bit element takes the value of the one before it. The first may get anything.
     #[inline(always)]
     fn halves_down(self) -> Self {
         self.shl(32) | self.after(self).shr(32)
@@ -86,7 +86,7 @@ pub(crate) trait Lanes:
         (words.into_iter()).rfold(0, |bits, word| bits << 8 | word.to_bits())
     }
 
-    /// The way back, from as many of the low bits as there are bytes.
+    /// The inverse of [`to_bits`](Self::to_bits), from as many of the low bits as there are bytes.
     #[inline(always)]
     fn of_bits(bits: u64) -> Self {
         let mut table = [0; 64];

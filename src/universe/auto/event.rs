@@ -17,7 +17,7 @@ pub(crate) enum Event {
     },
     /// The cells were changed by hand.
     Edit,
-    /// A call to run or to edit begins. Stored cells have no gauges.
+    /// A call to run or to edit begins. `gauges` is `None` while the cells are in no engine.
     Call {
         generations: u64,
         /// What reading the cells has taken since the last call.

@@ -1,20 +1,20 @@
 //! The `auto` engine: which engine runs next. This decides how long a run takes, never its cells.
 //!
-//! `sparse` and `tiles` *step*, and a generation has a *price* that can be measured: the processor
-//! time of the stepping, and of the frames that the caller takes. HashLife is a bet, slow until it
-//! has seen the pattern's repeats and then faster by any factor. Its *debt* is how far it has
-//! fallen behind that price. So:
+//! `sparse` and `tiles` *step* one generation at a time, so a generation has a measurable *price*:
+//! the processor time of stepping it, and of the frames that the caller reads. Running HashLife is a
+//! *bet*: it is slow until it has seen the pattern's repeats, and then faster by any factor. Its
+//! *debt* is how much longer it has taken than stepping would have. So:
 //!
 //! 1. Step until stepping no longer gets cheaper by itself.
 //! 2. Run HashLife while its debt is under the *stake*, a share of the time that the whole job is
 //!    expected to take.
 //! 3. Each time that HashLife has added a third to the time spent, go back to 1, for prices get old.
 //!
-//! The job is all that is to come, and not one call. A series says how far it goes. Anyone else is
-//! expected to ask again for as many generations as they have since the last edit.
+//! The job is all that is to come, and not one call. A series of frames announces its length. Any
+//! other caller is expected to ask for as many generations again as it has run since the last edit.
 //!
 //! ```text
-//!   universe --Event--> Pilot --Situation--> policy --Order--> universe
+//!   universe --Event--> EngineSelector --Situation--> policy --Order--> universe
 //! ```
 //!
 //! The [`EngineSelector`] adds up the events, and `policy` is a pure function of the sums. Neither sees a

@@ -50,15 +50,15 @@ pub(super) struct Situation {
     /// HashLife would learn nothing of use.
     pub(super) steady: bool,
 
-    /// All that HashLife has run since it last had no debt.
+    /// The generations and time that HashLife has run since it last had no debt.
     pub(super) bets: Timing,
-    /// All that the current engine has run since the cells came to it.
+    /// The generations and time that the current engine has run since the cells came to it.
     pub(super) stay: Timing,
     /// The generations of HashLife's unfinished jump.
     pub(super) jump: f64,
 }
 
-/// A part of a run.
+/// Some generations, and the time that they took.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Timing {
     pub(super) generations: f64,
@@ -86,6 +86,7 @@ pub(super) fn decide(now: &Situation) -> Decision {
     }
 }
 
+/// The order that the present figures suggest. [`decide`] has them refreshed before any change.
 fn preferred(now: &Situation) -> Decision {
     match (now.step_engine(), now.fits(HashLife), now.current) {
         (Some(step_engine), true, None) => start(now, step_engine),
@@ -133,8 +134,9 @@ fn on_hashlife(now: &Situation, step_engine: Engine) -> Decision {
     }
 }
 
-/// HashLife may end a call at any moment, so only the time that it has taken is sure. But where
-/// stepping has never had its chance, that need not be waited for if many more calls are to come.
+/// Whether to leave HashLife for a while, to measure the price of stepping. HashLife may finish a
+/// call at any moment, so this normally goes by the time already spent, and not by the time to come.
+/// But if stepping has never been measured and many more calls are to come, it is done sooner.
 fn is_worth_pricing(now: &Situation) -> bool {
     let (stay, cost) = (now.stay, now.round_trip());
     let is_overdue = now.measured.is_none()
@@ -145,8 +147,8 @@ fn is_worth_pricing(now: &Situation) -> bool {
 }
 
 impl Situation {
-    /// What a generation of stepping takes. Cells that have come since the last lap may cost their
-    /// share, or nothing if they are ash and gliders, so the guess lies between the two.
+    /// What a generation of stepping takes. Cells gained since the last lap may cost as much as the
+    /// others, or nothing if they are ash and gliders, so the guess is the geometric mean of the two.
     pub(super) fn price(&self) -> f64 {
         match self.measured {
             Some((price, cells)) => price * (self.cells.max(1.0) / cells.max(1.0)).sqrt(),
@@ -160,7 +162,8 @@ impl Situation {
         (self.bets.seconds - (self.bets.generations + self.jump) * self.price()).max(0.0)
     }
 
-    /// The debt that HashLife may have. It is less for one that is too slow to be learning.
+    /// The debt that HashLife may have. It shrinks if HashLife is so slow that the pattern is likely
+    /// chaotic.
     fn stake(&self) -> f64 {
         let seconds = match self.current {
             Some(HashLife) => self.bets.seconds.max(self.stay.seconds),

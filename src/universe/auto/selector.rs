@@ -130,7 +130,7 @@ impl EngineSelector {
         self.read(gauges);
     }
 
-    /// Books time to the engine that has the cells.
+    /// Charges time to the engine that has the cells.
     fn charge(&mut self, generations: u64, time: Duration) {
         let (now, seconds) = (&mut self.now, time.as_secs_f64());
         now.spent += seconds;
@@ -138,7 +138,8 @@ impl EngineSelector {
         match now.current {
             Some(Engine::HashLife) => {
                 now.bets.add(generations, seconds);
-                // A lead is not carried over, or a turn to chaos would go unseen.
+                // Time that HashLife has saved is not kept as credit, or it would hide a turn to
+                // chaos.
                 if now.bets.seconds < now.bets.generations * now.price() {
                     now.bets = Timing::default();
                 }

@@ -25,14 +25,15 @@ pub const SMALL_JOB_PER_TILE: f64 = 4.0;
 /// A pattern whose squares occur this often is cheaper to run as a tree than to unfold.
 pub const REPETITIVE: f64 = 16.0;
 
-/// One whose squares occur this often is no soup, and will not burn down. If it is to run this many
-/// generations, the bet on HashLife is certain and is made at once.
+/// A pattern whose squares occur `ENGINEERED` times is no soup, and will not settle into ash. If it
+/// is to run `VAST_RUN` generations, HashLife is sure to win and starts at once.
 pub const ENGINEERED: f64 = 4.0;
 pub const VAST_RUN: f64 = 1e7;
 
 // When stepping shows its true cost
 
-/// In so many generations the gliders of a large pattern take off, and its ash falls asleep.
+/// The fewest generations in a timed lap. In that time `tiles` takes a large pattern's gliders out of
+/// its tiles, and lets the ash fall asleep.
 pub const SHORTEST_LAP: f64 = 32.0;
 
 /// Stepping is still getting cheaper if, from one lap to the next, a pattern keeps less than these
