@@ -1,5 +1,5 @@
-//! Between a stack and a caller's bytes. In a short run this takes longer than the stepping, so the
-//! threads share it too.
+//! Packs a caller's bytes into a stack, and unpacks them again. In a short run this takes longer than
+//! the stepping, so the threads share it too.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -41,8 +41,8 @@ impl Stack {
         Ok(stack)
     }
 
-    /// The way back from [`pack`](Self::pack): fills `cells` with 0 and 1. Fails unless they are as
-    /// many as the stack has.
+    /// The inverse of [`pack`](Self::pack): fills `cells` with 0 and 1. Fails unless they are as many
+    /// as the stack has.
     pub fn unpack(&self, cells: &mut [u8], threads: usize) -> Result<()> {
         self.unpack_on(cells, &Threads::new(threads))
     }
@@ -58,7 +58,8 @@ impl Stack {
         })
     }
 
-    /// The cells and the words of a board, and the boards of a share. None of them is 0.
+    /// The cells in a board, the words in a board, and the boards that a thread takes at a time. None
+    /// of them is 0.
     fn shares_for(&self, cells: &[u8]) -> Result<(usize, usize, usize)> {
         if self.len() as u64 * self.area() as u64 != cells.len() as u64 {
             let (count, shape) = (cells.len(), self.shape());

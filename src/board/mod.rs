@@ -293,7 +293,7 @@ fn check_rows<Row: AsRef<[Cell]>, Cell: Copy + Into<i128>>(rows: &[Row]) -> Resu
 /// The first value that is neither 0 nor 1.
 fn find_stray<Cell: Copy + Into<i128>>(values: &[Cell]) -> Option<usize> {
     let is_stray = |&value: &Cell| !matches!(value.into(), 0 | 1);
-    // A pass that never stops early is done with vectors.
+    // A pass with no early exit can be vectorised, so check first and search only on a fault.
     let has_stray = values
         .iter()
         .fold(false, |found, value| found | is_stray(value));

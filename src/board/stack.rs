@@ -46,7 +46,7 @@ impl Stack {
         let words_for = |counts: &mut dyn Iterator<Item = usize>| {
             counts.fold(words_per_board(width * height), usize::saturating_mul)
         };
-        // A side of 0 does not excuse the others, whose product must not overflow.
+        // Even if one side is 0, the product of the others must not overflow.
         check_words(words_for(&mut counts.iter().map(|&count| count.max(1))))?;
         Ok(Self {
             shape: shape.to_vec(),

@@ -57,7 +57,8 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|&(name, _)| name)
 }
 
-/// What is compared of a name. It leaves out the marks that a shell would want quoted.
+/// A name in the form in which it is compared. That leaves out the marks that a shell would want
+/// quoted.
 fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars()
         .filter(|c| !" -_'’$".contains(*c))

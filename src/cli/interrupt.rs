@@ -1,7 +1,7 @@
 //! Ctrl-C, and the other signals that would end the process.
 //!
 //! A signal only raises a flag. A watchdog thread sees it, removes the temporary files and ends the
-//! process, whatever the command is doing. A command with something to save or to tidy asks for a
+//! process, whatever the command is doing. A command with something to save or to clean up asks for a
 //! moment in which to stop by itself, and once it is saving it has as long as that takes.
 
 use std::io::{self, IsTerminal, Write};

@@ -1,4 +1,4 @@
-//! Draws runs of cells from left to right and from the top down.
+//! Builds a tree from runs of cells, given from left to right and from the top down.
 
 use super::source::too_many_cells;
 use crate::error::Result;

@@ -16,7 +16,7 @@ use crate::rule::Rule;
 use Reading::{Parse, ParseAt, Refuse};
 use Sign::{Anywhere, Comment, FirstLine, Magic};
 
-/// How a form is recognised. The kinds are tried in this order.
+/// The *sign* by which a form of input is recognised. The kinds are tried in this order.
 enum Sign {
     /// The file starts with these bytes.
     Magic(&'static [u8]),
@@ -28,7 +28,7 @@ enum Sign {
     FirstLine(fn(&str, &str) -> bool),
 }
 
-/// What becomes of a form.
+/// What to do with input that has a sign: parse it or refuse it.
 enum Reading {
     Parse(fn(&Source) -> Result<Draft>),
     /// The parser is also given the place of the sign.
@@ -173,7 +173,7 @@ fn adding_command(text: &str) -> Option<&str> {
     words.find(|word| ["PASTE", "RANDOMIZE", "RANDOMISE"].contains(word))
 }
 
-/// A form that is not found anywhere is what its code block holds.
+/// For text with no `Sign::Anywhere`: parses what its code block holds.
 fn parse_block(mut source: Source, blocks: &[Range<usize>]) -> Result<Draft> {
     let text = source.whole;
     match blocks {

@@ -1,4 +1,4 @@
-//! Turns at a file that several processes read, add to and replace.
+//! A lock that lets several processes take turns to read a file, add to it and replace it.
 
 use std::fs::{File, OpenOptions};
 use std::hash::BuildHasher;
@@ -10,7 +10,7 @@ use same_file::Handle;
 use super::output_file::Temporary;
 use crate::support::hash::FxBuildHasher;
 
-/// A lock on the file itself would stay behind with the old contents. So it is on an empty file
+/// A lock on the file itself would be lost when the file is replaced. So it is on an empty file
 /// beside it, which is there only while someone has the turn.
 pub(crate) struct Lock {
     // It is removed first, so that those who wait for it find it gone and make another.

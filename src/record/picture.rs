@@ -8,7 +8,8 @@ use crate::geometry::Rect;
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::universe::Universe;
 
-/// A picture that chooses its own scale is about this large, and never larger than the second.
+/// A picture that chooses its own scale has sides of about `USUAL_SIDE` pixels, and at most
+/// `LARGEST_FITTED_SIDE`.
 const USUAL_SIDE: u64 = 800;
 const LARGEST_FITTED_SIDE: u64 = 1600;
 const LARGEST_FITTED_SCALE: u64 = 24;
@@ -16,7 +17,8 @@ const LARGEST_FITTED_SCALE: u64 = 24;
 /// Cells at least this large are drawn with a line between them.
 const SMALLEST_LINED_SCALE: usize = 6;
 
-/// A picture is counted in bands of about this many squares, so that a vast one takes little memory.
+/// A picture is counted a few rows at a time, in parts of about this many squares, so that a vast one
+/// takes little memory.
 const SQUARES_PER_PASS: usize = 1 << 22;
 
 const DEAD: u8 = 0;

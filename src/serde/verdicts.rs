@@ -1,6 +1,6 @@
 //! `Serialize` for the results of an analysis, in the form that `--json` prints.
 //!
-//! There is no way back: a verdict cannot be checked without its pattern.
+//! There is no `Deserialize`: a verdict cannot be checked without its pattern.
 
 use serde::{Serialize, Serializer};
 
@@ -54,7 +54,7 @@ struct Verdict<'a> {
     fronts: Option<Vec<Movers<'a>>>,
 }
 
-/// So many objects of one kind.
+/// A kind of object, and its count.
 #[derive(Serialize)]
 struct Kinds<'a> {
     apgcode: &'a str,
@@ -62,7 +62,7 @@ struct Kinds<'a> {
     count: u64,
 }
 
-/// So many that also move alike.
+/// A kind of object with one direction of travel, and its count.
 #[derive(Serialize)]
 struct Movers<'a> {
     apgcode: &'a str,

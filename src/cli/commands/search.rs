@@ -84,7 +84,8 @@ impl Search {
         })
     }
 
-    /// The search that goes on from `haul`. Says what the command does not.
+    /// The search that goes on from `haul`. Prints a note if it resumes, and the seed if none was
+    /// given.
     fn plan(&self, haul: &Haul) -> Outcome<lifeplane::Search> {
         // A command with a seed names its search in full.
         let mut search = match &self.seed {

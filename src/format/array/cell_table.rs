@@ -62,7 +62,7 @@ impl<'a> CellTable<'a> {
             let plain = column(names, &["x"]).zip(column(names, &["y"]));
             plain.or(column(names, &["col", "column"]).zip(column(names, &["row"])))
         };
-        // Our own statistics have the corner of a box.
+        // In lifeplane's own statistics, `x,y` is the corner of the bounding box and no cell.
         if place(&names).is_none()
             || header.starts_with(['#', '!'])
             || header.contains("population")

@@ -9,12 +9,12 @@ use crate::support::allocate::reserve;
 
 const CHUNK: u64 = 1 << 16;
 
-/// Whether a text with this start may be fast.
+/// Whether a text with this start may be in a form that this reader takes.
 pub(in crate::format) fn starts(start: &[u8]) -> bool {
     start.starts_with(b"[[") || matches!(start, [b'0' | b'1', b',' | b'\n', ..])
 }
 
-/// `None` if the text is not fast.
+/// `None` if the text is in any other form.
 pub(in crate::format) fn read(input: &mut dyn Read) -> Result<Option<Stack>> {
     let (mut reader, mut chunk): (FastReader, Vec<u8>) = Default::default();
     while input.take(CHUNK).read_to_end(&mut chunk)? > 0 {
@@ -66,7 +66,7 @@ struct FastReader {
 }
 
 impl FastReader {
-    /// Whether the text is still fast.
+    /// Reads more text, and returns whether it is still in a form that this reader takes.
     fn take(&mut self, mut text: &[u8]) -> Result<bool> {
         while let [byte, rest @ ..] = text {
             text = rest;

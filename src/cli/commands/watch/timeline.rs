@@ -113,8 +113,9 @@ impl Timeline {
         self.until_keep = KEEP_AFTER.max(20 * started.elapsed());
 
         if self.kept.len() > MOST_KEPT {
-            // A state that follows from an earlier one can be made again. Without an edit, all
-            // before it would be a false past, so the oldest goes in its place.
+            // A state that follows from an earlier one can be made again. An edited state cannot: if
+            // it were dropped, the states before it would lead to the wrong present. So if all are
+            // edited, the oldest is dropped.
             let spare = self.kept[..MOST_KEPT].iter().position(|kept| !kept.edited);
             self.kept.remove(spare.unwrap_or(0));
         }
