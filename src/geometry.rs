@@ -39,7 +39,11 @@ impl Point {
         self.y
     }
 
-    /// Moved `dx` to the right and `dy` down. Fails if it then lies off the plane.
+    /// Moved `dx` to the right and `dy` down.
+    ///
+    /// # Errors
+    ///
+    /// If it then lies off the plane.
     pub fn translated(self, dx: i64, dy: i64) -> Result<Self> {
         let moved = Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy));
         match Rect::PLANE.contains(moved) {
@@ -131,7 +135,11 @@ impl Rect {
         bottom: 1,
     };
 
-    /// The rectangle with this top-left cell and size. Fails if it reaches off the plane.
+    /// The rectangle with this top-left cell and size.
+    ///
+    /// # Errors
+    ///
+    /// If it reaches off the plane.
     pub fn new(top_left: impl Into<Point>, width: u64, height: u64) -> Result<Self> {
         let Point { x, y } = top_left.into();
         let (left, top): (i128, i128) = (x.into(), y.into());
@@ -230,13 +238,21 @@ impl Rect {
         (shared.left < shared.right && shared.top < shared.bottom).then_some(shared)
     }
 
-    /// Moved `dx` to the right and `dy` down. Fails if it then reaches off the plane.
+    /// Moved `dx` to the right and `dy` down.
+    ///
+    /// # Errors
+    ///
+    /// If it then reaches off the plane.
     pub fn translated(self, dx: i64, dy: i64) -> Result<Self> {
         self.with_edges_moved([dx, dy, dx, dy].map(i128::from))
             .ok_or_else(|| off_the_plane(&format!("the rectangle {self}, moved by {dx},{dy},")))
     }
 
-    /// Larger by `margin` cells on each side. Fails if it then reaches off the plane.
+    /// Larger by `margin` cells on each side.
+    ///
+    /// # Errors
+    ///
+    /// If it then reaches off the plane.
     pub fn with_margin(self, margin: u64) -> Result<Self> {
         let by = i128::from(margin);
         self.with_edges_moved([-by, -by, by, by])

@@ -23,6 +23,8 @@
 //! x grows rightward and y downward. Coordinates are `i64` with a magnitude below 2^62, generations
 //! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
 
+#![warn(clippy::missing_errors_doc)]
+
 // Each group imports only from those above it.
 mod limits;
 

@@ -99,14 +99,18 @@ impl Analyzer {
     /// Finds out what `pattern` becomes. It never guesses: what it cannot show within its limits is
     /// [`Kind::Undecided`](crate::Kind::Undecided).
     ///
-    /// Fails under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the
-    /// plane.
+    /// # Errors
+    ///
+    /// Under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the plane.
     pub fn analyze(&mut self, pattern: &Pattern) -> Result<Analysis> {
         self.analyze_with(pattern, |_| ControlFlow::Continue(()))
     }
 
     /// Like [`analyze`](Self::analyze), and calls `poll` every few milliseconds or far more often.
-    /// If that breaks, it stops with [`ErrorKind::Cancelled`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`analyze`](Self::analyze), and [`ErrorKind::Cancelled`] if `poll` breaks.
     pub fn analyze_with(
         &mut self,
         pattern: &Pattern,
@@ -137,12 +141,19 @@ impl Analyzer {
     /// Splits `pattern` as it stands into the smallest objects that each come back alone, though
     /// together they may collide. After those come the groups of cells that are left over.
     ///
-    /// Fails under a B0 rule, on a bounded grid, and if the cells are too many to list.
+    /// # Errors
+    ///
+    /// Under a B0 rule, on a bounded grid, and if the cells are too many to list or outgrow the
+    /// memory limit.
     pub fn objects(&mut self, pattern: &Pattern) -> Result<Vec<Part>> {
         self.objects_with(pattern, |_| ControlFlow::Continue(()))
     }
 
     /// Like [`objects`](Self::objects), with a `poll` as in [`analyze_with`](Self::analyze_with).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`objects`](Self::objects), and [`ErrorKind::Cancelled`] if `poll` breaks.
     pub fn objects_with(
         &mut self,
         pattern: &Pattern,
@@ -214,6 +225,10 @@ impl fmt::Debug for Analyzer {
 
 impl Pattern {
     /// [`Analyzer::analyze`] with this limit on the generations.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Analyzer::analyze`].
     pub fn analyze(&self, max_generations: u64) -> Result<Analysis> {
         let mut analyzer = Analyzer::new();
         analyzer.set_max_generations(max_generations);

@@ -13,13 +13,21 @@ use crate::support::threads::{Threads, lock};
 const SHARE_CELLS: usize = 1 << 21;
 
 impl Stack {
-    /// Copies `cells`, which are 0 or 1 in numpy's C order. Fails if `shape` has fewer than two
-    /// sides or does not match them.
+    /// Copies `cells`, which are 0 or 1 in numpy's C order.
+    ///
+    /// # Errors
+    ///
+    /// If `shape` has fewer than two sides, is too large or does not match `cells`, or a value is
+    /// neither 0 nor 1.
     pub fn from_bytes(shape: &[usize], cells: &[u8]) -> Result<Self> {
         Self::pack(shape, cells, 1)
     }
 
     /// Like [`from_bytes`](Self::from_bytes), on at most so many threads. 0 is one for each core.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`from_bytes`](Self::from_bytes).
     pub fn pack(shape: &[usize], cells: &[u8], threads: usize) -> Result<Self> {
         Self::pack_on(shape, cells, &Threads::new(threads))
     }
@@ -41,8 +49,11 @@ impl Stack {
         Ok(stack)
     }
 
-    /// The inverse of [`pack`](Self::pack): fills `cells` with 0 and 1. Fails unless they are as many
-    /// as the stack has.
+    /// The inverse of [`pack`](Self::pack): fills `cells` with 0 and 1.
+    ///
+    /// # Errors
+    ///
+    /// Unless `cells` is as long as the stack has cells.
     pub fn unpack(&self, cells: &mut [u8], threads: usize) -> Result<()> {
         self.unpack_on(cells, &Threads::new(threads))
     }

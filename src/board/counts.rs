@@ -31,8 +31,12 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// Fails if `zoom` is 0, or if the counts for `frames` frames of `window` would take more than
-    /// 1 GiB. A window can so be refused before a long run, and not after it.
+    /// Checks the size of the counts, so that a window can be refused before a long run and not after
+    /// it.
+    ///
+    /// # Errors
+    ///
+    /// If `zoom` is 0, or the counts for `frames` frames of `window` would take more than 1 GiB.
     pub fn check_size(window: Rect, zoom: u64, frames: u64) -> Result<()> {
         let (width, height) = zoomed_size(window, zoom)?;
         let bytes = bytes_per_count(window, zoom, frames) as u64;
@@ -48,7 +52,11 @@ impl Counts {
         Err(Error::new(ErrorKind::TooLarge, message))
     }
 
-    /// Room for the sum of `frames` frames. Fails as [`check_size`](Self::check_size) does.
+    /// Room for the sum of `frames` frames.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`check_size`](Self::check_size), and if the system has no memory for the counts.
     pub fn zeros(window: Rect, zoom: u64, frames: u64) -> Result<Self> {
         Self::check_size(window, zoom, frames)?;
         let (width, height) = zoomed_size(window, zoom)?;

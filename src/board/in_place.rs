@@ -13,8 +13,10 @@ const BORN: i32 = -2;
 /// Steps a board of 0 and 1 by one generation of Conway's Life, in place and without allocating.
 /// Everything outside the board is dead.
 ///
-/// Ragged rows or any other value give an error with the row and column, and the board is left
-/// untouched.
+/// # Errors
+///
+/// If the rows are ragged or hold any other value. The error has the row and column, and the board is
+/// left untouched.
 ///
 /// ```
 /// let mut rows = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];

@@ -41,13 +41,21 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board of dead cells. Fails if it has more than 2^30.
+    /// A board of dead cells.
+    ///
+    /// # Errors
+    ///
+    /// If it has more than 2^30 cells, or the system has no memory for them.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         Self::check_size(width as u64, height as u64)?;
         Ok(Self::from_cells(width, height, zeroed(width * height)?))
     }
 
     /// Takes `height` rows of `width` values, each 0 or 1, top row first.
+    ///
+    /// # Errors
+    ///
+    /// If there are more than 2^30 cells, `cells` has another length, or a value is neither 0 nor 1.
     pub fn from_bytes(width: usize, height: usize, cells: impl Into<Vec<u8>>) -> Result<Self> {
         let cells: Vec<u8> = cells.into();
         Self::check_size(width as u64, height as u64)?;
@@ -67,6 +75,10 @@ impl Board {
 
     /// A board whose cells are each alive with probability `density`, from 0 to 1. The same
     /// arguments give the same board on every machine and in every release.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`new`](Self::new), and if `density` is not from 0 to 1.
     pub fn random(width: usize, height: usize, density: f64, seed: u64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::invalid(format!(
@@ -81,8 +93,12 @@ impl Board {
         Ok(board)
     }
 
-    /// Copies rows of 0 and 1, or of `bool`, top row first. Ragged rows or any other value give an
-    /// error with the row and column.
+    /// Copies rows of 0 and 1, or of `bool`, top row first.
+    ///
+    /// # Errors
+    ///
+    /// If the rows are ragged or hold any other value, with the row and column, or have more than
+    /// 2^30 cells.
     pub fn from_rows<Row: AsRef<[Cell]>, Cell: Copy + Into<i128>>(rows: &[Row]) -> Result<Self> {
         let width = check_rows(rows)?;
         Self::check_size(width as u64, rows.len() as u64)?;
@@ -101,8 +117,11 @@ impl Board {
         }
     }
 
-    /// Fails if a board of this size would have more than 2^30 cells. A window can so be refused
-    /// before a long run, and not after it.
+    /// Checks a board's size, so that a window can be refused before a long run and not after it.
+    ///
+    /// # Errors
+    ///
+    /// If a board of this size would have more than 2^30 cells.
     pub fn check_size(width: u64, height: u64) -> Result<()> {
         if width.max(1).saturating_mul(height.max(1)) <= MAX_BOARD_CELLS {
             return Ok(());
@@ -129,7 +148,11 @@ impl Board {
         x < self.width && y < self.height && self.cells[y * self.width + x] == 1
     }
 
-    /// Makes the cell in column `x` and row `y` alive or dead. Fails if it lies outside the board.
+    /// Makes the cell in column `x` and row `y` alive or dead.
+    ///
+    /// # Errors
+    ///
+    /// If it lies outside the board.
     pub fn set(&mut self, x: usize, y: usize, alive: bool) -> Result<()> {
         let (width, height) = (self.width, self.height);
         if x >= width || y >= height {

@@ -30,7 +30,11 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// A stack of shape (N, H, W). Fails if the boards differ in size.
+    /// A stack of shape (N, H, W).
+    ///
+    /// # Errors
+    ///
+    /// If the boards differ in size, or are too many for a stack or for the memory.
     pub fn from_boards<'a>(boards: impl IntoIterator<Item = &'a Board>) -> Result<Self> {
         let mut stack = Self::default();
         boards.into_iter().try_for_each(|board| stack.push(board))?;

@@ -10,7 +10,11 @@ use crate::format::{Format, npy};
 
 impl Stack {
     /// Writes [`Format::Npy`] in the stack's shape, [`Format::Json`] with a board on each line, or
-    /// [`Format::Csv`] with an empty line between boards. Fails for any other format.
+    /// [`Format::Csv`] with an empty line between boards.
+    ///
+    /// # Errors
+    ///
+    /// For any other format, for several boards of one row as CSV, and if writing fails.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
@@ -44,7 +48,10 @@ impl Stack {
 
 impl Counts {
     /// Writes one array of shape (H, W) as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`].
-    /// The other formats hold no counts, and are refused.
+    ///
+    /// # Errors
+    ///
+    /// For the other formats, which hold no counts, and if writing fails.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {

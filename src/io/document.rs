@@ -64,17 +64,29 @@ impl Document {
     /// Reads any format, gzipped or not. `rule` replaces the one in the input.
     ///
     /// Input that states no position has its top-left at 0,0, or is centred on a bounded grid.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Input::read`] and [`Input::into_document`].
     pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
         Input::read(input, rule)?.into_document()
     }
 
     /// Like [`read`](Self::read), from a file, whose name is then part of any error.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`read`](Self::read), and if the file cannot be opened.
     pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
         Input::load(path, rule)?.into_document()
     }
 
     /// Like [`read`](Self::read), for a built-in pattern, an apgcode or a soup. A misspelt name gets
     /// a suggestion.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Input::named`].
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
         Input::named(name, rule)?.into_document()
     }
@@ -120,7 +132,11 @@ impl Document {
         self.frame
     }
 
-    /// The frame as a board. Fails if it has more than 2^30 cells.
+    /// The frame as a board.
+    ///
+    /// # Errors
+    ///
+    /// If it has more than 2^30 cells.
     pub fn to_board(&self) -> Result<Board> {
         let (frame, mut board) = (self.frame_or_cell(), Board::default());
         board.reset(frame.width(), frame.height())?;
@@ -132,8 +148,12 @@ impl Document {
         self.frame.unwrap_or(Rect::ONE_CELL)
     }
 
-    /// Writes the document. If a pattern file would be too large to read back, it fails before the
-    /// first byte.
+    /// Writes the document.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails. Also, before the first byte, if the frame is too large for an array, or a
+    /// pattern file would be too large to read back or have cells outside its grid.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
         let (pattern, frame) = (&self.pattern, self.frame_or_cell());
         let mut out = BufWriter::with_capacity(1 << 16, out);
@@ -166,6 +186,11 @@ impl Document {
     }
 
     /// Writes the format that the extension names, through an [`OutputFile`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`write`](Self::write), and if the extension names no format or the file cannot be
+    /// written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = Format::from_path(path).ok_or_else(|| {

@@ -41,11 +41,19 @@ pub struct Input {
 
 impl Input {
     /// Reads any format, gzipped or not. `rule` replaces the one in the input.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the input is malformed, unsupported or too large.
     pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
         Self::of_stream(Stream::new(input, 0)?, rule)
     }
 
     /// Like [`read`](Self::read), from a file, whose name is then part of any error.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`read`](Self::read), and if the file cannot be opened.
     pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
         let load = |path: &Path| {
             let file = File::open(path)?;
@@ -61,6 +69,10 @@ impl Input {
 
     /// Like [`read`](Self::read), for a built-in pattern, an apgcode or a soup. A misspelt name gets
     /// a suggestion.
+    ///
+    /// # Errors
+    ///
+    /// If the name is unknown, or the apgcode or the soup's symmetry is not one that can be read.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
         if let Some(soup) = name.strip_prefix(soup::PREFIX) {
             let (draft, path) = (Box::new(soup::parse(soup)?), None);
@@ -83,9 +95,13 @@ impl Input {
 
     /// Reads what the command line takes as a pattern, with `rule` as the text of `--rule`.
     ///
-    /// That is `-` for standard input, a file, the text of a board or of RLE, an apgcode, a soup,
-    /// or a built-in name. A file wins over the others. If it is none of them, the error is that of
-    /// a missing file.
+    /// That is `-` for standard input, a file, the text of a board or of RLE, an apgcode, a soup, or
+    /// a built-in name. A file wins over the others.
+    ///
+    /// # Errors
+    ///
+    /// If `rule` is no rule, and those of [`load`](Self::load) and [`named`](Self::named). An
+    /// argument that is none of the above gives the error of a missing file.
     ///
     /// ```
     /// use lifeplane::Input;
@@ -182,6 +198,10 @@ impl Input {
 
     /// Only one board of a stack: counted from 0, or from the end if `index` is negative. Any other
     /// input is a stack of one.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such board.
     pub fn frame(mut self, index: i64) -> Result<Self> {
         let count = self.stack().map_or(1, Stack::len) as i64;
         if !(-count..count).contains(&index) {
@@ -195,7 +215,11 @@ impl Input {
         Ok(self)
     }
 
-    /// The one pattern. Fails for a stack.
+    /// The one pattern.
+    ///
+    /// # Errors
+    ///
+    /// For a stack, and if the pattern needs too many quadtree nodes.
     pub fn into_document(mut self) -> Result<Document> {
         let mut draft = std::mem::take(&mut *self.draft);
         if let Some(stack) = draft.stack.take() {

@@ -13,6 +13,10 @@ use crate::pattern::Pattern;
 
 impl Pattern {
     /// Reads a file of any format, gzipped or not. The format is told from the content.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Document::load`], and if cells lie outside the rule's grid.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let document = Document::load(&path, None)?;
         on_its_grid(document).map_err(|error| error.about(path.as_ref().display()))
@@ -21,6 +25,10 @@ impl Pattern {
     /// A built-in pattern such as `"acorn"` or `"weekender"`, or an apgcode such as `"xq4_153"`.
     /// Case, spaces, hyphens and apostrophes in a name do not matter. `"soup:ID"` and
     /// `"soup:ID/SYMMETRY"` are Catagolue's soups.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Document::named`], and if cells lie outside the rule's grid.
     pub fn named(name: &str) -> Result<Self> {
         on_its_grid(Document::named(name, None)?)
     }
@@ -46,6 +54,10 @@ impl Pattern {
 
     /// Writes the [`Format`](crate::Format) that the extension names, gzipped after `.gz`. The file
     /// appears whole or not at all.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Document::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Document::from(self.clone()).save(path)
     }

@@ -119,7 +119,11 @@ impl Drop for Temporary {
 }
 
 impl OutputFile {
-    /// Fails at once if `path` cannot be written.
+    /// Prepares to write the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If `path` cannot be written. That is checked at once, unless it is a device or a pipe.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().to_owned();
         let file = Self {
@@ -134,7 +138,11 @@ impl OutputFile {
         Ok(file)
     }
 
-    /// Puts the complete file in its place. Fails if any write has failed.
+    /// Puts the complete file in its place.
+    ///
+    /// # Errors
+    ///
+    /// If any write has failed, or the file cannot be put in its place.
     pub fn commit(mut self) -> Result<()> {
         let outcome = self.finish().and_then(|(file, temporary)| {
             let Some(temporary) = temporary else {
@@ -148,7 +156,11 @@ impl OutputFile {
     }
 
     /// Moves what was written so far to `path`, compressed if the file would have been, and leaves
-    /// the file's own place as it was. Fails if any write has failed, and for a device or a pipe.
+    /// the file's own place as it was.
+    ///
+    /// # Errors
+    ///
+    /// If any write has failed or the move fails, and for a device or a pipe.
     pub fn set_aside(mut self, path: impl AsRef<Path>) -> Result<()> {
         let outcome = self.finish().and_then(|(file, temporary)| {
             drop(file);

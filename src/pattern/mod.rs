@@ -41,7 +41,11 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// These cells under Conway's Life, at generation 0. Fails if one lies off the plane.
+    /// These cells under Conway's Life, at generation 0.
+    ///
+    /// # Errors
+    ///
+    /// If a cell lies off the plane.
     pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Point>>) -> Result<Self> {
         let cells: Vec<Point> = cells.into_iter().map(Into::into).collect();
         match cells.iter().find(|&&cell| !Rect::PLANE.contains(cell)) {
@@ -153,30 +157,49 @@ impl Pattern {
     /// The cells that live in either pattern, with the rule, generation and notes of this one.
     ///
     /// Like [`intersection`](Self::intersection) and [`difference`](Self::difference), it lists no
-    /// cells, and fails only if the work needs too many quadtree nodes.
+    /// cells.
+    ///
+    /// # Errors
+    ///
+    /// If the work needs too many quadtree nodes.
     pub fn union(&self, other: &Self) -> Result<Self> {
         Ok(self.with_tree(self.tree.united(&other.tree)?))
     }
 
     /// Only the cells that also live in `other`.
+    ///
+    /// # Errors
+    ///
+    /// If the work needs too many quadtree nodes.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & b)?))
     }
 
     /// Only the cells that do not live in `other`.
+    ///
+    /// # Errors
+    ///
+    /// If the work needs too many quadtree nodes.
     pub fn difference(&self, other: &Self) -> Result<Self> {
         Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & !b)?))
     }
 
-    /// Moved `dx` to the right and `dy` down. Fails if a cell would leave the plane.
+    /// Moved `dx` to the right and `dy` down.
+    ///
+    /// # Errors
+    ///
+    /// If a cell would leave the plane, or the result needs too many quadtree nodes.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
         Ok(self.with_tree(self.tree.translated(dx.into(), dy.into())?))
     }
 
     /// Turned a quarter clockwise about the cell 0,0: (x, y) becomes (-y, x).
     ///
-    /// Turning and flipping leave the rule as it is, and fail only if the result needs too many
-    /// quadtree nodes.
+    /// Turning and flipping leave the rule as it is.
+    ///
+    /// # Errors
+    ///
+    /// If the result needs too many quadtree nodes.
     pub fn rotated_clockwise(&self) -> Result<Self> {
         let turned = self
             .tree
@@ -186,17 +209,29 @@ impl Pattern {
     }
 
     /// Mirrored in column 0: (x, y) becomes (-x, y).
+    ///
+    /// # Errors
+    ///
+    /// If the result needs too many quadtree nodes.
     pub fn flipped_left_right(&self) -> Result<Self> {
         Ok(self.with_tree(self.tree.mirrored(Mirror::LeftRight).translated(1, 0)?))
     }
 
     /// Mirrored in row 0: (x, y) becomes (x, -y).
+    ///
+    /// # Errors
+    ///
+    /// If the result needs too many quadtree nodes.
     pub fn flipped_top_bottom(&self) -> Result<Self> {
         Ok(self.with_tree(self.tree.mirrored(Mirror::TopBottom).translated(0, -1)?))
     }
 
     /// Turned about the cell 0,0 by the name of the turn: `rot90` (clockwise), `rot180`, `rot270`,
     /// `flip-x` (x becomes -x), `flip-y`, `swap-xy` or `swap-xy-flip` ((x, y) becomes (-y, -x)).
+    ///
+    /// # Errors
+    ///
+    /// If `turn` is none of these names, or the result needs too many quadtree nodes.
     pub fn turned(&self, turn: &str) -> Result<Self> {
         match turn.to_ascii_lowercase().as_str() {
             "rot90" => self.rotated_clockwise(),

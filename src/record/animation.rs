@@ -33,6 +33,10 @@ pub struct Animation<W: Write> {
 
 impl<W: Write> Animation<W> {
     /// Starts an animation of the picture's window.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn new(out: W, picture: Picture) -> Result<Self> {
         let (width, height) = (picture.width() as u16, picture.height() as u16);
         let mut encoder =
@@ -44,12 +48,19 @@ impl<W: Write> Animation<W> {
     }
 
     /// Writes the universe's present generation as the next frame.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn push(&mut self, universe: &Universe) -> Result<()> {
         self.push_at(universe, self.picture.window.top_left())
     }
 
-    /// Like [`push`](Self::push), with the window moved to `top_left` for this frame. Fails if it
-    /// then reaches off the plane.
+    /// Like [`push`](Self::push), with the window moved to `top_left` for this frame.
+    ///
+    /// # Errors
+    ///
+    /// If the window then reaches off the plane, or writing fails.
     pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
         let mut picture = self.picture;
         picture.window = Rect::new(top_left, picture.window.width(), picture.window.height())?;
@@ -69,13 +80,21 @@ impl<W: Write> Animation<W> {
     }
 
     /// Ends the GIF, and returns the writer.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn finish(self) -> Result<W> {
         Ok(self.encoder.into_inner().map_err(io::Error::other)?)
     }
 }
 
 impl Picture {
-    /// Writes a looping PNG with a frame for each of `states`. Fails if there is none.
+    /// Writes a looping PNG with a frame for each of `states`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no state, one of them is an error, or writing fails.
     pub fn write_animated_png(
         &self,
         states: impl ExactSizeIterator<Item = Result<Universe>>,

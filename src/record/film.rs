@@ -36,12 +36,20 @@ pub struct Film {
 }
 
 impl Film {
-    /// A run of `generations`, with a frame `every` so many. Fails if that is 0.
+    /// A run of `generations`, with a frame `every` so many.
+    ///
+    /// # Errors
+    ///
+    /// If `every` is 0.
     pub fn new(generations: u64, every: u64) -> Result<Self> {
         Self::with_stride(generations, Some(every))
     }
 
     /// Like [`new`](Self::new), and without `every` a film of one frame: the last state.
+    ///
+    /// # Errors
+    ///
+    /// If `every` is `Some(0)`.
     pub fn with_stride(generations: u64, every: Option<u64>) -> Result<Self> {
         if every == Some(0) {
             return Err(Error::invalid("frames must be at least 1 generation apart"));
@@ -95,7 +103,11 @@ impl Film {
     }
 
     /// The rest of the film, for a universe that was stopped after `frames` frames and `generations`
-    /// generations of it. Fails unless that is between the last frame taken and the next.
+    /// generations of it.
+    ///
+    /// # Errors
+    ///
+    /// Unless `generations` lies between the last frame taken and the next.
     pub fn resumed(self, frames: u64, generations: u64) -> Result<Self> {
         let taken = frames.checked_sub(1);
         let between =
@@ -135,8 +147,11 @@ impl Film {
         (self.every).map_or(0, |every| self.generations.div_ceil(every))
     }
 
-    /// The window for a frame of `universe`, if the film has one. Fails if it has followed the
-    /// cells off the plane.
+    /// The window for a frame of `universe`, if the film has one.
+    ///
+    /// # Errors
+    ///
+    /// If the window has followed the cells off the plane.
     pub fn window_on(&self, universe: &Universe) -> Result<Option<Rect>> {
         let Some((window, first)) = self.window.zip(self.followed) else {
             return Ok(self.window);
@@ -148,6 +163,10 @@ impl Film {
     /// The same film with a window. If it has none, a first run finds the smallest that holds every
     /// frame, or one cell if nothing ever lives, and then puts the universe back. `check` sees the
     /// window whenever it has grown, and can so end a run whose frames would be too large.
+    ///
+    /// # Errors
+    ///
+    /// Those of `advance` and `check`, and if the window would reach off the plane.
     pub fn fitted<E: From<Error>>(
         self,
         universe: &mut Universe,
@@ -174,6 +193,10 @@ impl Film {
     }
 
     /// Runs the universe, and hands each frame to `take` with its [window](Self::window_on).
+    ///
+    /// # Errors
+    ///
+    /// Those of `advance`, `take` and [`window_on`](Self::window_on).
     pub fn play<E: From<Error>>(
         &self,
         universe: &mut Universe,
@@ -206,6 +229,10 @@ impl Film {
 
     /// Runs the universe, and adds up the [counts](Universe::counts) of all frames: a heat map. A
     /// film without a window is [`fitted`](Self::fitted) first.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`fitted`](Self::fitted), [`Counts::zeros`] and [`add_to`](Self::add_to).
     pub fn sum<E: From<Error>>(
         &self,
         universe: &mut Universe,
@@ -220,8 +247,12 @@ impl Film {
         Ok(sum)
     }
 
-    /// Like [`sum`](Self::sum), into counts that outlast a run that is stopped. Fails unless the
-    /// film has a window, and `sum` the size of that window at `zoom`.
+    /// Like [`sum`](Self::sum), into counts that outlast a run that is stopped.
+    ///
+    /// # Errors
+    ///
+    /// Unless the film has a window, and `sum` the size of that window at `zoom`. Also those of
+    /// [`play`](Self::play), and if a count overflows.
     pub fn add_to<E: From<Error>>(
         &self,
         sum: &mut Counts,

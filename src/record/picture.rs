@@ -84,14 +84,21 @@ impl Picture {
         }
     }
 
-    /// Draws each cell `scale` pixels wide. Fails if that is 0, or a side would be over 32,768
-    /// pixels.
+    /// Draws each cell `scale` pixels wide.
+    ///
+    /// # Errors
+    ///
+    /// If `scale` is 0, or a side would be over 32,768 pixels.
     pub fn with_scale(window: Rect, scale: u32) -> Result<Self> {
         Self::zoomed(window, 1, Some(scale))
     }
 
     /// Draws each `zoom` by `zoom` square of cells `scale` pixels wide, or with `None` as wide as
-    /// fits. Fails if either is 0, or a side would be over 32,768 pixels.
+    /// fits.
+    ///
+    /// # Errors
+    ///
+    /// If `zoom` or `scale` is 0, or a side would be over 32,768 pixels.
     pub fn zoomed(window: Rect, zoom: u64, scale: Option<u32>) -> Result<Self> {
         let (width, height) = zoomed_size(window, zoom)?;
         let side = width.max(height).max(1);
@@ -143,12 +150,20 @@ impl Picture {
     }
 
     /// Writes the universe's present generation as a PNG.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
     pub fn write_png(&self, universe: &Universe, out: impl Write) -> Result<()> {
         self.encode_png(out, |pixels| self.draw(universe, pixels))
     }
 
-    /// Writes `counts` as a PNG in which the largest is brightest. Fails unless they have the size
-    /// of this picture's window at its [`zoom`](Self::zoom).
+    /// Writes `counts` as a PNG in which the largest is brightest.
+    ///
+    /// # Errors
+    ///
+    /// If the counts do not have the size of this picture's window at its [`zoom`](Self::zoom), or
+    /// writing fails.
     pub fn write_heat_map(&self, counts: &Counts, out: impl Write) -> Result<()> {
         if (counts.width() as u64, counts.height() as u64) != zoomed_size(self.window, self.zoom)? {
             return Err(Error::invalid(

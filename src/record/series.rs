@@ -32,6 +32,10 @@ pub struct Series<W> {
 
 impl<W: Write> Series<W> {
     /// A series of exactly `frames` boards, at least one, in [`Format::Json`] or [`Format::Npy`].
+    ///
+    /// # Errors
+    ///
+    /// If `frames` is 0, and for any other format.
     pub fn new(out: W, format: Format, frames: u64) -> Result<Self> {
         if frames == 0 || !matches!(format, Format::Json | Format::Npy) {
             return Err(Error::invalid(
@@ -52,13 +56,20 @@ impl<W: Write> Series<W> {
         Self { written, ..self }
     }
 
-    /// Writes the next board and flushes. Fails if it has another size than the first, or is one
-    /// too many.
+    /// Writes the next board and flushes.
+    ///
+    /// # Errors
+    ///
+    /// If the board has another size than the first or is one too many, or writing fails.
     pub fn push(&mut self, board: &Board) -> Result<()> {
         self.push_rows(board)
     }
 
     /// Like [`push`](Self::push), for counts. All must have the same number of bytes for a count.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`push`](Self::push), and if the bytes for a count differ from the first frame's.
     pub fn push_counts(&mut self, counts: &Counts) -> Result<()> {
         self.push_rows(counts)
     }
@@ -88,7 +99,11 @@ impl<W: Write> Series<W> {
         Ok(self.out.flush()?)
     }
 
-    /// Returns the writer. Fails if boards are missing.
+    /// Returns the writer.
+    ///
+    /// # Errors
+    ///
+    /// If boards are missing.
     pub fn finish(self) -> Result<W> {
         match self.written == self.frames {
             true => Ok(self.out),

@@ -55,6 +55,11 @@ impl Scene {
 
     /// Reads one more part, and shows what was read. PATTERN is as for [`Input::from_argument`]. A
     /// file of the whole name wins over a placement.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Input::from_argument`], and if the placement is malformed or standard input is
+    /// named twice.
     pub fn add(&mut self, argument: impl AsRef<OsStr>) -> Result<&Input> {
         let label = label(argument.as_ref());
         let (pattern, placement) =
@@ -94,6 +99,10 @@ impl Scene {
 
     /// Takes [one board](Input::frame) of each part that is a stack. If none is, each part is a
     /// stack of one.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Input::frame`].
     pub fn frame(mut self, index: i64) -> Result<Self> {
         let is_stack = |part: &ScenePart| part.input.stack().is_some_and(|stack| !stack.is_lone());
         let has_stack = self.parts.iter().any(is_stack);
@@ -114,6 +123,12 @@ impl Scene {
     /// A lone part keeps its notes and counts its generations on, and without `@` it keeps its frame
     /// too. Several make a new pattern at generation 0, or at 1 where a B0 rule has left the
     /// background of all of them alive.
+    ///
+    /// # Errors
+    ///
+    /// Those of `advance` and [`Input::into_document`], and if the parts' rules differ, a part would
+    /// lie off the plane or outside the grid, or the parts mix even and odd generations under a B0
+    /// rule whose background flips.
     pub fn into_document(
         self,
         mut advance: impl FnMut(&mut Universe, u64) -> Result<()>,

@@ -22,7 +22,11 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 const MOST_FAILED_SAVES: u32 = 3;
 
 impl Haul {
-    /// Reads a haul from a file, gzipped or not. Fails if it is damaged.
+    /// Reads a haul from a file, gzipped or not.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, holds no haul, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let load = || {
             let file = fs::File::open(&path)?;
@@ -32,8 +36,12 @@ impl Haul {
         load().map_err(|error: Error| error.about(path.as_ref().display()))
     }
 
-    /// Reads the haul that a search is to go on from. It is empty if the file is missing or empty,
-    /// or is a device or a pipe. Fails if the file holds anything else, or cannot be written.
+    /// Reads the haul that a search is to go on from. It is empty if the file is missing or empty, or
+    /// is a device or a pipe.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds anything but a haul, or cannot be read or written.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let is_special = OutputFile::create(&path)?.is_special();
         match !is_special && fs::metadata(&path).is_ok_and(|found| found.len() > 0) {
@@ -42,8 +50,12 @@ impl Haul {
         }
     }
 
-    /// Writes the haul to a file, whole or not at all. Fails if there is one already, unless that
-    /// is empty or a haul whose soups are all in this one. Writers of one file take turns.
+    /// Writes the haul to a file, whole or not at all. Writers of one file take turns.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or there is a file already that is neither empty nor a haul whose soups are
+    /// all in this one.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let mut file = OutputFile::create(path)?;
@@ -73,6 +85,11 @@ fn kept(path: &Path) -> String {
 impl Search {
     /// Like [`run_with`](Self::run_with), and [saves](Haul::save) the haul at least every minute and
     /// at the end, also if the search is stopped. [`Haul::open`] gives the haul to go on from.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`run_with`](Self::run_with) and of [`Haul::save`]. A save during the search that
+    /// cannot be written ends it only the third time in a row.
     pub fn run_saving(
         &self,
         haul: &mut Haul,

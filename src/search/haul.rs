@@ -116,8 +116,12 @@ impl Haul {
         self.tally.undecided.count
     }
 
-    /// Adds the soups of `other`. Fails, and changes nothing, if it has another rule or symmetry,
-    /// or a soup that is here already.
+    /// Adds the soups of `other`.
+    ///
+    /// # Errors
+    ///
+    /// If `other` has another rule or symmetry or a soup that is here already, or the soups or
+    /// objects would number 2^64. Nothing is changed then.
     pub fn add(&mut self, other: &Self) -> Result<()> {
         if self.soups() == 0 {
             self.clone_from(other);

@@ -130,8 +130,9 @@ impl Search {
 
     /// Runs all the soups.
     ///
-    /// Fails without a count, under a B0 rule, on a bounded grid, for a seed with control
-    /// characters, and if a number would reach 2^64 - 1.
+    /// # Errors
+    ///
+    /// Without a count, and those of [`check`](Self::check).
     pub fn run(&self) -> Result<Haul> {
         if self.count.is_none() {
             let message = "a search without a count never ends: give it one, or use `run_with`";
@@ -145,8 +146,13 @@ impl Search {
     /// Runs the soups that `haul` lacks, and adds them to it. It must be empty or the start of this
     /// search, and is that afterwards too, whatever is returned.
     ///
-    /// `poll` is called on this thread every few milliseconds. If it breaks, the search stops
-    /// within a second with [`ErrorKind::Cancelled`].
+    /// `poll` is called on this thread every few milliseconds. If it breaks, the search stops within
+    /// a second.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`check`](Self::check), if memory runs out, and [`ErrorKind::Cancelled`] if `poll`
+    /// breaks.
     pub fn run_with(
         &self,
         haul: &mut Haul,
@@ -188,7 +194,12 @@ impl Search {
         }
     }
 
-    /// Fails as [`run_with`](Self::run_with) would at its start, and runs nothing.
+    /// Checks what [`run_with`](Self::run_with) checks at its start, and runs nothing.
+    ///
+    /// # Errors
+    ///
+    /// Under a B0 rule, on a bounded grid, for a seed with control characters, if a number would
+    /// reach 2^64 - 1, and if `haul` is neither empty nor the start of this search.
     pub fn check(&self, haul: &Haul) -> Result<()> {
         self.left_after(haul).map(drop)
     }

@@ -18,6 +18,11 @@ impl Stepper {
     /// An array is compared with the board. Cells that state their place are compared at that place,
     /// and under infinite edges with all the plane. `poll` is as for [`run_with`](Self::run_with).
     ///
+    /// # Errors
+    ///
+    /// Those of [`run_with`](Self::run_with), and if the stepper or the answer holds a stack, or the
+    /// answer is too large for a board.
+    ///
     /// ```
     /// use std::ops::ControlFlow;
     /// use lifeplane::{Edges, Input, Stepper};

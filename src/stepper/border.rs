@@ -20,9 +20,13 @@ const FIRST_LOOK: u64 = 4;
 const BABY_STEPS: u64 = 8;
 
 impl Stepper {
-    /// The first generation, within `generations` of the start, at which dead edges keep a cell
-    /// from being born. `None` also for other edges, and for a stack. `poll` is called often, and
-    /// may break to give up with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// The first generation, within `generations` of the start, at which dead edges keep a cell from
+    /// being born. `None` also for other edges, and for a stack. `poll` is called often.
+    ///
+    /// # Errors
+    ///
+    /// If the generation would pass 2^64 - 1 or memory runs out, and
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) if `poll` breaks.
     pub fn first_suppressed_birth(
         &self,
         generations: u64,

@@ -71,8 +71,12 @@ impl Explanation {
 }
 
 impl Stepper {
-    /// Each of the first `generations` steps of one board. Fails for a stack, on a twisted or
-    /// shifted grid, for a B0 rule without true cells, and for more than 2^20 cells in all.
+    /// Each of the first `generations` steps of one board.
+    ///
+    /// # Errors
+    ///
+    /// For a stack, on a twisted or shifted grid, for a B0 rule without true cells, and for more than
+    /// 2^20 cells in all.
     ///
     /// ```
     /// use lifeplane::{Board, Edges, Rule, Stepper};

@@ -35,6 +35,10 @@ impl Board {
     /// The board `generations` later. `edges` take the place of any grid that the rule names, and
     /// under a B0 rule too a 1 is a live cell.
     ///
+    /// # Errors
+    ///
+    /// If the run does not fit in memory, or under infinite edges a cell would leave the plane.
+    ///
     /// ```
     /// use lifeplane::{Board, Edges, Rule};
     ///
@@ -101,6 +105,11 @@ impl Stepper {
     /// Takes arrays as they are, and of a pattern file its frame, rule, generation and notes.
     ///
     /// Without `edges` they are dead, unless the rule names a grid: that is then the board.
+    ///
+    /// # Errors
+    ///
+    /// If the frame is too large for a board, cells lie outside the rule's grid, or the boards of a
+    /// stack do not have the size of that grid.
     pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
         let (rule, is_placed) = (input.rule(), input.states_place());
         let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
@@ -187,19 +196,33 @@ impl Stepper {
     }
 
     /// The boards `generations` later, in the same shape.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`run_with`](Self::run_with).
     pub fn after(&self, generations: u64) -> Result<Stack> {
         self.run_with(generations, None, |_| ControlFlow::Continue(()))
     }
 
     /// Each board after 0, `every`, 2 × `every`, … generations, and after the last. The shape gains
     /// a side for the frames, before the height.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`run_with`](Self::run_with).
     pub fn film(&self, generations: u64, every: u64) -> Result<Stack> {
         self.run_with(generations, Some(every), |_| ControlFlow::Continue(()))
     }
 
     /// Like [`film`](Self::film), or without `every` like [`after`](Self::after), and calls `poll`
-    /// every few milliseconds. If that breaks, the run stops with [`ErrorKind::Cancelled`]. The
-    /// generation that it is told is the boards' average, counted from 0.
+    /// every few milliseconds. The generation that it is told is the boards' average, counted from 0.
+    ///
+    /// # Errors
+    ///
+    /// If `every` is 0, the result is too large for a [`Stack`], the engine cannot run these edges,
+    /// or true cells under a B0 rule fill only part of a P grid. Also those of
+    /// [`Universe::advance`](crate::Universe::advance), and [`ErrorKind::Cancelled`] if `poll`
+    /// breaks.
     pub fn run_with(
         &self,
         generations: u64,
@@ -232,6 +255,11 @@ impl Stepper {
 
     /// Board `index` of a run's result as a pattern, `generations` after the start, with the rule,
     /// the position and the notes of the input.
+    ///
+    /// # Errors
+    ///
+    /// If `result` has no such board or is of another size, the generation would pass 2^64 - 1, or
+    /// the pattern needs too many quadtree nodes.
     pub fn to_document(&self, result: &Stack, index: usize, generations: u64) -> Result<Document> {
         let size = |stack: &Stack| (stack.width(), stack.height());
         if index >= result.len() || size(result) != size(&self.boards) {

@@ -34,6 +34,10 @@ fn fraction(whole: &str, decimals: Option<&str>) -> Option<(u128, u32)> {
 
 /// Reads an exact count as the command line takes it: `1000000`, `1,000,000`, `1_000_000`, `1e6`,
 /// `2.5e6`, `10^6` or `2^20`.
+///
+/// # Errors
+///
+/// If the text is in none of these forms, is not a whole number, or is above 2^64 - 1.
 pub fn parse_count(text: &str) -> Result<u64> {
     let power = (digits, alt((tag("^"), tag("**"))), small)
         .map(|(base, _, exponent)| Some((fraction(base, None)?.0.checked_pow(exponent)?, 1)));

@@ -15,7 +15,11 @@ use crate::support::engine_choice::Engine;
 const CELLS_PER_NODE: u128 = 64;
 
 impl Universe {
-    /// Makes a cell alive or dead. Fails if it lies off the plane or outside the grid.
+    /// Makes a cell alive or dead.
+    ///
+    /// # Errors
+    ///
+    /// If the cell lies off the plane or outside the grid, or does not fit in the memory limit.
     pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
         let cell = cell.into();
         self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
@@ -23,8 +27,11 @@ impl Universe {
             .map_err(|stop| self.explain(stop))
     }
 
-    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`. Fails, and adds none,
-    /// if one would lie off the plane or outside the grid. After
+    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`.
+    ///
+    /// # Errors
+    ///
+    /// If a cell would lie off the plane or outside the grid, and then none is added. After
     /// [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge), for a union of too many quadtree nodes,
     /// some may have been added.
     pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {

@@ -87,8 +87,11 @@ impl Default for Universe {
 }
 
 impl Universe {
-    /// Starts from a pattern, with its rule and generation. Fails if its cells lie outside the
-    /// rule's grid.
+    /// Starts from a pattern, with its rule and generation.
+    ///
+    /// # Errors
+    ///
+    /// If its cells lie outside the rule's grid.
     pub fn new(pattern: &Pattern) -> Result<Self> {
         let mut universe = Self {
             cells: Cells::Stored(Arc::clone(&pattern.tree)),
@@ -101,7 +104,10 @@ impl Universe {
     }
 
     /// Projects a board onto the plane, with its top-left cell at `top_left`, under Conway's Life.
-    /// Fails if it reaches off the plane.
+    ///
+    /// # Errors
+    ///
+    /// If it reaches off the plane.
     pub fn from_board(board: &Board, top_left: impl Into<Point>) -> Result<Self> {
         let area = Rect::new(top_left, board.width() as u64, board.height() as u64)?;
         let spans = board.spans().map(|span| Span {
@@ -148,8 +154,11 @@ impl Universe {
         self.rule
     }
 
-    /// Changes the rule from now on. Fails if live cells lie outside its grid, or if the engine
-    /// that was set cannot run it.
+    /// Changes the rule from now on.
+    ///
+    /// # Errors
+    ///
+    /// If live cells lie outside its grid, or if the engine that was set cannot run it.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule == self.rule {
             return Ok(());
@@ -172,8 +181,11 @@ impl Universe {
         self.cells.engine().unwrap_or(self.wanted)
     }
 
-    /// Chooses the engine from now on. The default is [`Engine::Auto`]. Fails if the engine cannot
-    /// run the rule.
+    /// Chooses the engine from now on. The default is [`Engine::Auto`].
+    ///
+    /// # Errors
+    ///
+    /// If the engine cannot run the rule.
     pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
         engine.check_runs(&self.rule)?;
         self.wanted = engine;
@@ -212,14 +224,22 @@ impl Universe {
         self.generation = generation;
     }
 
-    /// Runs this many generations. Fails if a cell would leave the plane, if the generation would
-    /// pass 2^64 - 1, or if no engine can go on within the memory limit.
+    /// Runs this many generations.
+    ///
+    /// # Errors
+    ///
+    /// If a cell would leave the plane, if the generation would pass 2^64 - 1, or if no engine can go
+    /// on within the memory limit.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         self.advance_with(generations, |_| ControlFlow::Continue(()))
     }
 
     /// Like [`advance`](Self::advance), and calls `poll` at the start and then every few
-    /// milliseconds. If that breaks, the run stops with [`ErrorKind::Cancelled`].
+    /// milliseconds.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`advance`](Self::advance), and [`ErrorKind::Cancelled`] if `poll` breaks.
     ///
     /// ```
     /// use std::ops::ControlFlow;

@@ -98,13 +98,21 @@ impl Universe {
         self.cells.view().spans(window)
     }
 
-    /// The cells inside `window`, as a board. Fails if it has more than 2^30 cells.
+    /// The cells inside `window`, as a board.
+    ///
+    /// # Errors
+    ///
+    /// If the window has more than 2^30 cells.
     pub fn snapshot(&self, window: Rect) -> Result<Board> {
         self.snapshot_zoomed(window, 1)
     }
 
-    /// `window` zoomed out: each cell of the board stands for a `zoom` by `zoom` square, counted
-    /// from the window's top-left, and is alive if any cell in it is. Fails if `zoom` is 0.
+    /// `window` zoomed out: each cell of the board stands for a `zoom` by `zoom` square, counted from
+    /// the window's top-left, and is alive if any cell in it is.
+    ///
+    /// # Errors
+    ///
+    /// If `zoom` is 0, or the board would have more than 2^30 cells.
     pub fn snapshot_zoomed(&self, window: Rect, zoom: u64) -> Result<Board> {
         let mut board = Board::default();
         self.snapshot_into(window, zoom, &mut board)?;
@@ -112,6 +120,10 @@ impl Universe {
     }
 
     /// Like [`snapshot_zoomed`](Self::snapshot_zoomed), but reuses the memory of `board`.
+    ///
+    /// # Errors
+    ///
+    /// If `zoom` is 0, or the board would have more than 2^30 cells.
     pub fn snapshot_into(&self, window: Rect, zoom: u64, board: &mut Board) -> Result<()> {
         let (width, height) = zoomed_size(window, zoom)?;
         board.reset(width, height)?;
@@ -123,7 +135,11 @@ impl Universe {
     }
 
     /// The number of live cells in each `zoom` by `zoom` square of `window`, counted from its
-    /// top-left. Fails as [`Counts::check_size`] does, or if a count passes 2^64 - 1.
+    /// top-left.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Counts::zeros`], and if a count passes 2^64 - 1.
     pub fn counts(&self, window: Rect, zoom: u64) -> Result<Counts> {
         let mut counts = Counts::zeros(window, zoom, 1)?;
         self.add_counts(window, zoom, &mut counts)?;
