@@ -1,13 +1,11 @@
 //! Conway's Game of Life on the infinite plane.
 //!
-//! - [`game_of_life`] and [`Board`] step a bounded m×n array, and a [`Stepper`] steps a whole
-//!   [`Stack`] of them.
-//! - A [`Pattern`] is cells at rest: read, saved, turned and analysed.
-//! - A [`Universe`] runs them, for any time and with no edge in the way, and gives windows back as
-//!   boards, or zoomed out as [`Counts`].
-//! - A [`Scene`] puts several patterns together, each run, turned and placed.
-//! - A [`Film`] takes a frame every few generations of a run.
-//! - A [`Search`] runs random soups, and counts what they leave in a [`Haul`].
+//! Most programs need only these:
+//!
+//! - A [`Pattern`] is a set of live cells with a rule. It can be read, saved, turned and analysed.
+//! - A [`Universe`] runs a pattern, for any number of generations and with no edge in the way.
+//! - A [`Board`] is a bounded m×n array, such as a window of a universe. [`game_of_life`] steps
+//!   plain rows of 0 and 1 in place.
 //!
 //! ```
 //! use lifeplane::{Pattern, Rect, Universe};
@@ -22,15 +20,24 @@
 //!
 //! x grows rightward and y downward. Coordinates are `i64` with a magnitude below 2^62, generations
 //! are `u64`, and populations `u128`. Passing a limit is an [`Error`], never a wrap or a panic.
+//!
+//! # Other jobs
+//!
+//! - **Step many boards:** a [`Stepper`] steps a whole [`Stack`] of them, under any rule and edges.
+//! - **Combine patterns:** a [`Scene`] puts several together, each run, turned and placed.
+//! - **Record a run:** a [`Film`] says when frames are taken, and a [`Recorder`] writes them in some
+//!   [`Form`].
+//! - **Find out what patterns become:** an [`Analyzer`] gives their kind, period and final objects.
+//! - **Search random soups:** a [`Search`] runs them, and counts what they leave in a [`Haul`].
+//! - **Read and write with more control:** a [`Document`] keeps a pattern's dead margins, and an
+//!   [`Input`] is whatever a file holds, be it one pattern or a stack.
 
 #![warn(clippy::missing_errors_doc)]
 
-// Each group imports only from those above it.
-mod limits;
-
+// The layers, lowest first. No module imports from a group below its own in this list.
 mod error;
-
 mod geometry;
+mod limits;
 mod support;
 
 mod rule;
@@ -46,7 +53,6 @@ mod format;
 mod catalog;
 
 mod io;
-
 mod universe;
 
 mod analysis;
