@@ -1,7 +1,7 @@
 //! Reading and writing patterns and boards, with a file or a folder for each format.
 //!
-//! Input goes through `stream` (gzip), `text` (UTF-8), `markup` (forum wrapping) and `detect`, which picks
-//! the parser. The public way in and out is the module `io`.
+//! Input goes through `stream` (gzip), `text` (UTF-8), `markup` (forum wrapping) and `detect`, which
+//! picks the parser. The public way in and out is the module `io`.
 
 pub(crate) mod apgcode;
 pub(crate) mod array;

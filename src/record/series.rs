@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::format::array::{self, Numbers};
 use crate::format::{Format, npy};
 
-/// Writes boards or counts of one size as they come: as lines of JSON, or as one `.npy` of shape (T, H, W).
+/// Writes boards or counts of one size as they come: as lines of JSON, or as one `.npy` of shape (T,
+/// H, W).
 ///
 /// ```
 /// use lifeplane::{Board, Format, Series};

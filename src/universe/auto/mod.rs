@@ -17,8 +17,8 @@
 //!   universe --Event--> EngineSelector --Situation--> policy --Order--> universe
 //! ```
 //!
-//! The [`EngineSelector`] adds up the events, and `policy` is a pure function of the sums. Neither sees a
-//! cell or a clock, so the log of a run, which lists its events, is enough to replay it.
+//! The [`EngineSelector`] adds up the events, and `policy` is a pure function of the sums. Neither
+//! sees a cell or a clock, so the log of a run, which lists its events, is enough to replay it.
 
 mod event;
 mod policy;
