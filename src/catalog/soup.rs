@@ -65,7 +65,7 @@ const SYMMETRIES: [(&str, Group, (bool, bool)); 16] = [
 ];
 
 /// Bit x of row y is the cell x,y.
-type Square = [u16; 16];
+type SoupCells = [u16; 16];
 
 /// The same for four squares. The one that is copied lies at the bottom right.
 type Soup = [u32; 32];
@@ -89,7 +89,7 @@ impl Symmetry {
     pub(crate) fn generate(self, id: &str, spans: &mut Vec<Span>) {
         let digest = Sha256::digest(id);
         let row = |y: usize| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits();
-        let mut square: Square = from_fn(row);
+        let mut square: SoupCells = from_fn(row);
         // Catagolue has two versions of this symmetry, and tells them by the seed.
         if self.name == "C2_2" && !id.starts_with("l_") {
             square = transposed(square);
@@ -122,16 +122,16 @@ impl Symmetry {
         }
     }
 
-    fn copies(self, square: Square) -> Soup {
+    fn copies(self, square: SoupCells) -> Soup {
         let (odd_x, odd_y) = (u32::from(!self.is_even.0), usize::from(!self.is_even.1));
-        let placed = |square: Square| -> Soup {
+        let placed = |square: SoupCells| -> Soup {
             from_fn(|y| y.checked_sub(16).map_or(0, |y| u32::from(square[y]) << 16))
         };
         let across = |soup: Soup| soup.map(|row| row.reverse_bits() << odd_x);
         let down = |soup: Soup| -> Soup { from_fn(|y| *soup.get(31 + odd_y - y).unwrap_or(&0)) };
-        let under = |above: Square, below: Square| united(placed(below), down(placed(above)));
+        let under = |above: SoupCells, below: SoupCells| united(placed(below), down(placed(above)));
         let turned = |soup: Soup| united(soup, across(down(soup)));
-        let folded = |half: Square| united(half, transposed(half));
+        let folded = |half: SoupCells| united(half, transposed(half));
         let upper = || folded(from_fn(|y| square[y] & (u16::MAX << y)));
         let lower = || folded(from_fn(|y| square[y] & (u16::MAX >> (15 - y))));
         match self.group {
@@ -155,7 +155,7 @@ fn united<Row: Copy + std::ops::BitOr<Output = Row>, const N: usize>(
 }
 
 /// Swaps the corners of ever smaller blocks.
-fn transposed(mut square: Square) -> Square {
+fn transposed(mut square: SoupCells) -> SoupCells {
     for (side, left) in [(8, 0x00ff), (4, 0x0f0f), (2, 0x3333), (1, 0x5555)] {
         for y in (0..16).filter(|y| y & side == 0) {
             let differences = (square[y] >> side ^ square[y + side]) & left;

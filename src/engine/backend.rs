@@ -25,12 +25,12 @@ pub(crate) trait Backend: View {
 
     fn to_tree(&self) -> Tree;
 
-    fn gauges(&self) -> Gauges;
+    fn workload(&self) -> Workload;
 }
 
 /// Cheap readings of an engine's workload, for the automatic choice of an engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Gauges {
+pub(crate) enum Workload {
     Sparse {
         cells: usize,
     },
@@ -64,9 +64,9 @@ impl Backend for Sparse {
         Tree::from_cells(self.live.iter().copied().collect())
     }
 
-    fn gauges(&self) -> Gauges {
+    fn workload(&self) -> Workload {
         let cells = self.live.len();
-        Gauges::Sparse { cells }
+        Workload::Sparse { cells }
     }
 }
 
@@ -87,8 +87,8 @@ impl Backend for Tiles {
         Tiles::to_tree(self)
     }
 
-    fn gauges(&self) -> Gauges {
-        Gauges::Tiles {
+    fn workload(&self) -> Workload {
+        Workload::Tiles {
             tiles: self.len() + self.flights(),
         }
     }
@@ -107,8 +107,8 @@ impl Backend for HashLife {
         HashLife::to_tree(self)
     }
 
-    fn gauges(&self) -> Gauges {
-        Gauges::HashLife {
+    fn workload(&self) -> Workload {
+        Workload::HashLife {
             jump: self.unfinished_jump(),
         }
     }

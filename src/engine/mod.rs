@@ -13,7 +13,7 @@ mod sharing;
 mod slab;
 mod view;
 
-pub(crate) use backend::{Backend, Gauges};
+pub(crate) use backend::{Backend, Workload};
 pub(crate) use run::{Run, Stop};
 pub(crate) use sharing::Sharing;
 pub(crate) use view::{View, bounds_of};

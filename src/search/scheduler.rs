@@ -3,8 +3,8 @@
 //! Threads *census* batches of soups, and finished batches are joined to their neighbours. The census
 //! gives only an upper bound on a soup's lifespan, since the exact one costs as much as a hundred
 //! soups. So now and then, the censused soups whose numbers directly follow the haul's become the
-//! current *segment*. Threads *measure* the exact lifespans in it, highest bound first, for as long
-//! as one could still be among the longest. Then the segment is added to the haul, which is thus
+//! current *installment*. Threads *measure* the exact lifespans in it, highest bound first, for as long
+//! as one could still be among the longest. Then the installment is added to the haul, which is thus
 //! always exact, and always one range of soups.
 
 use std::cmp::Reverse;
@@ -19,10 +19,10 @@ use super::tally::{Longest, SoupTally};
 use crate::error::Result;
 use crate::support::clock::Clock;
 
-/// The haul lags by about this much. Shorter segments would measure more soups that are soon beaten.
-const SEGMENT_TIME: Duration = Duration::from_secs(2);
+/// The haul lags by about this much. Shorter installments would measure more soups that are soon beaten.
+const INSTALLMENT_TIME: Duration = Duration::from_secs(2);
 
-/// Where soups die young their bounds are much alike, and most must be measured. A segment then
+/// Where soups die young their bounds are much alike, and most must be measured. A installment then
 /// begins early, at this many candidates for each generation of the highest bound, and so is short.
 const CANDIDATES_PER_GENERATION: u64 = 16;
 
@@ -77,13 +77,13 @@ pub(super) struct Scheduler {
     left: IdRange,
     /// Finished batches, by their first numbers. Each gap between two is a batch still being run.
     censused: BTreeMap<u64, Batch>,
-    /// The soups that follow the haul. It is empty between segments.
-    segment: Batch,
+    /// The soups that follow the haul. It is empty between installments.
+    installment: Batch,
     measuring: Vec<Candidate>,
-    /// The longest lives in the haul, and in the segment so far.
+    /// The longest lives in the haul, and in the installment so far.
     longest: Longest,
     clock: Clock,
-    next_segment: Duration,
+    next_installment: Duration,
 }
 
 impl Scheduler {
@@ -94,28 +94,28 @@ impl Scheduler {
             longest: haul.longest.clone(),
             haul: Arc::new(haul),
             censused: BTreeMap::new(),
-            segment: Batch {
+            installment: Batch {
                 numbers: left.numbers.start..left.numbers.start,
                 ..Batch::default()
             },
             left,
             measuring: Vec::new(),
             clock,
-            next_segment: clock.now() + SEGMENT_TIME,
+            next_installment: clock.now() + INSTALLMENT_TIME,
         }
     }
 
     /// The next task, of at most `soups` soups.
     pub(super) fn task(&mut self, soups: u64) -> Result<Option<Task>> {
-        if self.segment.numbers.is_empty() && self.segment_is_due() {
-            self.fill_segment();
+        if self.installment.numbers.is_empty() && self.installment_is_due() {
+            self.fill_installment();
         }
         if let Some(candidate) = self.next_candidate() {
             self.measuring.push(candidate);
             return Ok(Some(Task::Measure(candidate)));
         }
-        if self.measuring.is_empty() && !self.segment.numbers.is_empty() {
-            self.end_segment()?;
+        if self.measuring.is_empty() && !self.installment.numbers.is_empty() {
+            self.end_installment()?;
         }
         let first = self.left.numbers.start;
         self.left.numbers.start += soups.min(self.left.len());
@@ -147,46 +147,48 @@ impl Scheduler {
     /// Leaves only the tasks that bring the censused soups into the haul. No thread may be at work.
     pub(super) fn stop_new_batches(&mut self) {
         self.left.numbers.end = self.left.numbers.start;
-        self.segment.candidates.extend(self.measuring.drain(..));
-        self.fill_segment();
+        self.installment.candidates.extend(self.measuring.drain(..));
+        self.fill_installment();
     }
 
-    fn segment_is_due(&self) -> bool {
-        let next = self.censused.get(&self.segment.numbers.end);
-        next.is_some_and(|next| next.has_many_candidates() || self.clock.now() >= self.next_segment)
+    fn installment_is_due(&self) -> bool {
+        let next = self.censused.get(&self.installment.numbers.end);
+        next.is_some_and(|next| {
+            next.has_many_candidates() || self.clock.now() >= self.next_installment
+        })
     }
 
-    fn fill_segment(&mut self) {
-        if let Some(next) = self.censused.remove(&self.segment.numbers.end) {
-            self.segment.append(next);
+    fn fill_installment(&mut self) {
+        if let Some(next) = self.censused.remove(&self.installment.numbers.end) {
+            self.installment.append(next);
         }
-        self.next_segment = self.clock.now() + SEGMENT_TIME;
+        self.next_installment = self.clock.now() + INSTALLMENT_TIME;
     }
 
     fn next_candidate(&mut self) -> Option<Candidate> {
-        let top = *self.segment.candidates.peek()?;
+        let top = *self.installment.candidates.peek()?;
         let at_best = (Reverse(top.bound), self.left.id(top.number.0));
         if self.longest.to_beat().is_some_and(|life| *life < at_best) {
-            self.segment.candidates.clear();
+            self.installment.candidates.clear();
         }
-        self.segment.candidates.pop()
+        self.installment.candidates.pop()
     }
 
-    fn end_segment(&mut self) -> Result<()> {
+    fn end_installment(&mut self) -> Result<()> {
         let haul = Arc::make_mut(&mut self.haul);
-        let mut segment = Haul {
+        let mut installment = Haul {
             rule: haul.rule,
             symmetry: haul.symmetry,
-            tally: std::mem::take(&mut self.segment.tally),
+            tally: std::mem::take(&mut self.installment.tally),
             ..Haul::default()
         };
-        segment.ranges.add(&[IdRange {
+        installment.ranges.add(&[IdRange {
             seed: self.left.seed.clone(),
-            numbers: self.segment.numbers.clone(),
+            numbers: self.installment.numbers.clone(),
         }])?;
-        haul.add(&segment)?;
+        haul.add(&installment)?;
         haul.longest.clone_from(&self.longest);
-        self.segment.numbers.start = self.segment.numbers.end;
+        self.installment.numbers.start = self.installment.numbers.end;
         Ok(())
     }
 }

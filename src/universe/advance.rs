@@ -35,7 +35,7 @@ impl Universe {
             frames: self.frame_time.take(),
             on_grid: self.rule.grid.is_some(),
             memory: self.memory_limit(),
-            gauges: self.cells.backend().map(Backend::gauges),
+            workload: self.cells.backend().map(Backend::workload),
         });
     }
 
@@ -78,7 +78,7 @@ impl Universe {
         self.selector.note(Event::Slice {
             generations: run.generation - self.generation,
             time: stopwatch.processor_time() + run.delegated,
-            gauges: backend.gauges(),
+            workload: backend.workload(),
         });
         self.generation = run.generation;
         outcome

@@ -121,7 +121,7 @@ impl EscapingShips {
         soup_grid: &mut SoupGrid,
         context: &mut Context,
     ) -> Result<()> {
-        soup_grid.small_stirrings(MOST_ROWS, &mut self.changed_areas);
+        soup_grid.small_changed_areas(MOST_ROWS, &mut self.changed_areas);
         while let Some(mut changed) = self.changed_areas.pop() {
             let is_near = |a: Rect, b: Rect| a.grown(CLEARANCE + 4).intersection(b).is_some();
             while let Some(near) =

@@ -243,7 +243,7 @@ impl SoupGrid {
     /// Adds to `found` the small areas that the last sweep changed. Each is an unbroken range of a
     /// strip's awake segments, cut to the columns that changed. It is left out if, together with the
     /// awake segments of the strips beside it, it is more than `most_rows` high.
-    pub(crate) fn small_stirrings(&self, most_rows: u64, found: &mut Vec<Rect>) {
+    pub(crate) fn small_changed_areas(&self, most_rows: u64, found: &mut Vec<Rect>) {
         let awake = |strip: usize| self.awake().segments.get(strip).copied().unwrap_or(0);
         for (strip, mut own) in members(self.awake()) {
             let around = awake(strip.wrapping_sub(1)) | own | awake(strip + 1);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::time::Duration;
 
-use crate::engine::Gauges;
+use crate::engine::Workload;
 use crate::support::engine_choice::Engine;
 use crate::support::lazy::Lazy;
 
@@ -17,19 +17,19 @@ pub(crate) enum Event {
     },
     /// The cells were changed by hand.
     Edit,
-    /// A call to run or to edit begins. `gauges` is `None` while the cells are in no engine.
+    /// A call to run or to edit begins. `workload` is `None` while the cells are in no engine.
     Call {
         generations: u64,
         /// What reading the cells has taken since the last call.
         frames: Duration,
         on_grid: bool,
         memory: usize,
-        gauges: Option<Gauges>,
+        workload: Option<Workload>,
     },
     Slice {
         generations: u64,
         time: Duration,
-        gauges: Gauges,
+        workload: Workload,
     },
     Survey {
         survey: Survey,
@@ -79,19 +79,19 @@ impl fmt::Display for Event {
                 frames,
                 on_grid,
                 memory,
-                gauges,
+                workload,
             } => {
                 write!(f, "call ns={} generations={generations}", frames.as_nanos())?;
                 write!(f, " on_grid={on_grid} memory={memory}")?;
-                gauges.map_or(Ok(()), |gauges| write_gauges(f, gauges))
+                workload.map_or(Ok(()), |workload| write_workload(f, workload))
             }
             Self::Slice {
                 generations,
                 time,
-                gauges,
+                workload,
             } => {
                 write!(f, "slice ns={} generations={generations}", time.as_nanos())?;
-                write_gauges(f, gauges)
+                write_workload(f, workload)
             }
             Self::Survey { survey, time } => {
                 write!(f, "survey ns={} cells={}", time.as_nanos(), survey.cells)?;
@@ -104,11 +104,11 @@ impl fmt::Display for Event {
     }
 }
 
-fn write_gauges(f: &mut fmt::Formatter<'_>, gauges: Gauges) -> fmt::Result {
-    match gauges {
-        Gauges::Sparse { cells } => write!(f, " cells={cells}"),
-        Gauges::Tiles { tiles } => write!(f, " tiles={tiles}"),
-        Gauges::HashLife { jump } => write!(f, " jump={jump}"),
+fn write_workload(f: &mut fmt::Formatter<'_>, workload: Workload) -> fmt::Result {
+    match workload {
+        Workload::Sparse { cells } => write!(f, " cells={cells}"),
+        Workload::Tiles { tiles } => write!(f, " tiles={tiles}"),
+        Workload::HashLife { jump } => write!(f, " jump={jump}"),
     }
 }
 

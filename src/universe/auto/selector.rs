@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::event::{Event, Log, Survey};
 use super::policy::{self, Order, Situation, Timing};
 use super::tuning::*;
-use crate::engine::Gauges;
+use crate::engine::Workload;
 use crate::support::engine_choice::Engine;
 
 #[derive(Clone, Default)]
@@ -61,7 +61,7 @@ impl EngineSelector {
                 frames,
                 on_grid,
                 memory,
-                gauges,
+                workload,
             } => {
                 self.ahead = match self.announced {
                     0 => generations.saturating_add(self.past),
@@ -71,14 +71,14 @@ impl EngineSelector {
                 (self.now.on_grid, self.now.memory) = (on_grid, memory);
                 self.cells_changed();
                 self.charge(0, frames);
-                gauges.inspect(|&gauges| self.read(gauges));
+                workload.inspect(|&workload| self.read(workload));
             }
             Event::Slice {
                 generations,
                 time,
-                gauges,
+                workload,
             } => {
-                self.ran(generations, gauges);
+                self.ran(generations, workload);
                 self.charge(generations, time);
             }
             Event::Survey { survey, time } => {
@@ -107,27 +107,27 @@ impl EngineSelector {
         self.now.failed.clear();
     }
 
-    fn read(&mut self, gauges: Gauges) {
+    fn read(&mut self, workload: Workload) {
         let now = &mut self.now;
-        match gauges {
+        match workload {
             // Until a survey finds the cells scattered, they are taken to need few tiles.
-            Gauges::Sparse { cells } => (now.cells, now.tiles) = (cells as f64, 0.0),
-            Gauges::Tiles { tiles } => now.tiles = tiles as f64,
-            Gauges::HashLife { jump } => now.jump = jump as f64,
+            Workload::Sparse { cells } => (now.cells, now.tiles) = (cells as f64, 0.0),
+            Workload::Tiles { tiles } => now.tiles = tiles as f64,
+            Workload::HashLife { jump } => now.jump = jump as f64,
         }
     }
 
-    fn ran(&mut self, generations: u64, gauges: Gauges) {
+    fn ran(&mut self, generations: u64, workload: Workload) {
         self.past = self.past.saturating_add(generations);
         self.ahead = self.ahead.saturating_sub(generations);
         self.announced = self.announced.saturating_sub(generations);
         if generations > 0 {
             self.cells_changed();
         }
-        if let Gauges::Sparse { cells } = gauges {
+        if let Workload::Sparse { cells } = workload {
             self.now.sparse_work += cells as f64 * generations as f64;
         }
-        self.read(gauges);
+        self.read(workload);
     }
 
     /// Charges time to the engine that has the cells.

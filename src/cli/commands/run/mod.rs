@@ -1,8 +1,8 @@
 //! `lifeplane run`.
 
 mod checkpoint;
-mod job;
 mod part_file;
+mod recording;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -15,7 +15,7 @@ use crate::cli::args::numbers;
 use crate::cli::args::tuning::{MEMORY_HELP, Tuning};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Destination, To};
-use job::Job;
+use recording::Recording;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,7 +80,7 @@ impl Run {
         let film = self.film(to)?;
         let unused = self.recorder(io::sink(), to, film);
         unused.check().map_err(|error| with_hint(error.into()))?;
-        Job::execute(&self, to, film, self.destination.open()?)
+        Recording::execute(&self, to, film, self.destination.open()?)
     }
 
     fn recorder<W: Write>(&self, out: W, to: To, film: Film) -> Recorder<W> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::Gauges;
+use crate::engine::Workload;
 use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::tuning::SECONDS_PER_TILE_MOVED;
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
@@ -61,7 +61,7 @@ impl Simulation {
             frames,
             on_grid: false,
             memory: 1 << 30,
-            gauges: None,
+            workload: None,
         });
         let mut remaining = generations;
         while remaining > 0 {
@@ -104,7 +104,7 @@ impl Simulation {
         Event::Slice {
             generations,
             time: self.spend(generations as f64 * self.model.step_time),
-            gauges: Gauges::Tiles {
+            workload: Workload::Tiles {
                 tiles: 2 * self.model.squares,
             },
         }
@@ -126,7 +126,7 @@ impl Simulation {
         Event::Slice {
             generations,
             time: self.spend(left.clamp(0.0, slice)),
-            gauges: Gauges::HashLife {
+            workload: Workload::HashLife {
                 jump: length - generations,
             },
         }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::engine::Gauges;
+use crate::engine::Workload;
 use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
@@ -19,13 +19,13 @@ impl LogLine<'_> {
         self.get(name).map(Duration::from_nanos)
     }
 
-    fn gauges(&self) -> Option<Gauges> {
+    fn workload(&self) -> Option<Workload> {
         Some(if let Some(cells) = self.get("cells") {
-            Gauges::Sparse { cells }
+            Workload::Sparse { cells }
         } else if let Some(tiles) = self.get("tiles") {
-            Gauges::Tiles { tiles }
+            Workload::Tiles { tiles }
         } else {
-            Gauges::HashLife {
+            Workload::HashLife {
                 jump: self.get("jump")?,
             }
         })
@@ -43,12 +43,12 @@ impl LogLine<'_> {
                 frames: time,
                 on_grid: self.get("on_grid")?,
                 memory: self.get("memory")?,
-                gauges: self.gauges(),
+                workload: self.workload(),
             },
             "slice" => Event::Slice {
                 generations: self.get("generations")?,
                 time,
-                gauges: self.gauges()?,
+                workload: self.workload()?,
             },
             "survey" => {
                 let survey = Survey {

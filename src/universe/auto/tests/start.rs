@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use crate::engine::Gauges;
+use crate::engine::Workload;
 use crate::support::engine_choice::Engine::{self, HashLife, Sparse, Tiles};
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
-fn call(generations: u64, gauges: Option<Gauges>) -> Event {
+fn call(generations: u64, workload: Option<Workload>) -> Event {
     Event::Call {
         generations,
         frames: Duration::ZERO,
         on_grid: false,
         memory: 1 << 30,
-        gauges,
+        workload,
     }
 }
 
@@ -69,13 +69,13 @@ fn what_has_run_out_of_memory_is_not_chosen_again() {
 
 #[test]
 fn small_jobs_add_up() {
-    let (mut selector, gauges) = (EngineSelector::default(), Gauges::Sparse { cells: 5 });
-    selector.note(call(1, Some(gauges)));
+    let (mut selector, workload) = (EngineSelector::default(), Workload::Sparse { cells: 5 });
+    selector.note(call(1, Some(workload)));
     assert_eq!(selector.decide(Some(Sparse)), Order::Run(Sparse));
     selector.note(Event::Slice {
         generations: 9,
         time: Duration::ZERO,
-        gauges,
+        workload,
     });
     selector.note(survey(5, 1, 1));
     assert_eq!(selector.decide(Some(Sparse)), Order::Run(Tiles));

@@ -15,7 +15,7 @@ use crate::cli::output::{Output, To};
 use crate::cli::print::notes;
 use crate::cli::print::progress::RunProgress;
 
-pub struct Job<'a> {
+pub struct Recording<'a> {
     run: &'a Run,
     to: To,
     film: Film,
@@ -41,7 +41,7 @@ impl Reached {
     }
 }
 
-impl<'a> Job<'a> {
+impl<'a> Recording<'a> {
     pub fn execute(run: &'a Run, to: To, film: Film, out: Output) -> Outcome {
         let files = match (&out, run.destination.path()) {
             (Output::File(file), Some(path)) => CheckpointFiles::beside(path, file),
@@ -63,7 +63,7 @@ impl<'a> Job<'a> {
             let (output, can_repeat) = (files.output.to_owned(), !run.parts.use_standard_input());
             interrupt::defer(move || _ = checkpoint::nothing_saved(&output, can_repeat).report());
         }
-        let job = Self {
+        let recording = Self {
             run,
             to,
             film,
@@ -71,7 +71,7 @@ impl<'a> Job<'a> {
             target,
             files,
         };
-        job.record(run.recorder(out, to, film), &mut universe)
+        recording.record(run.recorder(out, to, film), &mut universe)
     }
 
     fn record(&self, mut recorder: Recorder<Output>, universe: &mut Universe) -> Outcome {
