@@ -7,7 +7,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::output_file::Temporary;
+use super::temporary::Temporary;
 use crate::support::hash::FxBuildHasher;
 
 /// A lock on the file itself would be lost when the file is replaced. So it is on an empty file

@@ -9,6 +9,7 @@ mod load_and_save;
 #[cfg(feature = "haul-files")]
 mod lock;
 mod output_file;
+mod temporary;
 
 pub use document::Document;
 pub use input::Input;

@@ -3,43 +3,15 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use once_cell::race::OnceBox;
 
+use super::temporary::Temporary;
 use crate::error::{Error, Result};
 use crate::format::is_gzip;
 
 const BLOCK: usize = 1 << 16;
-
-/// The temporary files of one process. A fork copies this with its lock as it is, perhaps held, so
-/// the new process starts a list of its own.
-struct Temporaries {
-    process: u32,
-    /// `None` once no more may be made.
-    paths: Mutex<Option<Vec<PathBuf>>>,
-    after_fork: OnceBox<Self>,
-}
-
-fn temporaries() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
-    static FIRST: OnceBox<Temporaries> = OnceBox::new();
-    let (mut slot, process) = (&FIRST, std::process::id());
-    loop {
-        let list = slot.get_or_init(|| {
-            Box::new(Temporaries {
-                process,
-                paths: Mutex::new(Some(Vec::new())),
-                after_fork: OnceBox::new(),
-            })
-        });
-        if list.process == process {
-            return list.paths.lock().unwrap_or_else(PoisonError::into_inner);
-        }
-        slot = &list.after_fork;
-    }
-}
 
 /// A file that replaces what is at its path only when it is complete.
 ///
@@ -76,48 +48,6 @@ enum Sink {
     Gzip(Box<GzEncoder<File>>, Vec<u8>),
 }
 
-/// A file that is removed when this is dropped, and until then is listed in [`Temporaries`].
-#[derive(Debug)]
-pub(super) struct Temporary(PathBuf);
-
-impl Temporary {
-    fn create(folder: &Path) -> io::Result<(File, Self)> {
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        // The list is locked first, so that the process cannot end between making and listing it.
-        let mut listed = temporaries();
-        let listed = listed.as_mut().ok_or_else(ending)?;
-        let (file, path) = tempfile::Builder::new()
-            .prefix(".lifeplane-")
-            .disable_cleanup(true)
-            .make_in(folder, create)?
-            .into_parts();
-        listed.push(path.to_path_buf());
-        Ok((file, Self(path.to_path_buf())))
-    }
-
-    /// Takes over a file that is there.
-    #[cfg(feature = "haul-files")]
-    pub(super) fn adopt(path: PathBuf) -> io::Result<Self> {
-        let temporary = Self(path.clone());
-        temporaries().as_mut().ok_or_else(ending)?.push(path);
-        Ok(temporary)
-    }
-}
-
-fn ending() -> io::Error {
-    io::Error::other("the process is ending")
-}
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        if let Some(listed) = temporaries().as_mut() {
-            listed.retain(|path| *path != self.0);
-            // It is gone already if it was renamed.
-            let _ = fs::remove_file(&self.0);
-        }
-    }
-}
-
 impl OutputFile {
     /// Prepares to write the file at `path`.
     ///
@@ -150,7 +80,7 @@ impl OutputFile {
             };
             file.sync_all()?;
             drop(file);
-            replace(&self.target, &temporary.0)
+            replace(&self.target, temporary.path())
         });
         outcome.map_err(|error| self.explain(error))
     }
@@ -165,9 +95,9 @@ impl OutputFile {
         let outcome = self.finish().and_then(|(file, temporary)| {
             drop(file);
             let temporary = temporary.ok_or(io::ErrorKind::Unsupported)?;
-            match fs::rename(&temporary.0, &path) {
+            match fs::rename(temporary.path(), &path) {
                 Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-                    fs::copy(&temporary.0, &path).map(drop)
+                    fs::copy(temporary.path(), &path).map(drop)
                 }
                 outcome => outcome,
             }
@@ -179,9 +109,7 @@ impl OutputFile {
     /// Removes the temporary files of all threads, for a process that is about to exit without
     /// dropping them. From then on no file can be created or committed.
     pub fn discard_all() {
-        for path in temporaries().take().unwrap_or_default() {
-            let _ = fs::remove_file(path);
-        }
+        Temporary::remove_all();
     }
 
     fn finish(&mut self) -> io::Result<(File, Option<Temporary>)> {

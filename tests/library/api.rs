@@ -538,8 +538,8 @@ fn answers_and_rare_finds() {
 #[test]
 fn sets_as_answers_and_b0() {
     let _: fn(&Rule) -> bool = Rule::has_b0;
-    let _: fn(&Stepper, Input, u64, fn(Progress) -> ControlFlow<()>) -> Result<Option<String>> =
-        Stepper::mistakes;
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    let _: fn(&Stepper, Input, u64, Poll) -> Result<Option<String>> = Stepper::mistakes;
 }
 
 #[test]

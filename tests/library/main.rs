@@ -10,6 +10,7 @@ mod flights;
 mod growth;
 mod hashlife;
 mod hauls;
+mod layers;
 mod limits;
 mod naive_census;
 mod objects;
