@@ -53,16 +53,22 @@ impl Counts {
     ///
     /// For the other formats, which hold no counts, and if writing fails.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        match format {
-            Format::Json => array::write_json(self, &mut out)?,
-            Format::Csv => array::write_csv(self, &mut out)?,
-            Format::Npy => {
-                npy::write_unsigned_header(&self.shape(), self.bytes_per_count(), &mut out)?;
-                out.write_all(self.as_bytes())?;
-            }
-            _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),
-        }
-        Ok(out.flush()?)
+        write_array(self, format, out)
     }
+}
+
+/// Writes a board or counts as one array.
+pub(crate) fn write_array(numbers: &impl Numbers, format: Format, out: impl Write) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    match format {
+        Format::Json => array::write_json(numbers, &mut out)?,
+        Format::Csv => array::write_csv(numbers, &mut out)?,
+        Format::Npy => {
+            let (value_size, bytes) = numbers.raw();
+            npy::write_unsigned_header(&numbers.shape(), value_size, &mut out)?;
+            out.write_all(bytes)?;
+        }
+        _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),
+    }
+    Ok(out.flush()?)
 }

@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use super::{Input, OutputFile};
+use super::{Input, OutputFile, write_array};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::source::{Draft, too_many_cells};
-use crate::format::{Format, array, life, macrocell, npy, plaintext, rle};
+use crate::format::{Format, life, macrocell, plaintext, rle};
 use crate::geometry::{Point, Rect};
 use crate::limits::{MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
 use crate::pattern::Pattern;
@@ -174,12 +174,8 @@ impl Document {
             Format::Macrocell => {
                 self.write_checked(format, &mut out, |out| macrocell::write(pattern, out))?
             }
-            Format::Json => array::write_json(&self.to_board()?, &mut out)?,
-            Format::Csv => array::write_csv(&self.to_board()?, &mut out)?,
-            Format::Npy => {
-                let board = self.to_board()?;
-                npy::write_header(&[frame.height(), frame.width()], &mut out)?;
-                out.write_all(board.as_bytes())?;
+            Format::Json | Format::Csv | Format::Npy => {
+                write_array(&self.to_board()?, format, &mut out)?
             }
         }
         Ok(out.flush()?)

@@ -11,6 +11,7 @@ mod lock;
 mod output_file;
 mod temporary;
 
+pub(crate) use arrays::write_array;
 pub use document::Document;
 pub use input::Input;
 pub use output_file::OutputFile;

@@ -13,7 +13,7 @@ use crate::board::counts::Counts;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::geometry::Rect;
-use crate::io::Document;
+use crate::io::{Document, write_array};
 use crate::universe::Universe;
 
 /// How frames look, and how many there are.
@@ -246,7 +246,12 @@ fn write_frame(
             }
         }
         (Form::Cells(format), _, Some(zoom)) => universe.counts(shown, zoom)?.write(format, out),
-        (Form::Cells(format), _, None) => {
+        // A board needs no quadtree, which would take more time and memory than the board itself.
+        (Form::Cells(format), ..) if style.form.is_array() => {
+            universe.snapshot_into(shown, 1, board)?;
+            write_array(board, format, out)
+        }
+        (Form::Cells(format), ..) => {
             let document = match window {
                 Some(window) => Document::new(&universe.to_pattern_in(window), window),
                 None => universe.to_pattern().into(),

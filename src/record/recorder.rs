@@ -172,11 +172,8 @@ impl<W: Write> Recorder<W> {
         if self.encoder.frames == self.film.frames() {
             return Err(Error::invalid("the film has all its frames"));
         }
-        // The formats of cells find the bounding box themselves.
-        let Style { form, zoom, .. } = self.style;
-        let needs_box = form.is_picture() || zoom.is_some() || self.style.is_sum;
-        let window =
-            (self.film.window_on(universe)?).or_else(|| needs_box.then(|| universe.bounds())?);
+        let whole = || self.style.form.needs_window().then(|| universe.bounds())?;
+        let window = self.film.window_on(universe)?.or_else(whole);
         self.encoder.push(&self.style, universe, window)?;
         self.whole = self.encoder.written();
         let now = Clock::default().now();

@@ -17,7 +17,7 @@ pub(crate) fn limit(chosen: Option<u64>) -> u64 {
     let chosen = chosen.unwrap_or_else(default_limit);
     // A third of the free address space is kept for the tables to double, or for the cells to be
     // saved.
-    address_space::free().map_or(chosen, |free| chosen.min(free / 3 * 2))
+    address_space::free().map_or(chosen, |free| chosen.min(free / 2))
 }
 
 /// Whether it is `ulimit` that keeps a run from what was `chosen`.

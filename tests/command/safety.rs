@@ -246,13 +246,13 @@ mod unix {
             .unwrap()
             .write(lifeplane::Format::Npy, file)
             .unwrap();
-        for mebibytes in [50, 100] {
-            for command in ["run -g 1", "step --engine tiles"] {
-                let done = cramped(
-                    folder.path(),
-                    mebibytes,
-                    &format!("{command} a.npy --to stats"),
-                );
+        for mebibytes in [50, 100, 240] {
+            for command in [
+                "run -g 1 --to stats",
+                "run -g 1 -o b.npy",
+                "step --engine tiles --to stats",
+            ] {
+                let done = cramped(folder.path(), mebibytes, &format!("{command} a.npy"));
                 assert!(matches!(done.status, Some(0 | 1)), "{command}: {done:?}");
             }
         }
