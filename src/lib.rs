@@ -81,7 +81,7 @@ pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};
 pub use stepper::{Explanation, Stepper};
-pub use support::engine_choice::Engine;
+pub use support::engine_name::Engine;
 pub use support::number::parse_count;
 pub use support::poll::Progress;
 pub use universe::Universe;

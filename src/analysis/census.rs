@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::context::Context;
-use super::object::Object;
+use super::named_object::Object;
 use super::objects::cycle::Placed;
 use crate::error::Result;
 use crate::support::hash::HashMap;

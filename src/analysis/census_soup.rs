@@ -3,7 +3,7 @@
 use super::analyzer::{Analyzer, DEFAULT_LIMITS};
 use super::classify::{Classifier, Finding, Limits};
 use super::context::Context;
-use super::object::Object;
+use super::named_object::Object;
 use super::stabilize::{Settled, Stabilization};
 use super::verdict::Kind;
 use crate::engine::bounds_of;

@@ -1,6 +1,6 @@
 //! What every step of an analysis works with.
 
-use super::object::Object;
+use super::named_object::Object;
 use super::objects::cache::ObjectCache;
 use super::objects::cycle::Placed;
 use super::runner::Runner;

@@ -4,18 +4,18 @@
 //! runs in a universe, and `classify` takes a *look* at it each time its age has doubled. A look asks
 //! three questions. Is it objects that each run alone (`separate`) and never meet again (`motion`)?
 //! Is it guns, puffers or rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is
-//! always a proof. Then `lifespan` finds the generation from which it holds, and `make_verdict`
+//! always a proof. Then `lifespan` finds the generation from which it holds, and `decide_kind`
 //! builds the result.
 
 // Each group imports only from those above it. Within one, modules may need each other.
-mod arithmetic;
 mod bitmap;
+mod divisors;
 mod runner;
 mod trend;
 
 mod motion;
+mod named_object;
 mod names;
-mod object;
 mod objects;
 
 mod context;
@@ -23,7 +23,7 @@ mod context;
 mod census;
 mod repeat;
 mod separate;
-mod traits;
+mod statistics;
 
 mod growth;
 mod part;
@@ -31,8 +31,8 @@ mod stabilize;
 mod verdict;
 
 mod classify;
+mod decide_kind;
 mod lifespan;
-mod make_verdict;
 mod wording;
 
 mod analyzer;
@@ -41,9 +41,9 @@ mod census_soup;
 
 pub use analyzer::Analyzer;
 pub(crate) use census_soup::Fate;
+pub use named_object::Object;
 pub(crate) use names::common_name;
-pub use object::Object;
 pub use part::Part;
-pub use traits::Traits;
+pub use statistics::Traits;
 pub use trend::{Growth, Trend};
 pub use verdict::{Analysis, Kind};

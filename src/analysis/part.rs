@@ -1,7 +1,7 @@
 //! A piece of a pattern as it stands.
 
 use super::context::Context;
-use super::object::Object;
+use super::named_object::Object;
 use super::objects::shape::bounds;
 use super::separate::Separation;
 use crate::error::Result;

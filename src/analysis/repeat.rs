@@ -3,7 +3,7 @@
 //! The rule is deterministic and the same everywhere. So a state that is seen again, cell for cell
 //! and in any place, will come back in the same way for ever.
 
-use super::arithmetic::prime_factors;
+use super::divisors::prime_factors;
 use super::runner::Runner;
 use crate::error::Result;
 use crate::support::cycle::CycleFinder;

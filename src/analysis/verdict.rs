@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::object::Object;
-use super::traits::Traits;
+use super::named_object::Object;
+use super::statistics::Traits;
 use super::trend::{Growth, Trend};
 
 /// What a pattern is, or becomes.

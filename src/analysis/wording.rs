@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::object::Object;
-use super::traits::Traits;
+use super::named_object::Object;
+use super::statistics::Traits;
 use super::verdict::{Analysis, Kind};
 use crate::support::text::{counted, grouped, shortened};
 

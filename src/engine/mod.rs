@@ -9,11 +9,11 @@ pub(crate) mod tiles;
 mod backend;
 mod kernel;
 mod run;
-mod sharing;
 mod slab;
+mod thread_choice;
 mod view;
 
 pub(crate) use backend::{Backend, Workload};
 pub(crate) use run::{Run, Stop};
-pub(crate) use sharing::Sharing;
+pub(crate) use thread_choice::ThreadChoice;
 pub(crate) use view::{View, bounds_of};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::Sharing;
+use super::ThreadChoice;
 use crate::support::clock::Clock;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
@@ -24,14 +24,14 @@ pub(crate) struct Run<'a> {
     pub(crate) threads: &'a Threads,
     /// The progress to report to the caller. `report` fills in the generation.
     pub(crate) progress: Progress,
-    pub(crate) sharing: &'a mut Sharing,
+    pub(crate) thread_choice: &'a mut ThreadChoice,
     /// Processor time spent by a pool thread that led the work while the calling thread waited.
     pub(crate) delegated: Duration,
 }
 
 impl Run<'_> {
     /// Calls `work`, which returns its result and how much it did. It gets the thread pool only if
-    /// the job `is_large` and [`Sharing`] wants threads now.
+    /// the job `is_large` and [`ThreadChoice`] wants threads now.
     pub(super) fn share<T>(
         &mut self,
         is_large: bool,
@@ -41,8 +41,9 @@ impl Run<'_> {
             return work(None, self).0;
         };
         let started = self.clock.now();
-        let (outcome, amount) = work(self.sharing.uses_threads().then_some(pool), self);
-        self.sharing.note(amount as u64, self.clock.since(started));
+        let (outcome, amount) = work(self.thread_choice.uses_threads().then_some(pool), self);
+        self.thread_choice
+            .note(amount as u64, self.clock.since(started));
         outcome
     }
 

@@ -9,7 +9,7 @@ use super::rle::{self, ship_list};
 use super::source::{Draft, Source, is_prose};
 use super::stream::{self, Stream};
 use super::text::{NOT_UTF8, decode};
-use super::{apgcode, dblife, life, macrocell, npy, plaintext, sized};
+use super::{apgcode, dblife, life, macrocell, npy, plaintext, size_first};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::rule::Rule;
@@ -60,8 +60,8 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(|line, _| ship_list::is_record(line)), ParseAt(ship_list::parse)),
     (FirstLine(life::starts_xlife_list), Parse(life::parse)),
     (FirstLine(dblife::starts), ParseAt(dblife::parse)),
-    (FirstLine(|line, _| sized::is_pbm(line)), ParseAt(sized::parse_pbm)),
-    (FirstLine(sized::is_size_line), ParseAt(sized::parse)),
+    (FirstLine(|line, _| size_first::is_pbm(line)), ParseAt(size_first::parse_pbm)),
+    (FirstLine(size_first::is_size_line), ParseAt(size_first::parse)),
     (FirstLine(cell_table::starts), ParseAt(cell_table::parse)),
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),

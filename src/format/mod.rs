@@ -15,7 +15,7 @@ mod notes;
 pub(crate) mod npy;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
-mod sized;
+mod size_first;
 pub(crate) mod source;
 pub(crate) mod stream;
 pub(crate) mod text;

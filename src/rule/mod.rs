@@ -2,11 +2,11 @@
 
 mod canonical;
 pub(crate) mod grid;
+mod grid_suffix;
 mod hensel;
 mod letters;
 mod notation;
 mod states;
-mod suffix;
 pub(crate) mod table;
 
 pub(crate) use states::States;

@@ -12,7 +12,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, neighbours};
-use super::{Rule, States, letters, suffix};
+use super::{Rule, States, grid_suffix, letters};
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::text::quoted;
 
@@ -71,7 +71,7 @@ impl Rule {
         let rule = table(body).and_then(|table| {
             Ok(Self {
                 table,
-                grid: suffix::parse(grid).map_err(Error::invalid)?,
+                grid: grid_suffix::parse(grid).map_err(Error::invalid)?,
             })
         });
         rule.map(|rule| (rule, states))

@@ -8,7 +8,7 @@ use super::Stepper;
 use crate::board::Stack;
 use crate::error::{Error, Result};
 use crate::record::Film;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::{Threads, lock};
 

@@ -5,9 +5,9 @@
 //! side in one array of bits. `plan` picks the cheaper, and `run` shares the boards among the
 //! threads.
 
-mod answer;
 mod border;
 mod bytes;
+mod check_answer;
 mod explanation;
 mod plan;
 mod projection;
@@ -27,7 +27,7 @@ use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
 use crate::record::Film;
 use crate::rule::Rule;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::poll::Progress;
 use crate::support::threads::Threads;
 

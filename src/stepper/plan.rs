@@ -8,7 +8,7 @@ use super::Stepper;
 use crate::board::Edges;
 use crate::engine::dense::Layout;
 use crate::rule::grid::Surface;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 
 /// Boards lie side by side until a row has about this many columns: enough to fill its vectors,
 /// and few enough for small boards to stay in the nearest cache.

@@ -4,7 +4,7 @@ pub(crate) mod address_space;
 pub(crate) mod allocate;
 pub(crate) mod clock;
 pub(crate) mod cycle;
-pub(crate) mod engine_choice;
+pub(crate) mod engine_name;
 pub(crate) mod hash;
 pub(crate) mod lazy;
 pub(crate) mod number;

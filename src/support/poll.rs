@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::engine_choice::Engine;
+use super::engine_name::Engine;
 use crate::error::{Error, ErrorKind, Result};
 
 /// The one callback of the library. It is told how far a run has come, and breaks to stop it.

@@ -8,11 +8,10 @@ use super::Universe;
 use super::auto::{Event, Order};
 use super::cells::Cells;
 use super::memory::budget;
-use crate::engine::{Backend, Run, Sharing, Stop};
+use crate::engine::{Backend, Run, Stop, ThreadChoice};
 use crate::quadtree::Tree;
-use crate::support::engine_choice::Engine;
-use crate::support::poll::Poll;
-use crate::support::poll::Progress;
+use crate::support::engine_name::Engine;
+use crate::support::poll::{Poll, Progress};
 
 impl Universe {
     pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
@@ -70,7 +69,7 @@ impl Universe {
             memory: self.room(engine),
             threads: &self.threads,
             progress,
-            sharing: &mut self.sharing,
+            thread_choice: &mut self.thread_choice,
             delegated: Duration::ZERO,
         };
         let backend = self.cells.backend_mut();
@@ -140,7 +139,7 @@ impl Universe {
                 )?
             }
         };
-        self.sharing = Sharing::default();
+        self.thread_choice = ThreadChoice::default();
         let time = stopwatch.processor_time();
         self.selector.note(Event::Move { to, time });
         Ok(())

@@ -10,7 +10,7 @@ use crate::engine::{Backend, Stop, View};
 use crate::geometry::{Rect, Span};
 use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::hash::HashSet;
 
 /// Up to this many cells go into an engine one by one, and more go by way of a quadtree.

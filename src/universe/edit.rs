@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::Pattern;
 use crate::quadtree::Quadtree;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 
 /// A tree with more cells than this for each node is mostly repeats, and is not worth listing.
 const CELLS_PER_NODE: u128 = 64;

@@ -1,10 +1,9 @@
 //! How much memory a run may take.
 
 use crate::limits::DEFAULT_MEMORY;
-use crate::support::address_space;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::lazy::Lazy;
-use crate::support::system_memory;
+use crate::support::{address_space, system_memory};
 
 /// The part of `limit` that `engine` may hold. The rest is for the quadtree that is made when the
 /// cells move to another engine or into a file.

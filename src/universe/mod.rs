@@ -16,14 +16,14 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Sharing, Stop};
+use crate::engine::{Stop, ThreadChoice};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::pattern::{Notes, Pattern};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::support::clock::Clock;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::poll::Progress;
 use crate::support::threads::Threads;
 use auto::EngineSelector;
@@ -57,7 +57,7 @@ pub struct Universe {
     clock: Clock,
     memory_limit: Option<u64>,
     selector: EngineSelector,
-    sharing: Sharing,
+    thread_choice: ThreadChoice,
     /// An edit, and the time spent on reading cells, that the selector has yet to be told of.
     is_edited: bool,
     frame_time: FrameTime,
@@ -78,7 +78,7 @@ impl Default for Universe {
             clock: Clock::default(),
             memory_limit: None,
             selector: EngineSelector::default(),
-            sharing: Sharing::default(),
+            thread_choice: ThreadChoice::default(),
             is_edited: false,
             frame_time: FrameTime::default(),
             idle_hashlife: None,

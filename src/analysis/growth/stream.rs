@@ -4,8 +4,8 @@ use md5::{Digest, Md5};
 
 use super::period::gains_repeat;
 use super::proof::Front;
-use crate::analysis::arithmetic::{lcm, prime_factors};
-use crate::analysis::object::Object;
+use crate::analysis::divisors::{lcm, prime_factors};
+use crate::analysis::named_object::Object;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::shape::Shape;
 use crate::geometry::Point;

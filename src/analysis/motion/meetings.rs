@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::path::{HORIZON, Path};
 use super::path_index::PathIndex;
-use crate::analysis::arithmetic::lcm;
+use crate::analysis::divisors::lcm;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::runner::Runner;
 use crate::error::Result;

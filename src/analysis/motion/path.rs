@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::analysis::arithmetic::gcd;
+use crate::analysis::divisors::gcd;
 use crate::analysis::objects::groups::REACH;
 use crate::geometry::Rect;
 

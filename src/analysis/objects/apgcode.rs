@@ -2,7 +2,7 @@
 
 use super::cycle::Cycle;
 use super::shape::bounds;
-use crate::analysis::object::Object;
+use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::format::apgcode;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use super::cycle::{Cycle, Placed};
 use super::shape::Shape;
 use super::{apgcode, split};
-use crate::analysis::object::Object;
+use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::{Orientation, Point};

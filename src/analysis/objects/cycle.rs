@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
 use crate::analysis::motion::stream_area::{StreamArea, slant};
-use crate::analysis::object::Object;
+use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
 use crate::engine::sparse::Sparse;
 use crate::error::Result;

@@ -16,7 +16,7 @@ use crate::cli::args::tuning;
 use crate::cli::failure::{Failure, Outcome, tell};
 use crate::cli::output::{self, Destination, Output, To};
 use crate::cli::print::progress::RunProgress;
-use crate::cli::print::{explain, notes, panels};
+use crate::cli::print::{explain, hints, panels};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -187,7 +187,7 @@ impl Step {
             let state = state?;
             recorder.write(&state)?;
             if index == 0 {
-                notes::on_state(to, &state, window);
+                hints::on_state(to, &state, window);
             }
         }
         recorder.finish()?.finish()

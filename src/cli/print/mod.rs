@@ -3,7 +3,7 @@
 pub mod explain;
 pub mod glyphs;
 pub mod haul;
-pub mod notes;
+pub mod hints;
 pub mod panels;
 pub mod progress;
 pub mod shell;

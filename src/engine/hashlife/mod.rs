@@ -54,8 +54,8 @@
 
 mod cells;
 mod collect;
-mod future;
 mod jump;
+mod recursion;
 mod store;
 mod table;
 mod workers;

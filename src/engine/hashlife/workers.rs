@@ -2,8 +2,8 @@
 
 use rayon::ThreadPool;
 
-use super::future::{JumpWorker, Workspace};
 use super::jump::{Interrupt, Jump, JumpRequest};
+use super::recursion::{JumpWorker, Workspace};
 use super::store::Store;
 use crate::engine::kernel::Kernel;
 use crate::quadtree::Id;

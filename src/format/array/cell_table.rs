@@ -1,9 +1,9 @@
 //! Live cells as a table under `x,y` or `row,col`, perhaps among other columns.
 
 use super::cell_list::push;
+use super::csv::{FieldSplit, is_blank, is_row};
 use super::header::{is_label, is_rule};
 use super::number;
-use super::table::{FieldSplit, is_blank, is_row};
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
 use crate::geometry::Point;

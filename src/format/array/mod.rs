@@ -3,12 +3,12 @@
 mod brackets;
 pub(crate) mod cell_list;
 pub(super) mod cell_table;
-mod example;
+mod csv;
 pub(super) mod fast;
 mod header;
+mod leetcode;
 mod matrix;
-mod object;
-mod table;
+mod metadata;
 mod write;
 
 use nom::branch::alt;
@@ -17,7 +17,7 @@ use nom::combinator::{all_consuming, value};
 use nom::number::complete::double;
 use nom::{IResult, Parser};
 
-pub(super) use table::is_row;
+pub(super) use csv::is_row;
 pub(crate) use write::*;
 
 use super::source::{Draft, Source};
@@ -25,7 +25,7 @@ use crate::board::Board;
 use crate::error::Result;
 use crate::support::allocate::reserve;
 use crate::support::text::quoted;
-use object::Beside;
+use metadata::Beside;
 
 pub(super) fn has_brackets(line: &str) -> bool {
     brackets::find_start(line).is_some()
@@ -37,7 +37,7 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
         return Ok(Some(Draft::absolute()));
     }
     let Some(start) = brackets::find_start(source.text) else {
-        return table::parse(source);
+        return csv::parse(source);
     };
     let before = &source.text[..source.text.len() - start.len()];
     let (mut draft, after) = parse_brackets(before, start, source)?;
@@ -61,9 +61,9 @@ fn parse_brackets<'a>(before: &str, start: &'a str, source: &Source) -> Result<(
     let is_doubtful =
         size.is_none() && pairs.is_some_and(|pairs| pairs.are_tuples || before.contains("cells"));
     let doubt = "these pairs are read as the rows of a board: for the places of live cells, write a set such as {(0, 1), (1, 1)}";
-    let remarks = example::check_output(&stack, after, source)
+    let remarks = leetcode::check_output(&stack, after, source)
         .into_iter()
-        .chain(example::count_others(after))
+        .chain(leetcode::count_others(after))
         .chain(is_doubtful.then(|| doubt.to_owned()))
         .collect();
     Ok((

@@ -67,7 +67,7 @@ pub type Poll<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 /// The same for work that changes nothing, and may not stop soon when it is asked to. It gets a
 /// thread of its own if the system has one, and a signal leaves that behind.
-pub fn aside<T: Send + 'static, Work>(py: Python, work: Work) -> Outcome<T>
+pub fn abandonable<T: Send + 'static, Work>(py: Python, work: Work) -> Outcome<T>
 where
     Work: FnOnce(Poll) -> Outcome<T> + Send + 'static,
 {

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::boards::parse_rule;
 use crate::call::{
-    Interruptible, Outcome, Poll, Window, aside, detached, room_for, to_rect, to_window,
+    Interruptible, Outcome, Poll, Window, abandonable, detached, room_for, to_rect, to_window,
 };
 
 /// Work on fewer cells is over in a moment.
@@ -20,7 +20,7 @@ const MANY_CELLS: u128 = 1 << 20;
 #[derive(PartialEq, Hash)]
 pub struct Pattern(pub lifeplane::Pattern);
 
-/// Runs `work` on so many `cells` without the GIL, and [`aside`] if it may take long.
+/// Runs `work` on so many `cells` without the GIL, and [`abandonable`] if it may take long.
 fn on_cells<T: Send + 'static>(
     py: Python,
     cells: u128,
@@ -28,7 +28,7 @@ fn on_cells<T: Send + 'static>(
 ) -> Outcome<T> {
     match cells < MANY_CELLS {
         true => py.detach(work),
-        false => aside(py, |_| work()),
+        false => abandonable(py, |_| work()),
     }
 }
 
@@ -89,7 +89,7 @@ impl Pattern {
         };
         match must_wait {
             true => detached(py, |signals| read(&mut || signals.poll())),
-            false => aside(py, read),
+            false => abandonable(py, read),
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use crate::engine::Workload;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 use crate::support::lazy::Lazy;
 
 /// Times are processor times.

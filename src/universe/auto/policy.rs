@@ -5,7 +5,7 @@ use std::fmt;
 use super::tuning::*;
 use crate::engine::sparse::BYTES_PER_CELL;
 use crate::engine::tiles::BYTES_PER_TILE;
-use crate::support::engine_choice::Engine::{self, HashLife, Sparse, Tiles};
+use crate::support::engine_name::Engine::{self, HashLife, Sparse, Tiles};
 use crate::universe::memory::budget;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use super::event::{Event, Log, Survey};
 use super::policy::{self, Order, Situation, Timing};
 use super::tuning::*;
 use crate::engine::Workload;
-use crate::support::engine_choice::Engine;
+use crate::support::engine_name::Engine;
 
 #[derive(Clone, Default)]
 pub(crate) struct EngineSelector {

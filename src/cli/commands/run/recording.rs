@@ -12,7 +12,7 @@ use super::{Run, with_hint};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::interrupt;
 use crate::cli::output::{Output, To};
-use crate::cli::print::notes;
+use crate::cli::print::hints;
 use crate::cli::print::progress::RunProgress;
 
 pub struct Recording<'a> {
@@ -84,7 +84,7 @@ impl<'a> Recording<'a> {
         let outcome = written.and_then(|()| self.saving_on_signal(universe, &reached, finish));
         outcome.map_err(|failure| self.save(with_hint(failure), universe, &reached))?;
         if self.film.every().is_none() {
-            notes::on_state(self.to, universe, self.film.window_on(universe)?);
+            hints::on_state(self.to, universe, self.film.window_on(universe)?);
         }
         (self.run.resume.iter()).for_each(|part| _ = fs::remove_file(part));
         Ok(())
@@ -139,7 +139,7 @@ impl<'a> Recording<'a> {
             } else {
                 let is_first = last_watched.replace(Instant::now()).is_none();
                 if let Some(window) = recorder.window().filter(|_| is_first && has_frames) {
-                    notes::on_series(self.to, &self.film, window, self.run.zoom);
+                    hints::on_series(self.to, &self.film, window, self.run.zoom);
                 }
                 let reached = Reached::by(recorder);
                 self.saving_on_signal(universe, &reached, || Ok(recorder.write(universe)?))?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::Workload;
-use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
+use crate::support::engine_name::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::tuning::SECONDS_PER_TILE_MOVED;
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 

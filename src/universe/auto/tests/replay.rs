@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::engine::Workload;
-use crate::support::engine_choice::Engine::{self, HashLife, Tiles};
+use crate::support::engine_name::Engine::{self, HashLife, Tiles};
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
 struct LogLine<'a>(&'a str);

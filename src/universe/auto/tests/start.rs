@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::Workload;
-use crate::support::engine_choice::Engine::{self, HashLife, Sparse, Tiles};
+use crate::support::engine_name::Engine::{self, HashLife, Sparse, Tiles};
 use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 
 fn call(generations: u64, workload: Option<Workload>) -> Event {

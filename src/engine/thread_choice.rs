@@ -23,7 +23,7 @@ const FIRST_TURNS: u32 = 6;
 const MOST_TURNS: u32 = 64;
 
 #[derive(Clone)]
-pub(crate) struct Sharing {
+pub(crate) struct ThreadChoice {
     /// Whether threads won the last challenge.
     threads_pay: bool,
     /// The turns since then, and after how many the next one comes.
@@ -36,7 +36,7 @@ pub(crate) struct Sharing {
     to_beat: [f64; 2],
 }
 
-impl Default for Sharing {
+impl Default for ThreadChoice {
     fn default() -> Self {
         Self {
             threads_pay: true,
@@ -49,7 +49,7 @@ impl Default for Sharing {
     }
 }
 
-impl Sharing {
+impl ThreadChoice {
     pub(crate) fn uses_threads(&self) -> bool {
         self.threads_pay != self.is_challenge()
     }
@@ -90,17 +90,17 @@ mod tests {
     /// The work of 400 turns over the most that could be done. In each, `speedup` says how many
     /// times as fast threads are, and the machine's speed wavers by a tenth.
     fn efficiency(speedup: impl Fn(u32) -> f64) -> f64 {
-        let (mut sharing, mut rng) = (Sharing::default(), fastrand::Rng::with_seed(1));
+        let (mut thread_choice, mut rng) = (ThreadChoice::default(), fastrand::Rng::with_seed(1));
         let (mut done, mut most) = (0.0, 0.0);
         for turn in 0..400 {
             let alone = 1000.0 * (0.9 + 0.2 * rng.f64());
             let together = alone * speedup(turn);
-            let work = if sharing.uses_threads() {
+            let work = if thread_choice.uses_threads() {
                 together
             } else {
                 alone
             };
-            sharing.note(work as u64, SHORTEST_TURN);
+            thread_choice.note(work as u64, SHORTEST_TURN);
             (done, most) = (done + work, most + alone.max(together));
         }
         done / most

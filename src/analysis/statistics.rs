@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use super::arithmetic::prime_factors;
 use super::bitmap::Bitmap;
 use super::context::Context;
+use super::divisors::prime_factors;
 use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;

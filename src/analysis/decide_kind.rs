@@ -1,20 +1,20 @@
 //! From a finding to the verdict, with its census and its statistics.
 
-use super::arithmetic::lcm;
 use super::census::Census;
 use super::classify::{Classifier, Finding};
 use super::context::Context;
+use super::divisors::lcm;
 use super::growth::Growing;
 use super::motion::meetings::Meetings;
 use super::motion::path::{HORIZON, Velocity};
-use super::object::Object;
+use super::named_object::Object;
 use super::objects::apgcode::oversized;
 use super::objects::cycle::{Cycle, MOST_CELLS_IN_CYCLE, Placed};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::Repeat;
 use super::separate::Separation;
 use super::stabilize::Settled;
-use super::traits::Traits;
+use super::statistics::Traits;
 use super::trend::Growth;
 use super::verdict::{Analysis, Kind};
 use crate::error::{ErrorKind, Result};

@@ -1,6 +1,6 @@
 //! An object as people know it: code, name, period and speed.
 
-use super::arithmetic::gcd;
+use super::divisors::gcd;
 use super::names::common_name;
 
 /// A still life, oscillator or spaceship, or the front of something that grows.
