@@ -1,4 +1,5 @@
-//! From a finding to the verdict, with its census and its statistics.
+//! Turns what `classify` has proved into the verdict: its kind, such as gun or puffer, with its census
+//! and its statistics.
 
 use super::census::Census;
 use super::classify::{Classifier, Finding};

@@ -1,4 +1,4 @@
-//! A piece of a pattern as it stands.
+//! What `objects` lists: some of a pattern's cells, in their present phase and place.
 
 use super::context::Context;
 use super::named_object::Object;

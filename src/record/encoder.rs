@@ -1,4 +1,4 @@
-//! Turns frames into bytes, in any form.
+//! Hands each frame to the writer of its form, and counts the bytes for a checkpoint.
 
 use std::io::{Read, Write};
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! The frames of a run: when they are taken, through which window, and their sum.
+//! The plan of a run's frames: when they are taken and through which window. Frames can also be added
+//! up to a heat map.
 
 use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, Result};

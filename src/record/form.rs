@@ -1,4 +1,4 @@
-//! What is written of each frame.
+//! The kinds of output that a recorder can write: cells, statistics, pictures or text.
 
 use std::io::Write;
 

@@ -22,8 +22,8 @@ use crate::support::clock::Clock;
 /// The haul lags by about this much. Shorter installments would measure more soups that are soon beaten.
 const INSTALLMENT_TIME: Duration = Duration::from_secs(2);
 
-/// Where soups die young their bounds are much alike, and most must be measured. A installment then
-/// begins early, at this many candidates for each generation of the highest bound, and so is short.
+/// Where soups die young their bounds are much alike, and most must be measured. An installment then
+/// begins early, and so is short: once its candidates are this many times the highest bound.
 const CANDIDATES_PER_GENERATION: u64 = 16;
 
 /// A soup that may be among the longest-lived. The most promising is the greatest.

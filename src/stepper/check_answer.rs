@@ -1,4 +1,5 @@
-//! Checking somebody's answer: a board, or the live cells of the infinite-board follow-up.
+//! Checking somebody's answer: a board, or for LeetCode's follow-up question, in which the board is
+//! infinite, a set of live cells.
 
 use std::ops::ControlFlow;
 

@@ -1,4 +1,4 @@
-//! The bounded problem in full: any rule, three kinds of edge, and one board or a million.
+//! Steps boards of a fixed size: under any rule, with three kinds of edge, one board or a million.
 //!
 //! There are two ways to the same cells. `projection` puts a board on the plane, runs it there and
 //! reads it back through a window. The [dense engine](crate::engine::dense) steps many boards side by

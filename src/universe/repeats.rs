@@ -72,7 +72,7 @@ impl Universe {
         }
     }
 
-    /// Shows the present generation to `finder`, for which it is due.
+    /// Passes the present state to `finder`. Call it only at the generation that `finder` asks for.
     pub(crate) fn show_to(
         &self,
         finder: &mut CycleFinder<State>,

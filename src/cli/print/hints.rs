@@ -9,7 +9,7 @@ use crate::cli::output::To;
 /// A series of arrays with more cells is announced, as it may fill the disk.
 const VAST_SERIES: u128 = 1 << 30;
 
-/// Before the first frame of a series.
+/// Prints the notes that come before the first frame of a series.
 pub fn on_series(to: To, film: &Film, window: Rect, zoom: Option<u64>) {
     let frames = film.frames();
     let [width, height] =
@@ -26,7 +26,7 @@ pub fn on_series(to: To, film: &Film, window: Rect, zoom: Option<u64>) {
     }
 }
 
-/// On a state that has been written through `window`.
+/// Prints the notes on a state that has just been written, cropped to `window`.
 pub fn on_state(to: To, universe: &Universe, window: Option<Rect>) {
     let rule = universe.rule();
     if to == To::Rle

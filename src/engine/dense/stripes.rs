@@ -3,7 +3,7 @@
 //! Each thread copies a *stripe* of rows to an array of its own, with a *halo* of extra rows above
 //! and below, and steps that alone. The halo lacks its outer neighbours, so errors creep in by one
 //! row per generation. Before they reach the stripe, the threads synchronise: they write their
-//! stripes back and take new copies.
+//! stripes back and take new copies. docs/performance.md has what that gains.
 
 use std::ops::Range;
 

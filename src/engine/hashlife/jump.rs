@@ -25,7 +25,7 @@ pub(super) struct JumpRequest {
     pub(super) generations: u64,
     pub(super) from_odd: bool,
     pub(super) memory: usize,
-    /// Whether to mark the futures that are asked for.
+    /// Whether to mark each future that is used, so that the next garbage collection keeps it.
     pub(super) marking: bool,
     pub(super) clock: Clock,
     pub(super) deadline: Duration,

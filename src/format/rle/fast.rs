@@ -2,7 +2,8 @@
 //! faster than the grammar, as only a full word of cells makes it branch.
 //!
 //! It adds nothing to the language, and stops before whatever it is not sure of. A property test
-//! and the fuzz target `runs` hold it to the grammar, which alone reads the same runs in `.` and `A`.
+//! and the fuzz target `runs` compare it with the grammar. They respell the runs with `.` and `A`, which
+//! this short cut does not read.
 
 use crate::error::Result;
 use crate::format::cell_writer::CellWriter;

@@ -65,8 +65,8 @@ pub fn detached<T: Send>(
 /// Says whether the outcome of some work is still wanted.
 pub type Poll<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
-/// The same for work that changes nothing, and may not stop soon when it is asked to. It gets a
-/// thread of its own if the system has one, and a signal leaves that behind.
+/// Like [`detached`], for work that changes nothing and may be slow to stop. It gets a thread of its
+/// own if the system has one, and after a signal the call returns without waiting for that thread.
 pub fn abandonable<T: Send + 'static, Work>(py: Python, work: Work) -> Outcome<T>
 where
     Work: FnOnce(Poll) -> Outcome<T> + Send + 'static,

@@ -24,7 +24,7 @@ pub(super) type Decision = (Order, &'static str);
 /// All that the policy knows. Times are in seconds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Situation {
-    /// `None` while the cells are stored.
+    /// The engine that holds the cells, or `None` while they are only a quadtree.
     pub(super) current: Option<Engine>,
     /// The generations that are expected to come, and those of them that are in later calls.
     pub(super) ahead: f64,

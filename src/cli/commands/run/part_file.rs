@@ -51,7 +51,7 @@ impl Trailer {
         })
     }
 
-    /// The bytes that the run had made, and others after them.
+    /// Reads what the run had made, unpacked. Other bytes follow, so the caller must stop at its length.
     pub fn open(&self, part: &Path) -> io::Result<Box<dyn Read>> {
         let file = File::open(part)?;
         Ok(match self.is_gzip {
