@@ -8,6 +8,7 @@ use nom::combinator::recognize;
 use nom::{IResult, Parser};
 
 use super::source::{Draft, Source, is_prose};
+use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Point, set_bits};
 
@@ -39,12 +40,7 @@ pub(crate) fn has_no_cells(text: &str) -> bool {
 /// `code` is a line of the source, and all others are comments.
 pub(crate) fn parse(source: &Source, code: &str) -> Result<Draft> {
     let mut draft = Draft::default();
-    for line in source
-        .text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && line.as_ptr() != code.as_ptr())
-    {
+    for line in written_lines(source.text).filter(|line| line.as_ptr() != code.as_ptr()) {
         if is_one(line)
             || !(is_prose(line) && line.as_ptr() < code.as_ptr() || line.starts_with(['#', '!']))
         {

@@ -8,7 +8,7 @@ use super::markup::{self, Unwrapped};
 use super::rle::{self, ship_list};
 use super::source::{Draft, Source, is_prose};
 use super::stream::{self, Stream};
-use super::text::{NOT_UTF8, decode};
+use super::text::{NOT_UTF8, decode, written_lines};
 use super::{apgcode, dblife, life, macrocell, npy, plaintext, size_first};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
@@ -201,7 +201,7 @@ fn find_anywhere(text: &str) -> Option<(&'static Reading, &str)> {
 
 fn find_by_line(text: &str) -> Option<(&'static Reading, &str)> {
     let text = text.trim_start();
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in written_lines(text) {
         let is_comment = line.starts_with(['#', '!']);
         let form = FORMS.iter().find(|(sign, _)| match sign {
             Comment(fits) => is_comment && fits(line, text),

@@ -1,6 +1,7 @@
 //! Boards that state their size first: a line such as `5 6` above the rows, and plain PBM.
 
 use super::source::{Draft, Source};
+use super::text::{before, from};
 use super::{array, plaintext};
 use crate::board::{Board, Stack};
 use crate::error::Result;
@@ -25,8 +26,9 @@ pub(super) fn is_size_line(line: &str, text: &str) -> bool {
 
 /// What follows `line`, a slice of `text`.
 fn below<'a>(line: &str, text: &'a str) -> &'a str {
-    let rest = &text[line.as_ptr().addr() - text.as_ptr().addr()..];
-    rest.split_once('\n').map_or("", |(_, below)| below)
+    from(line, text)
+        .split_once('\n')
+        .map_or("", |(_, below)| below)
 }
 
 /// The picture or table below `line`, which gives its rows and columns in either order.
@@ -48,7 +50,7 @@ pub(super) fn parse(source: &Source, line: &str) -> Result<Draft> {
         );
         return Err(source.fault(line, message));
     }
-    let above = source.text[..line.as_ptr().addr() - source.text.as_ptr().addr()].lines();
+    let above = before(line, source.text).lines();
     above.for_each(|note| plaintext::read_comment(note, &mut draft));
     Ok(draft)
 }
@@ -65,8 +67,7 @@ pub(super) fn is_pbm(line: &str) -> bool {
 
 /// `P1`, the width, the height, and then digits with line ends anywhere.
 pub(super) fn parse_pbm(source: &Source, line: &str) -> Result<Draft> {
-    let text = &source.text[line.as_ptr().addr() - source.text.as_ptr().addr()..];
-    let mut words = pbm_words(text).skip(1);
+    let mut words = pbm_words(from(line, source.text)).skip(1);
     let mut side = || -> Result<usize> {
         let word = words.next().unwrap_or(line);
         word.parse()

@@ -8,6 +8,7 @@ use nom::character::complete::{i64 as integer, one_of, space0};
 use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
 
+use super::text::before;
 use crate::board::Stack;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span, off_the_plane};
@@ -32,11 +33,6 @@ impl Source<'_> {
     /// Says where `error` lies: at the start of `part`, a slice of the input.
     pub(crate) fn locate(&self, error: Error, part: &str) -> Error {
         error.pointing_at(part, self.whole)
-    }
-
-    /// All the input before `part`.
-    pub(crate) fn before(&self, part: &str) -> &str {
-        &self.whole[..part.as_ptr().addr() - self.whole.as_ptr().addr()]
     }
 
     pub(crate) fn fault(&self, part: &str, message: impl Into<String>) -> Error {
@@ -171,7 +167,7 @@ impl Draft {
     /// Says something about the line of `part`, unless it has been said of another.
     pub(crate) fn remark(&mut self, source: &Source, part: &str, message: &str) {
         if !self.remarks.iter().any(|said| said.ends_with(message)) {
-            let line = source.before(part).matches('\n').count() + 1;
+            let line = before(part, source.whole).matches('\n').count() + 1;
             self.remarks.push(format!("line {line}: {message}"));
         }
     }

@@ -1,4 +1,4 @@
-//! From bytes to text, once for all parsers.
+//! From bytes to text, and the ways to cut it, once for all parsers.
 
 use std::borrow::Cow;
 
@@ -28,4 +28,24 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     // UTF-16 without its mark is full of zeros.
     let is_misread = has_replacements || text.contains('\0');
     (text, is_misread)
+}
+
+/// The lines that are not empty, each trimmed.
+pub(super) fn written_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// `text` up to `part`, which is a slice of it.
+pub(super) fn before<'a>(part: &str, text: &'a str) -> &'a str {
+    &text[..part.as_ptr().addr() - text.as_ptr().addr()]
+}
+
+/// `text` from the start of `part` on.
+pub(super) fn from<'a>(part: &str, text: &'a str) -> &'a str {
+    &text[before(part, text).len()..]
+}
+
+/// `text` from the end of `part` on.
+pub(super) fn after<'a>(part: &str, text: &'a str) -> &'a str {
+    &from(part, text)[part.len()..]
 }

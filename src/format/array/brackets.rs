@@ -12,6 +12,7 @@ use super::{Rows, matrix};
 use crate::board::{Board, Stack};
 use crate::error::Result;
 use crate::format::source::Source;
+use crate::format::text::before;
 
 /// Skips white space and comments. One that is never closed takes all the rest.
 #[inline]
@@ -97,8 +98,7 @@ fn is_bare_list(inside: &str, closing: char) -> bool {
 /// Reads a board, boards in further brackets, or one such array after another. Returns the text
 /// that follows too.
 pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Stack, &'a str)> {
-    let before = &source.text[..start.as_ptr().addr() - source.text.as_ptr().addr()];
-    let is_assigned = before.trim_end().ends_with('=');
+    let is_assigned = before(start, source.text).trim_end().ends_with('=');
     if (start.strip_prefix('[')).is_some_and(|inside| matrix::starts(skip(inside), is_assigned)) {
         let (board, rest) = matrix::parse(start, source)?;
         check_ending(rest, source)?;

@@ -6,6 +6,7 @@ use super::header::{is_label, is_rule};
 use super::number;
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
+use crate::format::text::{after, from};
 use crate::geometry::Point;
 use crate::support::text::quoted;
 
@@ -43,13 +44,12 @@ struct CellTable<'a> {
 impl<'a> CellTable<'a> {
     /// The one that starts at `line` of `text`, or below its title there.
     fn find(line: &str, text: &'a str) -> Option<Self> {
-        let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
         if line.len() > LONGEST_HEADER {
             return None;
         }
-        let lines = text[offset(line)..].lines().take(MOST_TITLE_LINES);
+        let lines = from(line, text).lines().take(MOST_TITLE_LINES);
         let mut titles = lines.take_while(|line| line.len() <= LONGEST_HEADER && !is_row(line));
-        titles.find_map(|header| Self::under(header, &text[offset(header) + header.len()..]))
+        titles.find_map(|header| Self::under(header, after(header, text)))
     }
 
     fn under(header: &'a str, rows: &'a str) -> Option<Self> {

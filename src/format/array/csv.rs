@@ -5,6 +5,7 @@ use super::{Rows, number};
 use crate::board::{Board, Stack};
 use crate::error::Result;
 use crate::format::source::{Draft, Source, is_prose};
+use crate::format::text::{after, before};
 use crate::support::allocate::reserve;
 
 /// Best first: where semicolons separate, a comma is a decimal point.
@@ -251,8 +252,7 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
 
 /// Whether an empty line lies between two lines of `text`.
 fn has_gap(upper: &str, lower: &str, text: &str) -> bool {
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-    let between = &text[offset(upper) + upper.len()..offset(lower)];
+    let between = before(lower, after(upper, text));
     between.lines().skip(1).any(|line| line.trim().is_empty())
 }
 

@@ -10,6 +10,7 @@ use nom::{IResult, Parser};
 
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
+use crate::format::text::after;
 
 /// The texts before and after a board.
 #[derive(Clone, Copy)]
@@ -22,9 +23,8 @@ impl<'a> Beside<'a> {
         self.0.into_iter().find_map(|text| {
             let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
             words.filter(is_key).find_map(|key| {
-                let after = &text[key.as_ptr().addr() - text.as_ptr().addr() + key.len()..];
                 let sign = (opt(one_of("\"'")), multispace0, one_of(":="), multispace0);
-                let (_, (_, value)) = (sign, &parse).parse(after).ok()?;
+                let (_, (_, value)) = (sign, &parse).parse(after(key, text)).ok()?;
                 Some(value)
             })
         })

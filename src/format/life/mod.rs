@@ -7,6 +7,7 @@ pub(crate) use write::write;
 
 use super::plaintext;
 use super::source::{Draft, Source, is_prose, pair, split_tag};
+use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
 
@@ -18,10 +19,7 @@ pub(super) fn is_signature(line: &str) -> bool {
 
 /// Whether `line`, the first of `text` that is no comment, starts an XLife list.
 pub(super) fn starts_xlife_list(line: &str, text: &str) -> bool {
-    let mut above = text
-        .lines()
-        .map(str::trim)
-        .take_while(|above| above.as_ptr() < line.as_ptr());
+    let mut above = written_lines(text).take_while(|above| above.as_ptr() < line.as_ptr());
     pair(line).is_ok_and(|(rest, _)| rest.is_empty())
         && above.any(|above| matches!(above, "#R" | "#A"))
 }
@@ -30,12 +28,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
     let mut draft = Draft::absolute();
     let mut cells: Vec<Point> = Vec::new();
     let (mut next_row, mut begun): (Point, bool) = (Point::default(), false);
-    for line in source
-        .text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-    {
+    for line in written_lines(source.text) {
         match split_tag(line) {
             _ if is_signature(line) && begun && !cells.is_empty() => {
                 return Err(source.fault(line, "a second pattern starts here: give one"));

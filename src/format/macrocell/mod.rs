@@ -11,6 +11,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::source::{Draft, Source, split_tag};
+use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Span, off_the_plane};
 use crate::quadtree::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, Tree};
@@ -56,11 +57,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         nodes: Vec::new(),
         has_lifelib_states: false,
     };
-    let mut lines = source
-        .text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
+    let mut lines = written_lines(source.text);
     lines
         .by_ref()
         .take_while(|line| !is_signature(line))

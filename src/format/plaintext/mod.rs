@@ -11,6 +11,7 @@ pub(super) use marks::cell;
 use self::frames::{Blocks, PictureLine};
 use self::marks::{ALIVE, DOTS, Marks, is_alive, is_dead};
 use super::source::{Draft, Source, is_prose, split_tag};
+use super::text::from;
 use crate::error::Result;
 use crate::geometry::Span;
 use crate::quadtree::RowBuilder;
@@ -35,7 +36,7 @@ pub(super) fn is_placed_row(line: &str, text: &str) -> bool {
 /// A row in marks that tables have too, such as `-` and `1`, if the rest is no table.
 pub(super) fn starts_other_marks(line: &str, text: &str) -> bool {
     let is_mark = |c: char| is_dead(c) || is_alive(c) || c.is_whitespace();
-    line.chars().all(is_mark) && is_only_marks(&text[line.as_ptr().addr() - text.as_ptr().addr()..])
+    line.chars().all(is_mark) && is_only_marks(from(line, text))
 }
 
 /// Whether the text has nothing that only an array would have, and is not just the number 1.

@@ -7,6 +7,7 @@ use super::grammar::{self, Fault, Item, Symbol};
 use crate::error::{Error, Result};
 use crate::format::cell_writer::CellWriter;
 use crate::format::source::{Draft, Source, too_many_cells};
+use crate::format::text::before;
 use crate::limits::MAX_LISTED_CELLS;
 use crate::quadtree::Tree;
 use crate::rule::States;
@@ -80,8 +81,7 @@ pub(super) fn read<'a>(
 fn item<'a>(text: &'a str, states: States, source: &Source) -> Result<(&'a str, Item<'a>)> {
     match grammar::item(text, states).finish() {
         Ok((_, Item::Comment(_)))
-            if !source
-                .before(text)
+            if !before(text, source.whole)
                 .trim_end_matches([' ', '\t'])
                 .ends_with('\n') =>
         {

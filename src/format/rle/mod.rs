@@ -10,6 +10,7 @@ mod write;
 pub(crate) use write::write;
 
 use super::source::{Draft, Source, rule_in};
+use super::text::{before, from};
 use crate::error::Result;
 
 /// The first line that is an RLE header, unless another kind of pattern starts before it.
@@ -56,11 +57,6 @@ pub(super) fn looks_like_body(line: &str, text: &str) -> bool {
     }
 }
 
-/// The part of `text` that starts with `part`, which is a slice of it.
-fn from<'a>(part: &str, text: &'a str) -> &'a str {
-    &text[part.as_ptr().addr() - text.as_ptr().addr()..]
-}
-
 /// `first` is the header's line, or the first line of runs if there is no header.
 pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
     let rest = from(first, source.text);
@@ -69,7 +65,7 @@ pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
         true => header::read(rest, source, &mut draft)?,
         false => rest,
     };
-    for line in source.text[..source.text.len() - rest.len()].lines() {
+    for line in before(first, source.text).lines() {
         header::read_line_above(line, source, &mut draft)?;
     }
     while runs.starts_with('#') {

@@ -6,9 +6,10 @@ use nom::character::complete::{char, i64 as integer, space0};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use super::{body, from};
+use super::body;
 use crate::error::Result;
 use crate::format::source::{Draft, Source};
+use crate::format::text::from;
 
 /// The rule, and the text from the runs on.
 fn record(text: &str) -> Option<(&str, &str)> {
