@@ -18,7 +18,7 @@ use Sign::{Anywhere, Comment, FirstLine, Magic};
 
 /// The *sign* by which a form of input is recognised. The kinds are tried in this order.
 enum Sign {
-    /// The file starts with these bytes.
+    /// The file starts with these bytes. It is no text, so it can only be refused.
     Magic(&'static [u8]),
     /// A search of all the text finds the form's start, whatever prose and code blocks surround it.
     Anywhere(fn(&str) -> Option<&str>),
@@ -109,15 +109,15 @@ pub(crate) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
 }
 
 fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
-    let by_magic = FORMS
-        .iter()
-        .find(|(sign, _)| matches!(sign, Magic(magic) if bytes.starts_with(magic)));
-    if let Some((_, Refuse(what))) = by_magic {
-        return Err(refusal(what));
+    for form in FORMS {
+        if let (Magic(magic), Refuse(what)) = form
+            && bytes.starts_with(magic)
+        {
+            return Err(refusal(what));
+        }
     }
-    let by_magic = by_magic.map(|(_, reading)| reading);
     let (text, is_misread) = decode(&bytes);
-    let outcome = parse_text(&text, by_magic, rule);
+    let outcome = parse_text(&text, rule);
     if !is_misread {
         return outcome;
     }
@@ -126,11 +126,7 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     Ok(draft)
 }
 
-fn parse_text(
-    decoded: &str,
-    by_magic: Option<&'static Reading>,
-    rule: Option<Rule>,
-) -> Result<Draft> {
+fn parse_text(decoded: &str, rule: Option<Rule>) -> Result<Draft> {
     if markup::is_html_page(decoded) {
         return Err(Error::invalid(
             "this is an HTML page, not a pattern: the download may have failed",
@@ -145,16 +141,12 @@ fn parse_text(
     if text.trim().is_empty() {
         return Err(Error::invalid("the input is empty"));
     }
-    let by_magic = by_magic.map(|reading| (reading, source.text));
-    let mut draft = match by_magic.or_else(|| find_anywhere(&text)) {
+    let mut draft = match find_anywhere(&text) {
         Some((reading, place)) => reading.read(&source, place)?,
         None => parse_block(source, &blocks)?,
     };
-    if let Some(command) = draft
-        .stack
-        .is_none()
-        .then(|| adding_command(&text))
-        .flatten()
+    if draft.stack.is_none()
+        && let Some(command) = adding_command(&text)
     {
         let message = "LifeViewer scripts are not run, so the cells that this one adds are missing";
         draft.remark(&source, command, message);
