@@ -1,7 +1,7 @@
 //! The header line of RLE, and the lines above it.
 
 use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_while};
+use nom::bytes::complete::take_while;
 use nom::character::complete::{alpha1, char, digit1, multispace0, one_of, space0, space1};
 use nom::combinator::{all_consuming, opt, recognize};
 use nom::sequence::{delimited, terminated};
@@ -11,14 +11,13 @@ use crate::error::Result;
 use crate::format::source::{Draft, Source, pair, rule_in, split_tag};
 use crate::rule::Rule;
 
-/// `name =`, with any separator before it. Mail and narrow pages break a header across lines.
-fn key(input: &str) -> IResult<&str, &str> {
-    let separator = take_while(|c: char| c.is_whitespace() || c == ',' || c == ';');
-    delimited(separator, alpha1, (space0, char('='), space0)).parse(input)
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
 }
 
-fn word(input: &str) -> IResult<&str, &str> {
-    take_till(|c: char| c.is_whitespace() || c == ',' || c == ';').parse(input)
+/// `name =`, with any separator before it. Mail and narrow pages break a header across lines.
+fn key(input: &str) -> IResult<&str, &str> {
+    delimited(take_while(is_gap), alpha1, (space0, char('='), space0)).parse(input)
 }
 
 pub(super) fn is_header(line: &str) -> bool {
@@ -33,8 +32,8 @@ pub(super) fn is_header(line: &str) -> bool {
         )
     };
     let then = alt((
-        (space0, one_of(",;")).map(|_| ()),
-        (space1, side()).map(|_| ()),
+        recognize((space0, one_of(",;"))),
+        recognize((space1, side())),
     ));
     let start: IResult<&str, _> = terminated(side(), then).parse(line);
     start.is_ok()
@@ -63,7 +62,7 @@ pub(super) fn read<'a>(mut text: &'a str, source: &Source, draft: &mut Draft) ->
             let unknown = if digits.starts_with('-') { 0 } else { u64::MAX };
             (size[side], text) = (digits.parse().unwrap_or(unknown), rest);
         } else {
-            text = word(text).map_or(text, |(rest, _)| rest);
+            text = text.trim_start_matches(|c| !is_gap(c));
         }
     }
     draft.size = Some(size.into());
@@ -76,7 +75,6 @@ pub(super) fn read<'a>(mut text: &'a str, source: &Source, draft: &mut Draft) ->
 fn rule_text(text: &str) -> &str {
     const LONGEST: usize = 256;
     let line = text.lines().next().unwrap_or_default();
-    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let mut ends: Vec<usize> = Vec::new();
     for at in line
         .match_indices(is_gap)
@@ -104,12 +102,8 @@ fn rule_text(text: &str) -> &str {
             || !super::grammar::is_plain(last);
         joined && !last.contains(['$', '!']) && line[..**end].parse::<Rule>().is_ok()
     };
-    &line[..*ends
-        .iter()
-        .rev()
-        .find(is_whole)
-        .or(ends.first())
-        .unwrap_or(&0)]
+    let end = ends.iter().rfind(is_whole).or(ends.first());
+    &line[..*end.unwrap_or(&0)]
 }
 
 pub(super) fn read_line_above(line: &str, source: &Source, draft: &mut Draft) -> Result<()> {
@@ -158,14 +152,12 @@ fn is_damaged_header(line: &str) -> bool {
 /// `Pos=x,y` and `Gen=n`.
 fn read_extension(mut text: &str, source: &Source, draft: &mut Draft) -> Result<()> {
     while let Ok((value, name)) = key(text) {
-        let spaced_pair = pair(value)
-            .ok()
-            .filter(|_| name.eq_ignore_ascii_case("pos"));
-        let end = spaced_pair.map_or(
-            value.find(char::is_whitespace).unwrap_or(value.len()),
-            |(rest, _)| value.len() - rest.len(),
-        );
-        if name.eq_ignore_ascii_case("pos") {
+        let is_position = name.eq_ignore_ascii_case("pos");
+        let end = match pair(value) {
+            Ok((rest, _)) if is_position => value.len() - rest.len(),
+            _ => value.find(char::is_whitespace).unwrap_or(value.len()),
+        };
+        if is_position {
             draft.position = Some(source.point(&value[..end])?);
         } else if name.eq_ignore_ascii_case("gen") {
             draft.pattern.generation = source.generation(&value[..end])?;
