@@ -156,29 +156,21 @@ impl Document {
     /// pattern file would be too large to read back or have cells outside its grid.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
         let (pattern, frame) = (&self.pattern, self.frame_or_cell());
-        let mut out = BufWriter::with_capacity(1 << 16, out);
         match format {
             Format::Rle => {
-                self.write_checked(format, &mut out, |out| rle::write(pattern, self.frame, out))?
+                self.write_checked(format, out, |out| rle::write(pattern, self.frame, out))
             }
             Format::Cells => {
                 // A picture of no cells at all could not be told from an empty file.
                 let frame = frame.hull(Rect::of_cell(frame.top_left()));
-                self.write_checked(format, &mut out, |out| {
-                    plaintext::write(pattern, frame, out)
-                })?;
+                self.write_checked(format, out, |out| plaintext::write(pattern, frame, out))
             }
-            Format::Life106 => {
-                self.write_checked(format, &mut out, |out| life::write(pattern, out))?
-            }
+            Format::Life106 => self.write_checked(format, out, |out| life::write(pattern, out)),
             Format::Macrocell => {
-                self.write_checked(format, &mut out, |out| macrocell::write(pattern, out))?
+                self.write_checked(format, out, |out| macrocell::write(pattern, out))
             }
-            Format::Json | Format::Csv | Format::Npy => {
-                write_array(&self.to_board()?, format, &mut out)?
-            }
+            Format::Json | Format::Csv | Format::Npy => write_array(&self.to_board()?, format, out),
         }
-        Ok(out.flush()?)
     }
 
     /// Writes the format that the extension names, through an [`OutputFile`].
@@ -203,7 +195,7 @@ impl Document {
     fn write_checked(
         &self,
         format: Format,
-        out: &mut dyn Write,
+        out: impl Write,
         write: impl Fn(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         /// No cell, node or character of a note takes more bytes than this, nor does the header.
@@ -243,7 +235,9 @@ impl Document {
         {
             return Err(too_long(format));
         }
-        Ok(write(out)?)
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        write(&mut out)?;
+        Ok(out.flush()?)
     }
 }
 
