@@ -20,7 +20,7 @@ impl Stack {
         match format {
             Format::Npy => {
                 let shape: Vec<u64> = self.shape().iter().map(|&side| side as u64).collect();
-                npy::write_header(&shape, &mut out)?;
+                npy::write_unsigned_header(&shape, 1, &mut out)?;
                 self.try_for_each_chunk(|cells| out.write_all(cells))?;
             }
             Format::Csv if self.height() == 1 && self.len() > 1 => {

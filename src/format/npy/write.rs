@@ -4,12 +4,7 @@ use std::io::{self, Write};
 
 use super::MAGIC;
 
-/// Starts a version 1.0 file of `uint8` in C order.
-pub(crate) fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
-    write_unsigned_header(shape, 1, out)
-}
-
-/// The same for little-endian unsigned values of `bytes` each.
+/// Starts a version 1.0 file in C order, of little-endian unsigned values of `bytes` each.
 pub(crate) fn write_unsigned_header(
     shape: &[u64],
     bytes: usize,
