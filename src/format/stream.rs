@@ -63,11 +63,11 @@ impl<'a> Stream<'a> {
 
     /// The first few bytes, unpacked. Damage shows only when all is read.
     pub(crate) fn start(&self) -> Vec<u8> {
-        let mut start: Vec<u8> = Vec::new();
-        let _ = unpacking(Box::new(&self.head[..]), &self.head, &Leftovers::default())
-            .take(START_BYTES)
-            .read_to_end(&mut start);
-        start
+        start_of(unpacking(
+            Box::new(&self.head[..]),
+            &self.head,
+            &Leftovers::default(),
+        ))
     }
 
     /// The bytes as they come, unpacked, with no limit on their number.
@@ -97,6 +97,13 @@ impl<'a> Stream<'a> {
     }
 }
 
+/// The first few bytes, as far as they can be read.
+fn start_of(reader: impl Read) -> Vec<u8> {
+    let mut start: Vec<u8> = Vec::new();
+    let _ = reader.take(START_BYTES).read_to_end(&mut start);
+    start
+}
+
 /// `reader` without the layers of gzip that its first bytes, `head`, show.
 fn unpacking<'a>(
     mut reader: Box<dyn Read + 'a>,
@@ -106,17 +113,9 @@ fn unpacking<'a>(
     let mut head = Cow::Borrowed(head);
     for _ in 0..GZIP_LAYERS {
         if head.starts_with(&GZIP_MAGIC) {
-            let mut inner: Vec<u8> = Vec::new();
-            let _ = Unpacker::new(&head[..], &Leftovers::default())
-                .take(START_BYTES)
-                .read_to_end(&mut inner);
-            (reader, head) = (
-                Box::new(Unpacker::new(
-                    BufReader::with_capacity(1 << 15, reader),
-                    leftovers,
-                )),
-                inner.into(),
-            );
+            head = start_of(Unpacker::new(&head[..], &Leftovers::default())).into();
+            let packed = BufReader::with_capacity(1 << 15, reader);
+            reader = Box::new(Unpacker::new(packed, leftovers));
         }
     }
     reader

@@ -137,8 +137,7 @@ impl Input {
 
     /// Boards that are in memory, as if they had been read from an array's file under `rule`.
     pub fn from_stack(boards: Stack, rule: Rule) -> Self {
-        let mut draft = Box::<Draft>::default();
-        draft.stack = Some(boards);
+        let draft = Box::new(Draft::of_stack(boards));
         Self { draft, path: None }.with_rule(rule)
     }
 

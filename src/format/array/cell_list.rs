@@ -75,9 +75,9 @@ pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Draft, &'a s
         rest = after;
     }
     let rest = brackets::skip(rest);
-    let closed: IResult<&str, char> = one_of("]})").parse(rest);
-    let (rest, _) =
-        closed.map_err(|_| source.unexpected(rest, "a pair (x, y) or the closing bracket"))?;
+    let Some(rest) = rest.strip_prefix([']', '}', ')']) else {
+        return Err(source.unexpected(rest, "a pair (x, y) or the closing bracket"));
+    };
     brackets::check_ending(rest, source)?;
     Ok((Draft::absolute().with_cells(cells)?, rest))
 }

@@ -61,18 +61,12 @@ fn parse_brackets<'a>(before: &str, start: &'a str, source: &Source) -> Result<(
     let is_doubtful =
         size.is_none() && pairs.is_some_and(|pairs| pairs.are_tuples || before.contains("cells"));
     let doubt = "these pairs are read as the rows of a board: for the places of live cells, write a set such as {(0, 1), (1, 1)}";
-    let remarks = leetcode::check_output(&stack, after, source)
-        .into_iter()
-        .chain(leetcode::count_others(after))
-        .chain(is_doubtful.then(|| doubt.to_owned()))
-        .collect();
-    Ok((
-        Draft {
-            remarks,
-            ..Draft::of_stack(stack)
-        },
-        after,
-    ))
+    let wrong_output = leetcode::check_output(&stack, after, source);
+    let mut draft = Draft::of_stack(stack);
+    draft.remarks.extend(wrong_output);
+    draft.remarks.extend(leetcode::count_others(after));
+    draft.remarks.extend(is_doubtful.then(|| doubt.to_owned()));
+    Ok((draft, after))
 }
 
 /// The value of a field: a number or a truth value, perhaps quoted, perhaps with a decimal comma.

@@ -42,13 +42,6 @@ struct NodeReader<'a> {
     has_lifelib_states: bool,
 }
 
-/// The lines `#FRAMES count first base^exponent` and `#FRAME index node`.
-#[derive(Default)]
-struct Timeline<'a> {
-    heading: Option<&'a str>,
-    frames: Vec<&'a str>,
-}
-
 pub(super) fn parse(source: &Source) -> Result<Draft> {
     let mut reader = NodeReader {
         source,
@@ -62,15 +55,17 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         .by_ref()
         .take_while(|line| !is_signature(line))
         .try_for_each(|line| reader.draft.read_line(line, source))?;
-    let (mut timeline, mut last_line) = (Timeline::default(), source.text);
+    // A timeline has the lines `#FRAMES count first base^exponent` and `#FRAME index node`.
+    let (mut timeline, mut frames) = (None, Vec::new());
+    let mut last_line = source.text;
     for line in lines {
         match split_tag(line) {
             Some(("R" | "r", rule)) => reader.draft.read_rule(rule, source)?,
             Some(("G" | "g", generation)) => {
                 reader.draft.pattern.generation = source.generation(generation)?
             }
-            Some(("FRAMES", heading)) => timeline.heading = Some(heading),
-            Some(("FRAME", frame)) => timeline.frames.push(frame),
+            Some(("FRAMES", heading)) => timeline = Some(heading),
+            Some(("FRAME", frame)) => frames.push(frame),
             Some(("CLL", text)) if text.starts_with("state-numbering") => {
                 reader.has_lifelib_states = text.ends_with("lifelib");
             }
@@ -89,8 +84,8 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         }
     }
 
-    let root = match timeline.heading {
-        Some(heading) => reader.last_frame(heading, &timeline.frames)?,
+    let root = match timeline {
+        Some(heading) => reader.last_frame(heading, &frames)?,
         None => reader.only_root(last_line)?,
     };
     let Some(root) = root else {
