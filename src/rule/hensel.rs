@@ -1,6 +1,7 @@
 //! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection.
 
-use super::table::{CENTRE, FULL, Neighbourhood, bit_at};
+use super::table::{CENTRE, FULL, Neighbourhood, oriented};
+use crate::geometry::ORIENTATIONS;
 use crate::support::lazy::Lazy;
 
 /// One arrangement for each letter of 1 to 4 neighbours, a row to each octal digit. Those of 5 to 7
@@ -58,7 +59,7 @@ pub(super) fn letter(block: Neighbourhood) -> Option<char> {
     static LETTERS: Lazy<[Option<char>; 512]> = Lazy::new(|| {
         let mut letters = [None; 512];
         for &(letter, shape) in SHAPES.iter().copied().flatten() {
-            for block in orientations(shape) {
+            for block in ORIENTATIONS.map(|orient| oriented(shape, orient)) {
                 letters[usize::from(block)] = Some(letter);
                 if block.count_ones() < 4 {
                     letters[usize::from(FULL ^ CENTRE ^ block)] = Some(letter);
@@ -68,16 +69,4 @@ pub(super) fn letter(block: Neighbourhood) -> Option<char> {
         letters
     });
     LETTERS[usize::from(block & !CENTRE)]
-}
-
-fn orientations(block: Neighbourhood) -> impl Iterator<Item = Neighbourhood> {
-    crate::geometry::ORIENTATIONS
-        .into_iter()
-        .map(move |orient| {
-            let cells = (0..9).map(|n| (n % 3 - 1, n / 3 - 1));
-            let live = cells.filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
-            live.map(|(dx, dy)| orient(dx, dy))
-                .map(|(dx, dy)| bit_at(dx, dy))
-                .sum()
-        })
 }

@@ -30,6 +30,16 @@ pub(crate) const fn bit_at(dx: i64, dy: i64) -> Neighbourhood {
     1 << (4 - 3 * dy - dx)
 }
 
+/// The block with its cells turned or mirrored about the centre.
+pub(super) fn oriented(
+    block: Neighbourhood,
+    orient: impl Fn(i64, i64) -> (i64, i64),
+) -> Neighbourhood {
+    let live = AROUND.iter().filter(|&&(x, y)| block & bit_at(x, y) != 0);
+    let places = live.map(|&(x, y)| orient(x, y));
+    places.map(|(x, y)| bit_at(x, y)).sum()
+}
+
 /// How many of the eight neighbours are alive.
 pub(crate) const fn neighbours(block: Neighbourhood) -> u32 {
     (block & !CENTRE).count_ones()
@@ -117,12 +127,7 @@ impl Table {
 
     /// The table for cells that have their rows as columns.
     pub(crate) fn transposed(&self) -> Self {
-        Self::from_fn(|block| {
-            let live = AROUND
-                .into_iter()
-                .filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
-            self.lives(live.map(|(dx, dy)| bit_at(dy, dx)).sum())
-        })
+        Self::from_fn(|block| self.lives(oriented(block, |x, y| (y, x))))
     }
 
     /// The cells of the block that count. Under a hexagonal or von Neumann rule some do not.
