@@ -68,14 +68,10 @@ impl Rule {
             Some(("", states)) => ("Life", states),
             marked => marked.unwrap_or((body, States::Two)),
         };
-        let rule = table(body).and_then(|table| {
-            Ok(Self {
-                table,
-                grid: grid_suffix::parse(grid).map_err(Error::invalid)?,
-            })
-        });
-        rule.map(|rule| (rule, states))
-            .map_err(|error| error.about(format_args!("rule {}", quoted(text.trim()))))
+        let about_rule = |error: Error| error.about(format_args!("rule {}", quoted(text.trim())));
+        let table = table(body).map_err(about_rule)?;
+        let grid = grid_suffix::parse(grid).map_err(|cause| about_rule(Error::invalid(cause)))?;
+        Ok((Self { table, grid }, states))
     }
 }
 
@@ -93,32 +89,26 @@ fn table(text: &str) -> Result<Table> {
     if let Some((_, spelt)) = NAMED.iter().find(|(known, _)| *known == name) {
         return table(spelt);
     }
-    map(text)
-        .or_else(|| birth_and_survival(&lower))
-        .unwrap_or_else(|| {
-            let numbered = |letter: char| {
-                lower
-                    .strip_prefix(letter)
-                    .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-            };
-            let kind = match () {
-                () if lower.ends_with("investigator") => "an Investigator rule has 21 states",
-                () if numbered('r') => "this is a Larger than Life rule",
-                () if numbered('w') => "this is a one-dimensional rule",
-                () if lower.starts_with(|c: char| c.is_ascii_alphabetic())
-                    && !numbered('b')
-                    && !numbered('s') =>
-                {
-                    "this name is unknown, and may be a multi-state rule table"
-                }
-                () => {
-                    return Err(Error::invalid(
-                        "not a rule: write births and survivals, such as B3/S23",
-                    ));
-                }
-            };
-            Err(unsupported(kind))
-        })
+    if let Some(table) = map(text).or_else(|| birth_and_survival(&lower)) {
+        return table;
+    }
+    let numbered = |letter: char| {
+        lower
+            .strip_prefix(letter)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let is_name = lower.starts_with(|c: char| c.is_ascii_alphabetic());
+    Err(if lower.ends_with("investigator") {
+        unsupported("an Investigator rule has 21 states")
+    } else if numbered('r') {
+        unsupported("this is a Larger than Life rule")
+    } else if numbered('w') {
+        unsupported("this is a one-dimensional rule")
+    } else if is_name && !numbered('b') && !numbered('s') {
+        unsupported("this name is unknown, and may be a multi-state rule table")
+    } else {
+        Error::invalid("not a rule: write births and survivals, such as B3/S23")
+    })
 }
 
 fn unsupported(kind: &str) -> Error {
@@ -134,24 +124,20 @@ fn map_index(block: Neighbourhood, shape: Neighbourhood) -> usize {
 }
 
 fn map(text: &str) -> Option<Result<Table>> {
-    let digits = text
-        .split_at_checked(3)
-        .filter(|(start, _)| start.eq_ignore_ascii_case("map"))?
-        .1;
+    let (start, digits) = text.split_at_checked(3)?;
+    if !start.eq_ignore_ascii_case("map") {
+        return None;
+    }
     let digits = digits.strip_suffix("==").unwrap_or(digits);
     let shape = SHAPES.iter().find(|shape| shape.2 == digits.len());
-    let table = shape
-        .zip(BASE64.decode(digits).ok())
-        .map(|(&(_, shape, _), bytes)| {
-            Table::from_fn(|block| {
-                bytes[map_index(block, shape) / 8] << (map_index(block, shape) % 8) >= 0x80
-            })
-        });
-    Some(
-        table.ok_or_else(|| {
-            Error::invalid("a two-state MAP rule has 86, 22 or 6 base64 characters")
-        }),
-    )
+    let (Some(&(_, shape, _)), Ok(bytes)) = (shape, BASE64.decode(digits)) else {
+        let message = "a two-state MAP rule has 86, 22 or 6 base64 characters";
+        return Some(Err(Error::invalid(message)));
+    };
+    Some(Ok(Table::from_fn(|block| {
+        let index = map_index(block, shape);
+        bytes[index / 8] << (index % 8) >= 0x80
+    })))
 }
 
 /// A neighbour count, whether its letters are excluded, and the letters.
@@ -194,35 +180,23 @@ fn birth_and_survival(text: &str) -> Option<Result<Table>> {
         ))));
     }
     let shape = SHAPES[suffix.map_or(0, |letter| if letter == 'v' { 1 } else { 2 })].1;
-    let checked = birth
-        .iter()
-        .chain(&survival)
-        .try_for_each(|&condition| check(condition, shape));
-    Some(
-        checked
-            .map(|()| {
-                Table::from_fn(|block| {
-                    let conditions = if block & CENTRE == 0 {
-                        &birth
-                    } else {
-                        &survival
-                    };
-                    conditions.iter().any(|&(count, excluded, letters)| {
-                        let is_named = || {
-                            letters::of_block(block, shape)
-                                .is_some_and(|letter| letters.contains(letter))
-                        };
-                        count == neighbours(block & shape)
-                            && (letters.is_empty() || is_named() != excluded)
-                    })
-                })
-            })
-            .and_then(|table| {
-                check_signs(&birth)
-                    .and(check_signs(&survival))
-                    .map(|()| table)
-            }),
-    )
+    Some(table_of(&birth, &survival, shape))
+}
+
+fn table_of(birth: &[Condition], survival: &[Condition], shape: Neighbourhood) -> Result<Table> {
+    for &condition in birth.iter().chain(survival) {
+        check(condition, shape)?;
+    }
+    check_signs(birth)?;
+    check_signs(survival)?;
+    Ok(Table::from_fn(|block| {
+        let conditions = if block & CENTRE == 0 { birth } else { survival };
+        conditions.iter().any(|&(count, excluded, letters)| {
+            let is_named =
+                || letters::of_block(block, shape).is_some_and(|it| letters.contains(it));
+            count == neighbours(block & shape) && (letters.is_empty() || is_named() != excluded)
+        })
+    }))
 }
 
 fn check((count, excluded, letters): Condition, shape: Neighbourhood) -> Result<()> {
