@@ -119,11 +119,10 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)?;
-        self.0
-            .excerpt
-            .iter()
-            .try_for_each(|excerpt| write!(f, "\n{excerpt}"))
+        match &self.0.excerpt {
+            Some(excerpt) => write!(f, "{}\n{excerpt}", self.0.message),
+            None => f.write_str(&self.0.message),
+        }
     }
 }
 

@@ -128,12 +128,7 @@ impl Rect {
     };
 
     /// What is shown of a plane on which nothing lives.
-    pub(crate) const ONE_CELL: Self = Self {
-        left: 0,
-        top: 0,
-        right: 1,
-        bottom: 1,
-    };
+    pub(crate) const ONE_CELL: Self = Self::of_cell(Point::new(0, 0));
 
     /// The rectangle with this top-left cell and size.
     ///

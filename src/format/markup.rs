@@ -6,7 +6,7 @@ use std::ops::Range;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, tag_no_case, take_till};
 use nom::character::complete::{char, one_of, space0};
-use nom::combinator::opt;
+use nom::combinator::{opt, recognize};
 use nom::{IResult, Parser};
 
 /// Text without markup. Every line keeps its number.
@@ -17,12 +17,8 @@ pub(super) struct Unwrapped<'a> {
 }
 
 pub(super) fn is_html_page(text: &str) -> bool {
-    let start: String = text
-        .trim_start()
-        .chars()
-        .take(1024)
-        .collect::<String>()
-        .to_ascii_lowercase();
+    let mut start: String = text.trim_start().chars().take(1024).collect();
+    start.make_ascii_lowercase();
     start.starts_with('<')
         && [
             "<!doctype",
@@ -48,16 +44,9 @@ fn code_tag(input: &str) -> IResult<&str, bool> {
 }
 
 /// The caption that phpBB puts above a code block.
-fn caption(input: &str) -> IResult<&str, ()> {
-    (
-        space0,
-        tag_no_case("code:"),
-        space0,
-        opt(tag_no_case("select all")),
-        space0,
-    )
-        .map(|_| ())
-        .parse(input)
+fn caption(input: &str) -> IResult<&str, &str> {
+    let link = opt(tag_no_case("select all"));
+    recognize((space0, tag_no_case("code:"), space0, link, space0)).parse(input)
 }
 
 fn is_fence(line: &str) -> bool {
@@ -76,7 +65,7 @@ fn bare(mut line: &str) -> &str {
     while let Some(quoted) = line.trim_start().strip_prefix('>') {
         line = quoted.strip_prefix(' ').unwrap_or(quoted);
     }
-    caption(line).map_or(line, |(rest, ())| rest)
+    caption(line).map_or(line, |(rest, _)| rest)
 }
 
 pub(super) fn unwrap(text: &str) -> Unwrapped<'_> {

@@ -12,10 +12,8 @@ pub(super) fn write(notes: &Notes, tags: [&str; 3], out: &mut dyn Write) -> io::
     let [name_tag, author_tag, comment_tag] = tags;
     let name = notes.name.iter().map(|text| (name_tag, text));
     let author = notes.author.iter().map(|text| (author_tag, text));
-    for (mut tag, text) in name
-        .chain(author)
-        .chain(notes.comments.iter().map(|text| (comment_tag, text)))
-    {
+    let comments = notes.comments.iter().map(|text| (comment_tag, text));
+    for (mut tag, text) in name.chain(author).chain(comments) {
         let mut rest = text.as_str();
         loop {
             let end = rest

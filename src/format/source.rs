@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{i64 as integer, one_of, space0};
-use nom::combinator::{all_consuming, opt};
+use nom::combinator::{all_consuming, opt, peek};
 use nom::{IResult, Parser};
 
 use super::text::before;
@@ -74,17 +74,9 @@ impl Source<'_> {
 }
 
 pub(crate) fn pair(input: &str) -> IResult<&str, Point> {
-    (
-        space0,
-        integer,
-        nom::combinator::peek(one_of(" \t,;")),
-        space0,
-        opt(one_of(",;")),
-        space0,
-        integer,
-        space0,
-    )
-        .map(|(_, x, _, _, _, _, y, _)| Point::new(x, y))
+    let gap = (peek(one_of(" \t,;")), space0, opt(one_of(",;")), space0);
+    (space0, integer, gap, integer, space0)
+        .map(|(_, x, _, y, _)| Point::new(x, y))
         .parse(input)
 }
 
