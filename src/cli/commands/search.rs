@@ -128,7 +128,7 @@ impl Search {
     }
 }
 
-/// The soups so far and their speed, on a terminal.
+/// The soups so far and their speed, on a terminal. Dropping it clears the line.
 struct ProgressLine {
     earlier: u64,
     count: Option<u64>,
@@ -168,11 +168,5 @@ impl ProgressLine {
             None => counted(soups, "soup"),
         };
         (self.bar).set_message(format!("{done}, {speed} soups a second. Ctrl-C stops"));
-    }
-}
-
-impl Drop for ProgressLine {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
     }
 }

@@ -50,9 +50,9 @@ impl RunProgress {
         }
     }
 
-    /// Takes the bar off the terminal.
+    /// Takes the bar off the terminal, as dropping it does.
     pub fn clear(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.bar = None;
     }
 
     fn show(&mut self, progress: Progress) {
@@ -78,11 +78,5 @@ impl RunProgress {
             grouped(progress.generation()),
             progress.engine()
         ));
-    }
-}
-
-impl Drop for RunProgress {
-    fn drop(&mut self) {
-        self.clear();
     }
 }
