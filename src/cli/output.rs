@@ -40,24 +40,6 @@ pub enum To {
 }
 
 impl To {
-    const FORMATS: [(Self, Format); 7] = [
-        (Self::Json, Format::Json),
-        (Self::Csv, Format::Csv),
-        (Self::Npy, Format::Npy),
-        (Self::Rle, Format::Rle),
-        (Self::Cells, Format::Cells),
-        (Self::Life106, Format::Life106),
-        (Self::Mc, Format::Macrocell),
-    ];
-
-    /// The library's format, if this is one that can be read back.
-    pub fn format(self) -> Option<Format> {
-        Self::FORMATS
-            .iter()
-            .find(|(to, _)| *to == self)
-            .map(|&(_, format)| format)
-    }
-
     pub fn name(self) -> String {
         self.to_possible_value()
             .map(|value| value.get_name().to_owned())
@@ -65,21 +47,19 @@ impl To {
     }
 
     pub fn of_path(path: &Path) -> Option<Self> {
-        let format = Format::from_path(path);
-        let known = Self::FORMATS
-            .iter()
-            .find(|(_, known)| Some(*known) == format);
-        known.map(|&(to, _)| to).or_else(|| {
-            let name = match is_gzip(path) {
-                true => Path::new(path.file_stem()?),
-                false => path,
-            };
-            match name.extension()?.to_ascii_lowercase().to_str()? {
-                "png" => Some(Self::Png),
-                "gif" => Some(Self::Gif),
-                _ => None,
-            }
-        })
+        if let Some(format) = Format::from_path(path) {
+            let writes_it = |to: &Self| matches!(to.form(), Form::Cells(own) if own == format);
+            return Self::value_variants().iter().copied().find(writes_it);
+        }
+        let name = match is_gzip(path) {
+            true => Path::new(path.file_stem()?),
+            false => path,
+        };
+        match name.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
     }
 
     fn is_kind_of(self, other: Self) -> bool {
@@ -91,13 +71,19 @@ impl To {
     }
 
     pub fn form(self) -> Form {
-        match (self, self.format()) {
-            (_, Some(format)) => Form::Cells(format),
-            (Self::Stats, _) => Form::Stats,
-            (Self::StatsJson, _) => Form::StatsJson,
-            (Self::Png, _) => Form::Png,
-            (Self::Gif, _) => Form::Gif,
-            _ => Form::Text(summary::write),
+        match self {
+            Self::Summary => Form::Text(summary::write),
+            Self::Stats => Form::Stats,
+            Self::StatsJson => Form::StatsJson,
+            Self::Json => Form::Cells(Format::Json),
+            Self::Csv => Form::Cells(Format::Csv),
+            Self::Npy => Form::Cells(Format::Npy),
+            Self::Rle => Form::Cells(Format::Rle),
+            Self::Cells => Form::Cells(Format::Cells),
+            Self::Life106 => Form::Cells(Format::Life106),
+            Self::Mc => Form::Cells(Format::Macrocell),
+            Self::Png => Form::Png,
+            Self::Gif => Form::Gif,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lifeplane::{
-    Edges, ErrorKind, Film, Format, Input, Picture, Recorder, Stack, Stepper, Universe,
+    Edges, ErrorKind, Film, Form, Format, Input, Picture, Recorder, Stack, Stepper, Universe,
 };
 
 use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
@@ -151,7 +151,7 @@ impl Step {
     }
 
     fn write(&self, stepper: &Stepper, result: &Stack, to: To, mut out: Output) -> Outcome {
-        if let Some(format @ (Format::Json | Format::Csv | Format::Npy)) = to.format() {
+        if let Form::Cells(format @ (Format::Json | Format::Csv | Format::Npy)) = to.form() {
             result.write(format, &mut out)?;
             return out.finish();
         }
