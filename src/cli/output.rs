@@ -170,20 +170,6 @@ impl SharedFile {
     }
 }
 
-impl Write for SharedFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut *self.lock() {
-            Some(file) if !interrupt::is_raised() => file.write(bytes),
-            _ => Err(io::Error::other("interrupted")),
-        }
-    }
-
-    /// Nobody sees the file before it is finished.
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 impl Output {
     fn stdout() -> Self {
         Self::Stdout(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
@@ -224,14 +210,18 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Stdout(out) => out.write(bytes).map_err(explain),
-            Self::File(file) => file.write(bytes),
+            Self::File(shared) => match &mut *shared.lock() {
+                Some(file) if !interrupt::is_raised() => file.write(bytes),
+                _ => Err(io::Error::other("interrupted")),
+            },
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
             Self::Stdout(out) => out.flush().map_err(explain),
-            Self::File(file) => file.flush(),
+            // Nobody sees the file before it is finished.
+            Self::File(_) => Ok(()),
         }
     }
 }
