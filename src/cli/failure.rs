@@ -65,7 +65,11 @@ impl From<io::Error> for Failure {
     }
 }
 
+pub fn note(message: impl Display) {
+    tell("note", message);
+}
+
 /// Writes a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
-pub fn tell(label: &str, message: impl Display) {
+fn tell(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use lifeplane::OutputFile;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::failure::{INTERRUPTED, tell};
+use super::failure::{INTERRUPTED, note};
 
 /// How often the flag is looked at.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -87,10 +87,7 @@ fn wait_for_command() {
         return;
     }
     CTRL_C.store(false, Relaxed);
-    tell(
-        "note",
-        "saving the state reached; press Ctrl-C again to give that up",
-    );
+    note("saving the state reached; press Ctrl-C again to give that up");
     let mut last_seen_saving = Instant::now();
     while last_seen_saving.elapsed() < PATIENCE && !CTRL_C.load(Relaxed) {
         thread::sleep(TICK);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use clap::ValueEnum;
 use lifeplane::{Form, Format, OutputFile};
 
-use super::failure::{CLOSED_PIPE, Failure, Outcome, tell};
+use super::failure::{CLOSED_PIPE, Failure, Outcome, note};
 use super::interrupt;
 use super::print::summary;
 
@@ -139,10 +139,9 @@ impl Destination {
         let named = self.path().and_then(To::of_path);
         if let Some(named) = named.filter(|&named| !to.is_kind_of(named)) {
             let (to, named) = (to.name(), named.name());
-            tell(
-                "note",
-                format_args!("the file will hold {to}, though its name says {named}"),
-            );
+            note(format_args!(
+                "the file will hold {to}, though its name says {named}"
+            ));
         }
         Ok(to)
     }

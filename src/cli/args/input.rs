@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use lifeplane::{Document, Haul, Input, Scene, Universe};
 
-use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::print::progress::RunProgress;
 use crate::cli::print::shell;
 
@@ -51,8 +51,8 @@ impl SceneArgs {
                 .map_err(|error| with_hint(error, argument))?;
             for remark in input.remarks() {
                 match self.arguments.len() {
-                    1 => tell("note", remark),
-                    _ => tell("note", format!("{}: {remark}", shell::path(argument))),
+                    1 => note(remark),
+                    _ => note(format!("{}: {remark}", shell::path(argument))),
                 }
             }
             has_stack |= input.stack().is_some_and(|stack| stack.shape().len() > 2);
@@ -65,7 +65,7 @@ impl SceneArgs {
             let mut bar = RunProgress::new(universe.generation(), generations, false);
             universe.advance_with(generations, |progress| bar.poll(progress))
         };
-        let document = scene.into_document(advance, |remark| tell("note", remark));
+        let document = scene.into_document(advance, |remark| note(remark));
         document.map_err(|error| {
             let mut failure = Failure::from(error);
             if has_stack {
@@ -87,7 +87,7 @@ impl SceneArgs {
 pub fn open(argument: &Path, rule: Option<&str>) -> Outcome<Input> {
     announce(argument);
     let input = Input::from_argument(argument, rule).map_err(|error| with_hint(error, argument))?;
-    input.remarks().for_each(|remark| tell("note", remark));
+    input.remarks().for_each(note);
     Ok(input)
 }
 
@@ -116,10 +116,7 @@ fn is_standard_input(argument: &Path) -> bool {
 
 fn announce(argument: &Path) {
     if is_standard_input(argument) && io::stdin().is_terminal() {
-        tell(
-            "note",
-            "reading from the keyboard: paste a board or a pattern, then press Ctrl-D",
-        );
+        note("reading from the keyboard: paste a board or a pattern, then press Ctrl-D");
     }
 }
 

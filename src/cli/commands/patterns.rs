@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use lifeplane::{ErrorKind, Pattern};
 
-use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::output;
 use crate::cli::print::shell;
 
@@ -30,10 +30,9 @@ impl Patterns {
             list(&Pattern::names().collect::<Vec<_>>())?;
             if io::stdout().is_terminal() {
                 let all = Pattern::search_names("").count();
-                tell(
-                    "note",
-                    format!("`lifeplane patterns WORD` searches all {all} names"),
-                );
+                note(format!(
+                    "`lifeplane patterns WORD` searches all {all} names"
+                ));
             }
             return Ok(());
         }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{ErrorKind, Haul, Rule, SearchProgress, Symmetry};
 
 use crate::cli::args::numbers::{count, counted, grouped};
-use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::interrupt;
 use crate::cli::print::haul::HaulOutput;
 use crate::cli::print::shell;
@@ -108,13 +108,11 @@ impl Search {
             search.check(haul).map_err(|error| {
                 Failure::new(error.kind(), format!("will not replace {path}: {error}"))
             })?;
-            tell("note", format!("going on from the {soups} in {path}"));
+            note(format!("going on from the {soups} in {path}"));
         }
         if self.seed.is_none() {
-            tell(
-                "note",
-                format!("the seed is {}", shell::word(search.seed().as_ref())),
-            );
+            let seed = shell::word(search.seed().as_ref());
+            note(format!("the seed is {seed}"));
         }
         Ok(search)
     }

@@ -13,7 +13,7 @@ use lifeplane::{
 use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
 use crate::cli::args::numbers::{self, grouped};
 use crate::cli::args::tuning;
-use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::output::{self, Destination, Output, To};
 use crate::cli::print::progress::RunProgress;
 use crate::cli::print::{explain, hints, panels};
@@ -202,11 +202,10 @@ impl Step {
             [true, true, true] => "the output",
             _ => "each odd generation",
         };
-        let message = format!(
+        note(format!(
             "under this B0 rule the background is alive, and as in Golly {which} is inverted: \
              1 is a dead cell. With --true-cells 1 is always a live one."
-        );
-        tell("note", message);
+        ));
         Ok(())
     }
 
@@ -230,12 +229,9 @@ impl Step {
                 grouped(reached)
             ),
         };
-        tell(
-            "note",
-            format_args!(
-                "{message} To run without a border, add --edges infinite or use `lifeplane run`."
-            ),
-        );
+        note(format_args!(
+            "{message} To run without a border, add --edges infinite or use `lifeplane run`."
+        ));
         Ok(())
     }
 }

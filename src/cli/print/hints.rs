@@ -3,7 +3,7 @@
 use lifeplane::{Film, Rect, Rule, Universe};
 
 use crate::cli::args::numbers::grouped;
-use crate::cli::failure::tell;
+use crate::cli::failure::note;
 use crate::cli::output::To;
 
 /// A series of arrays with more cells is announced, as it may fill the disk.
@@ -17,12 +17,11 @@ pub fn on_series(to: To, film: &Film, window: Rect, zoom: Option<u64>) {
     let cells = u128::from(frames) * u128::from(width.saturating_mul(height));
     if frames > 1 && matches!(to, To::Json | To::Npy) && cells > VAST_SERIES {
         let cells = grouped(cells);
-        let message = format!(
+        note(format!(
             "{frames} frames of {width} by {height} are {cells} cells; --window or a larger --every makes fewer"
-        );
-        tell("note", message);
+        ));
     } else if frames == 1 && to == To::Gif {
-        tell("note", "the animation has one frame: add -g N");
+        note("the animation has one frame: add -g N");
     }
 }
 
@@ -40,10 +39,10 @@ pub fn on_state(to: To, universe: &Universe, window: Option<Rect>) {
             false => "write .mc",
         };
         let fault = "Golly misreads RLE with a coordinate or a size beyond 2^31";
-        tell("note", format!("{fault}: for Golly, {advice}"));
+        note(format!("{fault}: for Golly, {advice}"));
     } else if to == To::Cells && rule != Rule::default() {
         let message = format!("plaintext does not record the rule {rule}, as rle and mc do");
-        tell("note", message);
+        note(message);
     }
 }
 
