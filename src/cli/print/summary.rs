@@ -11,14 +11,8 @@ use crate::cli::args::numbers::grouped;
 const OTHER_ROWS: u16 = 9;
 
 fn describe(rect: Rect) -> String {
-    let corner = rect.top_left();
-    format!(
-        "{} × {} at {},{}",
-        grouped(rect.width()),
-        grouped(rect.height()),
-        corner.x(),
-        corner.y()
-    )
+    let (width, height) = (grouped(rect.width()), grouped(rect.height()));
+    format!("{width} × {height} at {}", rect.top_left())
 }
 
 pub fn write(

@@ -105,13 +105,8 @@ fn figures(viewer: &Viewer) -> Line<'static> {
     let (generation, population) = viewer.curve.back().copied().unwrap_or_default();
     let (centre, rule) = (viewer.camera.centre, viewer.timeline.universe.rule());
     let (generation, population) = (grouped(generation), grouped(population));
-    format!(
-        " gen {generation}  pop {population} {}  at {},{}  {rule}",
-        curve(viewer),
-        centre.x(),
-        centre.y()
-    )
-    .into()
+    let curve = curve(viewer);
+    format!(" gen {generation}  pop {population} {curve}  at {centre}  {rule}").into()
 }
 
 /// The latest populations, from their lowest to their highest.
