@@ -19,10 +19,6 @@ pub struct Camera {
     pub size: (u16, u16),
 }
 
-fn on_plane(x: i128, y: i128) -> Point {
-    Point::new(x.clamp(-EDGE, EDGE) as i64, y.clamp(-EDGE, EDGE) as i64)
-}
-
 impl Camera {
     pub fn new(size: (u16, u16)) -> Self {
         Self {
@@ -56,11 +52,8 @@ impl Camera {
 
     /// The first cell of the character in this column and row.
     pub fn cell_at(&self, column: u16, row: u16) -> Option<Point> {
-        let (corner, (across, down)) =
-            (self.window()?.top_left(), self.glyphs.cells_in(column, row));
-        let at =
-            |start: i64, dots: u64| i128::from(start) + i128::from(dots) * i128::from(self.zoom);
-        Some(on_plane(at(corner.x(), across), at(corner.y(), down)))
+        let (across, down) = self.glyphs.cells_in(column, row);
+        Some(self.moved(self.window()?.top_left(), across.into(), down.into()))
     }
 
     /// The column and row of the character that holds the cursor.
@@ -76,8 +69,15 @@ impl Camera {
 
     /// Moves by this many dots.
     pub fn pan(&mut self, dx: i64, dy: i64) {
-        let moved = |at: i64, dots: i64| i128::from(at) + i128::from(dots) * i128::from(self.zoom);
-        self.centre = on_plane(moved(self.centre.x(), dx), moved(self.centre.y(), dy));
+        self.centre = self.moved(self.centre, dx.into(), dy.into());
+    }
+
+    /// The cell so many dots away, or the nearest to it on the plane.
+    fn moved(&self, from: Point, dx: i128, dy: i128) -> Point {
+        let along = |at: i64, dots: i128| {
+            (i128::from(at) + dots * i128::from(self.zoom)).clamp(-EDGE, EDGE) as i64
+        };
+        Point::new(along(from.x(), dx), along(from.y(), dy))
     }
 
     pub fn zoom_in(&mut self) {

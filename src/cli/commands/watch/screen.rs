@@ -3,7 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Modifier, Stylize};
-use ratatui::text::Line;
+use ratatui::text::{Line, Text};
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
 use super::viewer::{KEYS, Prompt, Viewer};
@@ -53,21 +53,11 @@ pub fn draw(viewer: &mut Viewer, frame: &mut Frame) {
 }
 
 fn draw_plane(viewer: &Viewer, area: Rect, frame: &mut Frame) {
-    let camera = &viewer.camera;
-    let board = camera.window().and_then(|window| {
-        viewer
-            .timeline
-            .universe
-            .snapshot_zoomed(window, camera.zoom)
-            .ok()
-    });
-    let lines: Vec<Line> = camera
-        .glyphs
-        .lines(&board.unwrap_or_default())
-        .into_iter()
-        .map(Line::from)
-        .collect();
-    frame.render_widget(Paragraph::new(lines).green(), area);
+    let (camera, universe) = (&viewer.camera, &viewer.timeline.universe);
+    let snapshot = |window| universe.snapshot_zoomed(window, camera.zoom).ok();
+    let board = camera.window().and_then(snapshot).unwrap_or_default();
+    let text = Text::from_iter(camera.glyphs.lines(&board));
+    frame.render_widget(Paragraph::new(text).green(), area);
     let buffer = frame.buffer_mut();
     for cell in buffer
         .content
@@ -111,15 +101,8 @@ fn figures(viewer: &Viewer) -> Line<'static> {
 
 /// The latest populations, from their lowest to their highest.
 fn curve(viewer: &Viewer) -> String {
-    let points = || {
-        viewer
-            .curve
-            .iter()
-            .rev()
-            .take(CURVE_COLUMNS)
-            .rev()
-            .map(|point| point.1)
-    };
+    let older = viewer.curve.len().saturating_sub(CURVE_COLUMNS);
+    let points = || viewer.curve.range(older..).map(|point| point.1);
     let (low, high) = (points().min().unwrap_or(0), points().max().unwrap_or(0));
     let bar = |population: u128| {
         let height = (population - low) as f64 / (high - low).max(1) as f64;
@@ -130,17 +113,12 @@ fn curve(viewer: &Viewer) -> String {
 
 fn controls(viewer: &Viewer) -> Line<'static> {
     let text = match (&viewer.prompt, &viewer.message) {
-        (
-            Some(Prompt {
-                name, warned: true, ..
-            }),
-            _,
-        ) => format!("{name} exists: enter replaces it, esc cancels"),
+        (Some(prompt), _) if prompt.warned => {
+            format!("{} exists: enter replaces it, esc cancels", prompt.name)
+        }
         (Some(Prompt { name, window, .. }), _) => {
-            format!(
-                "save the {} as: {name}▏",
-                if window.is_some() { "window" } else { "state" }
-            )
+            let what = if window.is_some() { "window" } else { "state" };
+            format!("save the {what} as: {name}▏")
         }
         (None, Some(message)) => message.clone(),
         (None, None) => {

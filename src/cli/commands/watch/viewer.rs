@@ -119,11 +119,8 @@ impl Viewer {
         if let Err(error) = self.timeline.work(is_wanted) {
             (self.running, self.message) = (false, Some(error.to_string()));
         }
-        if self
-            .curve
-            .back()
-            .is_none_or(|last| last.0 != self.timeline.universe.generation())
-        {
+        let generation = self.timeline.universe.generation();
+        if self.curve.back().is_none_or(|last| last.0 != generation) {
             self.refresh();
         }
     }
@@ -136,10 +133,10 @@ impl Viewer {
         self.curve
             .push_back((universe.generation(), universe.population()));
         self.curve.drain(..self.curve.len().saturating_sub(CURVE));
-        if self.following {
-            universe
-                .bounds()
-                .inspect(|&bounds| self.camera.follow(bounds));
+        if self.following
+            && let Some(bounds) = universe.bounds()
+        {
+            self.camera.follow(bounds);
         }
     }
 
@@ -194,11 +191,9 @@ impl Viewer {
             KeyCode::Char('i') => self.camera.zoom_in(),
             KeyCode::Char('o') => self.camera.zoom_out(),
             KeyCode::Char('f') => {
-                _ = self
-                    .timeline
-                    .universe
-                    .bounds()
-                    .inspect(|&bounds| self.camera.fit(bounds))
+                if let Some(bounds) = self.timeline.universe.bounds() {
+                    self.camera.fit(bounds);
+                }
             }
             KeyCode::Char('c') => {
                 self.following ^= true;
