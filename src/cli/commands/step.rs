@@ -146,17 +146,13 @@ impl Step {
         }
     }
 
-    fn film(&self) -> Outcome<Film> {
-        Ok(Film::with_stride(self.generations, self.every)?)
-    }
-
     fn write(&self, stepper: &Stepper, result: &Stack, to: To, mut out: Output) -> Outcome {
         if let Form::Cells(format @ (Format::Json | Format::Csv | Format::Npy)) = to.form() {
             result.write(format, &mut out)?;
             return out.finish();
         }
         let is_series = result.shape().len() > 2;
-        let film = self.film()?;
+        let film = Film::with_stride(self.generations, self.every)?;
         let document = |index: usize| {
             let generations = film.generations_to(index as u64 % film.frames());
             stepper.to_document(result, index, generations)
@@ -195,7 +191,7 @@ impl Step {
 
     fn note_inversion(&self, stepper: &Stepper) -> Outcome {
         // The background repeats after two generations, so the first two frames and the last tell.
-        let film = self.film()?;
+        let film = Film::with_stride(self.generations, self.every)?;
         let shown = [0, 1, u64::MAX].map(|frame| film.generations_to(frame));
         let which = match shown.map(|generations| stepper.is_inverted_after(generations)) {
             [false, false, false] => return Ok(()),

@@ -4,7 +4,6 @@ mod checkpoint;
 mod part_file;
 mod recording;
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -199,13 +198,10 @@ impl Run {
 
 /// ` --name value` for each option that has a value.
 fn spelled(options: &[(&str, Option<String>)]) -> String {
-    let mut text = String::new();
-    for (name, value) in options {
-        if let Some(value) = value {
-            let _ = write!(text, " --{name} {value}");
-        }
-    }
-    text
+    options
+        .iter()
+        .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
+        .collect()
 }
 
 /// Names the options that help where the output is too large.
