@@ -50,12 +50,10 @@ impl Stepper {
         let each = later.len() / count;
         let is_short = generations < SHORT_RUN && self.engine == Engine::Auto;
         let is_shared = is_short && each <= SMALL_BATCH_CELLS && later.len() > SMALL_BATCH_CELLS;
-        let together = (if is_shared {
-            SMALL_BATCH_CELLS
-        } else {
-            BATCH_CELLS
-        } / each)
-            .max(1);
+        let together = match is_shared {
+            true => SMALL_BATCH_CELLS / each,
+            false => (BATCH_CELLS / each).max(1),
+        };
         let mut batches = cells
             .chunks(together * area)
             .zip(later.chunks_mut(together * each));

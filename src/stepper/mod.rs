@@ -113,14 +113,12 @@ impl Stepper {
     pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
         let (rule, is_placed) = (input.rule(), input.states_place());
         let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
-        let stepper = match input.into_stack_if(|stack| rule.grid.is_none() || !stack.is_lone()) {
+        let stack = input.into_stack_if(|stack| rule.grid.is_none() || !stack.is_lone());
+        let mut stepper = match stack {
             Ok(stack) => Self::new(stack, rule, edges.unwrap_or_default()),
             Err(input) => Self::of_document(&input.into_document()?, edges.is_none())?,
         };
-        let stepper = Self {
-            is_placed,
-            ..stepper
-        };
+        stepper.is_placed = is_placed;
         match edges {
             Some(_) => Ok(Self { edges, ..stepper }),
             None => stepper.on_grid(rule),
