@@ -233,10 +233,8 @@ fn write_frame(
     board: &mut Board,
     out: &mut impl Write,
 ) -> Result<()> {
-    let (shown, gap) = (
-        window.unwrap_or(Rect::ONE_CELL),
-        if index == 0 { "" } else { "\n" },
-    );
+    let shown = window.unwrap_or(Rect::ONE_CELL);
+    let gap = if index == 0 { "" } else { "\n" };
     match (style.form, style.series, style.zoom) {
         (Form::Cells(format), Some(frames), zoom) if style.form.is_array() => {
             let mut series = Series::new(out, format, frames)?.after(index);

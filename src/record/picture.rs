@@ -155,7 +155,7 @@ impl Picture {
     ///
     /// If writing fails.
     pub fn write_png(&self, universe: &Universe, out: impl Write) -> Result<()> {
-        self.encode_png(out, |pixels| self.draw(universe, pixels))
+        Ok(self.encode_png(out, |pixels| self.draw(universe, pixels))?)
     }
 
     /// Writes `counts` as a PNG in which the largest is brightest.
@@ -174,10 +174,10 @@ impl Picture {
         let rows = 0..self.squares_for(self.window.height());
         let row = |y: usize| (0..columns).map(move |x| counts.get(x, y));
         let largest = rows.clone().flat_map(row).max().unwrap_or(0).max(1) as f32;
-        self.encode_png(out, |pixels| {
+        Ok(self.encode_png(out, |pixels| {
             rows.into_iter()
                 .try_for_each(|y| self.draw_row(row(y).map(|count| count as f32 / largest), pixels))
-        })
+        })?)
     }
 
     pub(super) fn png_encoder<W: Write>(&self, out: W) -> png::Encoder<'static, W> {
@@ -192,15 +192,12 @@ impl Picture {
         &self,
         out: impl Write,
         draw: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let mut writer = self
-            .png_encoder(out)
-            .write_header()
-            .map_err(io::Error::other)?;
-        let mut stream = writer.stream_writer().map_err(io::Error::other)?;
+    ) -> io::Result<()> {
+        let mut writer = self.png_encoder(out).write_header()?;
+        let mut stream = writer.stream_writer()?;
         draw(&mut stream)?;
-        stream.finish().map_err(io::Error::other)?;
-        Ok(writer.finish().map_err(io::Error::other)?)
+        stream.finish()?;
+        Ok(writer.finish()?)
     }
 
     /// Writes all pixels, row after row, as indices into the palette.

@@ -24,18 +24,11 @@ pub(super) fn csv_line(universe: &Universe, window: Option<Rect>) -> String {
 /// No rule and no engine has a character that JSON would escape.
 pub(super) fn json_line(universe: &Universe, window: Option<Rect>) -> String {
     let (generation, (population, bounds)) = (universe.generation(), measure(universe, window));
-    let fields = |it: Rect| {
-        [
-            it.left.into(),
-            it.top.into(),
-            it.width().into(),
-            it.height().into(),
-        ]
-    };
-    let [x, y, width, height] = match bounds {
-        Some(bounds) => fields(bounds).map(|field: i128| field.to_string()),
-        None => ["null"; 4].map(String::from),
-    };
+    let or_null = |field: Option<String>| field.unwrap_or_else(|| "null".into());
+    let x = or_null(bounds.map(|it| it.left.to_string()));
+    let y = or_null(bounds.map(|it| it.top.to_string()));
+    let width = or_null(bounds.map(|it| it.width().to_string()));
+    let height = or_null(bounds.map(|it| it.height().to_string()));
     let (rule, engine) = (universe.rule(), universe.engine());
     format!(
         "{{\"generation\":{generation},\"population\":{population},\"x\":{x},\"y\":{y},\
