@@ -33,15 +33,14 @@ fn on_cells<T: Send + 'static>(
 }
 
 impl Pattern {
-    fn changed(
+    /// Runs `work` on the pattern, by way of [`on_cells`].
+    fn with_cells<T: Send + 'static>(
         &self,
         py: Python,
-        change: impl FnOnce(&lifeplane::Pattern) -> lifeplane::Result<lifeplane::Pattern>
-        + Send
-        + 'static,
-    ) -> Outcome<Self> {
+        work: impl FnOnce(&lifeplane::Pattern) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
         let own = self.0.clone();
-        on_cells(py, own.population(), move || Ok(Self(change(&own)?)))
+        on_cells(py, own.population(), move || work(&own))
     }
 
     fn combined(
@@ -131,15 +130,11 @@ impl Pattern {
     }
 
     fn to_json(&self, py: Python) -> Outcome<String> {
-        let own = self.0.clone();
-        on_cells(py, own.population(), move || {
-            Ok(serde_json::to_string(&own)?)
-        })
+        self.with_cells(py, |own| Ok(serde_json::to_string(own)?))
     }
 
     fn to_text(&self, py: Python) -> Outcome<String> {
-        let own = self.0.clone();
-        on_cells(py, own.population(), move || Ok(own.to_string()))
+        self.with_cells(py, |own| Ok(own.to_string()))
     }
 
     fn save(&self, py: Python, path: PathBuf, window: Option<Window>) -> Outcome {
@@ -188,16 +183,16 @@ impl Pattern {
     }
 
     fn translated(&self, py: Python, dx: i64, dy: i64) -> Outcome<Self> {
-        self.changed(py, move |own| own.translated(dx, dy))
+        self.with_cells(py, move |own| Ok(Self(own.translated(dx, dy)?)))
     }
 
     fn turned(&self, py: Python, turn: String) -> Outcome<Self> {
-        self.changed(py, move |own| own.turned(&turn))
+        self.with_cells(py, move |own| Ok(Self(own.turned(&turn)?)))
     }
 
     fn cropped(&self, py: Python, window: Window) -> Outcome<Self> {
         let window = to_rect(window)?;
-        self.changed(py, move |own| Ok(own.cropped(window)))
+        self.with_cells(py, move |own| Ok(Self(own.cropped(window))))
     }
 
     fn union(&self, py: Python, other: &Self) -> Outcome<Self> {
