@@ -31,7 +31,8 @@ use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
 use window::FrameTime;
 
-/// Cells on the infinite plane, and their passage through time.
+/// Cells on the infinite plane, and their passage through time. The default is an empty plane under
+/// Conway's Life.
 ///
 /// A universe moves its cells between the [`Engine`]s as it sees fit. Whatever a call returns, also
 /// an error, the cells are exactly those of [`generation`](Self::generation) and the run can go on.
@@ -46,7 +47,7 @@ use window::FrameTime;
 /// assert_eq!(universe.snapshot(window)?, glider);
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Universe {
     cells: Cells,
     rule: Rule,
@@ -63,27 +64,6 @@ pub struct Universe {
     frame_time: FrameTime,
     /// HashLife with its remembered results, kept for reuse while another engine has the cells.
     idle_hashlife: Option<Box<HashLife>>,
-}
-
-/// An empty plane under Conway's Life.
-impl Default for Universe {
-    fn default() -> Self {
-        Self {
-            cells: Cells::default(),
-            rule: Rule::default(),
-            generation: 0,
-            notes: Notes::default(),
-            wanted: Engine::Auto,
-            threads: Threads::default(),
-            clock: Clock::default(),
-            memory_limit: None,
-            selector: EngineSelector::default(),
-            thread_choice: ThreadChoice::default(),
-            is_edited: false,
-            frame_time: FrameTime::default(),
-            idle_hashlife: None,
-        }
-    }
 }
 
 impl Universe {
