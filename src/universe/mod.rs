@@ -115,8 +115,12 @@ impl Universe {
 
     /// The present state as a pattern, with the notes of the one that it started from.
     pub fn to_pattern(&self) -> Pattern {
+        self.pattern_of(self.read(Cells::to_tree))
+    }
+
+    fn pattern_of(&self, tree: Arc<Tree>) -> Pattern {
         Pattern {
-            tree: self.read(Cells::to_tree),
+            tree,
             rule: self.rule,
             generation: self.generation,
             notes: self.notes.clone(),

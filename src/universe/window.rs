@@ -86,12 +86,7 @@ impl Universe {
             }
             cells => Arc::new(cells.view().tree_in(window)),
         });
-        Pattern {
-            tree,
-            rule: self.rule,
-            generation: self.generation,
-            notes: self.notes.clone(),
-        }
+        self.pattern_of(tree)
     }
 
     pub(crate) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
