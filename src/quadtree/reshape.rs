@@ -49,18 +49,18 @@ impl Tree {
             return Err(off_the_plane("the pattern"));
         }
         // Cut the new root out of one twice as wide.
-        let mut reshaper = Reshaper::new();
-        let wide = reshaper.import(self, level + 1);
-        let quarters = reshaper.builder.quarters(level + 1, wide);
+        let mut builder = Builder::new();
+        let wide = builder.import(self, level + 1);
+        let quarters = builder.quarters(level + 1, wide);
         let half: i128 = 1 << (level - 1);
-        let root = reshaper.cut(
+        let root = builder.cut(
             self,
             level,
             quarters,
             (half - dx, half - dy),
             &mut HashMap::default(),
         )?;
-        reshaper.builder.finish_on_plane(level, root)
+        builder.finish_on_plane(level, root)
     }
 
     /// The cells of both trees.
@@ -71,44 +71,30 @@ impl Tree {
     /// The cells that `keep` picks from the two trees. Each pair of nodes is looked at once.
     pub(crate) fn combined(&self, other: &Self, keep: Combine) -> Result<Self> {
         let level = self.root().0.max(other.root().0);
-        let mut reshaper = Reshaper::new();
-        let (a, b) = (reshaper.import(self, level), reshaper.import(other, level));
-        let root = reshaper.combine(level, (a, b), keep, &mut HashMap::default())?;
-        Ok(reshaper.builder.finish(level, root))
+        let mut builder = Builder::new();
+        let (a, b) = (builder.import(self, level), builder.import(other, level));
+        let root = builder.combine(level, (a, b), keep, &mut HashMap::default())?;
+        Ok(builder.finish(level, root))
     }
 }
 
-struct Reshaper {
-    builder: Builder,
-}
-
-impl Reshaper {
-    fn new() -> Self {
-        Self {
-            builder: Builder::new(),
-        }
-    }
-
+impl Builder {
     /// Copies `tree` in, and returns its root padded to `level`. The first tree keeps its ids.
     fn import(&mut self, tree: &Tree, level: u32) -> Id {
         let (top, root) = tree.root();
-        let mut ids: Vec<Id> = tree
-            .leaves
-            .iter()
-            .map(|&cells| self.builder.leaf(cells))
-            .collect();
+        let mut ids: Vec<Id> = tree.leaves.iter().map(|&cells| self.leaf(cells)).collect();
         for level in LEAF_LEVEL + 1..=top {
-            let copy = |node: &Quarters| self.builder.node(level, node.map(|id| ids[id as usize]));
+            let copy = |node: &Quarters| self.node(level, node.map(|id| ids[id as usize]));
             ids = tree.nodes(level).iter().map(copy).collect();
         }
         (top..level).fold(ids[root as usize], |root, level| {
-            let quarters = self.builder.quarters(level, root);
+            let quarters = self.quarters(level, root);
             let padded = std::array::from_fn(|q| {
                 let mut corner = [EMPTY; 4];
                 corner[3 - q] = quarters[q];
-                self.builder.node(level, corner)
+                self.node(level, corner)
             });
-            self.builder.node(level + 1, padded)
+            self.node(level + 1, padded)
         })
     }
 
@@ -130,13 +116,13 @@ impl Reshaper {
                 let half = |east: u32| tree.leaf_row(nodes[(row / 8 * 2 + east) as usize], row % 8);
                 cells << 8 | (half(0) | half(1) << 8) >> x & 0xff
             });
-            return Ok(self.builder.leaf(cells));
+            return Ok(self.leaf(cells));
         }
         if let Some(&id) = known.get(&(level, nodes)) {
             return Ok(id);
         }
-        self.builder.check_size(known.len())?;
-        let parts = nodes.map(|id| self.builder.quarters(level, id));
+        self.check_size(known.len())?;
+        let parts = nodes.map(|id| self.quarters(level, id));
         let part = |i: usize, j: usize| parts[j / 2 * 2 + i / 2][j % 2 * 2 + i % 2];
         let half: i128 = 1 << (level - 1);
         let mut quarters = [EMPTY; 4];
@@ -159,7 +145,7 @@ impl Reshaper {
                 known,
             )?;
         }
-        let id = self.builder.node(level, quarters);
+        let id = self.node(level, quarters);
         known.insert((level, nodes), id);
         Ok(id)
     }
@@ -177,19 +163,17 @@ impl Reshaper {
             return Ok(if stays { a.max(b) } else { EMPTY });
         }
         if level == LEAF_LEVEL {
-            return Ok(self
-                .builder
-                .leaf(keep(self.builder.cells(a), self.builder.cells(b))));
+            return Ok(self.leaf(keep(self.cells(a), self.cells(b))));
         }
         if let Some(&id) = known.get(&[level, a, b]) {
             return Ok(id);
         }
-        self.builder.check_size(known.len())?;
-        let mut quarters = self.builder.quarters(level, a);
-        for (ours, theirs) in quarters.iter_mut().zip(self.builder.quarters(level, b)) {
+        self.check_size(known.len())?;
+        let mut quarters = self.quarters(level, a);
+        for (ours, theirs) in quarters.iter_mut().zip(self.quarters(level, b)) {
             *ours = self.combine(level - 1, (*ours, theirs), keep, known)?;
         }
-        let id = self.builder.node(level, quarters);
+        let id = self.node(level, quarters);
         known.insert([level, a, b], id);
         Ok(id)
     }
