@@ -15,6 +15,13 @@ struct PartAt {
     x: i64,
 }
 
+impl PartAt {
+    fn moved(self, dx: i64) -> Self {
+        let x = self.x + dx;
+        Self { x, ..self }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum LayerPart {
     Square(Id),
@@ -74,12 +81,8 @@ impl Layer {
             HashMap::with_capacity_and_hasher(self.parts.len(), Default::default());
         // What has become of each old part.
         let mut halves: Vec<Option<PartAt>> = Vec::with_capacity(self.parts.len());
-        let half_of = |old: PartAt, halves: &[Option<PartAt>]| {
-            halves[old.index].map(|new| PartAt {
-                x: old.x + new.x,
-                ..new
-            })
-        };
+        let half_of =
+            |old: PartAt, halves: &[Option<PartAt>]| halves[old.index].map(|new| new.moved(old.x));
         for &part in &self.parts {
             let mut add = |part: LayerPart| {
                 parts.push(part);
@@ -141,24 +144,8 @@ impl Layer {
                 bits,
             }),
             LayerPart::Pair(left, right) => {
-                self.visit_row(
-                    cells,
-                    PartAt {
-                        x: x + left.x,
-                        ..left
-                    },
-                    row,
-                    visit,
-                )?;
-                self.visit_row(
-                    cells,
-                    PartAt {
-                        x: x + right.x,
-                        ..right
-                    },
-                    row,
-                    visit,
-                )
+                self.visit_row(cells, left.moved(x), row, visit)?;
+                self.visit_row(cells, right.moved(x), row, visit)
             }
         }
     }
