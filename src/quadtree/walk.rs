@@ -20,14 +20,12 @@ impl Square {
         1 << self.level
     }
 
-    pub(crate) fn contains(self, cell: Point) -> bool {
-        let offsets = [
-            i128::from(cell.x) - self.left,
-            i128::from(cell.y) - self.top,
-        ];
-        offsets
-            .iter()
-            .all(|offset| (0..self.side()).contains(offset))
+    /// The column and row that `cell` has in the square, if it lies inside.
+    pub(crate) fn place_of(self, cell: Point) -> Option<(i128, i128)> {
+        let x = i128::from(cell.x) - self.left;
+        let y = i128::from(cell.y) - self.top;
+        let inside = 0..self.side();
+        (inside.contains(&x) && inside.contains(&y)).then_some((x, y))
     }
 
     /// The node, and how many cells `window` cuts off each side. That determines the node's part
@@ -97,13 +95,9 @@ pub(crate) trait Quadtree: Sized {
 
     fn get(&self, cell: Point) -> bool {
         let root = self.root_square();
-        if !root.contains(cell) {
+        let Some((x, y)) = root.place_of(cell) else {
             return false;
-        }
-        let (x, y) = (
-            i128::from(cell.x) - root.left,
-            i128::from(cell.y) - root.top,
-        );
+        };
         let levels = (Self::LEAF_LEVEL..root.level).rev();
         let leaf = levels.fold(root.id, |id, below| {
             self.quarters(below + 1, id)[(2 * (y >> below & 1) + (x >> below & 1)) as usize]

@@ -122,7 +122,7 @@ impl HashLife {
                 return Err(Stop::OutOfMemory);
             }
         }
-        while !self.root_square().contains(cell) {
+        while self.root_square().place_of(cell).is_none() {
             self.root = self.padded(self.level, self.root);
             self.level += 1;
         }
@@ -131,19 +131,16 @@ impl HashLife {
     }
 
     fn with_cell(&mut self, square: Square, cell: Point, alive: bool) -> Id {
-        if !square.contains(cell) {
+        let Some((x, y)) = square.place_of(cell) else {
             return square.id;
-        }
+        };
         if square.level > LEAF_LEVEL {
             let quarters = self
                 .split(square)
                 .map(|part| self.with_cell(part, cell, alive));
             return self.node(square.level, quarters);
         }
-        let (x, y) = (
-            cell.x - square.left as i64,
-            (cell.y - square.top as i64) as usize,
-        );
+        let (x, y) = (x as u32, y as usize);
         let mut leaf = *self.leaf(square.id);
         leaf.flip(y, leaf.row(y) & 1 << x ^ u32::from(alive) << x);
         self.store.leaves.id(&leaf)
