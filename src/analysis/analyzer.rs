@@ -180,12 +180,8 @@ impl Analyzer {
         })
     }
 
-    fn memory_limit(&self) -> u64 {
-        memory_limit(self.memory_limit)
-    }
-
-    pub(super) fn limits(&self) -> Limits {
-        let affordable = self.memory_limit() / BYTES_PER_CELL;
+    fn limits(&self) -> Limits {
+        let affordable = memory_limit(self.memory_limit) / BYTES_PER_CELL;
         Limits {
             cells: self.limits.cells.min(affordable.into()),
             ..self.limits
@@ -204,7 +200,7 @@ impl Analyzer {
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let memory = self.memory_limit() / UNIVERSES;
+        let memory = memory_limit(self.memory_limit) / UNIVERSES;
         let runner = Runner::new(rule, memory, &self.threads, self.limits.generations, poll);
         self.tools.take_if(|(known, _)| !known.is_for(&rule.table));
         let new = || (ObjectCache::new(rule.table), Stabilizer::new(&rule));

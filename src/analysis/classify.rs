@@ -105,10 +105,7 @@ impl Classifier {
             Stabilization::Settled(settled) => return Ok(Finding::Settled(settled)),
             Stabilization::Unsettled(age) => self.start.generation + age,
         };
-        self.run_and_look(unsettled_at, context)
-    }
 
-    fn run_and_look(&mut self, unsettled_at: u64, context: &mut Context) -> Result<Finding> {
         let mut universe = context.runner.resume(&self.start)?;
         // A pattern may be as large as it likes, so long as it does not grow.
         let most_cells = self

@@ -14,7 +14,27 @@ impl Analysis {
     /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is what the reader knows
     /// the limit on the generations as, such as `--max-generations`.
     pub fn describe(&self, limit: &str) -> String {
-        lines(self, limit).join("\n")
+        let mut lines = vec![headline(self)];
+        lines.extend(outlook(self, limit));
+        lines.extend(self.leaves().iter().map(row));
+        lines.extend(self.emissions().iter().map(row_with_course));
+        let facts = facts(self).into_iter();
+        lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
+
+        if self.fronts().iter().map(|(_, count)| count).sum::<u64>() > 1 {
+            lines.push("It has several fronts:".into());
+            lines.extend(self.fronts().iter().map(row_with_course));
+        }
+        let is_one_object = self.object().is_some() && matches!(self.census(), [(_, 1)]);
+        if !is_one_object && !self.census().is_empty() {
+            lines.extend(match self.kind() {
+                Kind::Undecided => Some("What has settled so far:".into()),
+                _ if self.lifespan().is_none() => Some("Besides, there are:".into()),
+                _ => None,
+            });
+            lines.extend(self.census().iter().map(row));
+        }
+        lines.join("\n")
     }
 }
 
@@ -42,36 +62,6 @@ fn row((object, count): &(Object, u64)) -> String {
 
 fn row_with_course((object, count): &(Object, u64)) -> String {
     format!("{:>7}  {object}", grouped(*count))
-}
-
-fn lines(analysis: &Analysis, limit: &str) -> Vec<String> {
-    let mut lines = vec![headline(analysis)];
-    lines.extend(outlook(analysis, limit));
-    lines.extend(analysis.leaves().iter().map(row));
-    lines.extend(analysis.emissions().iter().map(row_with_course));
-    let facts = facts(analysis).into_iter();
-    lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
-
-    if analysis
-        .fronts()
-        .iter()
-        .map(|(_, count)| count)
-        .sum::<u64>()
-        > 1
-    {
-        lines.push("It has several fronts:".into());
-        lines.extend(analysis.fronts().iter().map(row_with_course));
-    }
-    let is_one_object = analysis.object().is_some() && matches!(analysis.census(), [(_, 1)]);
-    if !is_one_object && !analysis.census().is_empty() {
-        lines.extend(match analysis.kind() {
-            Kind::Undecided => Some("What has settled so far:".into()),
-            _ if analysis.lifespan().is_none() => Some("Besides, there are:".into()),
-            _ => None,
-        });
-        lines.extend(analysis.census().iter().map(row));
-    }
-    lines
 }
 
 fn headline(analysis: &Analysis) -> String {
