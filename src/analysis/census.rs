@@ -21,10 +21,7 @@ impl Census {
     }
 
     pub(super) fn add(&mut self, object: &Object, count: u64) {
-        match self.0.get_mut(object) {
-            Some(sum) => *sum += count,
-            None => _ = self.0.insert(object.clone(), count),
-        }
+        *self.0.entry_ref(object).or_default() += count;
     }
 
     /// An entry for each kind of object and each direction, commonest first.

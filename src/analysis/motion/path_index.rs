@@ -1,5 +1,6 @@
 //! Paths of one velocity, in a tree of boxes that finds those near another path.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use super::path::{Path, Velocity};
@@ -23,25 +24,19 @@ impl PathIndex {
     /// One `PathIndex` for each velocity among `paths`. Each path is known by its position in
     /// `paths`.
     pub(in crate::analysis) fn all_of(paths: impl Iterator<Item = Path>) -> Vec<Self> {
-        let mut path_indexes: Vec<Self> = Vec::new();
+        let mut by_velocity: BTreeMap<Velocity, Vec<Member>> = BTreeMap::new();
         for (index, Path { hull, velocity }) in paths.enumerate() {
-            let found =
-                path_indexes.binary_search_by_key(&velocity, |path_index| path_index.velocity);
-            let path_index = found.unwrap_or_else(|place| {
-                let members = Vec::new();
-                path_indexes.insert(place, Self { velocity, members });
-                place
-            });
-            path_indexes[path_index].members.push(Member {
+            by_velocity.entry(velocity).or_default().push(Member {
                 index,
                 hull,
                 branch: hull,
             });
         }
-        for path_index in &mut path_indexes {
-            arrange(&mut path_index.members);
-        }
-        path_indexes
+        let arranged = |(velocity, mut members): (Velocity, Vec<Member>)| {
+            arrange(&mut members);
+            Self { velocity, members }
+        };
+        by_velocity.into_iter().map(arranged).collect()
     }
 
     pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
