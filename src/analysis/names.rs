@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::objects::shape::Shape;
 use crate::error::Result;
-use crate::geometry::{ORIENTATIONS, Point};
+use crate::geometry::ORIENTATIONS;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::hash::HashMap;
@@ -60,12 +60,8 @@ pub(super) fn recognise(pattern: &Pattern) -> Option<&'static str> {
     if !may_be_one || pattern.rule != Rule::default() {
         return None;
     }
-    ORIENTATIONS.iter().find_map(|turn| {
-        let turned = pattern
-            .cells()
-            .map(|cell| Point::from(turn(cell.x, cell.y)));
-        SHAPES.get(&Shape::of(turned).0).copied()
-    })
+    let (shape, _) = Shape::of(pattern.cells());
+    (ORIENTATIONS.iter()).find_map(|&turn| SHAPES.get(&shape.turned(turn)).copied())
 }
 
 fn shapes() -> Result<HashMap<Shape, &'static str>> {

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::lazy::Lazy;
+use super::system_memory::read;
 
 /// Reading `/proc` takes as long as a small job, so an answer is reused for this long.
 const CACHE_TIME: Duration = Duration::from_millis(1);
@@ -32,10 +33,6 @@ pub(crate) fn free() -> Option<u64> {
     let last = fresh.unwrap_or_else(look);
     LAST.set(Some(last));
     last.1
-}
-
-fn read(path: &str) -> String {
-    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
 }
 
 fn number_after(name: &str, text: &str) -> Option<u64> {

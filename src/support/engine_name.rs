@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// A way to store and step cells. All give the same cells. Only at the plane's limit can they
 /// differ in whether they fail: HashLife lets a spark pass that leaves and dies within one jump.
@@ -46,7 +46,7 @@ impl FromStr for Engine {
             .find(|(_, name)| name.eq_ignore_ascii_case(text));
         found.map(|&(engine, _)| engine).ok_or_else(|| {
             let message = format!("{text:?} is no engine: use auto, sparse, tiles or hashlife");
-            Error::new(ErrorKind::InvalidInput, message)
+            Error::invalid(message)
         })
     }
 }

@@ -10,10 +10,12 @@ pub(crate) fn total() -> Option<u64> {
     system_memory(Path::new("/proc"))
 }
 
+/// The text of one of the system's files, which is empty if it cannot be read.
+pub(super) fn read(path: impl AsRef<Path>) -> String {
+    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
+}
+
 fn system_memory(proc: &Path) -> Option<u64> {
-    let read = |path: PathBuf| {
-        String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
-    };
     let number = |path: PathBuf| {
         read(path)
             .split_whitespace()

@@ -77,7 +77,7 @@ impl Path {
             .map(|(time, &at)| velocity.carry(at, -time));
         let hull = carried_back.reduce(Rect::hull);
         Self {
-            hull: hull.unwrap_or(Rect::of_cell((0, 0).into())),
+            hull: hull.unwrap_or(Rect::ONE_CELL),
             velocity,
         }
     }
