@@ -121,12 +121,8 @@ impl Analyzer {
         let mut classifier = Classifier::new(start, self.limits());
         self.in_context(pattern.rule, &mut poll, |context, stabilizer| {
             let cells = pattern.cells().map(Span::of_cell);
-            let so_far = stabilizer.settle(
-                cells,
-                pattern.bounds(),
-                classifier.limits.generations,
-                context,
-            )?;
+            let generations = classifier.limits.generations;
+            let so_far = stabilizer.settle(cells, pattern.bounds(), generations, context)?;
             let finding = match classifier.run(so_far, context) {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => Finding::Nothing,
                 finding => finding?,
@@ -173,10 +169,8 @@ impl Analyzer {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         self.in_context(rule, &mut poll, |context, _| {
-            Part::all_of(
-                &Separation::of(&Universe::new(pattern)?, THOROUGH, context)?,
-                context,
-            )
+            let state = Separation::of(&Universe::new(pattern)?, THOROUGH, context)?;
+            Part::all_of(&state, context)
         })
     }
 

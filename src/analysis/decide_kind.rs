@@ -5,7 +5,7 @@ use super::census::Census;
 use super::classify::{Classifier, Finding};
 use super::context::Context;
 use super::divisors::lcm;
-use super::growth::Growing;
+use super::growth::{Front, Growing};
 use super::motion::meetings::Meetings;
 use super::motion::path::{HORIZON, Velocity};
 use super::named_object::Object;
@@ -79,10 +79,7 @@ impl Classifier {
         analysis.census = match objects {
             Some(objects) => Census::of(&objects, context)?.by_kind(),
             None if first.rule().grid.is_some() => Vec::new(),
-            None => vec![(
-                oversized(repeat.period, repeat.displacement, first.population()),
-                1,
-            )],
+            None => vec![(oversized_whole(&first, repeat), 1)],
         };
         Ok(Some(analysis))
     }
@@ -122,13 +119,11 @@ impl Classifier {
     fn periodic(
         &self,
         first: &Universe,
-        repeat @ Repeat {
-            period,
-            displacement,
-        }: Repeat,
+        repeat: Repeat,
         objects: &[Placed],
         context: &mut Context,
     ) -> Result<Analysis> {
+        let (period, displacement) = (repeat.period, repeat.displacement);
         let (generation, population, rule) = (first.generation(), first.population(), first.rule());
         let kind = match (period, displacement) {
             _ if population == 0 && !rule.has_b0() => {
@@ -180,12 +175,7 @@ impl Classifier {
             _ if leaves.is_empty() => Kind::Rake,
             _ => Kind::Puffer,
         };
-        let stream_period = || {
-            fronts
-                .iter()
-                .map(|front| front.stream_period())
-                .fold(1, lcm)
-        };
+        let stream_period = || fronts.iter().map(Front::stream_period).fold(1, lcm);
         Ok(Analysis {
             period: Some(period),
             displacement: shared
@@ -239,13 +229,11 @@ fn as_a_whole(objects: &[Placed]) -> Option<Repeat> {
     let velocity = objects.first().map_or(Velocity::STILL, Placed::velocity);
     let period = objects.iter().map(Placed::period).fold(1, lcm);
     let move_alike = objects.iter().all(|object| object.velocity() == velocity);
-    let is_countable = period
-        < if velocity == Velocity::STILL {
-            u64::MAX
-        } else {
-            HORIZON as u64
-        };
-    (move_alike && is_countable).then(|| Repeat {
+    let limit = match velocity {
+        Velocity::STILL => u64::MAX,
+        _ => HORIZON as u64,
+    };
+    (move_alike && period < limit).then(|| Repeat {
         period,
         displacement: velocity.distance(period as i64),
     })
@@ -276,18 +264,15 @@ fn whole_object(
     if let [only] = objects {
         return context.object(only).cloned();
     }
-    if has_a_cycle(universe, repeat, context)
-        && let Some(cycle) = Cycle::find(
-            &Shape::of(universe.cells()).0,
-            repeat.period,
-            context.runner,
-        )?
-    {
-        return context.cache.object(&cycle, context.runner).cloned();
+    if has_a_cycle(universe, repeat, context) {
+        let (shape, _) = Shape::of(universe.cells());
+        if let Some(cycle) = Cycle::find(&shape, repeat.period, context.runner)? {
+            return context.cache.object(&cycle, context.runner).cloned();
+        }
     }
-    Ok(oversized(
-        repeat.period,
-        repeat.displacement,
-        universe.population(),
-    ))
+    Ok(oversized_whole(universe, repeat))
+}
+
+fn oversized_whole(universe: &Universe, repeat: Repeat) -> Object {
+    oversized(repeat.period, repeat.displacement, universe.population())
 }

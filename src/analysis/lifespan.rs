@@ -52,10 +52,8 @@ impl Classifier {
     /// true state only as far back as their last meeting. From then on, a state that is their union
     /// stays so, which is what the bisection needs.
     pub(super) fn first_settled(&self, settled: &Settled, context: &Context) -> Result<Universe> {
-        let (objects, now) = (
-            &settled.objects,
-            (self.start.generation + settled.age) as i64,
-        );
+        let objects = &settled.objects;
+        let now = (self.start.generation + settled.age) as i64;
         let since = self.start.generation as i64 - now;
         let met = Meetings::new(objects, context.runner).last_since(since)?;
         let is_union = |universe: &Universe| {

@@ -143,12 +143,8 @@ impl Separation {
         let cells: Vec<&[Point]> = pieces.iter().map(|piece| &piece.cells[..]).collect();
         let max_period = generations * ROUND_FACTOR;
         let mut clusters = Clusters::of(&cells, generations, context.runner)?;
-        clusters.attach_sparks(
-            &cells,
-            |piece| pieces[piece].is_unresolved,
-            max_period,
-            context.runner,
-        )?;
+        let is_unresolved = |piece: usize| pieces[piece].is_unresolved;
+        clusters.attach_sparks(&cells, is_unresolved, max_period, context.runner)?;
         let mut suspects: Vec<Placed> = Vec::new();
         for cluster in clusters
             .pieces

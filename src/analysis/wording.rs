@@ -21,7 +21,8 @@ impl Analysis {
         let facts = facts(self).into_iter();
         lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
 
-        if self.fronts().iter().map(|(_, count)| count).sum::<u64>() > 1 {
+        let fronts: u64 = self.fronts().iter().map(|(_, count)| count).sum();
+        if fronts > 1 {
             lines.push("It has several fronts:".into());
             lines.extend(self.fronts().iter().map(row_with_course));
         }
@@ -101,24 +102,18 @@ fn outlook(analysis: &Analysis, limit: &str) -> Option<String> {
 
 /// Labels and their values.
 fn facts(analysis: &Analysis) -> Vec<(&'static str, String)> {
-    let front = match analysis.fronts() {
-        [(front, 1)] => Some(front),
+    let front_name = match analysis.fronts() {
+        [(front, 1)] => front.name(),
         _ => None,
     };
     let mut facts: Vec<(&str, String)> = Vec::new();
     facts.extend(analysis.name().map(|name| ("name", name.into())));
-    facts.extend(
-        front
-            .and_then(Object::name)
-            .map(|name| ("front", name.into())),
-    );
+    facts.extend(front_name.map(|name| ("front", name.into())));
     if let (Some(speed), Some((dx, dy))) = (analysis.speed(), analysis.displacement()) {
         let mover = (analysis.fronts().first()).map_or(analysis.object(), |(front, _)| Some(front));
         let direction = mover.and_then(Object::direction).unwrap_or_default();
-        facts.push((
-            "speed",
-            format!("{speed}: {dx},{dy} in each period, {direction}"),
-        ));
+        let motion = format!("{speed}: {dx},{dy} in each period, {direction}");
+        facts.push(("speed", motion));
     }
     let stream = analysis.stream_period();
     facts.extend(stream.map(|period| ("stream", format!("period {}", grouped(period)))));

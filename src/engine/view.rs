@@ -114,11 +114,8 @@ impl View for Sparse {
         if window.width().max(1).saturating_mul(window.height()) < self.live.len() as u64 {
             let row = move |y| (window.left..window.right).map(move |x| Point::new(x, y));
             let cells = (window.top..window.bottom).flat_map(row);
-            return Box::new(
-                cells
-                    .filter(|cell| self.live.contains(cell))
-                    .map(Span::of_cell),
-            );
+            let live = cells.filter(|cell| self.live.contains(cell));
+            return Box::new(live.map(Span::of_cell));
         }
         let inside = self.live.iter().filter(move |&&cell| window.contains(cell));
         Box::new(inside.map(|&cell| Span::of_cell(cell)))

@@ -53,13 +53,8 @@ impl Tree {
         let wide = builder.import(self, level + 1);
         let quarters = builder.quarters(level + 1, wide);
         let half: i128 = 1 << (level - 1);
-        let root = builder.cut(
-            self,
-            level,
-            quarters,
-            (half - dx, half - dy),
-            &mut HashMap::default(),
-        )?;
+        let corner = (half - dx, half - dy);
+        let root = builder.cut(self, level, quarters, corner, &mut HashMap::default())?;
         builder.finish_on_plane(level, root)
     }
 
@@ -125,25 +120,18 @@ impl Builder {
         let parts = nodes.map(|id| self.quarters(level, id));
         let part = |i: usize, j: usize| parts[j / 2 * 2 + i / 2][j % 2 * 2 + i % 2];
         let half: i128 = 1 << (level - 1);
+        let corner = (x & (half - 1), y & (half - 1));
         let mut quarters = [EMPTY; 4];
         for (q, quarter) in quarters.iter_mut().enumerate() {
-            let (i, j) = (
-                q % 2 + usize::from(x >= half),
-                q / 2 + usize::from(y >= half),
-            );
+            let i = q % 2 + usize::from(x >= half);
+            let j = q / 2 + usize::from(y >= half);
             let nodes = [
                 part(i, j),
                 part(i + 1, j),
                 part(i, j + 1),
                 part(i + 1, j + 1),
             ];
-            *quarter = self.cut(
-                tree,
-                level - 1,
-                nodes,
-                (x & (half - 1), y & (half - 1)),
-                known,
-            )?;
+            *quarter = self.cut(tree, level - 1, nodes, corner, known)?;
         }
         let id = self.node(level, quarters);
         known.insert((level, nodes), id);

@@ -58,11 +58,8 @@ impl Tree {
         }];
         while let Some(layer) = pending.pop() {
             if layer.level > LEAF_LEVEL {
-                pending.extend(
-                    [true, false]
-                        .into_iter()
-                        .filter_map(|bottom| layer.half(self, bottom)),
-                );
+                pending.extend(layer.half(self, true));
+                pending.extend(layer.half(self, false));
                 continue;
             }
             let cells = layer.cells(self);

@@ -186,33 +186,26 @@ pub(crate) trait Quadtree: Sized {
             let ([left, top, right, bottom], side) = (margins(self, level, id), 1 << level);
             Some(Some([left, top, side - right, side - bottom]))
         };
-        let edges = fold_window(
-            self,
-            window,
-            whole,
-            |part: Subtree<Option<Sides>>| match part {
-                Subtree::Leaf(rows) => {
-                    let top = rows.iter().position(|&row| row != 0)? as u32;
-                    let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
-                    let columns = rows.iter().fold(0, |all, row| all | row);
-                    Some(
-                        [columns.trailing_zeros(), top, columns.ilog2() + 1, bottom]
-                            .map(i128::from),
-                    )
-                }
-                Subtree::Node(level, quarters) => {
-                    let half: i128 = 1 << (level - 1);
-                    let place = |(edges, q): (Option<Sides>, i128)| {
-                        Some(moved(edges?, q % 2 * half, q / 2 * half))
-                    };
-                    quarters
-                        .into_iter()
-                        .zip(0..)
-                        .filter_map(place)
-                        .reduce(union)
-                }
-            },
-        )?;
+        let sides_of = |part: Subtree<Option<Sides>>| match part {
+            Subtree::Leaf(rows) => {
+                let top = rows.iter().position(|&row| row != 0)? as u32;
+                let bottom = rows.iter().rposition(|&row| row != 0)? as u32 + 1;
+                let columns = rows.iter().fold(0, |all, row| all | row);
+                Some([columns.trailing_zeros(), top, columns.ilog2() + 1, bottom].map(i128::from))
+            }
+            Subtree::Node(level, quarters) => {
+                let half: i128 = 1 << (level - 1);
+                let place = |(edges, q): (Option<Sides>, i128)| {
+                    Some(moved(edges?, q % 2 * half, q / 2 * half))
+                };
+                quarters
+                    .into_iter()
+                    .zip(0..)
+                    .filter_map(place)
+                    .reduce(union)
+            }
+        };
+        let edges = fold_window(self, window, whole, sides_of)?;
         let root = self.root_square();
         let [left, top, right, bottom] = moved(edges, root.left, root.top);
         Rect::from_edges(left, top, right, bottom)
@@ -314,14 +307,8 @@ fn fold_window<T: Quadtree, V: Copy + Default>(
         known.insert(clipped, value);
         value
     }
-    visit(
-        tree,
-        tree.root_square(),
-        window,
-        &mut whole,
-        &mut value_of,
-        &mut HashMap::default(),
-    )
+    let (root, mut known) = (tree.root_square(), HashMap::default());
+    visit(tree, root, window, &mut whole, &mut value_of, &mut known)
 }
 
 /// The node for the square that is as high as `rows` and starts in their column `x`.

@@ -181,13 +181,7 @@ impl<'a> Find<'a> {
     fn family(&self) -> (&'a str, u64) {
         let prefix = self.apgcode.split('_').next().unwrap_or_default();
         let number = prefix.trim_start_matches(char::is_alphabetic).parse();
-        (
-            if prefix.starts_with("xs") {
-                "xs"
-            } else {
-                prefix
-            },
-            number.unwrap_or(0),
-        )
+        let is_still = prefix.starts_with("xs");
+        (if is_still { "xs" } else { prefix }, number.unwrap_or(0))
     }
 }

@@ -74,10 +74,8 @@ impl<State: PartialEq> CycleFinder<State> {
             self.begin_round(self.length.saturating_mul(4));
         }
 
-        let (fingerprint, baby_steps) = (
-            fingerprint(self.was_misled),
-            self.length.isqrt().min(MOST_BABY_STEPS),
-        );
+        let fingerprint = fingerprint(self.was_misled);
+        let baby_steps = self.length.isqrt().min(MOST_BABY_STEPS);
         let stride = if let Some(&then) = self.seen.get(&fingerprint) {
             self.suspicion = Some(Recurrence {
                 generations: now - then,

@@ -34,14 +34,10 @@ pub(crate) fn quoted(text: &str) -> String {
         }
     };
     let start: String = text.chars().take(LONGEST).map(shown).collect();
-    format!(
-        "`{start}{}`",
-        if text.chars().nth(LONGEST).is_some() {
-            "…"
-        } else {
-            ""
-        }
-    )
+    match text.chars().nth(LONGEST) {
+        Some(_) => format!("`{start}…`"),
+        None => format!("`{start}`"),
+    }
 }
 
 /// A code of more than `most` characters loses its middle.
@@ -63,9 +59,6 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 
 /// `1 cell`, `1,024 cells`.
 pub(crate) fn counted(number: impl Into<u128> + Copy, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(number),
-        if number.into() == 1 { "" } else { "s" }
-    )
+    let plural = if number.into() == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(number))
 }

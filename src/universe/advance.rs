@@ -130,13 +130,8 @@ impl Universe {
                 // The old engine goes before the new one comes, so that both are never in memory.
                 let tree = self.cells.to_tree();
                 self.store(Arc::clone(&tree));
-                Cells::load(
-                    &tree,
-                    to,
-                    &self.rule,
-                    self.room(to),
-                    &mut self.idle_hashlife,
-                )?
+                let memory = self.room(to);
+                Cells::load(&tree, to, &self.rule, memory, &mut self.idle_hashlife)?
             }
         };
         self.thread_choice = ThreadChoice::default();
@@ -154,14 +149,10 @@ impl Universe {
 
     /// The bytes that `engine` may hold.
     pub(super) fn room(&self, engine: Engine) -> usize {
-        let idle = self
-            .idle_hashlife
-            .as_ref()
-            .filter(|_| engine != Engine::HashLife);
-        budget(
-            engine,
-            self.memory_limit()
-                .saturating_sub(idle.map_or(0, |life| life.bytes())),
-        )
+        let idle = match &self.idle_hashlife {
+            Some(life) if engine != Engine::HashLife => life.bytes(),
+            _ => 0,
+        };
+        budget(engine, self.memory_limit().saturating_sub(idle))
     }
 }

@@ -139,18 +139,12 @@ impl Universe {
                 let room = if shift < 0 { behind } else { ahead }.saturating_sub(cycle.generations);
                 room.checked_div(shift.unsigned_abs()).unwrap_or(u64::MAX)
             };
-            let plane = Rect::PLANE;
-            rounds = rounds
-                .min(most(
-                    dx,
-                    bounds.left.abs_diff(plane.left),
-                    bounds.right.abs_diff(plane.right),
-                ))
-                .min(most(
-                    dy,
-                    bounds.top.abs_diff(plane.top),
-                    bounds.bottom.abs_diff(plane.bottom),
-                ));
+            let left = bounds.left.abs_diff(Rect::PLANE.left);
+            let right = bounds.right.abs_diff(Rect::PLANE.right);
+            let above = bounds.top.abs_diff(Rect::PLANE.top);
+            let below = bounds.bottom.abs_diff(Rect::PLANE.bottom);
+            rounds = rounds.min(most(dx, left, right));
+            rounds = rounds.min(most(dy, above, below));
             let far = |shift: i64| i128::from(shift) * i128::from(rounds);
             let Ok(moved) = now.tree.translated(far(dx), far(dy)) else {
                 return;

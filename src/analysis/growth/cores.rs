@@ -127,11 +127,9 @@ impl<'a> Motion<'a> {
             let mut areas: Vec<(Shift, Rect)> = Vec::new();
             for (shift, boxes) in &self.active {
                 let grown = boxes.iter().map(|area| area.grown(margin));
-                areas.extend(
-                    merged(grown, join_all)
-                        .into_iter()
-                        .map(|area| (*shift, area)),
-                );
+                for area in merged(grown, join_all) {
+                    areas.push((*shift, area));
+                }
             }
             if let Some(guess) = self.guess(&areas)
                 && guesses.iter().all(|earlier| earlier.cores != guess.cores)

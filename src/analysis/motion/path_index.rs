@@ -50,14 +50,11 @@ impl PathIndex {
         times: &Range<i64>,
     ) -> Vec<(usize, Range<i64>)> {
         let mut found = Vec::new();
-        let _ = search(
-            &self.members,
-            &self.when(path, times),
-            &mut |index, times| {
-                found.push((index, times));
-                ControlFlow::Continue(())
-            },
-        );
+        let keep = &mut |index, times| {
+            found.push((index, times));
+            ControlFlow::Continue(())
+        };
+        let _ = search(&self.members, &self.when(path, times), keep);
         found
     }
 

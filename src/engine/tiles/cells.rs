@@ -209,15 +209,14 @@ impl View for Tiles {
 
     /// A step may have left cells just off the plane, which count too.
     fn bounds(&self) -> Option<Rect> {
-        self.bounds_with(
-            self.glider_state.flights().and_then(Flights::bounds),
-            Rect {
-                left: i64::MIN / 4 * 3,
-                top: i64::MIN / 4 * 3,
-                right: i64::MAX / 4 * 3,
-                bottom: i64::MAX / 4 * 3,
-            },
-        )
+        let everywhere = Rect {
+            left: i64::MIN / 4 * 3,
+            top: i64::MIN / 4 * 3,
+            right: i64::MAX / 4 * 3,
+            bottom: i64::MAX / 4 * 3,
+        };
+        let flying = self.glider_state.flights().and_then(Flights::bounds);
+        self.bounds_with(flying, everywhere)
     }
 
     fn spans(&self, window: Rect) -> Box<dyn Iterator<Item = Span> + '_> {
