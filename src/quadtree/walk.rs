@@ -230,18 +230,18 @@ pub(crate) trait Quadtree: Sized {
 
     /// The live cells inside `window`, in no promised order.
     fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {
-        self.leaves_in(window)
+        self.squares_in(window, Self::LEAF_LEVEL)
             .flat_map(move |leaf| self.leaf_spans(leaf, window))
     }
 
-    /// The leaves that are not empty and overlap `window`.
-    fn leaves_in(&self, window: Rect) -> impl Iterator<Item = Square> {
+    /// The nodes of `level` that are not empty and overlap `window`. The root is no lower.
+    fn squares_in(&self, window: Rect, level: u32) -> impl Iterator<Item = Square> {
         let shows = move |square: &Square| square.shows_in(window);
         let mut pending: Vec<Square> = Vec::from_iter(Some(self.root_square()).filter(shows));
         std::iter::from_fn(move || {
             loop {
                 let square = pending.pop()?;
-                if square.level == Self::LEAF_LEVEL {
+                if square.level == level {
                     return Some(square);
                 }
                 pending.extend(self.split(square).into_iter().rev().filter(shows));

@@ -15,6 +15,10 @@ use crate::support::hash::HashMap;
 /// The cache of corner sums is cleared when it has more entries than this.
 const MOST_CUT_NODES: usize = 1 << 20;
 
+/// A block is this many levels above a pixel, and the counts of this many are remembered.
+const BLOCK_LEVELS: u32 = 3;
+const MOST_BLOCKS: usize = 1 << 12;
+
 /// A callback that gets a pixel's column and row, and a number of its live cells that is not 0. It may
 /// be called several times for one pixel, and the numbers add up.
 pub(crate) type AddCount<'a> = dyn FnMut(usize, usize, u128) + 'a;
@@ -43,27 +47,71 @@ pub(crate) fn count_spans(
 
 /// Counts the cells of `tree` that lie inside `window`.
 pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, add_count: &mut AddCount) {
-    if window.width() > 0 && window.height() > 0 {
-        tree.with_populations(|known| count_squares(tree, known, window, zoom, add_count));
+    if window.is_empty() {
+        return;
     }
+    tree.with_populations(|whole| {
+        let cut = HashMap::default();
+        let (mut sums, root) = (CornerSums { tree, whole, cut }, tree.root_square());
+        let offsets = [
+            root.left - i128::from(window.left),
+            root.top - i128::from(window.top),
+        ];
+        let is_aligned =
+            zoom.is_power_of_two() && offsets.iter().all(|it| it % i128::from(zoom) == 0);
+        match is_aligned && (T::LEAF_LEVEL..root.level).contains(&(zoom.ilog2() + BLOCK_LEVELS)) {
+            true => count_blocks(&mut sums, window, zoom, add_count),
+            false => count_square(&mut sums, root, window, zoom, add_count),
+        }
+    });
 }
 
-fn count_squares<T: Quadtree>(
-    tree: &T,
-    known: &mut Populations,
+/// For pixels that line up with the nodes, as the viewer's do. A *block* is a node of 8 by 8 pixels,
+/// and wherever it recurs its counts are the same.
+fn count_blocks<T: Quadtree>(
+    sums: &mut CornerSums<T>,
     window: Rect,
     zoom: u64,
     add_count: &mut AddCount,
 ) {
-    let pixel_side = zoom.min(window.width().max(window.height()));
+    let (tree, side) = (sums.tree, 1 << BLOCK_LEVELS);
+    let mut known: HashMap<Id, Vec<u128>> = HashMap::default();
+    for block in tree.squares_in(window, zoom.ilog2() + BLOCK_LEVELS) {
+        let (left, top) = (block.left, block.top);
+        let area = Rect::from_edges(left, top, left + block.side(), top + block.side());
+        let Some(area) = area.filter(|&area| window.encloses(area)) else {
+            count_square(sums, block, window, zoom, add_count);
+            continue;
+        };
+        if known.len() > MOST_BLOCKS {
+            known.clear();
+        }
+        let counts = known.entry(block.id).or_insert_with(|| {
+            let mut counts = vec![0; side * side];
+            count_square(sums, block, area, zoom, &mut |x, y, count| {
+                counts[y * side + x] += count
+            });
+            counts
+        });
+        let column = (area.left.abs_diff(window.left) / zoom) as usize;
+        let row = (area.top.abs_diff(window.top) / zoom) as usize;
+        for (n, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+            add_count(column + n % side, row + n / side, count);
+        }
+    }
+}
+
+fn count_square<T: Quadtree>(
+    sums: &mut CornerSums<T>,
+    square: Square,
+    window: Rect,
+    zoom: u64,
+    add_count: &mut AddCount,
+) {
+    let (tree, pixel_side) = (sums.tree, zoom.min(window.width().max(window.height())));
     // At such a zoom the borders cross every node at the same place.
     let points_recur = zoom.is_power_of_two();
-    let mut sums = CornerSums {
-        tree,
-        whole: known,
-        cut: HashMap::default(),
-    };
-    let mut pending: Vec<Square> = vec![tree.root_square()];
+    let mut pending: Vec<Square> = vec![square];
     while let Some(square) = pending.pop() {
         if !square.shows_in(window) {
             continue;
@@ -80,6 +128,13 @@ fn count_squares<T: Quadtree>(
         }
         let (column, xs) = cuts(square.left, square.side(), window.left, window.right, zoom);
         let (row, ys) = cuts(square.top, square.side(), window.top, window.bottom, zoom);
+        if [xs, ys]
+            .iter()
+            .all(|&[start, end, _]| i128::from(end - start) == square.side())
+        {
+            add_count(column, row, sums.whole.of(tree, square.level, square.id));
+            continue;
+        }
         let at = ys.map(|y| xs.map(|x| sums.get((square.level, square.id, x, y), points_recur)));
         for (i, j) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let count = at[j + 1][i + 1] + at[j][i] - at[j][i + 1] - at[j + 1][i];

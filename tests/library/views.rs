@@ -79,6 +79,29 @@ fn a_window_holds_the_cells_inside_it_on_every_engine() {
 }
 
 #[test]
+fn squares_that_line_up_with_repeated_nodes_are_counted_like_any() {
+    let mut rng = Rng::with_seed(11);
+    let patch = soup(&mut rng, (0, 0), 90, 70);
+    let copies = (0..16).map(|n| (n % 4 * 256 - 512, n / 4 * 256 - 512));
+    let field: Cells = copies
+        .flat_map(|(dx, dy)| patch.iter().map(move |(x, y)| (x + dx, y + dy)))
+        .collect();
+    let later = naive(&field, &[3], &[2, 3], 1);
+    let stored = Universe::new(&pattern(&later, "Life")).unwrap();
+    for universe in [stored, run(&pattern(&field, "Life"), Engine::HashLife, 1)] {
+        for zoom in [1, 2, 4, 8, 16, 32, 64, 128] {
+            // The quadtree's rows begin at 1.
+            let window = rect((-384 - zoom, -383), 800, 790);
+            let counts = universe.counts(window, zoom as u64).unwrap();
+            assert_eq!(
+                rows(&counts),
+                naive_counts(&[(later.clone(), window)], zoom as u64)
+            );
+        }
+    }
+}
+
+#[test]
 fn a_vast_field_is_counted_without_visiting_its_cells() {
     // Each 8×8 square holds a blinker, so any square of side 8n inside the field holds n² of them.
     let field: Pattern = field_of_blinkers(40).parse().unwrap();
