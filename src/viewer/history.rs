@@ -1,0 +1,131 @@
+//! Undo and redo. Each action keeps the whole state before it, which is cheap: patterns are shared.
+
+use super::Viewer;
+use super::camera::Camera;
+use super::timeline::{Moment, forget_oldest};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+
+/// What one undo takes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// All running and stepping between two other actions.
+    Travel,
+    /// All cells drawn without lifting the pointer.
+    Stroke,
+    Edit,
+    /// An edit after which the cells lie elsewhere, so that undoing it also moves the view.
+    Replacement,
+}
+
+struct State {
+    moment: Moment,
+    selection: Option<Rect>,
+    window: Option<Rect>,
+    camera: Option<Camera>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    undo: Vec<State>,
+    redo: Vec<State>,
+    /// The action that is still open to more of its kind.
+    last_action: Option<Action>,
+    /// Counts all actions, undos and redos.
+    changes: u64,
+}
+
+impl History {
+    pub(super) fn last_action(&self) -> Option<Action> {
+        self.last_action
+    }
+
+    pub(super) fn end_action(&mut self) {
+        self.last_action.take_if(|action| *action == Action::Stroke);
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub(super) fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+}
+
+impl Viewer {
+    fn state(&mut self, with_camera: bool) -> State {
+        State {
+            moment: self.timeline.moment(),
+            selection: self.selection,
+            window: self.window,
+            camera: with_camera.then_some(self.camera),
+        }
+    }
+
+    /// Call it just before an action that is sure to succeed.
+    pub(super) fn remember(&mut self, action: Action) {
+        let state = self.state(action == Action::Replacement);
+        let history = &mut self.history;
+        history.undo.push(state);
+        forget_oldest(&mut history.undo, |state| &state.moment.present);
+        history.redo.clear();
+        history.last_action = Some(action);
+        history.changes += u64::from(action != Action::Travel);
+    }
+
+    /// A number that changes with every edit.
+    pub(crate) fn edits(&self) -> u64 {
+        self.history.changes
+    }
+
+    /// Makes `pattern` the present, as one edit.
+    pub(super) fn change_to(&mut self, pattern: Pattern) -> Result<()> {
+        pattern.rule.check_holds(pattern.bounds())?;
+        if pattern != *self.timeline.present() {
+            self.remember(Action::Edit);
+            self.timeline.replace(pattern);
+            self.cells_changed();
+        }
+        Ok(())
+    }
+
+    /// A preview is taken back first.
+    pub(super) fn undo(&mut self) {
+        if self.preview.take().is_none()
+            && let Some(earlier) = self.history.undo.pop()
+        {
+            let present = self.exchange(earlier);
+            self.history.redo.push(present);
+        }
+    }
+
+    pub(super) fn redo(&mut self) {
+        if let Some(later) = self.history.redo.pop() {
+            let present = self.exchange(later);
+            self.history.undo.push(present);
+        }
+    }
+
+    /// Goes to `other`, and returns the state that it leaves.
+    fn exchange(&mut self, other: State) -> State {
+        self.pause();
+        let (left, before) = (
+            self.state(other.camera.is_some()),
+            self.timeline.generation(),
+        );
+        self.timeline.restore(other.moment);
+        (self.selection, self.window, self.preview) = (other.selection, other.window, None);
+        self.history.last_action = None;
+        self.history.changes += 1;
+        self.time_changed();
+        if let Some(camera) = other.camera {
+            let screen = self.camera.screen();
+            (self.camera, self.follow) = (camera, None);
+            self.camera.resize(screen);
+        }
+        self.keep_in_view(before);
+        left
+    }
+}
