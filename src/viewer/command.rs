@@ -1,0 +1,138 @@
+//! What a front end can tell the viewer. The page sends the same as JSON.
+
+use serde::Deserialize;
+
+use super::camera::{Pixel, Screen};
+
+/// One thing for the [`Viewer`](super::Viewer) to do. Text is as it was typed. Places are pixels,
+/// and where none is given it is the cell in the middle of the screen.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[allow(missing_docs)] // Each variant's comment covers its fields.
+pub enum Command {
+    /// The screen has a new size.
+    Resize(Screen),
+    /// Moves the view right and down.
+    Pan { by: Pixel },
+    /// Makes cells so many times as large, around a place.
+    Zoom { factor: f64, at: Option<Pixel> },
+    /// Shows the whole pattern and board.
+    Fit,
+    /// Puts this cell in the middle.
+    LookAt { x: String, y: String },
+    /// Begins or ends moving the view with the ship in the selection, or with the whole pattern.
+    Follow,
+    /// Shows or hides where cells have lived.
+    Trails,
+    /// Shows or hides each cell's neighbours and fate, where cells are large enough.
+    Fates,
+
+    /// Runs at the present speed.
+    Run,
+    /// Stops at the generation reached, also within a step.
+    Pause,
+    /// Pauses if it runs or is in a step, and otherwise runs.
+    RunOrPause,
+    /// Doubles the speed so many times, or halves it.
+    Faster { times: i32 },
+    /// Goes on or back by one generation, or by one leap of the present speed.
+    Step { back: bool, leap: bool },
+    /// Goes on or back to a generation.
+    GoTo { generation: String },
+    /// Goes back to the latest edit, or to the start.
+    Reset,
+    /// Takes back the latest edit, or the run since it.
+    Undo,
+    /// Takes back an undo.
+    Redo,
+
+    /// Begins a stroke, which makes cells `alive` or dead. Without that it does what changes this cell.
+    Draw {
+        at: Option<Pixel>,
+        alive: Option<bool>,
+    },
+    /// Continues the stroke.
+    DrawTo { at: Option<Pixel> },
+    /// Begins a selection.
+    Select { at: Option<Pixel> },
+    /// Moves the selection's other corner.
+    SelectTo { at: Option<Pixel> },
+    /// Selects every live cell.
+    SelectAll,
+    /// Drops the preview, or if there is none the selection.
+    Cancel,
+    /// Kills the selected cells, or all.
+    Clear,
+    /// Kills the cells outside the selection.
+    Crop,
+    /// Fills the selection, the board or the screen at random.
+    Fill { density: f64, seed: u64 },
+    /// Turns or flips the preview, the selection or everything, as in
+    /// [`Pattern::turned`](crate::Pattern::turned).
+    Turn { turn: String },
+    /// Changes the rule. A board keeps its edges, unless the rule names a grid.
+    SetRule { rule: String },
+
+    /// Makes a preview of a file's bytes or a built-in name, with its middle at a place.
+    Paste {
+        #[serde(skip)]
+        input: Vec<u8>,
+        at: Option<Pixel>,
+    },
+    /// Holds the preview by this pixel. If there is none, the selected cells become one.
+    Grab { at: Option<Pixel> },
+    /// Moves the preview, so that the cell by which it is held is at this pixel.
+    DragTo { at: Option<Pixel> },
+    /// Moves the preview right and down by so many dots.
+    Nudge { by: [i8; 2] },
+    /// Adds the preview to the cells.
+    PutDown,
+    /// Replaces everything with a file's bytes or a built-in name. An array becomes a board.
+    Open {
+        #[serde(skip)]
+        input: Vec<u8>,
+        /// The file's, for a pattern that has none.
+        name: Option<String>,
+    },
+
+    /// Makes the selection a board with infinite edges, or without one the cells on the screen.
+    MarkBoard,
+    /// Runs the board again from its start with these [`Edges`](crate::Edges).
+    SetEdges { edges: String },
+    /// Leaves the cells on the unbounded plane.
+    RemoveBoard,
+}
+
+impl Command {
+    /// Whether it neither reads nor changes cells, so that it may overtake commands that wait.
+    pub(super) fn only_looks(&self) -> bool {
+        matches!(
+            self,
+            Self::Resize(_)
+                | Self::Pan { .. }
+                | Self::Zoom { .. }
+                | Self::Fit
+                | Self::LookAt { .. }
+                | Self::Follow
+                | Self::Trails
+                | Self::Fates
+                | Self::Faster { .. }
+                | Self::Pause
+        )
+    }
+
+    /// Whether it gives a step that is under way another end, and so need not wait for it.
+    pub(super) fn changes_time(&self) -> bool {
+        matches!(
+            self,
+            Self::Run
+                | Self::RunOrPause
+                | Self::Step { .. }
+                | Self::GoTo { .. }
+                | Self::Reset
+                | Self::Undo
+                | Self::Redo
+                | Self::Open { .. }
+        )
+    }
+}
