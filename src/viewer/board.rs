@@ -1,0 +1,99 @@
+//! A window of the plane as a board. Dead and wrapping edges are a rule with a grid, and with infinite
+//! edges the board is only a mark.
+
+use super::Viewer;
+use super::history::Action;
+use crate::board::{Board, Edges};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::rule::grid::{Grid, Surface};
+
+/// The cells of `board` under these edges, and where the board then lies. A grid is always centred on
+/// 0,0, and has no cells outside.
+pub(super) fn with_edges(pattern: &Pattern, board: Rect, edges: Edges) -> Result<(Pattern, Rect)> {
+    let surface = match edges {
+        Edges::Dead => Surface::Plane,
+        Edges::Wrap => Surface::TORUS,
+        Edges::Infinite => {
+            return Ok((
+                pattern.clone().with_rule(pattern.rule.without_grid()),
+                board,
+            ));
+        }
+    };
+    Board::check_size(board.width(), board.height())?;
+    let grid = Grid {
+        width: board.width() as i64,
+        height: board.height() as i64,
+        surface,
+    };
+    let area = grid.area();
+    let mut moved =
+        (pattern.cropped(board)).translated(area.left - board.left, area.top - board.top)?;
+    moved.rule.grid = Some(grid);
+    Ok((moved, area))
+}
+
+impl Viewer {
+    /// `None` also for a grid that is unbounded one way.
+    pub(super) fn board(&self) -> Option<Rect> {
+        match self.universe().rule().grid {
+            Some(grid) => (grid.width.min(grid.height) > 0).then(|| grid.area()),
+            None => self.window,
+        }
+    }
+
+    /// `None` if there is no board, or its grid is twisted or shifted.
+    pub(super) fn edges(&self) -> Option<Edges> {
+        self.board()?;
+        match self.universe().rule().grid.map(|grid| grid.surface) {
+            None => Some(Edges::Infinite),
+            Some(Surface::Plane) => Some(Edges::Dead),
+            Some(Surface::TORUS) => Some(Edges::Wrap),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn mark_board(&mut self) -> Result<()> {
+        self.finish_move()?;
+        let live = self.universe().bounds_in(self.visible());
+        let around_cells = live.map(|cells| cells.with_margin(2)).transpose()?;
+        let window = self.selection.or(around_cells).unwrap_or(self.visible());
+        self.set_window(Some(window));
+        self.selection = None;
+        Ok(())
+    }
+
+    pub(super) fn remove_board(&mut self) -> Result<()> {
+        self.finish_move()?;
+        self.set_window(None);
+        Ok(())
+    }
+
+    /// The board starts with the present, on the unbounded plane.
+    fn set_window(&mut self, window: Option<Rect>) {
+        self.remember(Action::Edit);
+        let present = self.timeline.present();
+        let rule = present.rule.without_grid();
+        self.timeline
+            .branch(Pattern::clone(&present).with_rule(rule));
+        self.window = window;
+        self.cells_changed();
+    }
+
+    /// The generation stays, so that the same moment can be compared under all edges.
+    pub(super) fn set_edges(&mut self, edges: Edges) -> Result<()> {
+        self.finish_move()?;
+        let board =
+            (self.board()).ok_or(Error::invalid("there is no board: mark a window first"))?;
+        let (start, area) = with_edges(&self.timeline.origin(), board, edges)?;
+        let generation = self.timeline.generation();
+        self.remember(Action::Replacement);
+        self.timeline.restart(start);
+        (self.window, self.selection, self.follow) = (Some(area), None, None);
+        (self.camera).travel((area.left - board.left, area.top - board.top), 1, [0, 1]);
+        self.run_again_to(generation);
+        Ok(())
+    }
+}

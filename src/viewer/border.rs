@@ -1,0 +1,91 @@
+//! When and where a board's border first matters: the board and the plane run side by side until
+//! they differ.
+
+use std::time::Duration;
+
+use super::Viewer;
+use super::board::with_edges;
+use crate::board::Edges;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::pattern::Pattern;
+use crate::support::clock::Clock;
+use crate::universe::Universe;
+
+/// The answer is wanted after each cell that is drawn, so it is looked for no longer than this.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+/// One generation of a board with more cells would already take too long.
+const MOST_CELLS: u128 = 1 << 18;
+
+/// The most differing cells that are shown.
+const MOST_SHOWN: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Border {
+    /// At this generation these cells differ from what they are on the plane.
+    Matters(u64, Vec<Point>),
+    /// The board comes back to an earlier state first.
+    NeverMatters,
+    /// It does not matter up to this generation, and the rest is not known.
+    NotYet(u64),
+}
+
+impl Border {
+    pub(super) fn cells(&self) -> &[Point] {
+        match self {
+            Self::Matters(_, cells) => cells,
+            _ => &[],
+        }
+    }
+}
+
+impl Viewer {
+    /// Counted from the latest edit. Infinite edges are compared with dead ones.
+    pub(super) fn border(&mut self) -> Option<Border> {
+        let (board, edges) = (self.board()?, self.edges()?);
+        if self.border.is_none() && self.universe().population_in(board) <= MOST_CELLS {
+            let edges = if edges == Edges::Wrap {
+                edges
+            } else {
+                Edges::Dead
+            };
+            self.border = compare(&self.timeline.origin(), board, edges).ok();
+        }
+        self.border.clone()
+    }
+}
+
+fn compare(start: &Pattern, board: Rect, edges: Edges) -> Result<Border> {
+    let stopwatch = Clock::default().stopwatch();
+    let (start, area) = with_edges(start, board, edges)?;
+    let mut bounded = Universe::new(&start)?;
+    let mut plane = Universe::new(&start.clone().with_rule(start.rule.without_grid()))?;
+    let mut earlier = start.clone();
+    for age in 1u64.. {
+        bounded.advance(1)?;
+        plane.advance(1)?;
+        let (ours, theirs) = (bounded.to_pattern(), plane.to_pattern());
+        if !ours.same_cells(&theirs) {
+            let differing = ours
+                .difference(&theirs)?
+                .union(&theirs.difference(&ours)?)?;
+            let cells = differing.translated(board.left - area.left, board.top - area.top)?;
+            return Ok(Border::Matters(
+                ours.generation,
+                cells.cells().take(MOST_SHOWN).collect(),
+            ));
+        }
+        // Under some B0 rules only every other generation can repeat a state.
+        if ours.same_cells(&earlier) && (ours.generation - earlier.generation) % 2 == 0 {
+            return Ok(Border::NeverMatters);
+        }
+        if stopwatch.processor_time() > PATIENCE {
+            break;
+        }
+        if age.is_power_of_two() {
+            earlier = ours;
+        }
+    }
+    Ok(Border::NotYet(bounded.generation()))
+}
