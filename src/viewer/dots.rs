@@ -1,0 +1,192 @@
+//! A shade for each dot on the screen: its cells by their density, trails, and the preview.
+
+use super::Viewer;
+use super::camera::{Area, Pixel};
+use crate::geometry::Rect;
+use crate::quadtree::zoom::{AddCount, count_tree};
+use crate::universe::Universe;
+
+/// The shades of a dot of which only some cells live, from the fewest to the most.
+const FAINTEST: u8 = 4;
+const DENSITIES: u8 = 12;
+
+/// Up to this many cells along a dot, they are counted a byte of a row at a time.
+const LARGEST_SMALL_ZOOM: u64 = 8;
+
+/// The dots that cover the screen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dots {
+    /// Where they lie.
+    pub area: Area,
+    /// How many there are across.
+    pub columns: usize,
+    /// The cells along a dot.
+    pub zoom: u64,
+    /// Row after row. 0 is dead, the constants come next, and 4 to 15 are rising densities.
+    pub shades: Vec<u8>,
+}
+
+impl Dots {
+    /// All its cells live.
+    pub const ALIVE: u8 = 1;
+    /// None of its cells lives, and one has.
+    pub const TRAIL: u8 = 2;
+    /// It has a cell of the preview.
+    pub const PREVIEW: u8 = 3;
+
+    /// The shade under `pixel`, or `None` off the plane.
+    pub fn at(&self, [x, y]: Pixel) -> Option<u8> {
+        let size = self.area.width / self.columns as f64;
+        let [column, row] = [x - self.area.x, y - self.area.y].map(|at| (at / size).floor() as i64);
+        let column = usize::try_from(column)
+            .ok()
+            .filter(|&it| it < self.columns)?;
+        let row = self.shades.chunks(self.columns).nth(row.try_into().ok()?)?;
+        Some(row[column])
+    }
+
+    /// Gives `shade` to each dot in which `count` finds a cell. It is given the part of `cells` that
+    /// lies in `window`, from the corner of a dot on.
+    fn paint(
+        &mut self,
+        window: Rect,
+        cells: Rect,
+        shade: u8,
+        count: impl FnOnce(Rect, &mut AddCount),
+    ) {
+        let Some(mut shown) = cells.intersection(window) else {
+            return;
+        };
+        let corner = [
+            shown.left.abs_diff(window.left),
+            shown.top.abs_diff(window.top),
+        ];
+        shown.left -= (corner[0] % self.zoom) as i64;
+        shown.top -= (corner[1] % self.zoom) as i64;
+        let [column, row] = corner.map(|cells| (cells / self.zoom) as usize);
+        count(shown, &mut |x, y, _| {
+            self.shades[(row + y) * self.columns + column + x] = shade
+        });
+    }
+}
+
+impl Viewer {
+    pub(super) fn dots(&self) -> Dots {
+        let (universe, window, zoom) = (self.universe(), self.camera.window(), self.camera.zoom());
+        let mut dots = Dots {
+            area: self.camera.area_of(window),
+            columns: (window.width() / zoom) as usize,
+            zoom,
+            shades: shades(universe, window, zoom),
+        };
+        if let Some(trails) = &self.trails {
+            for (dot, lived) in dots
+                .shades
+                .iter_mut()
+                .zip(shades(&trails.cells, window, zoom))
+            {
+                *dot = if *dot == 0 && lived > 0 {
+                    Dots::TRAIL
+                } else {
+                    *dot
+                };
+            }
+        }
+        if let Some(preview) = &self.preview {
+            if let Some(source) = preview.source {
+                dots.paint(window, source, 0, |shown, add| {
+                    universe.count(shown, zoom, add)
+                });
+            }
+            dots.paint(window, preview.frame, Dots::PREVIEW, |shown, add| {
+                let own = shown.offset(-preview.frame.left, -preview.frame.top);
+                count_tree(&*preview.cells.tree, own, zoom, add);
+            });
+        }
+        dots
+    }
+}
+
+/// The shades for 0 to `all` live cells of so many. The root spreads out the low densities that Life
+/// mostly has, and any cell shows, since it may be a lone glider's.
+fn shade_table(all: u32) -> Vec<u8> {
+    let shade = |live: u32| match live {
+        0 => 0,
+        _ if live == all => Dots::ALIVE,
+        _ => FAINTEST + ((live as f32 / all as f32).sqrt() * f32::from(DENSITIES)) as u8,
+    };
+    (0..=all).map(shade).collect()
+}
+
+fn shades(universe: &Universe, window: Rect, zoom: u64) -> Vec<u8> {
+    match zoom {
+        ..=LARGEST_SMALL_ZOOM => shades_of_small_dots(universe, window, zoom as usize),
+        _ => shades_of_large_dots(universe, window, zoom),
+    }
+}
+
+fn shades_of_small_dots(universe: &Universe, window: Rect, zoom: usize) -> Vec<u8> {
+    let (columns, rows) = (
+        window.width() as usize / zoom,
+        window.height() as usize / zoom,
+    );
+    let level = zoom.ilog2();
+    // For each row of 8 cells, what it adds to the counts of the dots that it covers, a byte each.
+    let additions: [u64; 256] = std::array::from_fn(|cells| {
+        (0..8)
+            .map(|x| (cells as u64 >> x & 1) << (8 * (x >> level)))
+            .sum()
+    });
+    // The last addition may reach beyond the last dot.
+    let mut counts: Vec<u8> = vec![0; columns * rows + 8];
+    universe.for_each_span(window, |span| {
+        let (x, y) = (
+            (span.x - window.left) as usize,
+            (span.y - window.top) as usize,
+        );
+        let mut cells = u128::from(span.bits) << (x % zoom);
+        let mut at = (y >> level) * columns + (x >> level);
+        while cells != 0 {
+            if let Some(dots) = counts[at..].first_chunk_mut() {
+                *dots =
+                    (u64::from_le_bytes(*dots) + additions[cells as usize & 0xff]).to_le_bytes();
+            }
+            (cells, at) = (cells >> 8, at + (8 >> level));
+        }
+    });
+    counts.truncate(columns * rows);
+    if zoom > 1 {
+        let table = shade_table((zoom * zoom) as u32);
+        counts
+            .iter_mut()
+            .for_each(|count| *count = table[usize::from(*count)]);
+    }
+    counts
+}
+
+fn shades_of_large_dots(universe: &Universe, window: Rect, zoom: u64) -> Vec<u8> {
+    /// The share of a dot's cells that live is a fraction with this many bits, and shaded by the first few.
+    const BITS: u32 = 30;
+    const SHADED_BITS: u32 = 10;
+
+    let (columns, rows) = (window.width() / zoom, window.height() / zoom);
+    let mut shares: Vec<u32> = vec![0; (columns * rows) as usize];
+    let area_bits = 2 * zoom.ilog2();
+    let (up, down) = (
+        BITS.saturating_sub(area_bits),
+        area_bits.saturating_sub(BITS),
+    );
+    universe.count(window, zoom, &mut |x, y, count| {
+        shares[y * columns as usize + x] += (((count >> down) as u32) << up).max(1);
+    });
+    let table = shade_table(1 << SHADED_BITS);
+    let rounded_up = |share: u32| {
+        share
+            .div_ceil(1 << (BITS - SHADED_BITS))
+            .min(1 << SHADED_BITS)
+    };
+    shares
+        .into_iter()
+        .map(|share| table[rounded_up(share) as usize])
+        .collect()
+}

@@ -1,0 +1,101 @@
+//! What is on the screen: a shade for each dot, the marks above them, and the figures.
+
+use super::Viewer;
+use super::border::Border;
+use super::camera::Area;
+use super::dots::Dots;
+use super::fates::fates;
+use crate::board::Edges;
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+
+/// Fates are shown from this many pixels along a cell, which is room for a digit.
+const SMALLEST_FATE_SCALE: f64 = 12.0;
+
+/// A rectangle of cells, and where it is on the screen.
+pub(crate) type Marked = (Rect, Area);
+
+/// All that a front end shows.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The cells.
+    pub dots: Dots,
+    /// The pixels along a cell.
+    pub scale: f64,
+    /// The cell in the middle of the screen, and where it is.
+    pub centre: (Point, Area),
+    /// Where a bounded grid or a marked window is.
+    pub board: Option<Marked>,
+    /// Where the preview is.
+    pub preview: Option<Marked>,
+    /// The latest generations with their populations. The last is the present.
+    pub curve: Vec<(u64, u128)>,
+    /// The rule.
+    pub rule: Rule,
+    /// The speed, in words.
+    pub speed: String,
+    /// Whether it goes on by itself.
+    pub is_running: bool,
+    /// The generation that a step is on its way to.
+    pub target: Option<u64>,
+    /// Whether the view moves with the pattern.
+    pub is_following: bool,
+
+    pub(crate) selection: Option<Marked>,
+    /// One for each dot, or none if they are not shown.
+    pub(crate) fates: Vec<u8>,
+    pub(crate) edges: Option<Edges>,
+    pub(crate) border: Option<(Border, Vec<Area>)>,
+    pub(crate) is_array_pasted: bool,
+    pub(crate) has_trails: bool,
+    pub(crate) shows_fates: bool,
+    pub(crate) can_go_back: bool,
+    pub(crate) can_undo: bool,
+    pub(crate) can_redo: bool,
+    pub(crate) is_unsaved: bool,
+}
+
+impl Viewer {
+    /// The screen as it is now.
+    pub fn frame(&mut self) -> Frame {
+        self.has_changed = false;
+        let is_terminal = self.camera.screen().is_terminal;
+        let border = (!is_terminal).then(|| self.border()).flatten();
+        let (camera, timeline, universe) = (&self.camera, &self.timeline, self.universe());
+        let marked = |cells: Rect| (cells, camera.area_of(cells));
+        let cell_area = |&cell: &Point| camera.area_of(Rect::of_cell(cell));
+        let has_fates =
+            self.shows_fates && self.preview.is_none() && camera.scale() >= SMALLEST_FATE_SCALE;
+        let fates = has_fates.then(|| fates(universe, camera.window()));
+        Frame {
+            dots: self.dots(),
+            scale: camera.scale(),
+            centre: (camera.centre(), cell_area(&camera.centre())),
+            board: self.board().or(universe.rule().grid()).map(marked),
+            preview: self.preview.as_ref().map(|preview| marked(preview.frame)),
+            curve: self.curve.iter().copied().collect(),
+            rule: universe.rule(),
+            speed: self.speed_in_words(),
+            is_running: self.is_running,
+            target: timeline.is_busy().then(|| timeline.target()),
+            is_following: self.follow.is_some(),
+            selection: self
+                .selection
+                .filter(|_| self.preview.is_none())
+                .map(marked),
+            fates: fates.flatten().unwrap_or_default(),
+            edges: self.edges(),
+            border: border.map(|border| {
+                let cells = border.cells().iter().map(cell_area).collect();
+                (border, cells)
+            }),
+            is_array_pasted: self.preview.as_ref().is_some_and(|it| it.is_array),
+            has_trails: self.trails.is_some(),
+            shows_fates: self.shows_fates,
+            can_go_back: timeline.generation() > timeline.first_generation(),
+            can_undo: self.history.can_undo() || self.preview.is_some(),
+            can_redo: self.history.can_redo(),
+            is_unsaved: timeline.has_unsaved_edits(),
+        }
+    }
+}
