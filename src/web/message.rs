@@ -1,0 +1,81 @@
+//! A message in either direction: a line of JSON, and after it any bytes.
+//!
+//! The page numbers its requests, and each gets one reply: `{"reply": NUMBER, "value": …}` or
+//! `{"reply": NUMBER, "error": …}`. Frames and notices come unasked.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::viewer::{Command, ExportOptions, Pixel};
+
+/// The bytes of a file or the clipboard follow `open` and `paste`.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase")]
+pub(super) enum Request {
+    /// The first message of each connection. A page that comes back has the same `id`.
+    Hello {
+        id: String,
+    },
+    /// A frame is on the screen, so another may be sent.
+    Drawn,
+    /// The pattern's name, author and comments.
+    Notes,
+    Name {
+        at: Pixel,
+    },
+    Copy,
+    Search {
+        text: String,
+    },
+    Analyze {
+        generations: String,
+    },
+    /// The name of an export's file, and the command that writes the same.
+    Describe(ExportOptions),
+    Export(ExportOptions),
+    /// The file of an export with this count of edits has been saved.
+    Saved {
+        edits: u64,
+    },
+    /// Ends the analysis or the export that this request has begun.
+    Stop {
+        request: u64,
+    },
+    #[serde(untagged)]
+    Command(Command),
+}
+
+/// A request's number, or 0 if it has none, and the request with its bytes put in.
+pub(super) fn decode(message: &[u8]) -> (u64, Result<Request>) {
+    let mut parts = message.splitn(2, |&byte| byte == b'\n');
+    let (line, bytes) = (
+        parts.next().unwrap_or_default(),
+        parts.next().unwrap_or_default(),
+    );
+    let line: Value = serde_json::from_slice(line).unwrap_or_default();
+    let mut request = Request::deserialize(&line).map_err(|_| {
+        Error::invalid("the page has sent what this lifeplane does not know: reload it")
+    });
+    if let Ok(Request::Command(Command::Open { input, .. } | Command::Paste { input, .. })) =
+        &mut request
+    {
+        *input = bytes.to_vec();
+    }
+    (line["number"].as_u64().unwrap_or(0), request)
+}
+
+pub(super) fn encode(line: &Value, parts: &[&[u8]]) -> Vec<u8> {
+    let line = format!("{line}\n");
+    [&[line.as_bytes()], parts].concat().concat()
+}
+
+/// What a request gives: a value and bytes.
+pub(super) type Answer = (Value, Vec<u8>);
+
+pub(super) fn reply(number: u64, answer: Result<Answer>) -> Vec<u8> {
+    match answer {
+        Ok((value, bytes)) => encode(&json!({"reply": number, "value": value}), &[&bytes]),
+        Err(error) => encode(&json!({"reply": number, "error": error.to_string()}), &[]),
+    }
+}

@@ -1,0 +1,41 @@
+//! The built-in patterns that match a search, each with a small picture.
+
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::universe::Universe;
+
+const MOST_SHOWN: usize = 60;
+
+/// A larger pattern is zoomed out to this many dots along its longer side.
+const PICTURE_SIDE: u64 = 64;
+
+/// Without `text`, the best-known patterns.
+pub(super) fn search(text: &str) -> Result<Value> {
+    let names: Vec<&str> = match text.trim() {
+        "" => Pattern::names().collect(),
+        text => Pattern::search_names(text).collect(),
+    };
+    let shown: Result<Vec<Value>> = names
+        .iter()
+        .take(MOST_SHOWN)
+        .map(|name| entry(name))
+        .collect();
+    Ok(json!({"count": names.len(), "patterns": shown?}))
+}
+
+fn entry(name: &str) -> Result<Value> {
+    let pattern = Pattern::named(name)?;
+    let bounds = pattern.bounds().unwrap_or(Rect::ONE_CELL);
+    let zoom = bounds.width().max(bounds.height()).div_ceil(PICTURE_SIDE);
+    let picture = Universe::new(&pattern)?.snapshot_zoomed(bounds, zoom)?;
+    Ok(json!({
+        "name": name,
+        "title": pattern.name().unwrap_or(name),
+        "about": pattern.comments().next(),
+        "author": pattern.author(),
+        "rows": picture.to_rows(),
+    }))
+}

@@ -1,0 +1,136 @@
+use serde_json::{Value, json};
+
+use super::frame::pack;
+use super::message::encode;
+use super::{Output, Session};
+use crate::viewer::{Screen, Viewer};
+use crate::{Document, Pattern};
+
+fn line(message: &[u8]) -> Value {
+    serde_json::from_slice(message.split(|&byte| byte == b'\n').next().unwrap()).unwrap()
+}
+
+/// With the reply, if there is one.
+fn send(session: &mut Session, request: Value) -> Value {
+    match session.receive(&encode(&request, &[])).pop() {
+        Some(Output::Send(message)) => line(&message),
+        Some(Output::Start(task)) => line(&task.run(|| false)),
+        _ => Value::Null,
+    }
+}
+
+fn connected(name: &str) -> Session {
+    let document = Document::named(name, None).unwrap();
+    let mut session = Session::new(Viewer::new(&document, false, Screen::default()).unwrap());
+    assert!(session.work(|| false).is_empty());
+    send(&mut session, json!({"do": "hello", "id": "first"}));
+    session
+}
+
+fn pattern(session: &mut Session) -> Pattern {
+    session.viewer().universe().to_pattern()
+}
+
+#[test]
+fn a_command_that_is_sent_again_is_carried_out_once() {
+    let mut session = connected("block");
+    let toggle = json!({"do": "draw", "number": 1});
+    for (id, population) in [("first", 3), ("first", 3), ("second", 4)] {
+        send(&mut session, json!({"do": "hello", "id": id}));
+        assert_eq!(
+            send(&mut session, toggle.clone()),
+            json!({"reply": 1, "value": null})
+        );
+        assert_eq!(pattern(&mut session).population(), population);
+    }
+}
+
+#[test]
+fn frames_wait_for_a_page_that_is_slow_to_draw() {
+    let mut session = connected("block");
+    let mut frames = Vec::new();
+    for number in 1..=5 {
+        send(
+            &mut session,
+            json!({"do": "pan", "by": [1, 1], "number": number}),
+        );
+        frames.extend(session.work(|| false));
+    }
+    send(&mut session, json!({"do": "drawn"}));
+    frames.extend(session.work(|| false));
+    let seen = frames
+        .iter()
+        .map(|frame| line(frame)["frame"]["seen"].clone());
+    assert_eq!(Vec::from_iter(seen), [1, 2, 5]);
+}
+
+#[test]
+fn packed_dots_unpack_at_every_depth() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (count, most) in [1, 7, 8, 64, 65, 999]
+        .into_iter()
+        .flat_map(|n| [1, 3, 15, 99].map(|most| (n, most)))
+    {
+        let shades =
+            Vec::from_iter((0..count).map(|_| rng.u8(..=most) * u8::from(rng.u8(..9) == 0)));
+        let (depth, packed) = pack(&shades);
+        let mut bits = packed
+            .iter()
+            .flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
+        let groups = Vec::from_iter(bits.by_ref().take(8 * usize::div_ceil(count, 64)));
+        let shade = |dot: usize| match groups[dot / 8] {
+            0 => 0,
+            _ => (0..depth).map(|bit| bits.next().unwrap() << bit).sum(),
+        };
+        assert_eq!(Vec::from_iter((0..count).map(shade)), shades);
+    }
+}
+
+#[test]
+fn any_message_gets_an_error_at_worst() {
+    let mut session = connected("glider");
+    for message in [
+        &b""[..],
+        b"\n",
+        b"\xff\xfe",
+        b"[1]",
+        b"{\"do\": 5}",
+        &[b'['; 9999],
+    ] {
+        assert!(session.receive(message).is_empty());
+    }
+    let requests = [
+        json!({"do": "open", "input": "Cargo.toml"}),
+        json!({"do": "pan", "by": "far"}),
+        json!({"do": "export", "extension": "../../x", "scope": "all"}),
+        json!({"do": "export", "extension": "/x.rle", "scope": "all"}),
+        json!({"do": "export", "extension": "png", "scope": "all", "generations": "5"}),
+        json!({"do": "analyze", "generations": "-1"}),
+    ];
+    for (number, mut request) in (1..).zip(requests) {
+        request["number"] = number.into();
+        assert!(
+            send(&mut session, request.clone())["error"].is_string(),
+            "{request}"
+        );
+    }
+    assert_eq!(pattern(&mut session), Pattern::named("glider").unwrap());
+}
+
+#[test]
+fn only_a_file_with_the_latest_edit_counts_as_saving_it() {
+    let mut session = connected("block");
+    let export = |extension: &str| json!({"do": "export", "extension": extension, "scope": "all", "number": 99});
+    send(&mut session, json!({"do": "draw", "number": 1}));
+    assert_eq!(
+        send(&mut session, export("png"))["value"]["edits"],
+        Value::Null
+    );
+    let early = send(&mut session, export("rle"))["value"]["edits"].clone();
+    send(&mut session, json!({"do": "clear", "number": 100}));
+    let late = send(&mut session, export("rle"))["value"]["edits"].clone();
+    for (edits, is_unsaved) in [(early, true), (late, false)] {
+        send(&mut session, json!({"do": "saved", "edits": edits}));
+        assert_eq!(session.viewer().has_unsaved_edits(), is_unsaved);
+    }
+}
