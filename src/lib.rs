@@ -65,6 +65,15 @@ mod stepper;
 #[cfg(feature = "serde")]
 mod serde;
 
+// These two serve the binary and the page, and are no stable API.
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod viewer;
+
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub mod web;
+
 pub use analysis::{Analysis, Analyzer, Growth, Kind, Object, Part, Traits, Trend};
 pub use board::counts::Counts;
 pub use board::{Board, Edges, Stack, game_of_life};

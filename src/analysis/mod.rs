@@ -43,6 +43,8 @@ pub use analyzer::Analyzer;
 pub(crate) use census_soup::Fate;
 pub use named_object::Object;
 pub(crate) use names::common_name;
+#[cfg(feature = "viewer")]
+pub(crate) use names::recognise;
 pub use part::Part;
 pub use statistics::Traits;
 pub use trend::{Growth, Trend};

@@ -52,7 +52,7 @@ pub(crate) fn common_name(apgcode: &str) -> Option<&'static str> {
 
 /// The name of the built-in gun, methuselah, puffer or rake that has these cells under Life, at any
 /// place and in any orientation.
-pub(super) fn recognise(pattern: &Pattern) -> Option<&'static str> {
+pub(crate) fn recognise(pattern: &Pattern) -> Option<&'static str> {
     static SHAPES: Lazy<HashMap<Shape, &str>> = Lazy::new(|| shapes().unwrap_or_default());
 
     let population = pattern.population();

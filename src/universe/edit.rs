@@ -65,6 +65,13 @@ impl Universe {
         Ok(())
     }
 
+    /// Adds the cells that `other` has in `window`. After an error, some may have been added.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn add_cells_of(&mut self, other: &Self, window: Rect) -> Result<()> {
+        self.edit(|cells, memory| cells.add(&mut other.spans(window), memory))
+            .map_err(|stop| self.explain(stop))
+    }
+
     /// Kills every cell. The rule and the generation stay.
     pub fn clear(&mut self) {
         (self.cells, self.selector) = Default::default();

@@ -133,6 +133,22 @@ impl Universe {
         self.generation = earlier.generation;
     }
 
+    /// Takes all from `pattern`, which must fit its grid. Under the same rule it keeps what HashLife
+    /// has learnt.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn replace(&mut self, pattern: &Pattern) {
+        self.rewind(pattern.clone());
+        (self.notes, self.is_edited) = (pattern.notes.clone(), true);
+        if std::mem::replace(&mut self.rule, pattern.rule) != pattern.rule {
+            (self.selector, self.idle_hashlife) = (EngineSelector::default(), None);
+        }
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
     /// The rule.
     pub fn rule(&self) -> Rule {
         self.rule

@@ -93,6 +93,12 @@ impl Universe {
         self.cells.view().spans(window)
     }
 
+    /// Like [`spans`](Self::spans), for a frame: the time counts towards the engine's price.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn for_each_span(&self, window: Rect, visit: impl FnMut(Span)) {
+        self.read(|cells| cells.view().spans(window).for_each(visit));
+    }
+
     /// The cells inside `window`, as a board.
     ///
     /// # Errors

@@ -18,6 +18,8 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "record", "scene"],
     &["stepper", "search"],
     &["serde"],
+    &["viewer"],
+    &["web"],
     &["cli"],
 ];
 
@@ -30,7 +32,7 @@ fn read_modules(folder: &Path, prefix: &str, modules: &mut BTreeMap<String, Stri
             continue;
         } else if path.is_dir() {
             read_modules(&path, &format!("{prefix}{name}::"), modules);
-        } else {
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
             let text = fs::read_to_string(&path).unwrap();
             let code = text.split("mod tests {").next().unwrap().lines();
             let code = code.filter(|line| !line.trim_start().starts_with("//"));
