@@ -6,6 +6,7 @@ mod failure;
 mod interrupt;
 mod output;
 mod print;
+mod unsaved;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -24,6 +25,10 @@ struct Terminal {
 
 impl Terminal {
     fn open(arguments: &str, environment: &[(&str, &str)]) -> Self {
+        Self::open_in(Path::new("."), arguments, environment)
+    }
+
+    fn open_in(folder: &Path, arguments: &str, environment: &[(&str, &str)]) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(pty::openpt(flags).unwrap());
         pty::unlockpt(&keyboard).unwrap();
@@ -38,6 +43,7 @@ impl Terminal {
         let theirs = rustix::fs::open(name, flags.into(), rustix::fs::Mode::empty()).unwrap();
         let child = Command::new(BINARY)
             .args(arguments.split(' '))
+            .current_dir(folder)
             .env_clear()
             .env("TERM", "xterm")
             .envs(environment.iter().copied())
@@ -104,6 +110,24 @@ fn the_viewer_hears_keys_during_a_step_that_never_ends() {
         terminal.press(key);
         terminal.wait_for(RESTORED);
         assert_eq!(terminal.status(), Some(0));
+    }
+}
+
+#[test]
+fn a_drawing_is_saved_however_the_viewer_ends() {
+    for key in ["q", "\x1b", "\x03", ""] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = Terminal::open_in(folder.path(), "watch", &[]);
+        terminal.wait_for("paused");
+        terminal.press("\x1b[200~2o$2o!\x1b[201~\rLLLLt?");
+        terminal.wait_for("Keys");
+        terminal.press(&format!("?{key}"));
+        if key.is_empty() {
+            crate::interruptions::send("TERM", &terminal.child);
+        }
+        terminal.wait_for("saved in lifeplane-edits.rle");
+        let saved = lifeplane::Pattern::load(folder.path().join("lifeplane-edits.rle"));
+        assert_eq!(saved.unwrap().population(), 5);
     }
 }
 

@@ -1,26 +1,26 @@
 //! `lifeplane watch`: the plane in the terminal.
 //!
-//! One thread reads the keys, and the other does all else. A long step is cancelled whenever a key
-//! waits or a frame is due, and is then taken up where it stopped.
+//! One thread reads the keys, and the other runs the library's viewer and draws its frames.
 
-mod camera;
+mod keys;
 mod screen;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod viewer;
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
-use lifeplane::ErrorKind;
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event,
+};
+use lifeplane::{Document, ErrorKind, Pattern};
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::interrupt;
-use viewer::{FRAME, Viewer};
+use crate::cli::{interrupt, unsaved};
+use keys::Controls;
 
 /// How often a paused viewer looks for a signal.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -28,7 +28,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// Watch a pattern run in the terminal: pan, zoom, step back, edit and save
 #[derive(clap::Args)]
 #[command(
-    after_help = "Press ? in the viewer for its keys.\n\nExamples:\n  lifeplane watch acorn\n  cat forum-post.txt | lifeplane watch -"
+    mut_arg("arguments", |it| it.required(false)),
+    after_help = "Without a pattern the plane is empty. Press ? in the viewer for its keys.\n\nExamples:\n  lifeplane watch acorn\n  cat forum-post.txt | lifeplane watch -"
 )]
 pub struct Watch {
     #[command(flatten)]
@@ -49,6 +50,7 @@ impl Drop for TerminalGuard {
 fn restore_terminal() {
     // Nothing more can be done for a terminal that has gone.
     let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, crossterm::cursor::Show);
+    let _ = crossterm::execute!(io::stdout(), DisableBracketedPaste);
     let _ = ratatui::try_restore();
 }
 
@@ -58,7 +60,8 @@ fn events() -> io::Result<Receiver<Event>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
         while let Ok(event) = event::read() {
-            let is_ctrl_c = matches!(event, Event::Key(key) if viewer::has_control(key) && key.code.is_char('c'));
+            let is_ctrl_c =
+                matches!(event, Event::Key(key) if keys::has_control(key) && key.code.is_char('c'));
             let _ = sender.send(event);
             if is_ctrl_c {
                 interrupt::raise();
@@ -68,12 +71,13 @@ fn events() -> io::Result<Receiver<Event>> {
     Ok(receiver)
 }
 
+fn no_terminal() -> Failure {
+    let message = "watch needs a terminal. Without one, `lifeplane run` prints a picture, and with -o FILE.gif makes an animation";
+    Failure::new(ErrorKind::Io, message)
+}
+
 impl Watch {
     pub fn execute(self) -> Outcome {
-        let no_terminal = || {
-            let message = "watch needs a terminal. Without one, `lifeplane run` prints a picture, and with -o FILE.gif makes an animation";
-            Failure::new(ErrorKind::Io, message)
-        };
         if !io::stdout().is_terminal() {
             return Err(no_terminal());
         }
@@ -81,44 +85,57 @@ impl Watch {
             let message = "watch must move the cursor, and TERM=dumb says that this terminal cannot. `lifeplane run` prints a picture, and with -o FILE.gif makes an animation";
             return Err(Failure::new(ErrorKind::Unsupported, message));
         }
-        let document = self.parts.read(self.rule.as_deref())?;
+        let rule = self.rule.as_deref();
+        let document = match self.parts.arguments.is_empty() {
+            true => Document::from(
+                Pattern::default().with_rule(rule.map(str::parse).transpose()?.unwrap_or_default()),
+            ),
+            false => self.parts.read(rule)?,
+        };
         let (columns, rows) = crossterm::terminal::size().map_err(|_| no_terminal())?;
-        let mut viewer = Viewer::new(document.pattern(), screen::picture_size(columns, rows))?;
-
+        let mut controls = Controls::new(&document, screen::picture_size(columns, rows))?;
         interrupt::defer(restore_terminal);
-        let _guard = TerminalGuard;
-        let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
-        crossterm::execute!(io::stdout(), EnableMouseCapture)?;
+        let outcome = show(&mut controls);
+        unsaved::save(&mut controls.viewer).and(outcome)
+    }
+}
 
-        let events = events()?;
-        let mut waiting: Option<Event> = None;
-        loop {
-            let drawing = Instant::now();
-            terminal.draw(|frame| screen::draw(&mut viewer, frame))?;
-            // A picture that is slow to draw must leave time to run.
-            let next_frame = Instant::now() + FRAME.max(drawing.elapsed());
+/// Holds the terminal until the user quits, a signal comes or the terminal goes.
+fn show(controls: &mut Controls) -> Outcome {
+    let _guard = TerminalGuard;
+    let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
+    crossterm::execute!(io::stdout(), EnableMouseCapture)?;
+    // An old Windows console cannot tell a paste from keys.
+    let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
 
-            if waiting.is_none() {
-                waiting = match events.recv_timeout(viewer.idle_time().min(LONGEST_WAIT)) {
-                    Err(RecvTimeoutError::Disconnected) => return Err(no_terminal()),
-                    event => event.ok(),
-                };
-            }
-            // The key Ctrl-C is sent before it raises the flag, so it quits as `q` does.
-            let is_interrupted = interrupt::is_raised();
-            for event in waiting.take().into_iter().chain(events.try_iter()) {
-                viewer.handle(&event);
-            }
-            if viewer.quitting {
-                return Ok(());
-            }
-            if is_interrupted {
-                return Err(Failure::new(ErrorKind::Cancelled, "the viewer was closed"));
-            }
-            viewer.work(|| {
-                waiting = waiting.take().or_else(|| events.try_recv().ok());
-                waiting.is_some() || Instant::now() >= next_frame
-            });
+    let events = events()?;
+    let mut waiting: Option<Event> = None;
+    loop {
+        terminal.draw(|frame| screen::draw(controls, frame.buffer_mut()))?;
+        let idle_time = controls.viewer.idle_time();
+        if waiting.is_none() {
+            waiting = match events.recv_timeout(idle_time.min(LONGEST_WAIT)) {
+                Err(RecvTimeoutError::Disconnected) => return Err(no_terminal()),
+                event => event.ok(),
+            };
         }
+        // The key Ctrl-C is sent before it raises the flag, so it quits as `q` does.
+        let is_interrupted = interrupt::is_raised();
+        for event in waiting.take().into_iter().chain(events.try_iter()) {
+            controls.handle(&event);
+            // A short step is whole before the next key, which may save it.
+            controls.viewer.work(|| true);
+        }
+        unsaved::guard(&controls.viewer);
+        if controls.quitting {
+            return Ok(());
+        }
+        if is_interrupted {
+            return Err(Failure::new(ErrorKind::Cancelled, "the viewer was closed"));
+        }
+        controls.viewer.work(|| {
+            waiting = waiting.take().or_else(|| events.try_recv().ok());
+            waiting.is_some()
+        });
     }
 }

@@ -1,12 +1,14 @@
-//! Draws the viewer.
+//! Draws the viewer's frame in characters.
 
-use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use lifeplane::Board;
+use lifeplane::viewer::{Area, Frame};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::{Color, Modifier, Stylize};
 use ratatui::text::{Line, Text};
-use ratatui::widgets::{Block, Clear, Padding, Paragraph};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
-use super::viewer::{KEYS, Prompt, Viewer};
+use super::keys::{CHARACTER, CLOSEST_SCALE, Controls, KEYS, Prompt};
 use crate::cli::args::numbers::grouped;
 use crate::cli::print::glyphs::Glyphs;
 
@@ -18,20 +20,17 @@ pub fn picture_size(columns: u16, rows: u16) -> (u16, u16) {
     (columns, rows.saturating_sub(STATUS_ROWS))
 }
 
-pub fn draw(viewer: &mut Viewer, frame: &mut Frame) {
-    let area = frame.area();
-    viewer.camera.size = picture_size(area.width, area.height);
-    let [picture, status] = Layout::vertical([
-        Constraint::Length(viewer.camera.size.1),
-        Constraint::Fill(1),
-    ])
-    .areas(area);
-    draw_plane(viewer, picture, frame);
-    frame.render_widget(
-        Paragraph::new(vec![figures(viewer), controls(viewer)]).reversed(),
-        status,
-    );
-    if viewer.showing_keys {
+pub fn draw(controls: &mut Controls, buffer: &mut Buffer) {
+    let area = buffer.area;
+    let size = picture_size(area.width, area.height);
+    let frame = controls.frame(size);
+    let [picture, status] =
+        Layout::vertical([Constraint::Length(size.1), Constraint::Fill(1)]).areas(area);
+    draw_cells(&frame, picture, buffer);
+    draw_marks(&frame, controls.has_colours, picture, buffer);
+    let lines = vec![figures(&frame), state(controls, &frame)];
+    Paragraph::new(lines).reversed().render(status, buffer);
+    if controls.showing_keys {
         let lines: Vec<Line> = KEYS
             .iter()
             .map(|(keys, action)| format!("{keys:17}{action}").into())
@@ -40,69 +39,81 @@ pub fn draw(viewer: &mut Viewer, frame: &mut Frame) {
             Constraint::Length(51),
             Constraint::Length(lines.len() as u16 + 2),
         );
-        frame.render_widget(Clear, panel);
-        frame.render_widget(
-            Paragraph::new(lines).block(
-                Block::bordered()
-                    .title(" Keys ")
-                    .padding(Padding::horizontal(1)),
-            ),
-            panel,
-        );
+        let border = Block::bordered()
+            .title(" Keys ")
+            .padding(Padding::horizontal(1));
+        Clear.render(panel, buffer);
+        Paragraph::new(lines).block(border).render(panel, buffer);
     }
 }
 
-fn draw_plane(viewer: &Viewer, area: Rect, frame: &mut Frame) {
-    let (camera, universe) = (&viewer.camera, &viewer.timeline.universe);
-    let snapshot = |window| universe.snapshot_zoomed(window, camera.zoom).ok();
-    let board = camera.window().and_then(snapshot).unwrap_or_default();
-    let text = Text::from_iter(camera.glyphs.lines(&board));
-    frame.render_widget(Paragraph::new(text).green(), area);
-    let buffer = frame.buffer_mut();
-    for cell in buffer
-        .content
-        .iter_mut()
-        .filter(|cell| cell.symbol() == "·")
-    {
-        cell.fg = Color::DarkGray;
-    }
-    if let (false, Some((column, row))) = (viewer.running, camera.cursor()) {
-        let width = if camera.glyphs == Glyphs::Wide { 2 } else { 1 };
-        for place in Rect::new(column, row, width, 1)
-            .intersection(area)
-            .positions()
+fn draw_cells(frame: &Frame, picture: Rect, buffer: &mut Buffer) {
+    let (glyphs, dot) = match frame.scale {
+        CLOSEST_SCALE => (Glyphs::Wide, CLOSEST_SCALE),
+        2.0 => (Glyphs::Halves, 2.0),
+        _ => (Glyphs::Braille, 1.0),
+    };
+    let (across, down) = glyphs.cells_in(picture.width, picture.height);
+    let is_alive = |n: u64| {
+        let pixel = [n % across, n / across].map(|dots| dots as f64 * dot);
+        u8::from(frame.dots.at(pixel).is_some_and(|shade| shade > 0))
+    };
+    let cells = Vec::from_iter((0..across * down).map(is_alive));
+    let board = Board::from_bytes(across as usize, down as usize, cells).unwrap_or_default();
+    let text = Text::from_iter(glyphs.lines(&board));
+    Paragraph::new(text).green().render(picture, buffer);
+}
+
+/// Whether the character at `place` shows any of `area`.
+fn meets(place: Position, area: Area) -> bool {
+    let [width, height] = CHARACTER.map(f64::from);
+    let (x, y) = (f64::from(place.x) * width, f64::from(place.y) * height);
+    x < area.x + area.width && area.x < x + width && y < area.y + area.height && area.y < y + height
+}
+
+/// The wall around a grid, the preview's colour, and the cursor.
+fn draw_marks(frame: &Frame, has_colours: bool, picture: Rect, buffer: &mut Buffer) {
+    for place in picture.positions() {
+        let cell = &mut buffer[place];
+        if frame.board.is_some_and(|(_, grid)| !meets(place, grid)) {
+            cell.set_symbol("░");
+        }
+        if frame
+            .preview
+            .is_some_and(|(_, preview)| meets(place, preview))
         {
-            let cell = &mut buffer[place];
+            cell.fg = Color::Yellow;
+        } else if matches!(cell.symbol(), "·" | "░") {
+            cell.fg = Color::DarkGray;
+        }
+        if !frame.is_running && frame.preview.is_none() && meets(place, frame.centre.1) {
             (cell.fg, cell.bg, cell.modifier) = (Color::Yellow, Color::Blue, Modifier::BOLD);
             // Without colours, a reversed full block would look like a dead cell.
-            if !viewer.has_colours {
+            if !has_colours {
                 cell.modifier = Modifier::REVERSED;
                 if cell.symbol() == "█" {
                     cell.set_symbol("▒");
                 }
             }
         }
-    }
-    if !viewer.has_colours {
-        // In place of a colour crossterm would write a reset, which also ends the reversal.
-        for cell in &mut buffer.content {
+        if !has_colours {
+            // In place of a colour crossterm would write a reset, which also ends the reversal.
             (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
         }
     }
 }
 
-fn figures(viewer: &Viewer) -> Line<'static> {
-    let (generation, population) = viewer.curve.back().copied().unwrap_or_default();
-    let (centre, rule) = (viewer.camera.centre, viewer.timeline.universe.rule());
+fn figures(frame: &Frame) -> Line<'static> {
+    let (generation, population) = frame.curve.last().copied().unwrap_or_default();
+    let (centre, rule) = (frame.centre.0, frame.rule);
     let (generation, population) = (grouped(generation), grouped(population));
-    let curve = curve(viewer);
+    let curve = curve(&frame.curve[frame.curve.len().saturating_sub(CURVE_COLUMNS)..]);
     format!(" gen {generation}  pop {population} {curve}  at {centre}  {rule}").into()
 }
 
-/// The latest populations, from their lowest to their highest.
-fn curve(viewer: &Viewer) -> String {
-    let older = viewer.curve.len().saturating_sub(CURVE_COLUMNS);
-    let points = || viewer.curve.range(older..).map(|point| point.1);
+/// The populations, from their lowest to their highest.
+fn curve(latest: &[(u64, u128)]) -> String {
+    let points = || latest.iter().map(|point| point.1);
     let (low, high) = (points().min().unwrap_or(0), points().max().unwrap_or(0));
     let bar = |population: u128| {
         let height = (population - low) as f64 / (high - low).max(1) as f64;
@@ -111,8 +122,8 @@ fn curve(viewer: &Viewer) -> String {
     format!("{:CURVE_COLUMNS$}", points().map(bar).collect::<String>())
 }
 
-fn controls(viewer: &Viewer) -> Line<'static> {
-    let text = match (&viewer.prompt, &viewer.message) {
+fn state(controls: &Controls, frame: &Frame) -> Line<'static> {
+    let text = match (&controls.prompt, &controls.message) {
         (Some(prompt), _) if prompt.warned => {
             format!("{} exists: enter replaces it, esc cancels", prompt.name)
         }
@@ -121,21 +132,22 @@ fn controls(viewer: &Viewer) -> Line<'static> {
             format!("save the {what} as: {name}▏")
         }
         (None, Some(message)) => message.clone(),
+        (None, None) if frame.preview.is_some() => {
+            "arrows move it, < > x y turn it, enter puts it down, esc cancels".into()
+        }
         (None, None) => {
-            let state = match (viewer.running, viewer.timeline.is_busy()) {
+            let state = match (frame.is_running, frame.target) {
                 (true, _) => "running",
-                (_, true) => "working",
+                (_, Some(_)) => "working",
                 _ => "paused",
             };
-            let pace = match viewer.pace() {
-                (1, time) => format!("{:.0} gen/s", 1.0 / time.as_secs_f64()),
-                (generations, _) => format!("leaps of 2^{}", generations.ilog2()),
+            let following = if frame.is_following {
+                "  following"
+            } else {
+                ""
             };
-            let following = if viewer.following { "  following" } else { "" };
-            format!(
-                "? keys  q quit  {state}  {pace}  zoom 1:{}{following}",
-                grouped(viewer.camera.zoom)
-            )
+            let (speed, zoom) = (&frame.speed, grouped(frame.dots.zoom));
+            format!("? keys  q quit  {state}  {speed}  zoom 1:{zoom}{following}")
         }
     };
     format!(" {text}").into()
