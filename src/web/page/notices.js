@@ -1,0 +1,59 @@
+// Messages and errors for the user: above the plane, or in the form that caused them.
+
+import { byId, make } from "./dom.js";
+import { setIcon } from "./icons.js";
+
+/** How long a notice stays, in milliseconds: this, and more for each character. */
+const READING_TIME = 2500;
+const TIME_PER_CHARACTER = 60;
+const MOST_NOTICES = 3;
+
+/**
+ * The engine's messages begin in lower case, and some end with an excerpt that points at the place.
+ * @param {unknown} message
+ * @returns {(Node | string)[]}
+ */
+export function worded(message) {
+  const [first = "", ...excerpt] = (message instanceof Error ? message.message : String(message)).split("\n");
+  const sentence = first.charAt(0).toUpperCase() + first.slice(1);
+  return excerpt.length ? [sentence, make("pre", { className: "excerpt" }, excerpt.join("\n"))] : [sentence];
+}
+
+/**
+ * An error stays twice as long.
+ * @param {unknown} message
+ */
+export function notify(message) {
+  const list = byId("notices");
+  const isError = message instanceof Error;
+  /** @type {HTMLElement} */
+  const close = make("button", { type: "button", ariaLabel: "Dismiss", onclick: () => notice.remove() });
+  setIcon(close, "close");
+  const text = make("div", {}, ...worded(message));
+  const notice = make("div", { className: isError ? "notice failure" : "notice" }, text, close);
+  const others = [...list.children].filter((other) => other.textContent !== notice.textContent);
+  list.replaceChildren(...others.slice(1 - MOST_NOTICES), notice);
+  const time = READING_TIME + TIME_PER_CHARACTER * text.textContent.length;
+  setTimeout(() => notice.remove(), isError ? 2 * time : time);
+}
+
+/**
+ * @param {HTMLElement} form
+ * @param {unknown} [error] Without one, the last is taken away.
+ */
+export function showError(form, error) {
+  form.querySelector(".error")?.replaceChildren(...(error ? worded(error) : []));
+}
+
+/**
+ * @param {string} id The form's.
+ * @param {() => Promise<unknown>} act
+ */
+export function onSubmit(id, act) {
+  const form = byId(id);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    showError(form);
+    act().catch((error) => showError(form, error));
+  });
+}
