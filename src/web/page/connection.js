@@ -1,0 +1,32 @@
+// Carries messages to `lifeplane open` and back, over a WebSocket.
+
+import { byId, setText, show } from "./dom.js";
+
+/** The server closes with this code when another tab has taken over. */
+const REPLACED = 4000;
+const RETRY_TIME = 500;
+
+/** @param {import("./messages.js").Listener} listener */
+export function connect(listener) {
+  const socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    show("connection", false);
+    listener.opened((message) => socket.send(message));
+  };
+  socket.onmessage = (event) => listener.received(new Uint8Array(event.data));
+  socket.onclose = ({ code }) => {
+    listener.closed();
+    const isReplaced = code === REPLACED;
+    setText(
+      "connection-text",
+      isReplaced
+        ? "This plane is now open in another tab, with all its edits."
+        : "Trying to reach lifeplane again. If you have stopped it, it has said where any edits are saved.",
+    );
+    show("use-here", isReplaced);
+    show("connection", true);
+    if (isReplaced) byId("use-here").onclick = () => location.reload();
+    else setTimeout(connect, RETRY_TIME, listener);
+  };
+}

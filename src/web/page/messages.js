@@ -1,0 +1,58 @@
+// The types of what the engine sends. src/web/*.rs makes these, and src/viewer/command.rs lists what it takes.
+
+/** @typedef {[number, number]} Pixel A place on the canvas, in CSS pixels. */
+/** @typedef {{x: number, y: number, width: number, height: number}} Area */
+/** @typedef {{area: Area, columns: string, rows: string}} Marked A rectangle of cells. */
+
+/** @typedef {{do: string, at?: Pixel, by?: Pixel, factor?: number, [field: string]: unknown}} Request */
+
+/**
+ * @template T
+ * @typedef {{value: T, bytes: Uint8Array<ArrayBuffer>}} Reply
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {number} seen The last request that the frame takes in.
+ * @property {number} edits Changes with each edit.
+ * @property {{area: Area, columns: number, count: number, depth: number}} dots
+ * @property {number} scale The pixels along a cell.
+ * @property {{x: string, y: string, area: Area}} centre
+ * @property {Marked | null} selection
+ * @property {Marked | null} preview
+ * @property {Marked | null} board
+ * @property {"dead" | "wrap" | "infinite" | null} edges
+ * @property {{kind: "matters" | "notYet" | "never", generation: string, cells: Area[]} | null} border
+ * @property {string} generation
+ * @property {string} population
+ * @property {string | null} target The generation that a step is on its way to.
+ * @property {[number, number][]} curve Generations, counted from the present, and their populations.
+ * @property {string} rule
+ * @property {string} speed
+ * @property {boolean} running
+ * @property {boolean} following
+ * @property {boolean} trails
+ * @property {boolean} fates Whether they are wanted.
+ * @property {number} fateCount 0 while cells are too small.
+ * @property {boolean} arrayPasted
+ * @property {boolean} canGoBack
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {boolean} unsaved
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {Status} status
+ * @property {Uint8Array} bytes The packed dots, then any fates: see dots.js.
+ */
+
+/**
+ * How messages travel.
+ * @typedef {object} Listener
+ * @property {(send: (message: Uint8Array<ArrayBuffer>) => void) => void} opened
+ * @property {(message: Uint8Array<ArrayBuffer>) => void} received
+ * @property {() => void} closed
+ */
+
+export {};

@@ -1,0 +1,144 @@
+// The page's end of the engine's viewer: requests go out, and replies and frames come in.
+
+import { connect } from "./connection.js";
+import { notify } from "./notices.js";
+
+/** @import { Frame, Reply, Request, Status } from "./messages.js" */
+
+const NEWLINE = 10;
+
+/** Tells the engine that a new connection is still this page. */
+const id = String(Math.random());
+
+/**
+ * By number, what has had no reply. After a lost connection it is sent again.
+ * @type {Map<number, {message: Uint8Array<ArrayBuffer>, resolve: (reply: Reply<any>) => void, reject: (error: Error) => void}>}
+ */
+const unanswered = new Map();
+
+/** @type {{number: number, request: Request}[]} */
+let unseen = [];
+
+/** @type {((message: Uint8Array<ArrayBuffer>) => void) | null} */
+let send = null;
+let lastNumber = 0;
+
+/** @type {Frame | null} */
+export let frame = null;
+
+/** @type {((status: Status) => void)[]} */
+const watchers = [];
+
+/** The frames that have come since the last was drawn. */
+let undrawn = 0;
+let isDrawDue = false;
+
+/**
+ * @param {object} line
+ * @param {Uint8Array} [bytes]
+ */
+function encode(line, bytes = new Uint8Array()) {
+  const start = new TextEncoder().encode(`${JSON.stringify(line)}\n`);
+  const message = new Uint8Array(start.length + bytes.length);
+  message.set(start);
+  message.set(bytes, start.length);
+  return message;
+}
+
+/**
+ * @template T
+ * @param {Request} request
+ * @param {{bytes?: Uint8Array, signal?: AbortSignal}} [options] The signal stops an analysis or an export.
+ * @returns {Promise<Reply<T>>}
+ */
+export function ask(request, { bytes, signal } = {}) {
+  const number = ++lastNumber;
+  const message = encode({ ...request, number }, bytes);
+  return new Promise((resolve, reject) => {
+    unanswered.set(number, { message, resolve, reject });
+    send?.(message);
+    signal?.addEventListener("abort", () => {
+      if (unanswered.delete(number)) send?.(encode({ do: "stop", request: number }));
+      reject(signal.reason);
+    });
+  });
+}
+
+/**
+ * A request that changes what is on the screen.
+ * @param {Request} request
+ * @param {Uint8Array} [bytes]
+ */
+export function command(request, bytes) {
+  const reply = ask(request, { bytes });
+  unseen.push({ number: lastNumber, request });
+  redraw();
+  return reply;
+}
+
+/**
+ * Sends a command, and tells the user if it fails.
+ * @param {Request} request
+ * @param {Uint8Array} [bytes]
+ */
+export function tell(request, bytes) {
+  command(request, bytes).catch(notify);
+}
+
+/** The commands that the frame does not show yet, oldest first. */
+export function pending() {
+  return unseen.map(({ request }) => request);
+}
+
+/** @param {(status: Status) => void} watcher Is called whenever the page is drawn. */
+export function watch(watcher) {
+  watchers.push(watcher);
+}
+
+export function redraw() {
+  if (isDrawDue) return;
+  isDrawDue = true;
+  requestAnimationFrame(() => {
+    isDrawDue = false;
+    for (; undrawn > 0; undrawn--) send?.(encode({ do: "drawn" }));
+    if (frame) for (const watcher of watchers) watcher(frame.status);
+  });
+}
+
+/** @param {Uint8Array<ArrayBuffer>} message */
+function received(message) {
+  const end = message.indexOf(NEWLINE);
+  const line = JSON.parse(new TextDecoder().decode(message.subarray(0, end)));
+  const bytes = message.subarray(end + 1);
+  if (line.frame) {
+    frame = { status: line.frame, bytes };
+    unseen = unseen.filter(({ number }) => number > line.frame.seen);
+    undrawn++;
+    redraw();
+  } else if (line.notice) {
+    notify(line.notice);
+  } else {
+    const request = unanswered.get(line.reply);
+    unanswered.delete(line.reply);
+    if (line.error) request?.reject(new Error(line.error));
+    else request?.resolve({ value: line.value, bytes });
+  }
+}
+
+export function start() {
+  connect({
+    opened(sender) {
+      [send, undrawn] = [sender, 0];
+      send(encode({ do: "hello", id }));
+      for (const { message } of unanswered.values()) send(message);
+    },
+    received,
+    closed() {
+      send = null;
+    },
+  });
+  addEventListener("beforeunload", (event) => {
+    const hasStrokes = unseen.some(({ request }) => ["draw", "putDown"].includes(request.do));
+    if (!send && hasStrokes) event.preventDefault();
+  });
+}
