@@ -1,0 +1,109 @@
+// Patterns into and out of the page: the clipboard, files that are chosen or dropped, and downloads.
+
+import { byId, make } from "./dom.js";
+import { notify } from "./notices.js";
+import { carry, hover } from "./pointer.js";
+import { ask, command, frame, tell } from "./viewer.js";
+
+const LARGEST_FILE = 2 ** 28;
+
+/** The input of the latest paste. */
+let pasted = new Uint8Array();
+
+/**
+ * @param {Blob | string} input
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+async function bytesOf(input) {
+  if (typeof input === "string") return new TextEncoder().encode(input);
+  if (input.size > LARGEST_FILE) throw new Error("the file is over the 256 MiB that can be read");
+  return new Uint8Array(await input.arrayBuffer());
+}
+
+/** @param {Blob | string} input A file, its text, or a built-in name. */
+export async function open(input) {
+  const name = input instanceof File ? input.name : undefined;
+  await command({ do: "open", name }, await bytesOf(input));
+}
+
+/** @param {File | undefined} file */
+function openFile(file) {
+  if (file) open(file).catch((error) => notify(new Error(`cannot open ${file.name}: ${error.message}`)));
+}
+
+/** @param {Blob | string} input A file, its text, or a built-in name. */
+export async function paste(input) {
+  try {
+    const bytes = await bytesOf(input);
+    await command({ do: "paste", at: hover }, bytes);
+    pasted = bytes;
+    carry(true);
+  } catch (error) {
+    notify(new Error(`cannot paste that: ${/** @type {Error} */ (error).message}`));
+  }
+}
+
+export function pasteAsBoard() {
+  tell({ do: "open" }, pasted);
+}
+
+export function pasteClipboard() {
+  const refused = () => notify(new Error("the browser keeps the clipboard from this button: press Ctrl+V"));
+  navigator.clipboard.readText().then(paste, refused);
+}
+
+/** @returns {Promise<boolean>} Whether the cells are on the clipboard. */
+export async function copy() {
+  const what = frame?.status.selection ? "the selection" : "the pattern";
+  const text = ask({ do: "copy" }).then(({ bytes }) => new Blob([bytes], { type: "text/plain" }));
+  try {
+    // Safari takes a write only while the key is being handled, so it is begun before the text is there.
+    await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+    notify(`Copied ${what} as RLE`);
+    return true;
+  } catch (error) {
+    notify(error);
+    return false;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {EventTarget | null} target */
+export function takesText(target) {
+  return target instanceof Element && target.matches("input:not([type=checkbox], [type=radio]), textarea");
+}
+
+export function start() {
+  const chooser = byId("file", HTMLInputElement);
+  chooser.addEventListener("change", () => {
+    openFile(chooser.files?.[0]);
+    chooser.value = "";
+  });
+  addEventListener("paste", (event) => {
+    if (takesText(event.target) || !event.clipboardData) return;
+    event.preventDefault();
+    paste(event.clipboardData.files[0] ?? event.clipboardData.getData("text/plain"));
+  });
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    const [file] = event.dataTransfer?.files ?? [];
+    if (!file && takesText(event.target)) return;
+    event.preventDefault();
+    if (file) openFile(file);
+    else paste(event.dataTransfer?.getData("text/plain") ?? "");
+  });
+}

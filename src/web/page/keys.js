@@ -1,0 +1,183 @@
+// The keyboard, and the list of keys in the help. They follow Golly and LifeViewer.
+
+import { ACTIONS } from "./actions.js";
+import { canvas, marks, middle } from "./canvas.js";
+import { all, byId, make } from "./dom.js";
+import { takesText } from "./files.js";
+import { pointAt } from "./naming.js";
+import * as panels from "./panels.js";
+import { carry } from "./pointer.js";
+import { glide, pan, scale } from "./view.js";
+import { frame, redraw, tell } from "./viewer.js";
+
+/** @import { Action } from "./actions.js" */
+
+/**
+ * Under each heading: what keys do, and their actions. Keys without one are handled further down.
+ * @type {Record<string, [string, Record<string, Action | null>][]>}
+ */
+const KEYS = {
+  Time: [
+    ["Run or pause", { Enter: "run" }],
+    ["One generation on, back", { Space: "step", Backspace: "back" }],
+    ["One leap on, back", { "Shift+Space": "leap", "Shift+Backspace": "leapBack" }],
+    ["Faster, slower", { "+": "faster", "-": "slower" }],
+    ["Back to the start or the latest edit", { R: "reset" }],
+    ["Go to a generation or a place", { G: "goTo" }],
+  ],
+  View: [
+    ["Pan", { Arrows: null }],
+    ["Zoom out, in", { "[": "zoomOut", "]": "zoomIn" }],
+    ["Fit the pattern", { F: "fit" }],
+    ["Follow it, or the selected ship", { C: "follow" }],
+    ["Trails", { L: "trails" }],
+    ["Counts and fates", { N: "fates" }],
+  ],
+  Editing: [
+    ["Pan, draw, erase, select", { H: "hand", D: "draw", E: "erase", S: "select" }],
+    ["Undo, redo", { "Ctrl+Z": "undo", "Ctrl+Y": "redo" }],
+    ["Copy, cut, paste", { "Ctrl+C": "copy", "Ctrl+X": "cut", "Ctrl+V": "paste" }],
+    ["Select all", { "Ctrl+A": "selectAll" }],
+    ["Turn left, right", { "<": "turnLeft", ">": "turnRight" }],
+    ["Flip", { X: "flipX", Y: "flipY" }],
+    ["Move with the arrows, until Enter", { M: "move" }],
+    ["Clear, crop", { Delete: "clear", "Shift+Delete": "crop" }],
+    ["Fill at random", { 5: "fill" }],
+    ["Cancel, or close the panel", { Escape: "cancel" }],
+  ],
+  "Without a mouse": [
+    ["Move the cursor, and name what is there", { "Shift+Arrows": null }],
+    ["Toggle its cell", { T: null }],
+    ["Begin or end a selection there", { V: null }],
+  ],
+  Panels: [
+    ["Patterns, board, analyze, help", { P: "patterns", B: "board", A: "analyze", "?": "help" }],
+    ["Open, save", { "Ctrl+O": "openFile", "Ctrl+S": "save" }],
+  ],
+};
+
+/** @type {Record<string, Action | null>} */
+const LISTED = Object.assign({}, ...Object.values(KEYS).flatMap((rows) => rows.map(([, keys]) => keys)));
+
+/** @type {Record<string, Action | null>} */
+const BINDINGS = { ...LISTED, "=": "faster", _: "slower", "Ctrl+Shift+Z": "redo" };
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The share of the screen that an arrow pans by, and the dots that it moves a preview by with Shift. */
+const PAN_SHARE = 1 / 8;
+const LONG_NUDGE = 10;
+
+/** Whether the cursor draws out a selection. */
+let isSelecting = false;
+
+/**
+ * As in `KEYS`. A sign says by itself whether Shift is down, and some keyboards need AltGr for it.
+ * @param {KeyboardEvent} event
+ */
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  const isSign = key.length === 1 && !/[a-z ]/i.test(key);
+  const hasControl = (ctrlKey || metaKey) && !(altKey && isSign);
+  const base = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+  return [hasControl && "Ctrl", altKey && !isSign && "Alt", shiftKey && !isSign && "Shift", base]
+    .filter(Boolean)
+    .join("+");
+}
+
+function showCursor() {
+  marks.hasCursor = true;
+  pointAt(middle());
+  redraw();
+}
+
+/**
+ * @param {[number, number]} direction
+ * @param {boolean} hasShift
+ */
+function arrow([right, down], hasShift) {
+  if (frame?.status.preview) {
+    carry(false);
+    const dots = hasShift ? LONG_NUDGE : 1;
+    tell({ do: "nudge", by: [right * dots, down * dots] });
+  } else if (hasShift || isSelecting) {
+    const pixels = Math.max(1, scale());
+    pan([right * pixels, down * pixels]);
+    if (isSelecting) tell({ do: "selectTo" });
+    showCursor();
+  } else {
+    const pixels = PAN_SHARE * Math.min(canvas.clientWidth, canvas.clientHeight);
+    pointAt();
+    glide((share) => pan([right * pixels * share, down * pixels * share]));
+  }
+}
+
+function cancel() {
+  const isInPanel = byId("panel").contains(document.activeElement);
+  const { preview, selection, target } = frame?.status ?? {};
+  isSelecting = false;
+  if (!isInPanel && (preview || selection)) ACTIONS.cancel();
+  else if (panels.current) panels.close();
+  else if (target || frame?.status.running) tell({ do: "pause" });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {(() => unknown) | null | undefined} What the key does, unless it is the browser's.
+ */
+function meaningOf(event) {
+  const [name, target] = [nameOf(event), /** @type {Element} */ (event.target)];
+  if (name === "Escape") return cancel;
+  if (takesText(target) || target.matches("select")) return null;
+  if (["Enter", "Space"].includes(name) && target.matches("button, input")) return null;
+  // The paste event has the clipboard without asking for leave.
+  if (name === "Ctrl+V" || (name === "Ctrl+C" && getSelection()?.toString())) return null;
+  if (name === "Enter" && frame?.status.preview) return ACTIONS.putDown;
+  const direction = ARROWS[name.replace(/^Shift\+/, "")];
+  if (direction) return byId("panel").contains(target) ? null : () => arrow(direction, event.shiftKey);
+  if (name === "T" || name === "V") {
+    return () => {
+      isSelecting = name === "V" && !isSelecting;
+      if (name === "T" || isSelecting) tell({ do: name === "T" ? "draw" : "select" });
+      showCursor();
+    };
+  }
+  const action = BINDINGS[name];
+  return action && ACTIONS[action];
+}
+
+/** @param {string} key */
+function spelt(key) {
+  return /Mac|iPhone|iPad/.test(navigator.platform) ? key.replace("Ctrl+", "⌘") : key;
+}
+
+function listKeys() {
+  for (const [heading, rows] of Object.entries(KEYS)) {
+    const lines = rows.map(([text, keys]) => {
+      const names = Object.keys(keys).flatMap((key) => [make("kbd", {}, spelt(key)), " "]);
+      return make("tr", {}, make("td", {}, ...names), make("td", {}, text));
+    });
+    byId("key-list").append(make("h3", {}, heading), make("table", {}, ...lines));
+  }
+  for (const button of all("button[data-action], nav button")) {
+    const key = Object.keys(LISTED).find((key) => LISTED[key] === (button.dataset.action ?? button.dataset.panel));
+    button.title = (button.ariaLabel ?? button.textContent) + (key ? ` (${spelt(key)})` : "");
+  }
+}
+
+export function start() {
+  listKeys();
+  addEventListener("keydown", (event) => {
+    const act = meaningOf(event);
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+  // Tab has come here: the cursor shows where the focus is.
+  canvas.addEventListener("keyup", ({ key }) => key === "Tab" && showCursor());
+  canvas.addEventListener("blur", () => {
+    marks.hasCursor = false;
+    pointAt();
+    redraw();
+  });
+}
