@@ -1,0 +1,33 @@
+// Starts the page. It only draws and takes input: all of Life is in the engine behind viewer.js.
+
+import { ACTIONS } from "./actions.js";
+import * as analysis from "./analysis.js";
+import * as board from "./board.js";
+import * as canvas from "./canvas.js";
+import { all } from "./dom.js";
+import * as files from "./files.js";
+import * as forms from "./forms.js";
+import { setIcon } from "./icons.js";
+import * as keys from "./keys.js";
+import * as panels from "./panels.js";
+import * as patterns from "./patterns.js";
+import * as pointer from "./pointer.js";
+import * as save from "./save.js";
+import * as status from "./status.js";
+import * as viewer from "./viewer.js";
+
+for (const element of all("[data-icon]")) setIcon(element, element.dataset.icon ?? "");
+
+for (const button of all("[data-action]")) {
+  button.addEventListener("click", (event) => {
+    // After a click of the mouse, Enter and Space are for the plane again.
+    if (event.detail > 0) canvas.canvas.focus();
+    ACTIONS[/** @type {import("./actions.js").Action} */ (button.dataset.action)]();
+  });
+}
+for (const button of all("[data-panel]")) {
+  button.addEventListener("click", () => panels.toggle(button.dataset.panel ?? ""));
+}
+
+for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, analysis, save, viewer]) part.start();
+panels.close();

@@ -1,0 +1,61 @@
+// The panel beside the plane, which shows one section at a time.
+
+import { canvas } from "./canvas.js";
+import { all, byId, setText, show } from "./dom.js";
+import { redraw } from "./viewer.js";
+
+/** The name of the section that is open. @type {string | null} */
+export let current = null;
+
+/** @type {Map<string, () => void>} */
+const openers = new Map();
+
+/**
+ * @param {string} name
+ * @param {() => void} prepare Is called each time that the section opens.
+ */
+export function onOpen(name, prepare) {
+  openers.set(name, prepare);
+}
+
+/** @param {string | null} name */
+export function display(name) {
+  current = name;
+  show("panel", name);
+  for (const section of all("#panel section")) section.hidden = section.id !== `${name}-panel`;
+  for (const button of all("header [data-panel]")) button.ariaExpanded = String(button.dataset.panel === name);
+  for (const button of all("[data-action=analyze]")) button.ariaExpanded = String(name === "analysis");
+  if (name) {
+    setText("panel-title", byId(`${name}-panel`).dataset.title ?? "");
+    openers.get(name)?.();
+  }
+  redraw();
+}
+
+/**
+ * Also moves the focus there. On a touch screen no field gets it, since the keyboard would hide the plane.
+ * @param {string} name
+ */
+export function open(name) {
+  display(name);
+  const [field] = matchMedia("(hover: hover)").matches ? all(`#${name}-panel [data-focus]`) : [];
+  (field ?? byId("panel-title")).focus();
+  if (field instanceof HTMLInputElement) field.select();
+}
+
+export function close() {
+  display(null);
+  canvas.focus();
+}
+
+/** @param {string} name */
+export function toggle(name) {
+  if (current === name) close();
+  else open(name);
+}
+
+/** After a choice in the panel: on a phone it gives way to the plane. */
+export function returnToPlane() {
+  if (matchMedia("(max-width: 640px)").matches) close();
+  canvas.focus();
+}

@@ -1,0 +1,112 @@
+// The figures, the graph and the state of the buttons around the plane.
+
+import { all, byId, setText, show } from "./dom.js";
+import { setIcon } from "./icons.js";
+import { tool } from "./pointer.js";
+import { ask, pending, watch } from "./viewer.js";
+
+/** @import { Status } from "./messages.js" */
+
+/** The count of edits at which the notes were read. */
+let notesOf = -1;
+
+/** @param {Status["curve"]} curve */
+function drawGraph(curve) {
+  const populations = curve.map(([, population]) => population);
+  const [low, high] = [Math.min(...populations), Math.max(...populations)];
+  const span = -curve[0][0];
+  const height = (/** @type {number} */ population) => (high > low ? (population - low) / (high - low) : 0.5);
+  const point = (/** @type {number} */ x, /** @type {number} */ population) => `${x},${85 - 80 * height(population)}`;
+  const line = span ? curve.map(([at, it]) => point(100 + (100 * at) / span, it)) : [point(0, low), point(100, low)];
+  byId("graph-line", SVGElement).setAttribute("points", line.join(" "));
+  byId("graph-area", SVGElement).setAttribute("points", `0,100 ${line.join(" ")} 100,100`);
+  const [least, most, generations] = [low, high, span].map((it) => it.toLocaleString("en"));
+  setText("graph-title", `Population in the last ${generations} generations: ${least} to ${most}`);
+}
+
+/** @param {number} scale */
+function scaleInWords(scale) {
+  if (scale >= 1) return `${Math.round(scale)} px a cell`;
+  const cells = scale > 1e-4 ? Math.round(1 / scale).toLocaleString("en") : `2^${Math.round(-Math.log2(scale))}`;
+  return `1 : ${cells}`;
+}
+
+/**
+ * A long count is rounded, and its title has every digit.
+ * @param {string} id
+ * @param {string} count
+ */
+function setCount(id, count) {
+  const isLong = count.length > (innerWidth > 1100 ? 19 : 11);
+  setText(id, isLong ? Number(count.replaceAll(",", "")).toExponential(4).replace("+", "") : count);
+  byId(id).title = isLong ? count : "";
+}
+
+/** @param {Status} status */
+function showFigures({ generation, population, target, running, speed, scale, centre, rule, curve }) {
+  setText("generation-label", target && !running ? `Going to ${target}` : "Generation");
+  setCount("generation", generation);
+  setCount("population", population);
+  setText("speed", speed);
+  setText("scale", scaleInWords(scale));
+  setText("centre", `x ${centre.x}, y ${centre.y}`);
+  setText("rule-button", rule);
+  drawGraph(curve);
+}
+
+/** @param {Status} status */
+function showButtons(status) {
+  const pressed = {
+    follow: status.following,
+    trails: status.trails,
+    hand: false,
+    draw: false,
+    erase: false,
+    select: false,
+  };
+  for (const [action, isOn] of Object.entries({ ...pressed, [tool]: true })) {
+    for (const button of all(`[data-action=${action}]`)) button.ariaPressed = String(isOn);
+  }
+  const { canUndo: undo, canRedo: redo, canGoBack } = status;
+  for (const [action, isPossible] of Object.entries({ undo, redo, back: canGoBack, reset: canGoBack })) {
+    for (const button of all(`[data-action=${action}]`)) button.toggleAttribute("disabled", !isPossible);
+  }
+  const [run, [label, icon]] = [byId("run"), status.running || status.target ? ["Pause", "pause"] : ["Run", "play"]];
+  if (run.ariaLabel !== label) {
+    [run.ariaLabel, run.title] = [label, `${label} (Enter)`];
+    setIcon(run, icon);
+  }
+}
+
+/** @param {Status} status */
+function showSelection({ selection, preview, arrayPasted }) {
+  const marked = preview ?? selection;
+  show("selection-bar", marked);
+  setText("selection-size", `${marked?.columns} × ${marked?.rows}`);
+  show("for-selection", !preview);
+  show("put-down", preview);
+  show("as-board", arrayPasted);
+}
+
+async function showNotes() {
+  /** @type {import("./messages.js").Reply<{name: string | null, author: string | null, comments: string[]}>} */
+  const { value } = await ask({ do: "notes" });
+  const name = value.name ?? "Untitled";
+  document.title = value.name ? `${name} · lifeplane` : "lifeplane";
+  setText("title", name);
+  setText("notes-name", name);
+  setText("notes-author", value.author ?? "");
+  setText("notes-comments", value.comments.join("\n") || "It has no comments.");
+}
+
+export function start() {
+  watch((status) => {
+    showFigures(status);
+    showButtons(status);
+    showSelection(status);
+    byId("title").classList.toggle("unsaved", status.unsaved);
+    document.querySelector("header")?.classList.toggle("waiting", pending().length > 0);
+    if (notesOf !== status.edits) showNotes();
+    notesOf = status.edits;
+  });
+}
