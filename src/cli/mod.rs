@@ -16,12 +16,13 @@ use clap::{CommandFactory, Parser};
 use lifeplane::ErrorKind;
 
 use args::input;
-use commands::{analyze, merge, objects, patterns, run, search, step, watch};
+use commands::{analyze, merge, objects, open, patterns, run, search, step, watch};
 use failure::Outcome;
 use print::shell;
 
 const EXAMPLES: &str = "\
 Examples:
+  lifeplane open
   lifeplane run gosper-glider-gun -g 1e18
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
@@ -34,6 +35,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "lifeplane", version, after_help = EXAMPLES, max_term_width = 100)]
 enum Command {
+    Open(open::Open),
     Step(step::Step),
     Run(run::Run),
     Analyze(analyze::Analyze),
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
         .unwrap_or_else(|error| with_controls_escaped(&error).exit());
     interrupt::catch();
     let outcome = match command {
+        Command::Open(open) => open.execute(),
         Command::Step(step) => step.execute(),
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),

@@ -36,6 +36,11 @@ impl SceneArgs {
         self.read_with(rule, None, |_| Ok(()))
     }
 
+    /// The same, and whether it is one array.
+    pub fn read_board(&self, rule: Option<&str>) -> Outcome<(Document, bool)> {
+        self.read_parts(rule, None, |_| Ok(()))
+    }
+
     /// The same, with that board of each stack if there is a `frame`. `tune` sets up the run of a part.
     pub fn read_with(
         &self,
@@ -43,7 +48,16 @@ impl SceneArgs {
         frame: Option<i64>,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<Document> {
-        let (mut scene, mut has_stack) = (Scene::new(rule), false);
+        Ok(self.read_parts(rule, frame, tune)?.0)
+    }
+
+    fn read_parts(
+        &self,
+        rule: Option<&str>,
+        frame: Option<i64>,
+        tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
+    ) -> Outcome<(Document, bool)> {
+        let (mut scene, mut has_stack, mut is_array) = (Scene::new(rule), false, false);
         for argument in &self.arguments {
             announce(argument);
             let input = scene
@@ -56,6 +70,7 @@ impl SceneArgs {
                 }
             }
             has_stack |= input.stack().is_some_and(|stack| stack.shape().len() > 2);
+            is_array = input.stack().is_some() && self.arguments.len() == 1;
         }
         if let Some(frame) = frame {
             (scene, has_stack) = (scene.frame(frame)?, false);
@@ -66,7 +81,7 @@ impl SceneArgs {
             universe.advance_with(generations, |progress| bar.poll(progress))
         };
         let document = scene.into_document(advance, |remark| note(remark));
-        document.map_err(|error| {
+        document.map(|it| (it, is_array)).map_err(|error| {
             let mut failure = Failure::from(error);
             if has_stack {
                 failure.message +=

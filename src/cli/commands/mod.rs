@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod merge;
 pub mod objects;
+pub mod open;
 pub mod patterns;
 pub mod run;
 pub mod search;
