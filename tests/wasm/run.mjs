@@ -6,8 +6,12 @@ import { readFileSync } from "node:fs";
 
 const AN_OBJECT = 10_000;
 let readings = 0;
+function now() {
+  readings++;
+  return performance.now();
+}
 const standIns = [
-  [/_now_/, () => (readings++, performance.now())],
+  [/_now_/, now],
   [/static_accessor|_performance_|clone_ref/, () => AN_OBJECT],
   [/is_undefined|drop_ref/, () => 0],
   [/externref_statics_end/, () => AN_OBJECT + 1],
@@ -19,7 +23,8 @@ for (const { module, name } of WebAssembly.Module.imports(program)) {
   const refuse = () => {
     throw new Error(`the program called ${name}`);
   };
-  (imports[module] ??= {})[name] = standIns.find(([names]) => names.test(name))?.[1] ?? refuse;
+  imports[module] ??= {};
+  imports[module][name] = standIns.find(([names]) => names.test(name))?.[1] ?? refuse;
 }
 const status = new WebAssembly.Instance(program, imports).exports.main(0, 0);
 if (status !== 0 || readings === 0) throw new Error(`status ${status}, ${readings} clock readings`);

@@ -1,0 +1,9 @@
+// node tests/page/main.js: the page in Chromium. All tests share one browser.
+
+import "./look.js";
+import "./edit.js";
+import "./ask.js";
+import "./boards.js";
+import "./feel.js";
+import "./safe.js";
+import "./server.js";
