@@ -30,8 +30,8 @@
 //!   vector 7   row 7    row 15         row 63
 //! ```
 //!
-//! The algorithm is written once over `support::simd`, which picks AVX-512, AVX2, NEON or plain
-//! integers at run time. Only Life has two circuits: `life` for processors with gates of three
+//! The algorithm is written once over `support::simd`, which picks AVX-512, AVX2, NEON,
+//! WebAssembly's vectors or plain integers. Only Life has two circuits: `life` for processors with gates of three
 //! inputs, and `life_two_input` for the rest.
 
 mod circuit;

@@ -7,6 +7,8 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -143,6 +145,8 @@ enum Name {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
 }
 
@@ -156,6 +160,8 @@ impl InstructionSet {
             (Name::Avx2, x86::has_avx2()),
             #[cfg(target_arch = "aarch64")]
             (Name::Neon, std::arch::is_aarch64_feature_detected!("neon")),
+            #[cfg(target_feature = "simd128")]
+            (Name::Simd128, true),
             (Name::Portable, true),
         ];
         kinds
@@ -188,6 +194,8 @@ impl InstructionSet {
             Name::Avx2 => x86::Avx2::run(job),
             #[cfg(target_arch = "aarch64")]
             Name::Neon => neon::Neon::run(job),
+            #[cfg(target_feature = "simd128")]
+            Name::Simd128 => wasm::Simd128::run(job),
             Name::Portable => u64::run(job),
         }
     }
@@ -212,7 +220,11 @@ macro_rules! no_halves {
 use no_halves;
 
 /// Implements `&`, `|` and `^` for a vector type from its three intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 macro_rules! bit_operators {
     ($vector:ident: $and:ident, $or:ident, $xor:ident) => {
         super::bit_operators!(@one $vector, BitAnd, bitand, $and);
@@ -224,6 +236,7 @@ macro_rules! bit_operators {
             type Output = Self;
 
             #[inline(always)]
+            #[allow(unused_unsafe)] // WebAssembly's intrinsics are safe.
             fn $method(self, other: Self) -> Self {
                 // SAFETY: the vector type is used only where the processor has its instructions.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -231,7 +244,11 @@ macro_rules! bit_operators {
         }
     };
 }
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 use bit_operators;
 
 use super::lazy::Lazy;
