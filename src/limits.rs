@@ -24,3 +24,9 @@ pub(crate) const MAX_LISTED_CELLS: u64 = 1 << 28;
 /// The most pixels along a side of a picture.
 #[cfg(feature = "pictures")]
 pub(crate) const MAX_PICTURE_SIDE: u64 = 1 << 15;
+
+/// The most characters in a link to the page, and the most bytes that its cells unpack to.
+#[cfg(feature = "viewer")]
+pub(crate) const MAX_LINK_LENGTH: usize = 60_000;
+#[cfg(feature = "viewer")]
+pub(crate) const MAX_LINK_BYTES: u64 = 1 << 20;

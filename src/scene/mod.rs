@@ -1,6 +1,6 @@
 //! Several patterns put together, each run, turned and placed.
 
-mod placement;
+pub(crate) mod placement;
 
 use std::ffi::OsStr;
 

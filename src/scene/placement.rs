@@ -76,7 +76,7 @@ impl Placement {
     }
 }
 
-fn coordinate(name: &str, text: &str) -> Result<i64> {
+pub(crate) fn coordinate(name: &str, text: &str) -> Result<i64> {
     let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
     let magnitude = parse_count(digits).map_err(|_| {
         Error::invalid(format!(

@@ -94,6 +94,8 @@ pub enum Command {
         /// The file's, for a pattern that has none.
         name: Option<String>,
     },
+    /// Replaces everything with what a link's fragment holds.
+    OpenLink { link: String },
 
     /// Makes the selection a board with infinite edges, or without one the cells on the screen.
     MarkBoard,
@@ -133,6 +135,7 @@ impl Command {
                 | Self::Undo
                 | Self::Redo
                 | Self::Open { .. }
+                | Self::OpenLink { .. }
         )
     }
 }

@@ -34,6 +34,7 @@ impl Viewer {
                 if self.history.last_action() != Some(Action::Stroke) {
                     self.remember(Action::Stroke);
                 }
+                self.history.count_change();
                 self.timeline.edit(|universe| universe.set(cell, alive))?;
             }
         }

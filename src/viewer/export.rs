@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Viewer;
 use crate::error::{Error, ErrorKind, Result};
@@ -40,19 +40,18 @@ pub(crate) struct ExportOptions {
     pub(crate) every: Option<String>,
 }
 
-/// All that is needed to write the file, so that another thread can do it.
-#[derive(Debug)]
+/// What to write of a pattern.
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Export {
-    pattern: Pattern,
     extension: String,
-    form: Form,
     window: Option<Rect>,
     /// Generations, and those between frames.
     series: Option<(u64, u64)>,
 }
 
 impl Viewer {
-    pub(crate) fn export(&mut self, options: ExportOptions) -> Result<Export> {
+    /// With the present, so that the file can be written elsewhere.
+    pub(crate) fn export(&mut self, options: ExportOptions) -> Result<(Export, Pattern)> {
         self.finish_move()?;
         let window = match options.scope {
             Scope::All => None,
@@ -63,32 +62,28 @@ impl Viewer {
             Scope::Board => Some(self.board().ok_or(Error::invalid("there is no board"))?),
             Scope::Screen => Some(self.visible()),
         };
-        Export::new(Pattern::clone(&self.timeline.present()), window, options)
-    }
-}
-
-impl Export {
-    fn new(pattern: Pattern, window: Option<Rect>, options: ExportOptions) -> Result<Self> {
-        let extension = options.extension;
-        let form = match extension.as_str() {
-            "png" => Form::Png,
-            "gif" => Form::Gif,
-            other => Format::from_path(format!("a.{other}"))
-                .filter(|_| other.chars().all(char::is_alphanumeric))
-                .map(Form::Cells)
-                .ok_or_else(|| Error::invalid(format!("{} is no format", quoted(other))))?,
-        };
         let count = |text: Option<String>| text.map(|text| parse_count(text.trim())).transpose();
         let every = count(options.every)?.unwrap_or(1);
-        let export = Self {
-            pattern,
-            extension,
-            form,
+        let export = Export {
+            extension: options.extension,
             window,
             series: count(options.generations)?.map(|generations| (generations, every)),
         };
         export.recorder()?.check()?;
-        Ok(export)
+        Ok((export, Pattern::clone(&self.timeline.present())))
+    }
+}
+
+impl Export {
+    fn form(&self) -> Result<Form> {
+        match self.extension.as_str() {
+            "png" => Ok(Form::Png),
+            "gif" => Ok(Form::Gif),
+            other => Format::from_path(format!("a.{other}"))
+                .filter(|_| other.chars().all(char::is_alphanumeric))
+                .map(Form::Cells)
+                .ok_or_else(|| Error::invalid(format!("{} is no format", quoted(other)))),
+        }
     }
 
     fn recorder(&self) -> Result<Recorder<Download>> {
@@ -97,46 +92,33 @@ impl Export {
             None => Film::with_stride(0, None)?,
         };
         let film = self.window.map_or(film, |window| film.with_window(window));
-        Ok(Recorder::new(Download(Vec::new()), self.form, film))
+        Ok(Recorder::new(Download(Vec::new()), self.form()?, film))
     }
 
     /// The file's bytes.
-    pub(crate) fn write(&self, poll: Poll) -> Result<Vec<u8>> {
-        let mut universe = Universe::new(&self.pattern)?;
+    pub(crate) fn write(&self, pattern: &Pattern, poll: Poll) -> Result<Vec<u8>> {
+        let mut universe = Universe::new(pattern)?;
         Ok(self.recorder()?.record(&mut universe, poll)?.0)
     }
 
     /// Whether the file holds every cell, and can be opened again.
-    pub(crate) fn keeps_all(&self) -> bool {
-        let whole = self.window.zip(self.pattern.bounds());
-        matches!(self.form, Form::Cells(_)) && whole.is_none_or(|(it, all)| it.encloses(all))
+    pub(crate) fn keeps_all(&self, pattern: &Pattern) -> bool {
+        let whole = self.window.zip(pattern.bounds());
+        matches!(self.form(), Ok(Form::Cells(_))) && whole.is_none_or(|(it, all)| it.encloses(all))
     }
 
-    /// A name that any system and any shell takes as it is.
-    fn stem(&self) -> String {
-        let name = self.pattern.name().unwrap_or_default().to_ascii_lowercase();
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric());
-        let mut stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
-        stem.truncate(LONGEST_STEM);
-        let stem = if stem.is_empty() { "pattern" } else { &stem };
-        match self.pattern.generation {
-            0 => stem.to_owned(),
-            generation => format!("{stem}-{generation}"),
-        }
-    }
-
-    pub(crate) fn file_name(&self) -> String {
-        format!("{}.{}", self.stem(), self.extension)
+    pub(crate) fn file_name(&self, pattern: &Pattern) -> String {
+        format!("{}.{}", stem(pattern), self.extension)
     }
 
     /// The command that writes the same array or picture, and the pattern file that it needs, if any.
-    pub(crate) fn command(&self) -> Option<(String, Option<String>)> {
-        if !self.form.needs_window() {
+    pub(crate) fn command(&self, pattern: &Pattern) -> Option<(String, Option<String>)> {
+        if !self.form().ok()?.needs_window() {
             return None;
         }
-        let (source, file) = match self.spelt_out() {
+        let (source, file) = match spelt_out(pattern) {
             Some(cells) => (cells, None),
-            None => (self.stem() + ".mc", Some(self.stem() + ".mc")),
+            None => (stem(pattern) + ".mc", Some(stem(pattern) + ".mc")),
         };
         let mut command = format!("lifeplane run {source}");
         if let Some((generations, every)) = self.series {
@@ -145,26 +127,39 @@ impl Export {
         if let Some(window) = self.window {
             command += &format!(" --window {window}");
         }
-        Some((format!("{command} -o {}", self.file_name()), file))
+        Some((format!("{command} -o {}", self.file_name(pattern)), file))
     }
+}
 
-    /// The pattern as arguments. Under a B0 rule the generation matters, and only a file holds that.
-    fn spelt_out(&self) -> Option<String> {
-        let (rule, bounds) = (self.pattern.rule, self.pattern.bounds()?);
-        if self.pattern.population() > MOST_SPELT_OUT || rule.has_b0() {
-            return None;
-        }
-        let rle = self.pattern.cells_only().to_string();
-        let runs: String = rle
-            .lines()
-            .filter(|line| !line.starts_with(['#', 'x']))
-            .collect();
-        let mut words = format!("'{runs}' --at {}", bounds.top_left());
-        if rule != Default::default() {
-            words += &format!(" --rule '{rule}'");
-        }
-        Some(words)
+/// A name that any system and any shell takes as it is.
+fn stem(pattern: &Pattern) -> String {
+    let name = pattern.name().unwrap_or_default().to_ascii_lowercase();
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    stem.truncate(LONGEST_STEM);
+    let stem = if stem.is_empty() { "pattern" } else { &stem };
+    match pattern.generation {
+        0 => stem.to_owned(),
+        generation => format!("{stem}-{generation}"),
     }
+}
+
+/// The pattern as arguments. Under a B0 rule the generation matters, and only a file holds that.
+fn spelt_out(pattern: &Pattern) -> Option<String> {
+    let (rule, bounds) = (pattern.rule, pattern.bounds()?);
+    if pattern.population() > MOST_SPELT_OUT || rule.has_b0() {
+        return None;
+    }
+    let rle = pattern.cells_only().to_string();
+    let runs: String = rle
+        .lines()
+        .filter(|line| !line.starts_with(['#', 'x']))
+        .collect();
+    let mut words = format!("'{runs}' --at {}", bounds.top_left());
+    if rule != Default::default() {
+        words += &format!(" --rule '{rule}'");
+    }
+    Some(words)
 }
 
 /// A file in memory, which may be as large as one that can be opened.

@@ -45,6 +45,15 @@ impl History {
         self.last_action.take_if(|action| *action == Action::Stroke);
     }
 
+    pub(super) fn forget(&mut self) {
+        (self.undo, self.redo, self.last_action) = Default::default();
+    }
+
+    /// For an action that goes on.
+    pub(super) fn count_change(&mut self) {
+        self.changes += 1;
+    }
+
     pub(super) fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }
@@ -76,7 +85,7 @@ impl Viewer {
     }
 
     /// A number that changes with every edit.
-    pub(crate) fn edits(&self) -> u64 {
+    pub fn edits(&self) -> u64 {
         self.history.changes
     }
 

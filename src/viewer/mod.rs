@@ -16,6 +16,7 @@ mod fates;
 mod follow;
 mod frame;
 mod history;
+mod link;
 mod naming;
 mod preview;
 mod running;
@@ -40,6 +41,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::io::Document;
 use crate::pattern::{Notes, Pattern};
+use crate::scene::placement::coordinate;
 use crate::support::number::parse_count;
 use crate::universe::Universe;
 use camera::Camera;
@@ -84,6 +86,7 @@ pub struct Viewer {
     follow: Option<Follow>,
     trails: Option<Trails>,
     shows_fates: bool,
+    packed_origin: link::PackedOrigin,
 }
 
 impl Viewer {
@@ -114,6 +117,7 @@ impl Viewer {
             follow: None,
             trails: None,
             shows_fates: false,
+            packed_origin: None,
         };
         viewer.camera.resize(screen);
         viewer.open_document(document, is_board)?;
@@ -218,15 +222,17 @@ impl Viewer {
             }
             Command::Fit => self.fit(),
             Command::LookAt { x, y } => {
-                let cell = Rect::new((coordinate(&x)?, coordinate(&y)?), 1, 1)?;
+                let cell = Rect::new(
+                    (coordinate("x", x.trim())?, coordinate("y", y.trim())?),
+                    1,
+                    1,
+                )?;
                 self.follow = None;
                 self.camera.look_at(cell);
             }
             Command::Follow if self.follow.is_some() => self.follow = None,
             Command::Follow => self.begin_following(),
-            Command::Trails => {
-                self.trails = self.trails.is_none().then(|| Trails::of(self.universe()))
-            }
+            Command::Trails => self.set_trails(self.trails.is_none()),
             Command::Fates => self.shows_fates ^= true,
 
             Command::Run | Command::RunOrPause => self.run()?,
@@ -265,12 +271,18 @@ impl Viewer {
             }
             Command::PutDown => self.put_down()?,
             Command::Open { input, name } => self.open(&input, name.as_deref())?,
+            Command::OpenLink { link } => self.open_link(&link)?,
 
             Command::MarkBoard => self.mark_board()?,
             Command::SetEdges { edges } => self.set_edges(edges.parse()?)?,
             Command::RemoveBoard => self.remove_board()?,
         }
         Ok(())
+    }
+
+    /// Trails begin anew.
+    fn set_trails(&mut self, is_on: bool) {
+        self.trails = is_on.then(|| Trails::of(self.universe()));
     }
 
     fn fit(&mut self) {
@@ -281,13 +293,6 @@ impl Viewer {
         let scale = board.map_or(PATTERN_SCALE, |_| BOARD_SCALE);
         self.camera.fit(cells.unwrap_or(Rect::ONE_CELL), scale);
     }
-}
-
-fn coordinate(text: &str) -> Result<i64> {
-    let text = text.trim();
-    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let magnitude = i64::try_from(parse_count(digits)?);
-    Ok(sign * magnitude.map_err(|_| Error::invalid("coordinates stay within ±2^62"))?)
 }
 
 impl fmt::Debug for Viewer {

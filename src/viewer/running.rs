@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::Viewer;
 use super::command::Command;
 use super::history::Action;
-use super::trails::Trails;
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::clock::Clock;
 use crate::support::text::grouped;
@@ -127,9 +126,7 @@ impl Viewer {
     /// The same after the present has been replaced by another time.
     pub(super) fn time_changed(&mut self) {
         self.cells_changed();
-        if self.trails.is_some() {
-            self.trails = Some(Trails::of(self.universe()));
-        }
+        self.set_trails(self.trails.is_some());
     }
 
     /// The generation so many after the target.

@@ -120,6 +120,10 @@ impl Timeline {
         self.unsaved.clone()
     }
 
+    pub(super) fn mark_unsaved(&mut self) {
+        self.unsaved = Some(self.origin());
+    }
+
     pub(super) fn mark_saved(&mut self) {
         self.record_edit();
         self.unsaved = None;

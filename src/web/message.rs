@@ -25,6 +25,8 @@ pub(super) enum Request {
         at: Pixel,
     },
     Copy,
+    /// The fragment of a link to the present.
+    Link,
     Search {
         text: String,
     },
@@ -46,14 +48,16 @@ pub(super) enum Request {
     Command(Command),
 }
 
+/// The line, or null if that is no JSON, and the bytes.
+pub(super) fn split(message: &[u8]) -> (Value, &[u8]) {
+    let mut parts = message.splitn(2, |&byte| byte == b'\n');
+    let line = serde_json::from_slice(parts.next().unwrap_or_default());
+    (line.unwrap_or_default(), parts.next().unwrap_or_default())
+}
+
 /// A request's number, or 0 if it has none, and the request with its bytes put in.
 pub(super) fn decode(message: &[u8]) -> (u64, Result<Request>) {
-    let mut parts = message.splitn(2, |&byte| byte == b'\n');
-    let (line, bytes) = (
-        parts.next().unwrap_or_default(),
-        parts.next().unwrap_or_default(),
-    );
-    let line: Value = serde_json::from_slice(line).unwrap_or_default();
+    let (line, bytes) = split(message);
     let mut request = Request::deserialize(&line).map_err(|_| {
         Error::invalid("the page has sent what this lifeplane does not know: reload it")
     });

@@ -8,8 +8,11 @@ use super::message::{Answer, Request, decode, encode, reply};
 use super::task::{Job, Task};
 use super::{frame, patterns};
 use crate::error::Result;
+use crate::io::Document;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::support::number::parse_count;
-use crate::viewer::Viewer;
+use crate::viewer::{Command, Screen, Viewer};
 
 /// The frames that may be on their way. With more, a slow page would show the past.
 const FRAMES_IN_FLIGHT: u32 = 2;
@@ -49,6 +52,18 @@ impl Session {
         }
     }
 
+    /// With a gun running, for those who have named no pattern.
+    ///
+    /// # Errors
+    ///
+    /// If the gun does not fit the grid of `rule`.
+    pub fn with_first_pattern(rule: Option<Rule>) -> Result<Self> {
+        let gun = Document::named("gosper-glider-gun", rule)?;
+        let mut viewer = Viewer::new(&gun, false, Screen::default())?;
+        viewer.send(Command::Run)?;
+        Ok(Self::new(viewer))
+    }
+
     /// The viewer.
     pub fn viewer(&mut self) -> &mut Viewer {
         &mut self.viewer
@@ -74,10 +89,11 @@ impl Session {
         outputs: &mut Vec<Output>,
     ) -> Result<Option<Answer>> {
         let viewer = &mut self.viewer;
-        let mut start = |job: Job| {
+        let mut start = |job: Job, pattern: Pattern| {
             outputs.push(Output::Start(Task {
                 request: number,
-                job: Box::new(job),
+                job,
+                pattern: Box::new(pattern),
             }));
             Ok(None)
         };
@@ -108,19 +124,22 @@ impl Session {
             Request::Copy => return Ok(Some((value, viewer.copy()?))),
             Request::Search { text } => value = patterns::search(&text)?,
             Request::Analyze { generations } => {
-                return start(Job::Analyze(
+                return start(
+                    Job::Analyze(parse_count(generations.trim())?),
                     viewer.selected(),
-                    parse_count(generations.trim())?,
-                ));
+                );
             }
             Request::Describe(options) => {
-                let export = viewer.export(options)?;
-                let (command, needs) = export.command().unzip();
-                value = json!({"name": export.file_name(), "command": command, "needs": needs});
+                let (export, pattern) = viewer.export(options)?;
+                let (command, needs) = export.command(&pattern).unzip();
+                value =
+                    json!({"name": export.file_name(&pattern), "command": command, "needs": needs});
             }
             Request::Export(options) => {
-                return start(Job::Export(viewer.export(options)?, viewer.edits()));
+                let (export, pattern) = viewer.export(options)?;
+                return start(Job::Export(export, viewer.edits()), pattern);
             }
+            Request::Link => value = viewer.link()?.into(),
             Request::Saved { edits } if edits == viewer.edits() => viewer.mark_saved(),
             Request::Saved { .. } => {}
             Request::Stop { request } => outputs.push(Output::Stop(request)),

@@ -1,20 +1,25 @@
 use serde_json::{Value, json};
 
 use super::frame::pack;
-use super::message::encode;
-use super::{Output, Session};
+use super::message::{encode, split};
+use super::{Output, Session, Task};
 use crate::viewer::{Screen, Viewer};
 use crate::{Document, Pattern};
 
 fn line(message: &[u8]) -> Value {
-    serde_json::from_slice(message.split(|&byte| byte == b'\n').next().unwrap()).unwrap()
+    split(message).0
 }
 
 /// With the reply, if there is one.
 fn send(session: &mut Session, request: Value) -> Value {
     match session.receive(&encode(&request, &[])).pop() {
         Some(Output::Send(message)) => line(&message),
-        Some(Output::Start(task)) => line(&task.run(|| false)),
+        Some(Output::Start(task)) => {
+            let answer = task.run(|| false);
+            let in_a_worker = Task::from_bytes(&task.to_bytes().unwrap()).unwrap();
+            assert_eq!(in_a_worker.run(|| false), answer);
+            line(&answer)
+        }
         _ => Value::Null,
     }
 }

@@ -157,8 +157,10 @@ fn an_export_holds_the_frames_of_the_board() {
         generations: Some("1".into()),
         every: None,
     };
-    let export = with_board(&board, Edges::Dead).export(options).unwrap();
-    let bytes = export.write(&mut |_| ControlFlow::Continue(())).unwrap();
+    let (export, pattern) = with_board(&board, Edges::Dead).export(options).unwrap();
+    let bytes = export
+        .write(&pattern, &mut |_| ControlFlow::Continue(()))
+        .unwrap();
     assert_eq!(
         bytes,
         b"[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n"

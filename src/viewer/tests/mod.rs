@@ -1,5 +1,6 @@
 mod boards;
 mod editing;
+mod links;
 mod looking;
 mod undo;
 

@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use hashbrown::HashMap;
 use lifeplane::ErrorKind;
-use lifeplane::viewer::{Command, Screen, Viewer};
+use lifeplane::viewer::{Screen, Viewer};
 use lifeplane::web::{Output, Session, Task};
 use rustc_hash::FxBuildHasher;
 
@@ -27,9 +27,6 @@ Examples:
   lifeplane open forum-post.rle
   lifeplane open '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'
   lifeplane open soup:k_abc13 --no-browser --port 8000";
-
-/// What runs if no pattern is given.
-const FIRST_PATTERN: &str = "gosper-glider-gun";
 
 /// See, draw and take apart a pattern in the browser
 #[derive(clap::Args)]
@@ -48,22 +45,14 @@ pub struct Open {
 }
 
 impl Open {
-    pub fn execute(mut self) -> Outcome {
-        let has_no_pattern = self.parts.arguments.is_empty();
-        let (document, is_array) = match has_no_pattern {
-            true => (
-                lifeplane::Document::named(
-                    FIRST_PATTERN,
-                    self.rule.take().map(|it| it.parse()).transpose()?,
-                )?,
-                false,
-            ),
-            false => self.parts.read_board(self.rule.as_deref())?,
+    pub fn execute(self) -> Outcome {
+        let rule = self.rule.as_deref();
+        let session = if self.parts.arguments.is_empty() {
+            Session::with_first_pattern(rule.map(str::parse).transpose()?)?
+        } else {
+            let (document, is_array) = self.parts.read_board(rule)?;
+            Session::new(Viewer::new(&document, is_array, Screen::default())?)
         };
-        let mut viewer = Viewer::new(&document, is_array, Screen::default())?;
-        if has_no_pattern {
-            viewer.send(Command::Run)?;
-        }
 
         let (sender, events) = mpsc::channel();
         let address = server::start(self.port.unwrap_or(0), sender)?;
@@ -77,7 +66,7 @@ impl Open {
         }
 
         let mut host = Host {
-            session: Session::new(viewer),
+            session,
             page: None,
             tasks: HashMap::default(),
         };
