@@ -3,6 +3,7 @@
 import { analyze } from "./analysis.js";
 import { byId } from "./dom.js";
 import { copy, open, pasteAsBoard, pasteClipboard } from "./files.js";
+import { notify } from "./notices.js";
 import * as panels from "./panels.js";
 import { carry, choose } from "./pointer.js";
 import { exportBoard } from "./save.js";
@@ -72,7 +73,7 @@ export const ACTIONS = {
   save: () => panels.open("file"),
   openFile: () => byId("file").click(),
   async newPlane() {
-    await open(EMPTY_PLANE);
+    await open(EMPTY_PLANE).catch(notify);
     choose("draw");
     panels.close();
   },

@@ -2,6 +2,9 @@
 
 import { byId, setText, show } from "./dom.js";
 
+/** Whether a link to this page works for others. */
+export const IS_PUBLIC = false;
+
 /** The server closes with this code when another tab has taken over. */
 const REPLACED = 4000;
 const RETRY_TIME = 500;

@@ -1,5 +1,6 @@
 // Patterns into and out of the page: the clipboard, files that are chosen or dropped, and downloads.
 
+import { IS_EMBEDDED } from "./address.js";
 import { byId, make } from "./dom.js";
 import { notify } from "./notices.js";
 import { carry, hover } from "./pointer.js";
@@ -83,6 +84,7 @@ export function takesText(target) {
 }
 
 export function start() {
+  if (IS_EMBEDDED) return;
   const chooser = byId("file", HTMLInputElement);
   chooser.addEventListener("change", () => {
     openFile(chooser.files?.[0]);

@@ -1,6 +1,7 @@
 // The keyboard, and the list of keys in the help. They follow Golly and LifeViewer.
 
 import { ACTIONS } from "./actions.js";
+import { IS_EMBEDDED } from "./address.js";
 import { canvas, marks, middle } from "./canvas.js";
 import { all, byId, make } from "./dom.js";
 import { takesText } from "./files.js";
@@ -61,6 +62,9 @@ const LISTED = Object.assign({}, ...Object.values(KEYS).flatMap((rows) => rows.m
 
 /** @type {Record<string, Action | null>} */
 const BINDINGS = { ...LISTED, "=": "faster", _: "slower", "Ctrl+Shift+Z": "redo" };
+
+/** The keys of an embedded viewer, which has no panels and no edits. */
+const LOOKING = [...KEYS.Time, ...KEYS.View].flatMap(([, keys]) => Object.keys(keys)).filter((key) => key !== "G");
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -127,6 +131,7 @@ function cancel() {
  */
 function meaningOf(event) {
   const [name, target] = [nameOf(event), /** @type {Element} */ (event.target)];
+  if (IS_EMBEDDED && !ARROWS[name] && !LOOKING.includes(name)) return null;
   if (name === "Escape") return cancel;
   if (takesText(target) || target.matches("select")) return null;
   if (["Enter", "Space"].includes(name) && target.matches("button, input")) return null;

@@ -1,6 +1,7 @@
 // Starts the page. It only draws and takes input: all of Life is in the engine behind viewer.js.
 
 import { ACTIONS } from "./actions.js";
+import { IS_EMBEDDED } from "./address.js";
 import * as analysis from "./analysis.js";
 import * as board from "./board.js";
 import * as canvas from "./canvas.js";
@@ -13,6 +14,7 @@ import * as panels from "./panels.js";
 import * as patterns from "./patterns.js";
 import * as pointer from "./pointer.js";
 import * as save from "./save.js";
+import * as share from "./share.js";
 import * as status from "./status.js";
 import * as viewer from "./viewer.js";
 
@@ -29,5 +31,7 @@ for (const button of all("[data-panel]")) {
   button.addEventListener("click", () => panels.toggle(button.dataset.panel ?? ""));
 }
 
-for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, analysis, save, viewer]) part.start();
-panels.close();
+for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, analysis, save, share, viewer])
+  part.start();
+// In a frame, the focus would scroll the page around it.
+if (!IS_EMBEDDED) panels.close();

@@ -53,6 +53,7 @@
  * @property {(send: (message: Uint8Array<ArrayBuffer>) => void) => void} opened
  * @property {(message: Uint8Array<ArrayBuffer>) => void} received
  * @property {() => void} closed
+ * @property {(error: Error, request?: number) => void} failed That request will get no reply, or none will.
  */
 
 export {};

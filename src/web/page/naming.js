@@ -34,8 +34,8 @@ function label(object) {
  * @param {number} delay
  */
 function askAfter(at, delay) {
-  const own = setTimeout(async () => {
-    const { value } = await ask({ do: "name", at });
+  const own = self.setTimeout(async () => {
+    const { value } = await ask({ do: "name", at }).catch(() => ({ value: null }));
     if (timer !== own) return;
     label(value);
     askAfter(at, REPEAT_TIME);

@@ -55,6 +55,7 @@ async function search() {
 }
 
 export function start() {
-  onOpen("patterns", search);
-  byId("search").addEventListener("input", search);
+  const update = () => search().catch(notify);
+  onOpen("patterns", update);
+  byId("search").addEventListener("input", update);
 }

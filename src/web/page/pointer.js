@@ -1,5 +1,6 @@
 // The mouse, a pen and fingers on the plane.
 
+import { IS_EMBEDDED } from "./address.js";
 import { canvas, contains, marks, moved } from "./canvas.js";
 import { pointAt } from "./naming.js";
 import { glide, pan, zoom } from "./view.js";
@@ -74,7 +75,7 @@ const sending = (command) => (_, at) => tell({ do: command, at });
  */
 function beginDrag(at, event) {
   const isMouse = event.pointerType === "mouse";
-  if (event.button !== 0) return PANNING;
+  if (event.button !== 0 || IS_EMBEDDED) return PANNING;
   if (frame?.status.preview || (isOnSelection(at) && !event.shiftKey)) {
     // A finger hides what it places, so its paste waits for the button.
     const waits = !isMouse && frame?.status.preview;
@@ -162,6 +163,8 @@ function up(event) {
 
 /** @param {WheelEvent} event */
 function wheel(event) {
+  // Until it is clicked, an embedded viewer lets the page around it scroll.
+  if (IS_EMBEDDED && !event.ctrlKey && !document.hasFocus()) return;
   event.preventDefault();
   pointAt();
   const [at, pixels] = [pixelOf(event), event.deltaY * (event.deltaMode ? PIXELS_PER_LINE : 1)];

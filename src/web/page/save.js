@@ -76,7 +76,7 @@ function update({ selection, board, preview, edges, generation, edits, centre, s
   if (subject === described) return;
   described = subject;
   clearTimeout(timer);
-  timer = setTimeout(describe, RESTING_TIME);
+  timer = self.setTimeout(describe, RESTING_TIME);
 }
 
 export function exportBoard() {

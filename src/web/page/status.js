@@ -2,6 +2,7 @@
 
 import { all, byId, setText, show } from "./dom.js";
 import { setIcon } from "./icons.js";
+import { notify } from "./notices.js";
 import { tool } from "./pointer.js";
 import { ask, pending, watch } from "./viewer.js";
 
@@ -106,7 +107,7 @@ export function start() {
     showSelection(status);
     byId("title").classList.toggle("unsaved", status.unsaved);
     document.querySelector("header")?.classList.toggle("waiting", pending().length > 0);
-    if (notesOf !== status.edits) showNotes();
+    if (notesOf !== status.edits) showNotes().catch(notify);
     notesOf = status.edits;
   });
 }

@@ -136,6 +136,13 @@ export function start() {
     closed() {
       send = null;
     },
+    failed(error, request) {
+      for (const number of request ? [request] : [...unanswered.keys()]) {
+        unanswered.get(number)?.reject(error);
+        unanswered.delete(number);
+      }
+      if (!request) unseen = [];
+    },
   });
   addEventListener("beforeunload", (event) => {
     const hasStrokes = unseen.some(({ request }) => ["draw", "putDown"].includes(request.do));
