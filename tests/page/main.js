@@ -6,4 +6,6 @@ import "./ask.js";
 import "./boards.js";
 import "./feel.js";
 import "./safe.js";
+import "./links.js";
 import "./server.js";
+import "./file.js";

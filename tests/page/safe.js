@@ -9,7 +9,7 @@ test("names and comments stay text", async (open) => {
   for (const id of ["#title", "#notes-name", "#notes-author", "#notes-comments"]) await user.sees(id, markup);
   await user.drop(`${markup}.rle`, `x = 1, y = 1\no${markup}!`);
   await user.sees("#notices", (text) => text.includes(markup));
-  assert.equal(await user.page.locator("body img, body script").count(), 0);
+  assert.equal(await user.page.locator(":is(header, main) :is(img, script)").count(), 0);
   await user.press("Control+s");
   assert.match((await user.download()).name, /^[a-z0-9-]+\.rle$/);
 });

@@ -5,7 +5,9 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
-import { serve, test, visit } from "./support.js";
+import { FILE, serve, testIf, visit } from "./support.js";
+
+const test = testIf(!FILE);
 
 /** The status of the answer, which is 101 if it becomes a WebSocket, and its headers. */
 function request(address, headers = {}) {
@@ -45,11 +47,11 @@ test("the server answers only to its own address", async (_, t) => {
   }
 });
 
-test("a second tab takes over with all edits, and the first can take them back", async (open, t) => {
+test("a second tab takes over with all edits, and the first can take them back", async (open) => {
   const first = await open("glider");
   await first.press("t");
   await first.sees("#population", "6");
-  const second = await visit(t, first.context, first.server.address);
+  const second = await visit(first.context, first.server.address);
   await second.sees("#population", "6");
   await first.sees("#connection-text", /another tab/);
   await second.press("Shift+ArrowLeft", "t");

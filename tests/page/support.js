@@ -1,6 +1,7 @@
 // Opens the page in Chromium, against the real binary, and works it as a user would.
 //
-// LIFEPLANE names the binary, and CHROMIUM the browser if that is not on the PATH.
+// LIFEPLANE names the binary, and CHROMIUM the browser if that is not on the PATH. If PAGE names a lifeplane.html, that
+// is opened from the disk instead, with no network.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -10,9 +11,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import * as runner from "node:test";
+import { pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const BINARY = resolve(process.env.LIFEPLANE ?? "target/debug/lifeplane");
+export const FILE = process.env.PAGE && pathToFileURL(process.env.PAGE).href;
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
@@ -24,12 +28,15 @@ export const SCALE = 14;
 /** Only what never happens takes this many milliseconds. */
 const PATIENCE = Number(process.env.PATIENCE ?? 30_000);
 
-export function launch() {
+export function launch(...flags) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }
 
 let browser;
+
+/** What has gone wrong in the pages of the present test. */
+const faults = [];
 
 /** `check` gets a function that opens the page, and the test's context. */
 export function test(name, check) {
@@ -37,7 +44,16 @@ export function test(name, check) {
     browser = launch();
     runner.after(async () => (await browser).close());
   }
-  runner.test(name, (t) => check(async (...how) => open(t, await browser, ...how), t));
+  runner.test(name, async (t) => {
+    faults.length = 0;
+    await check(async (...how) => open(t, await browser, ...how), t);
+    assert.deepEqual(faults, []);
+  });
+}
+
+/** For the tests that only one form of the page has. */
+export function testIf(isWanted) {
+  return isWanted ? test : () => {};
 }
 
 /** It is removed when the test ends. */
@@ -78,25 +94,35 @@ export async function serve(t, ...words) {
 }
 
 /** A tab on `address`. The test fails if the page throws or breaks its content security policy. */
-export async function visit(t, context, address) {
+export async function visit(context, address) {
   const page = await context.newPage();
-  const faults = [];
   page.setDefaultTimeout(PATIENCE);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-  t.after(() => assert.deepEqual(faults, []));
   await page.goto(address);
   const user = new User(page);
-  await user.sees("#speed", /./);
+  await eventually(() => page.textContent("#speed"), /./);
+  if (address.includes("#")) await user.settle();
   return user;
+}
+
+/** The field `cells` of a link. */
+export function packed(text) {
+  return deflateSync(text).toString("base64url");
 }
 
 /** The page with `pattern`, which is a name or a file's text, or with the first pattern. */
 export async function open(t, browser, pattern, device = DESKTOP) {
   const context = await browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
   t.after(() => context.close());
+  if (FILE) {
+    context.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+    await context.setOffline(true);
+    const link = pattern?.includes("!") ? `#cells=${packed(pattern)}` : `#pattern=${pattern}`;
+    return Object.assign(await visit(context, pattern ? FILE + link : FILE), { context });
+  }
   const server = await serve(t, ...(pattern ? [pattern] : []));
-  return Object.assign(await visit(t, context, server.address), { server, context });
+  return Object.assign(await visit(context, server.address), { server, context });
 }
 
 class User {
