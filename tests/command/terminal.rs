@@ -55,9 +55,9 @@ impl Terminal {
         let (mut screen, (sender, output)) = (keyboard.try_clone().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
-            while let Ok(count @ 1..) = screen.read(&mut bytes) {
-                let _ = sender.send(bytes[..count].to_vec());
-            }
+            while let Ok(count @ 1..) = screen.read(&mut bytes)
+                && sender.send(bytes[..count].to_vec()).is_ok()
+            {}
         });
         Self {
             child,
@@ -129,6 +129,22 @@ fn a_drawing_is_saved_however_the_viewer_ends() {
         let saved = lifeplane::Pattern::load(folder.path().join("lifeplane-edits.rle"));
         assert_eq!(saved.unwrap().population(), 5);
     }
+}
+
+#[test]
+fn a_drawing_is_saved_when_the_terminal_goes() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open_in(folder.path(), "watch", &[]);
+    terminal.wait_for("paused");
+    terminal.press("t?");
+    terminal.wait_for("Keys");
+    // The reader lets go of the terminal at the next output.
+    terminal.output = mpsc::channel().1;
+    terminal.press("?");
+    terminal.keyboard = tempfile::tempfile().unwrap();
+    terminal.status();
+    let saved = lifeplane::Pattern::load(folder.path().join("lifeplane-edits.rle"));
+    assert_eq!(saved.unwrap().population(), 1);
 }
 
 #[test]

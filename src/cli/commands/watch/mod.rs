@@ -8,6 +8,7 @@ mod screen;
 mod tests;
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -103,7 +104,8 @@ impl Watch {
 /// Holds the terminal until the user quits, a signal comes or the terminal goes.
 fn show(controls: &mut Controls) -> Outcome {
     let _guard = TerminalGuard;
-    let mut terminal = ratatui::try_init().map_err(|_| no_terminal())?;
+    // Dropping it would panic once the terminal has gone, before any edit is saved.
+    let mut terminal = ManuallyDrop::new(ratatui::try_init().map_err(|_| no_terminal())?);
     crossterm::execute!(io::stdout(), EnableMouseCapture)?;
     // An old Windows console cannot tell a paste from keys.
     let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
