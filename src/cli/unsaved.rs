@@ -23,9 +23,9 @@ pub fn guard(viewer: &Viewer) {
     interrupt::set_saving(viewer.has_unsaved_edits());
 }
 
-/// Writes a new file in the working folder, or failing that among the temporary files, and says where.
+/// Writes new files in the working folder, or failing that among the temporary files, and says where.
 pub fn save(viewer: &mut Viewer) -> Outcome {
-    if let Some(pattern) = viewer.unsaved() {
+    for pattern in viewer.unsaved() {
         let path = save_in(PathBuf::new(), &pattern)
             .or_else(|_| save_in(std::env::temp_dir(), &pattern))?;
         note(format_args!(

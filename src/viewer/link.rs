@@ -173,7 +173,7 @@ impl Viewer {
             Some((known, cells)) if Arc::ptr_eq(&known, &origin) => cells,
             _ => pack(&origin, Compression::fast())?.0,
         };
-        let flag = if self.has_unsaved_edits() {
+        let flag = if self.timeline.has_unsaved_edits() {
             "&edited"
         } else {
             ""

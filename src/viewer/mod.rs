@@ -34,7 +34,6 @@ pub use frame::Frame;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
@@ -151,12 +150,16 @@ impl Viewer {
 
     /// Whether there is an [`unsaved`](Self::unsaved) state. Asking costs nothing.
     pub fn has_unsaved_edits(&self) -> bool {
-        self.timeline.has_unsaved_edits()
+        self.timeline.has_unsaved_edits() || self.timeline.has_replaced_edits()
     }
 
-    /// The state after the latest edit, unless that has been [saved](Self::mark_saved).
-    pub fn unsaved(&mut self) -> Option<Pattern> {
-        self.timeline.unsaved().map(Arc::unwrap_or_clone)
+    /// Of each pattern that has been open, the state after its latest edit, unless that has been
+    /// [saved](Self::mark_saved).
+    pub fn unsaved(&mut self) -> Vec<Pattern> {
+        self.timeline
+            .unsaved()
+            .map(|it| Pattern::clone(it))
+            .collect()
     }
 
     /// Says that the present cells are safe in a file.

@@ -107,6 +107,11 @@ impl Viewer {
         pattern.rule.check_holds(pattern.bounds())?;
         self.pause();
         self.remember(Action::Replacement);
+        if self.timeline.has_unsaved_edits() {
+            self.notices
+                .push("your edits were not saved: undo goes back to them".into());
+        }
+        self.timeline.set_edits_aside();
         self.timeline.restart(pattern);
         (self.selection, self.preview, self.window, self.follow) = (None, None, None, None);
         self.speed = if as_board { BOARD_SPEED } else { FIRST_SPEED };

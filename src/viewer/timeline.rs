@@ -38,12 +38,20 @@ struct Shortcut {
     number: u64,
 }
 
+/// States after an edit that no file holds.
+#[derive(Clone, Default)]
+struct Unsaved {
+    latest: Option<Arc<Pattern>>,
+    /// The latest of each pattern that another has been opened over.
+    replaced: Vec<Arc<Pattern>>,
+}
+
 /// All that is needed to come back to a present and its past.
 #[derive(Clone)]
 pub(super) struct Moment {
     pub(super) present: Arc<Pattern>,
     origins: Vec<Arc<Pattern>>,
-    unsaved: Option<Arc<Pattern>>,
+    unsaved: Unsaved,
 }
 
 pub(super) struct Timeline {
@@ -56,8 +64,7 @@ pub(super) struct Timeline {
     origins: Vec<Arc<Pattern>>,
     /// Whether the present is an edit that is not among the origins yet.
     is_edited: bool,
-    /// The state after the latest edit, until it is saved.
-    unsaved: Option<Arc<Pattern>>,
+    unsaved: Unsaved,
     shortcuts: Vec<Shortcut>,
     until_shortcut: Duration,
 }
@@ -71,7 +78,7 @@ impl Default for Timeline {
             target: 0,
             origins: vec![Arc::default()],
             is_edited: false,
-            unsaved: None,
+            unsaved: Unsaved::default(),
             shortcuts: Vec::new(),
             until_shortcut: KEEP_AFTER,
         }
@@ -111,22 +118,39 @@ impl Timeline {
         Arc::clone(&self.origins[self.origins.len() - 1])
     }
 
+    /// Whether the pattern that is open has any.
     pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.is_edited || self.unsaved.is_some()
+        self.is_edited || self.unsaved.latest.is_some()
     }
 
-    pub(super) fn unsaved(&mut self) -> Option<Arc<Pattern>> {
+    pub(super) fn has_replaced_edits(&self) -> bool {
+        !self.unsaved.replaced.is_empty()
+    }
+
+    /// Oldest first.
+    pub(super) fn unsaved(&mut self) -> impl Iterator<Item = &Arc<Pattern>> {
         self.record_edit();
-        self.unsaved.clone()
+        self.unsaved.replaced.iter().chain(&self.unsaved.latest)
     }
 
     pub(super) fn mark_unsaved(&mut self) {
-        self.unsaved = Some(self.origin());
+        self.unsaved.latest = Some(self.origin());
     }
 
+    /// The present is in a file. A later generation does not save an edit, which may have died out.
     pub(super) fn mark_saved(&mut self) {
         self.record_edit();
-        self.unsaved = None;
+        let present = self.present();
+        self.unsaved
+            .latest
+            .take_if(|edited| edited.generation == present.generation);
+    }
+
+    /// Before another pattern is opened.
+    pub(super) fn set_edits_aside(&mut self) {
+        self.record_edit();
+        self.unsaved.replaced.extend(self.unsaved.latest.take());
+        forget_oldest(&mut self.unsaved.replaced, |state| state);
     }
 
     /// Changes a few cells. A drawing is many such edits, so no pattern is made of each.
@@ -166,7 +190,7 @@ impl Timeline {
     fn record_edit(&mut self) {
         if std::mem::take(&mut self.is_edited) {
             self.mark_origin();
-            self.unsaved = Some(self.present());
+            self.unsaved.latest = Some(self.present());
         }
     }
 

@@ -89,8 +89,8 @@ test("Ctrl-C saves unsaved edits beside any earlier file, and says where", async
     const user = await open("glider");
     const { server } = user;
     writeFileSync(join(server.folder, "lifeplane-edits.rle"), "precious");
-    await user.press("t", "Space");
-    await user.sees("#generation", "1");
+    await user.press("t");
+    await user.sees("#population", "6");
     if (isSaved) {
       await user.press("Control+s");
       await user.download();

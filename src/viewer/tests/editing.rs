@@ -173,7 +173,7 @@ fn a_fill_stays_in_the_selection() {
 fn the_latest_edit_is_unsaved_whatever_happens_after_it() {
     let mut viewer = open("glider");
     viewer.act(go_to(8));
-    assert!(viewer.unsaved().is_none());
+    assert!(viewer.unsaved().is_empty());
     viewer.toggle((9, 9));
     let edited = viewer.pattern();
     for command in [go_to(50), Command::Reset, Command::Reset] {
@@ -182,10 +182,16 @@ fn the_latest_edit_is_unsaved_whatever_happens_after_it() {
     assert_eq!(viewer.pattern(), edited);
     for command in [go_to(0), opening("acorn")] {
         viewer.act(command);
-        assert_eq!(viewer.unsaved().as_ref(), Some(&edited));
+        assert_eq!(viewer.unsaved(), std::slice::from_ref(&edited));
     }
+    viewer.toggle((9, 9));
+    let second = viewer.pattern();
+    viewer.act(STEP);
     viewer.mark_saved();
-    assert!(viewer.unsaved().is_none());
+    assert_eq!(viewer.unsaved(), [edited.clone(), second]);
+    viewer.act(BACK);
+    viewer.mark_saved();
+    assert_eq!(viewer.unsaved(), [edited]);
 }
 
 #[test]

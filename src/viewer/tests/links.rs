@@ -46,7 +46,7 @@ fn the_samples_of_version_1_open() {
     assert_eq!(
         (
             board.universe().generation(),
-            board.unsaved().unwrap().generation()
+            board.unsaved()[0].generation()
         ),
         (3, 0)
     );

@@ -212,6 +212,6 @@ fn the_viewer_and_the_model_agree_and_all_can_be_undone() {
             model.undo(false);
             check(&viewer, &model, 150);
         }
-        assert!(!viewer.frame().can_undo && viewer.unsaved().is_none());
+        assert!(!viewer.frame().can_undo && viewer.unsaved().is_empty());
     }
 }
