@@ -31,7 +31,7 @@ pub(crate) const fn bit_at(dx: i64, dy: i64) -> Neighbourhood {
 }
 
 /// The block with its cells turned or mirrored about the centre.
-pub(super) fn oriented(
+pub(crate) fn oriented(
     block: Neighbourhood,
     orient: impl Fn(i64, i64) -> (i64, i64),
 ) -> Neighbourhood {

@@ -87,7 +87,12 @@ impl Viewer {
         self.finish_move()?;
         let board =
             (self.board()).ok_or(Error::invalid("there is no board: mark a window first"))?;
-        let (start, area) = with_edges(&self.timeline.origin(), board, edges)?;
+        let origin = self.timeline.origin();
+        let (start, area) = with_edges(&origin, board, edges)?;
+        if start.population() < origin.population() {
+            self.notices
+                .push("the cells outside the board are gone: undo brings them back".into());
+        }
         let generation = self.timeline.generation();
         self.remember(Action::Replacement);
         self.timeline.restart(start);

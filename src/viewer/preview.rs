@@ -11,6 +11,7 @@ use crate::geometry::{Point, Rect};
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::rule::table::{FULL, oriented};
 use crate::support::text::grouped;
 
 /// Longer input is no name.
@@ -52,6 +53,20 @@ impl Preview {
             ..*self
         })
     }
+}
+
+/// Whether cells run the same under `rule` when they are turned so.
+fn treats_alike(rule: Rule, turn: &str) -> Result<bool> {
+    let image = |cell: (i64, i64)| {
+        let turned = Pattern::from_cells([cell])?.turned(turn)?;
+        Ok::<_, Error>(turned.cells().next().unwrap_or_default())
+    };
+    let (right, down) = (image((1, 0))?, image((0, 1))?);
+    let orient = |x: i64, y: i64| (x * right.x + y * down.x, x * right.y + y * down.y);
+    Ok(
+        (0..=FULL)
+            .all(|block| rule.table.lives(block) == rule.table.lives(oriented(block, orient))),
+    )
 }
 
 /// What a file, the clipboard or a name gives.
@@ -188,6 +203,12 @@ impl Viewer {
                 self.add(&turned)?;
             }
         }
+        let rule = self.universe().rule();
+        if !treats_alike(rule, turn)? {
+            self.notices.push(format!(
+                "under {rule}, cells that are turned this way run differently"
+            ));
+        }
         Ok(())
     }
 
@@ -217,6 +238,11 @@ impl Viewer {
             rest.rule.table = rule.table;
         }
         let placed = (preview.cells).translated(preview.frame.left, preview.frame.top)?;
+        if rest.rule.check_holds(placed.bounds()).is_err() {
+            return Err(Error::invalid(
+                "some of these cells would lie outside the board",
+            ));
+        }
         self.change_to(rest.union(&placed)?)?;
         if preview.source.is_some() && self.selection.is_some() {
             self.selection = Some(preview.frame);

@@ -148,7 +148,16 @@ impl Viewer {
             self.remember(Action::Travel);
             self.find_velocity_again();
         }
-        let before = self.timeline.generation();
+        let (before, edited) = (
+            self.timeline.generation(),
+            self.timeline.origin().generation,
+        );
+        if target < edited {
+            let edited = grouped(edited);
+            self.notices.push(format!(
+                "this is before the edit in generation {edited}: undo brings that back"
+            ));
+        }
         self.timeline.go_to(target);
         self.last_shown = now();
         if self.timeline.generation() != before {

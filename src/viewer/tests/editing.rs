@@ -215,3 +215,24 @@ fn vast_patterns_are_edited_without_listing_their_cells() {
     viewer.act(Command::Undo);
     assert_eq!(viewer.pattern(), before);
 }
+
+#[test]
+fn what_may_surprise_is_said() {
+    let notices = |input: &str, commands: &[Command]| {
+        let mut viewer = open(input);
+        commands
+            .iter()
+            .for_each(|command| viewer.act(command.clone()));
+        viewer.take_notices().concat()
+    };
+    let hexagonal = "x = 3, y = 3, rule = B2/S34H\nbo$2bo$3o!";
+    assert!(notices(hexagonal, &[turn("rot90")]).contains("run differently"));
+    assert_eq!(notices(hexagonal, &[turn("rot180"), turn("swap-xy")]), "");
+    assert!(notices("glider", &[STEP, Command::Clear, BACK]).contains("edit in generation 1"));
+    assert!(notices("glider", &[Command::Clear, opening("block")]).contains("not saved"));
+    let dead = Command::SetEdges {
+        edges: "dead".into(),
+    };
+    let one_cell = [Command::Select { at: None }, Command::MarkBoard, dead];
+    assert!(notices("glider", &one_cell).contains("outside the board"));
+}
