@@ -15,11 +15,11 @@ use crate::universe::Universe;
 /// The answer is wanted after each cell that is drawn, so it is looked for no longer than this.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// One generation of a board with more cells would already take too long.
+/// One generation of more cells would already take too long.
 const MOST_CELLS: u128 = 1 << 18;
 
-/// The most differing cells that are shown.
-const MOST_SHOWN: usize = 500;
+/// If more cells differ, none is marked.
+const MOST_SHOWN: u128 = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Border {
@@ -44,7 +44,7 @@ impl Viewer {
     /// Counted from the latest edit. Infinite edges are compared with dead ones.
     pub(super) fn border(&mut self) -> Option<Border> {
         let (board, edges) = (self.board()?, self.edges()?);
-        if self.border.is_none() && self.universe().population_in(board) <= MOST_CELLS {
+        if self.border.is_none() && self.timeline.origin().population() <= MOST_CELLS {
             let edges = if edges == Edges::Wrap {
                 edges
             } else {
@@ -56,28 +56,33 @@ impl Viewer {
     }
 }
 
+/// Cells that start outside the board count on the plane, and are compared once they are next to it.
 fn compare(start: &Pattern, board: Rect, edges: Edges) -> Result<Border> {
     let stopwatch = Clock::default().stopwatch();
-    let (start, area) = with_edges(start, board, edges)?;
-    let mut bounded = Universe::new(&start)?;
-    let mut plane = Universe::new(&start.clone().with_rule(start.rule.without_grid()))?;
-    let mut earlier = start.clone();
+    let (mut earlier, area) = with_edges(start, board, edges)?;
+    let is_alone = earlier.population() == start.population();
+    let mut bounded = Universe::new(&earlier)?;
+    let (dx, dy) = (area.left - board.left, area.top - board.top);
+    let mut plane = Universe::new(
+        &start
+            .translated(dx, dy)?
+            .with_rule(start.rule.without_grid()),
+    )?;
     for age in 1u64.. {
         bounded.advance(1)?;
         plane.advance(1)?;
-        let (ours, theirs) = (bounded.to_pattern(), plane.to_pattern());
+        let (ours, theirs) = (bounded.to_pattern(), plane.to_pattern_in(area.grown(1)));
         if !ours.same_cells(&theirs) {
             let differing = ours
                 .difference(&theirs)?
                 .union(&theirs.difference(&ours)?)?;
-            let cells = differing.translated(board.left - area.left, board.top - area.top)?;
-            return Ok(Border::Matters(
-                ours.generation,
-                cells.cells().take(MOST_SHOWN).collect(),
-            ));
+            let cells = differing.translated(-dx, -dy)?;
+            let shown = (cells.population() <= MOST_SHOWN).then(|| cells.cells().collect());
+            return Ok(Border::Matters(ours.generation, shown.unwrap_or_default()));
         }
         // Under some B0 rules only every other generation can repeat a state.
-        if ours.same_cells(&earlier) && (ours.generation - earlier.generation) % 2 == 0 {
+        let is_even = (ours.generation - earlier.generation).is_multiple_of(2);
+        if is_alone && is_even && ours.same_cells(&earlier) {
             return Ok(Border::NeverMatters);
         }
         if stopwatch.processor_time() > PATIENCE {

@@ -109,6 +109,21 @@ fn the_border_says_which_cells_it_changes() {
 }
 
 #[test]
+fn cells_from_outside_make_the_border_matter() {
+    let mut viewer = open("glider");
+    viewer.select((5, 5), (9, 9));
+    viewer.act(Command::MarkBoard);
+    let arrival = (0..).find(|&age| {
+        later("glider", age)
+            .cells()
+            .any(|it| it.x >= 4 && it.y >= 4)
+    });
+    assert!(
+        matches!(viewer.border(), Some(Border::Matters(generation, _)) if Some(generation) == arrival)
+    );
+}
+
+#[test]
 fn a_marked_window_stays_where_it_is_on_the_screen_and_all_can_be_undone() {
     let mut viewer = open("gosper-glider-gun");
     viewer.act(go_to(100));
