@@ -35,6 +35,7 @@ test("a pasted array is a board under each kind of edge", async (open) => {
   await user.sees("#population", "5");
   assert.equal(await exported(user), "[[0,0,0],[0,0,1],[0,0,0],[0,1,1]]");
   await user.page.getByRole("radio", { name: "Wrapping" }).check();
+  await user.press("Backspace", "Space");
   await user.sees("#border-text", /first matters in generation 1\./);
   const wrapped = execFileSync(BINARY, ["step", EXAMPLE, "-g", "4", "--edges", "wrap"], { encoding: "utf8" });
   assert.equal(await exported(user), wrapped.trim());

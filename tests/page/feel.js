@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DESKTOP, EMPTY, PHONE, test } from "./support.js";
+import { DESKTOP, EMPTY, eventually, PHONE, test } from "./support.js";
 
 const PANELS = ["patterns", "board", "file", "share", "help", "notes", "rule", "go"];
 
@@ -47,11 +47,11 @@ test("it follows the system from light to dark", async (open) => {
 
 test("the keyboard alone draws, selects, moves and reaches the buttons", async (open) => {
   const user = await open(EMPTY);
-  await user.press("t", "Shift+ArrowRight", "t", "Shift+ArrowDown", "t", "v", "ArrowRight", "v", "m");
-  await user.sees("#put-down", "Put down");
+  await user.press("t", "Shift+ArrowRight", "t", "Shift+ArrowDown", "t", "v", "ArrowRight", "Enter");
+  await user.press("m", "ArrowDown", "ArrowLeft", "Enter");
   await user.settle();
-  await user.press("ArrowDown", "ArrowLeft", "Enter", "Escape");
-  await user.settle();
+  await user.press("Escape", "?", "PageDown");
+  await eventually(() => user.page.locator("#help-panel").evaluate((it) => it.scrollTop > 0), true);
   await user.press("Escape");
   assert.equal(await user.cells(), "2o2$o!");
   while ((await user.page.evaluate(() => document.activeElement.ariaLabel)) !== "One generation on") {

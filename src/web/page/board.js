@@ -57,6 +57,10 @@ export function start() {
     tell({ do: "setEdges", edges: /** @type {HTMLInputElement} */ (target).value });
   });
   byId("fates").addEventListener("change", () => tell({ do: "fates" }));
+  // After a click of the mouse, the keys are for the plane again.
+  byId("board-panel").addEventListener("pointerup", ({ target }) => {
+    if (target instanceof Element && target.closest("label")) setTimeout(() => canvas.focus());
+  });
   byId("go-to-border").addEventListener("click", () => {
     tell({ do: "goTo", generation: frame?.status.border?.generation });
     canvas.focus();

@@ -9,7 +9,7 @@ import { pointAt } from "./naming.js";
 import * as panels from "./panels.js";
 import { carry } from "./pointer.js";
 import { glide, pan, scale } from "./view.js";
-import { frame, redraw, tell } from "./viewer.js";
+import { frame, hasPreview, redraw, tell } from "./viewer.js";
 
 /** @import { Action } from "./actions.js" */
 
@@ -100,7 +100,7 @@ function showCursor() {
  * @param {boolean} hasShift
  */
 function arrow([right, down], hasShift) {
-  if (frame?.status.preview) {
+  if (hasPreview()) {
     carry(false);
     const dots = hasShift ? LONG_NUDGE : 1;
     tell({ do: "nudge", by: [right * dots, down * dots] });
@@ -118,9 +118,9 @@ function arrow([right, down], hasShift) {
 
 function cancel() {
   const isInPanel = byId("panel").contains(document.activeElement);
-  const { preview, selection, target } = frame?.status ?? {};
+  const { selection, target } = frame?.status ?? {};
   isSelecting = false;
-  if (!isInPanel && (preview || selection)) ACTIONS.cancel();
+  if (!isInPanel && (hasPreview() || selection)) ACTIONS.cancel();
   else if (panels.current) panels.close();
   else if (target || frame?.status.running) tell({ do: "pause" });
 }
@@ -134,13 +134,13 @@ function meaningOf(event) {
   if (IS_EMBEDDED && !ARROWS[name] && !LOOKING.includes(name)) return null;
   if (name === "Escape") return cancel;
   if (takesText(target) || target.matches("select")) return null;
-  if (["Enter", "Space"].includes(name) && target.matches("button, input")) return null;
+  if (["Enter", "Space"].includes(name) && target.matches("button, input[type=checkbox]")) return null;
   // The paste event has the clipboard without asking for leave.
   if (name === "Ctrl+V" || (name === "Ctrl+C" && getSelection()?.toString())) return null;
-  if (name === "Enter" && frame?.status.preview) return ACTIONS.putDown;
+  if (name === "Enter" && hasPreview()) return ACTIONS.putDown;
   const direction = ARROWS[name.replace(/^Shift\+/, "")];
   if (direction) return byId("panel").contains(target) ? null : () => arrow(direction, event.shiftKey);
-  if (name === "T" || name === "V") {
+  if (name === "T" || name === "V" || (name === "Enter" && isSelecting)) {
     return () => {
       isSelecting = name === "V" && !isSelecting;
       if (name === "T" || isSelecting) tell({ do: name === "T" ? "draw" : "select" });
@@ -148,6 +148,7 @@ function meaningOf(event) {
     };
   }
   const action = BINDINGS[name];
+  if (action) isSelecting = false;
   return action && ACTIONS[action];
 }
 

@@ -39,7 +39,9 @@ export function display(name) {
 export function open(name) {
   display(name);
   const [field] = matchMedia("(hover: hover)").matches ? all(`#${name}-panel [data-focus]`) : [];
-  (field ?? byId("panel-title")).focus();
+  // Only a section that has the focus is scrolled by the keys.
+  const section = Object.assign(byId(`${name}-panel`), { tabIndex: -1 });
+  (field ?? section).focus();
   if (field instanceof HTMLInputElement) field.select();
 }
 

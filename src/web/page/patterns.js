@@ -1,6 +1,6 @@
 // The built-in patterns: a search, and a picture of each.
 
-import { byId, make, setText, svg } from "./dom.js";
+import { all, byId, make, setText, svg } from "./dom.js";
 import { open, paste } from "./files.js";
 import { notify } from "./notices.js";
 import { onOpen, returnToPlane } from "./panels.js";
@@ -57,5 +57,6 @@ async function search() {
 export function start() {
   const update = () => search().catch(notify);
   onOpen("patterns", update);
+  byId("search").addEventListener("keydown", ({ key }) => key === "Enter" && all("#pattern-list button")[0]?.click());
   byId("search").addEventListener("input", update);
 }

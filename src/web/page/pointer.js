@@ -4,7 +4,7 @@ import { IS_EMBEDDED } from "./address.js";
 import { canvas, contains, marks, moved } from "./canvas.js";
 import { pointAt } from "./naming.js";
 import { glide, pan, zoom } from "./view.js";
-import { frame, redraw, tell } from "./viewer.js";
+import { frame, hasPreview, redraw, tell } from "./viewer.js";
 
 /** @import { Pixel } from "./messages.js" */
 /** @typedef {"hand" | "draw" | "erase" | "select"} Tool */
@@ -56,7 +56,7 @@ function isOnSelection(at) {
 }
 
 function showCursor() {
-  canvas.dataset.cursor = frame?.status.preview || isOnSelection(hover) ? "move" : tool;
+  canvas.dataset.cursor = hasPreview() || isOnSelection(hover) ? "move" : tool;
 }
 
 /** @type {Drag} */
@@ -76,10 +76,10 @@ const sending = (command) => (_, at) => tell({ do: command, at });
 function beginDrag(at, event) {
   const isMouse = event.pointerType === "mouse";
   if (event.button !== 0 || IS_EMBEDDED) return PANNING;
-  if (frame?.status.preview || (isOnSelection(at) && !event.shiftKey)) {
+  if (hasPreview() || (isOnSelection(at) && !event.shiftKey)) {
     // A finger hides what it places, so its paste waits for the button.
-    const waits = !isMouse && frame?.status.preview;
-    tell({ do: isCarrying && isMouse && frame?.status.preview ? "dragTo" : "grab", at });
+    const waits = !isMouse && hasPreview();
+    tell({ do: isCarrying && isMouse && hasPreview() ? "dragTo" : "grab", at });
     return { move: sending("dragTo"), end: () => waits || tell({ do: "putDown" }) };
   }
   if (tool === "select" || event.shiftKey) {
@@ -129,7 +129,7 @@ function move(event) {
   hover = event.pointerType === "touch" ? undefined : to;
   showCursor();
   if (!from) {
-    if (isCarrying && frame?.status.preview) tell({ do: "dragTo", at: to });
+    if (isCarrying && hasPreview()) tell({ do: "dragTo", at: to });
     else pointAt(to);
     return;
   }

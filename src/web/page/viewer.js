@@ -90,6 +90,12 @@ export function pending() {
   return unseen.map(({ request }) => request);
 }
 
+/** Whether there are cells to put down once the pending commands are done. */
+export function hasPreview() {
+  const last = pending().findLast((request) => ["paste", "grab", "putDown", "cancel", "undo"].includes(request.do));
+  return last ? ["paste", "grab"].includes(last.do) : Boolean(frame?.status.preview);
+}
+
 /** @param {(status: Status) => void} watcher Is called whenever the page is drawn. */
 export function watch(watcher) {
   watchers.push(watcher);
