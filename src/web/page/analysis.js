@@ -3,12 +3,14 @@
 import { byId, make, setText, show } from "./dom.js";
 import { worded } from "./notices.js";
 import { display } from "./panels.js";
-import { ask, frame } from "./viewer.js";
+import { ask, frame, watch } from "./viewer.js";
 
 const FIRST_LIMIT = 6;
 
 /** The analysis gives up after ten to the power of this many generations. */
 let limit = FIRST_LIMIT;
+/** The count of edits that the verdict is for. @type {number | undefined} */
+let edits;
 let controller = new AbortController();
 
 /**
@@ -38,7 +40,10 @@ export async function analyze(power = FIRST_LIMIT) {
   [controller, limit] = [new AbortController(), power];
   const [{ signal }, verdict] = [controller, byId("verdict")];
   const what = frame?.status.selection ? "The selection" : "The whole pattern";
-  setText("analysis-subject", `${what}, with its generations counted from now.`);
+  const generation = frame?.status.generation;
+  const counting = generation === "0" ? "" : " The verdict counts its generations from there.";
+  setText("analysis-subject", `${what}, as it was in generation ${generation}.${counting}`);
+  edits = frame?.status.edits;
   verdict.replaceChildren(make("p", { className: "lead" }, "Working…"));
   show("stop-analysis", true);
   show("look-further", false);
@@ -55,6 +60,7 @@ export async function analyze(power = FIRST_LIMIT) {
 }
 
 export function start() {
+  watch((status) => show("analysis-is-old", status.edits !== edits));
   byId("stop-analysis").addEventListener("click", () => controller.abort());
   byId("look-further").addEventListener("click", () => analyze(limit + 1));
 }

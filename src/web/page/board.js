@@ -18,12 +18,15 @@ const EDGES = {
 
 let hadBoard = false;
 
+/** @type {(count: string | undefined, noun: string) => string} */
+const counted = (count, noun) => `${count} ${noun}${count === "1" ? "" : "s"}`;
+
 /** @param {Status} status */
 function aboutBorder({ border, edges }) {
   const subject = edges === "infinite" ? "A dead border" : "The border";
   switch (border?.kind) {
     case "matters":
-      return `${subject} ${edges === "infinite" ? "would first matter" : "first matters"} in generation ${border.generation}. Rings mark the cells that it changes.`;
+      return `${subject} ${edges === "infinite" ? "would first matter" : "first matters"} in generation ${border.generation}.${border.cells.length ? " Rings mark the cells that it changes then." : ""}`;
     case "never":
       return `${subject} never matters here: the cells run as on the endless plane.`;
     default:
@@ -39,7 +42,7 @@ function update(status) {
   if (current !== "board") return;
   show("with-board", board);
   show("without-board", !board);
-  setText("board-size", `${board?.rows} rows × ${board?.columns} columns`);
+  setText("board-size", `${counted(board?.rows, "row")} × ${counted(board?.columns, "column")}`);
   setText("edges-text", EDGES[edges ?? "other"]);
   show("border", border);
   setText("border-text", aboutBorder(status));

@@ -140,6 +140,8 @@ function drawBoard({ board, edges, border, generation }) {
   context.globalAlpha = 1;
   outline(board.area, colours.faint, edges === "dead" ? [] : edges === "infinite" ? [8, 6] : [2, 3]);
 
+  // Only its panel says what the rings are.
+  if (!byId("board-panel").offsetParent) return;
   // A ring marks each cell that the border changes. It is dashed but in the generation in which that happens.
   context.strokeStyle = colours.warning;
   context.setLineDash(border?.generation === generation ? [] : [4, 4]);

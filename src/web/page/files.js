@@ -2,7 +2,7 @@
 
 import { IS_EMBEDDED } from "./address.js";
 import { byId, make } from "./dom.js";
-import { notify } from "./notices.js";
+import { dismissErrors, notify } from "./notices.js";
 import { carry, hover } from "./pointer.js";
 import { ask, command, frame, tell } from "./viewer.js";
 
@@ -25,6 +25,7 @@ async function bytesOf(input) {
 export async function open(input) {
   const name = input instanceof File ? input.name : undefined;
   await command({ do: "open", name }, await bytesOf(input));
+  dismissErrors();
 }
 
 /** @param {File | undefined} file */
@@ -37,6 +38,7 @@ export async function paste(input) {
   try {
     const bytes = await bytesOf(input);
     await command({ do: "paste", at: hover }, bytes);
+    dismissErrors();
     pasted = bytes;
     carry(true);
   } catch (error) {

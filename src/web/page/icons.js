@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const PATHS = {
-  analyze: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20",
+  analyze: "M9 3.5h6M10 3.5V10l-5 8.5a1.3 1.3 0 0 0 1.1 2h11.8a1.3 1.3 0 0 0 1.1-2L14 10V3.5M7.5 15h9",
   back: "M15 6l-6 6 6 6",
   board: "M4 4h16v16H4zM4 9.3h16M4 14.7h16M9.3 4v16M14.7 4v16",
   close: "M6 6l12 12M18 6 6 18",

@@ -1,6 +1,6 @@
 // Messages and errors for the user: above the plane, or in the form that caused them.
 
-import { byId, make } from "./dom.js";
+import { all, byId, make } from "./dom.js";
 import { setIcon } from "./icons.js";
 
 /** How long a notice stays, in milliseconds: this, and more for each character. */
@@ -35,6 +35,11 @@ export function notify(message) {
   list.replaceChildren(...others.slice(1 - MOST_NOTICES), notice);
   const time = READING_TIME + TIME_PER_CHARACTER * text.textContent.length;
   setTimeout(() => notice.remove(), isError ? 2 * time : time);
+}
+
+/** For when the next try has succeeded. */
+export function dismissErrors() {
+  for (const notice of all(".notice.failure")) notice.remove();
 }
 
 /**

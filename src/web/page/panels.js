@@ -24,7 +24,7 @@ export function display(name) {
   show("panel", name);
   for (const section of all("#panel section")) section.hidden = section.id !== `${name}-panel`;
   for (const button of all("header [data-panel]")) button.ariaExpanded = String(button.dataset.panel === name);
-  for (const button of all("[data-action=analyze]")) button.ariaExpanded = String(name === "analysis");
+  for (const button of all("nav [data-action=analyze]")) button.ariaExpanded = String(name === "analysis");
   if (name) {
     setText("panel-title", byId(`${name}-panel`).dataset.title ?? "");
     openers.get(name)?.();

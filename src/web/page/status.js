@@ -28,7 +28,10 @@ function drawGraph(curve) {
 /** @param {number} scale */
 function scaleInWords(scale) {
   if (scale >= 1) return `${Math.round(scale)} px a cell`;
-  const cells = scale > 1e-4 ? Math.round(1 / scale).toLocaleString("en") : `2^${Math.round(-Math.log2(scale))}`;
+  const cells =
+    scale > 1e-4
+      ? (1 / scale).toLocaleString("en", { maximumSignificantDigits: 3 })
+      : `2^${Math.round(-Math.log2(scale))}`;
   return `1 : ${cells}`;
 }
 
