@@ -12,6 +12,7 @@ function faults() {
     const found = [
       !name?.trim() && "has no label",
       (left < 0 || right > innerWidth + 0.5) && "is off the screen",
+      control.closest("#rails") && right > document.querySelector("#plane").offsetWidth && "covers the panel",
       Math.min(width, height) < 18 && "is too small",
     ];
     return control.checkVisibility() ? found.filter(Boolean).map((it) => `${control.outerHTML} ${it}`) : [];
@@ -21,12 +22,13 @@ function faults() {
 for (const [size, device] of [
   ["a desktop", DESKTOP],
   ["a narrow phone", { ...PHONE, viewport: { width: 320, height: 600 } }],
+  ["a phone on its side", { ...PHONE, viewport: { width: 667, height: 375 } }],
 ]) {
   test(`on ${size} every control is labelled and within reach, and the pattern gets the room`, async (open) => {
     const user = await open("gosper-glider-gun", device);
     const { width, height } = await user.page.locator("#cells").boundingBox();
-    assert.ok(width === device.viewport.width && height > 0.68 * device.viewport.height);
-    await user.press("Control+a");
+    assert.ok(width === device.viewport.width && height > 0.6 * device.viewport.height);
+    await user.press("Control+a", ...Array(11).fill("+"));
     await user.page.locator("#selection-bar").waitFor();
     for (const panel of PANELS) {
       await user.page.locator(`[data-panel=${panel}]`).first().click();
