@@ -1,6 +1,6 @@
 //! The viewer as text for the fragment of an address. It is a saved format: see docs/page.md.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::sync::Arc;
 
 use base64::Engine as _;
@@ -124,16 +124,21 @@ fn unpack(value: &str, most_bytes: u64) -> Result<Input> {
     )
 }
 
-/// The value of the field `cells`, and its bytes when unpacked.
-fn pack(pattern: &Pattern, level: Compression) -> Result<(String, u64)> {
+fn text_of(pattern: &Pattern) -> Result<Vec<u8>> {
     let format = match pattern.population() > CELLS_PER_NODE * pattern.tree.len() as u128 {
         true => Format::Macrocell,
         false => Format::Rle,
     };
+    let mut text = Vec::new();
+    Document::from(pattern.clone()).write(format, &mut text)?;
+    Ok(text)
+}
+
+/// The value of the field `cells`.
+fn pack(text: &[u8], level: Compression) -> Result<String> {
     let mut packer = ZlibEncoder::new(Vec::new(), level);
-    Document::from(pattern.clone()).write(format, &mut packer)?;
-    let bytes = packer.total_in();
-    Ok((URL_SAFE_NO_PAD.encode(packer.finish()?), bytes))
+    packer.write_all(text)?;
+    Ok(URL_SAFE_NO_PAD.encode(packer.finish()?))
 }
 
 /// The state that the last snapshot began from, and its packed cells.
@@ -149,9 +154,11 @@ impl Viewer {
             .iter()
             .filter(|it| it.tree.len() as u64 <= MAX_LINK_BYTES / 2);
         let mut links = candidates.filter_map(|state| {
-            let (cells, bytes) = pack(state, Compression::best()).ok()?;
-            let link = self.link_from(state, &cells);
-            (bytes <= MAX_LINK_BYTES && link.len() <= MAX_LINK_LENGTH).then_some(link)
+            let text = text_of(state)
+                .ok()
+                .filter(|it| it.len() as u64 <= MAX_LINK_BYTES)?;
+            let link = self.link_from(state, &pack(&text, Compression::default()).ok()?);
+            (link.len() <= MAX_LINK_LENGTH).then_some(link)
         });
         links.next().ok_or_else(|| {
             let most = grouped(MAX_LINK_LENGTH as u64);
@@ -171,7 +178,7 @@ impl Viewer {
         let origin = self.timeline.origin();
         let cells = match self.packed_origin.take() {
             Some((known, cells)) if Arc::ptr_eq(&known, &origin) => cells,
-            _ => pack(&origin, Compression::fast())?.0,
+            _ => pack(&text_of(&origin)?, Compression::fast())?,
         };
         let flag = if self.timeline.has_unsaved_edits() {
             "&edited"
