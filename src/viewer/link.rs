@@ -10,7 +10,7 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use percent_encoding::percent_decode_str;
 
-use super::Viewer;
+use super::{Command, Viewer};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::geometry::{Point, Rect};
@@ -282,6 +282,9 @@ impl Viewer {
                 .magnify(scale / self.camera.scale(), self.camera.middle());
         }
         self.run_again_to(generation);
+        if link.centre.is_none() && link.scale.is_none() {
+            self.waiting.push_back((Command::Fit, self.camera));
+        }
         self.is_running = has("run");
         Ok(())
     }

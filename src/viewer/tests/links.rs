@@ -139,3 +139,13 @@ fn a_hostile_link_is_refused_with_its_field() {
         .unwrap()
         .frame();
 }
+
+#[test]
+fn a_link_without_a_view_fits_the_generation_that_it_names() {
+    let viewer = open_link("pattern=acorn&gen=2000").unwrap();
+    assert!(
+        viewer
+            .visible()
+            .encloses(later("acorn", 2000).bounds().unwrap())
+    );
+}
