@@ -11,7 +11,7 @@ function faults() {
     const name = control.ariaLabel || control.labels?.[0]?.textContent || control.textContent;
     const found = [
       !name?.trim() && "has no label",
-      (left < 0 || right > innerWidth + 0.5) && "is off the screen",
+      (left < 0 || right > document.documentElement.clientWidth + 0.5) && "is off the screen",
       control.closest("#rails") && right > document.querySelector("#plane").offsetWidth && "covers the panel",
       Math.min(width, height) < 18 && "is too small",
     ];
