@@ -27,7 +27,7 @@ pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// By name in lower case, letters and digits only.
-const NAMED: [(&str, &str); 22] = [
+pub(crate) const NAMED: [(&str, &str); 27] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -50,6 +50,11 @@ const NAMED: [(&str, &str); 22] = [
     ("maze", "B3/S12345"),
     ("coral", "B3/S45678"),
     ("drylife", "B37/S23"),
+    ("pedestrianlife", "B38/S23"),
+    ("eightlife", "B3/S238"),
+    ("honeylife", "B38/S238"),
+    ("tlife", "B3/S2-i34q"),
+    ("leaplife", "B2n3/S23-q"),
 ];
 
 impl Rule {
