@@ -209,19 +209,24 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn look_up(table: &[u8; 64], index: Self, bit: Self) -> Self {
         let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
-        // A blend goes by the top bit of each byte.
-        let (odd, high) = (index.shl(3).0, index.shl(2).0);
         // SAFETY: see the module.
         Self(unsafe {
-            let a = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(a), index.0);
-            let b = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(b), index.0);
-            let c = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(c), index.0);
-            let d = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(d), index.0);
-            let found = _mm256_blendv_epi8(
-                _mm256_blendv_epi8(a, b, odd),
-                _mm256_blendv_epi8(c, d, odd),
-                high,
-            );
+            // A shuffle gives 0 for a negative index. So an index gets the parts up to its own quarter of
+            // the table, and all but that quarter cancel out.
+            let parts = [
+                a,
+                _mm_xor_si128(a, b),
+                _mm_xor_si128(b, c),
+                _mm_xor_si128(c, d),
+            ];
+            let (mut found, mut index) = (_mm256_setzero_si256(), index.0);
+            for part in parts {
+                let part = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(part), index);
+                (found, index) = (
+                    _mm256_xor_si256(found, part),
+                    _mm256_sub_epi8(index, _mm256_set1_epi8(16)),
+                );
+            }
             let wanted = _mm256_shuffle_epi8(Self::splat(SINGLE_BITS).0, bit.0);
             _mm256_cmpeq_epi8(_mm256_and_si256(found, wanted), wanted)
         })
