@@ -55,7 +55,7 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = char> {
 }
 
 /// The letter of a block's neighbours. With 0 or 8 of them there is none.
-pub(super) fn letter(block: Neighbourhood) -> Option<char> {
+pub(crate) fn letter(block: Neighbourhood) -> Option<char> {
     static LETTERS: Lazy<[Option<char>; 512]> = Lazy::new(|| {
         let mut letters = [None; 512];
         for &(letter, shape) in SHAPES.iter().copied().flatten() {

@@ -3,12 +3,14 @@
 mod canonical;
 pub(crate) mod grid;
 mod grid_suffix;
-mod hensel;
+pub(crate) mod hensel;
 mod letters;
 mod notation;
 mod states;
 pub(crate) mod table;
 
+#[cfg(test)]
+pub(crate) use notation::NAMED as NAMES;
 pub(crate) use states::States;
 
 use crate::error::{Error, ErrorKind, Result};

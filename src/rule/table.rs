@@ -114,6 +114,21 @@ impl Table {
         (Self::from_counts(birth, survival) == *self).then_some((birth, survival))
     }
 
+    /// The counts of the rule that agrees with this one on most blocks.
+    pub(crate) fn nearest_counts(&self) -> (u16, u16) {
+        let [birth, survival] = BLOCKS_BY_COUNT.map(|by_count| {
+            let mostly_live = |blocks: &Table| {
+                let words = || blocks.0.iter().zip(self.0);
+                let live: u32 = words().map(|(all, own)| (all & own).count_ones()).sum();
+                live > words().map(|(all, own)| (all & !own).count_ones()).sum()
+            };
+            (0..=8)
+                .map(|count| u16::from(mostly_live(&by_count[count])) << count)
+                .sum()
+        });
+        (birth, survival)
+    }
+
     /// The table that gives the opposite state for each block.
     pub(crate) fn with_result_inverted(self) -> Self {
         Self(self.0.map(|word| !word))

@@ -18,6 +18,8 @@ fn the_vectors_agree_with_sparse() {
         "B36/S23",
         "B3678/S34678",
         "B3/S2-i34q",
+        "B357/S1358",
+        "B3-q6i/S23-a",
         "B2-a/S12",
         "B2/S34H",
         "B026/S1",

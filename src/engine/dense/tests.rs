@@ -51,7 +51,7 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
     let expected = Stack::from_boards(&boards.iter().map(later).collect::<Vec<_>>()).unwrap();
     let stack = Stack::from_boards(&boards).unwrap();
     let mut dense = Dense::new(layout, tables).unwrap();
-    for kernel in Kernel::of_tables(tables).on_each_instruction_set() {
+    for kernel in Kernel::on_each_instruction_set(*tables) {
         dense.kernel = kernel;
         dense.load(stack.words().chunks(stack.words_per_board()), true);
         dense
@@ -73,6 +73,8 @@ fn dense_steps_as_the_naive_version_on_both_sides_of_each_boundary() {
         [table("Life"); 2],
         [table("B036/S1258"); 2],
         [table("B2-a/S12"), table("B2/S34H")],
+        [table("HighLife"), table("LeapLife")],
+        [table("B3-q6i/S23-a"), table("tlife")],
         [Table::from_fn(|_| rng.bool()); 2],
     ];
     // A lane is a word, a register is 2, 4 or 8 of them, and a chunk is 64 rows.

@@ -1,14 +1,14 @@
 //! The kernel's work for the dense engine: step a chunk of its rows by one generation.
 
 use super::Kernel;
-use super::circuit::{Circuit, Gates, Life};
-use super::rows::Triples;
-use crate::support::simd::{Job, Lanes};
+use super::rows::{Gates, Triples, WithGates};
+use crate::support::simd::{InstructionSet, Job, Lanes};
 
 /// The words in a vector.
 pub(in crate::engine) const VECTOR: usize = 8;
 
 /// Where the boards lie along each row of the dense array: a bit for each column.
+#[derive(Clone)]
 pub(in crate::engine) struct Borders {
     /// The first and the last column of each board.
     pub(in crate::engine) firsts: Vec<u64>,
@@ -32,20 +32,21 @@ pub(in crate::engine) struct Chunk<'a> {
 
 impl Kernel {
     pub(in crate::engine) fn step_chunk(&self, chunk: Chunk, from_odd: bool) {
-        match &self.circuits[usize::from(from_odd)] {
-            Circuit::Life => self.step_chunk_with(chunk, &Life),
-            Circuit::Counts(next_states) => self.step_chunk_with(chunk, next_states),
-            Circuit::Table(table) => self.step_chunk_with(chunk, table),
-        }
+        self.circuits[usize::from(from_odd)].run((self.instructions, chunk));
     }
+}
 
-    fn step_chunk_with(&self, chunk: Chunk, gates: &impl Gates) {
+impl WithGates for (InstructionSet, Chunk<'_>) {
+    type Output = ();
+
+    fn run<G: Gates>(self, gates: &G) {
+        let (instructions, chunk) = self;
         // Boards that each lie within a word need nothing from the words beside it.
         let mut words = chunk.borders.used.iter().zip(&chunk.borders.firsts);
         let is_within = words.all(|(used, firsts)| used & !firsts & 1 == 0);
         match is_within {
-            true => self.instructions.run(StepChunk::<true, _>(chunk, gates)),
-            false => self.instructions.run(StepChunk::<false, _>(chunk, gates)),
+            true => instructions.run(StepChunk::<true, _>(chunk, gates)),
+            false => instructions.run(StepChunk::<false, _>(chunk, gates)),
         }
     }
 }
@@ -53,12 +54,13 @@ impl Kernel {
 struct StepChunk<'a, const WITHIN: bool, G>(Chunk<'a>, &'a G);
 
 impl<const WITHIN: bool, G: Gates> Job for StepChunk<'_, WITHIN, G> {
+    const NEEDS_VECTORS: bool = G::NEEDS_VECTORS;
     type Output = ();
 
     /// One register at a time, or the sums of four rows would not stay in registers.
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        self.step::<V::Half>();
+        self.step::<V::Register>();
     }
 }
 
@@ -83,7 +85,10 @@ impl<const WITHIN: bool, G: Gates> StepChunk<'_, WITHIN, G> {
             words_from(start - across / 64),
             words_from(start + across / 64),
         );
-        for first in (0..pitch).step_by(V::COUNT) {
+        for first in (0..pitch)
+            .step_by(V::COUNT)
+            .take_while(|&first| borders.used[first] != 0)
+        {
             let column = Column::<WITHIN, V> {
                 own,
                 west,
@@ -97,13 +102,18 @@ impl<const WITHIN: bool, G: Gates> StepChunk<'_, WITHIN, G> {
             };
             // Most vectors of a wide board have no border to fetch cells for.
             let wraps = borders.across.is_some();
+            // Other rules have fewer loops, to keep the build short.
             match (
                 wraps && column.firsts.nonzero() != 0,
                 wraps && column.lasts.nonzero() != 0,
             ) {
                 (false, false) => column.step::<false, false>(to, gates),
-                (true, false) if !WITHIN => column.step::<true, false>(to, gates),
-                (false, true) if !WITHIN => column.step::<false, true>(to, gates),
+                (true, false) if const { !WITHIN && G::IS_LIFE } => {
+                    column.step::<true, false>(to, gates)
+                }
+                (false, true) if const { !WITHIN && G::IS_LIFE } => {
+                    column.step::<false, true>(to, gates)
+                }
                 _ => column.step::<true, true>(to, gates),
             }
         }

@@ -1,8 +1,39 @@
 //! B3/S23 in as few three-input gates as we know. Processors without those use `life_two_input`.
 
+use super::counts::{Fate, Square};
 use super::life_two_input;
-use super::rows::{Block, Triples, above, add, below, eight, row_sums};
+use super::rows::{Block, Gates, Triples, above, add, below, eight, row_sums};
 use crate::support::simd::Lanes;
+
+#[derive(Clone)]
+pub(super) struct Life;
+
+impl Gates for Life {
+    const IS_LIFE: bool = true;
+
+    #[inline(always)]
+    fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2] {
+        next_two(rows)
+    }
+}
+
+/// For rules that differ from Life in a few letters, and need the square's total anyway.
+impl Fate for Life {
+    #[inline(always)]
+    fn lives<V: Lanes>(
+        &self,
+        Square {
+            cell,
+            singles,
+            pairs,
+            ..
+        }: Square<V>,
+    ) -> V {
+        // One or two singles need one pair. Three need none, and none need two.
+        let right_number = pairs.mixed ^ singles.odd.and_not(singles.mixed);
+        (singles.odd | cell).and_not(pairs.odd ^ singles.mixed) & right_number
+    }
+}
 
 /// Steps a block up to 4 generations, and moves it 4 columns to the west.
 #[inline(always)]
@@ -40,11 +71,7 @@ pub(super) fn advance<V: Lanes>(mut rows: Block<V>, generations: u8) -> Block<V>
 }
 
 #[inline(always)]
-pub(super) fn step<V: Lanes>(rows: &Block<V>) -> Block<V> {
-    if const { !V::HAS_TERNARY } {
-        let rows = life_two_input::advance(*rows, 1);
-        return eight!(i => rows[i].shl(1));
-    }
+fn step<V: Lanes>(rows: &Block<V>) -> Block<V> {
     let [ones, twos] = row_sums(rows);
     eight!(i => {
         // Two neighbouring rows share the sum of their own row sums.
@@ -57,7 +84,7 @@ pub(super) fn step<V: Lanes>(rows: &Block<V>) -> Block<V> {
 
 /// The next states of the middle two of four rows, which share the sum of their own sums.
 #[inline(always)]
-pub(super) fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
+fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
     if const { !V::HAS_TERNARY } {
         return life_two_input::next_two(
             upper.cells[1],

@@ -5,7 +5,7 @@
 //! block *drifts* one column to the west in each generation. That loses only edge cells, which are
 //! spoilt anyway. Callers undo the drift.
 
-use super::rows::{Block, eight};
+use super::rows::{Block, Folded, Sum, eight};
 use crate::support::simd::Lanes;
 
 /// Steps a block in which each lane holds `N` consecutive rows. Its top and bottom wrap around.
@@ -33,37 +33,14 @@ pub(super) fn step_narrow<V: Lanes, const N: usize>(rows: [V; N]) -> [V; N] {
     step_rows(above, rows, below)
 }
 
-/// Like [`advance`] for up to 4 generations. A block with few live bands, such as a lone glider's, is
-/// folded in half and stepped in half the time.
+/// Like [`advance`] for up to 4 generations.
 #[inline(always)]
 pub(super) fn advance_briefly<V: Lanes>(rows: Block<V>, generations: u8) -> Block<V> {
-    let live =
-        (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7]).nonzero();
-    // Folding would lay bands that are this far apart on or beside each other.
-    if live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0 {
-        return advance(rows, generations);
+    match Folded::of(&rows) {
+        Some(folded) => folded.unfolded(advance(folded.rows, generations)),
+        None => advance(rows, generations),
     }
-    let folded = advance(
-        eight!(i => rows[i].halves()[0] | rows[i].halves()[1]),
-        generations,
-    );
-    // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
-    let (top, bottom) = (
-        V::load(&LANES[usize::from(live | live << 1)]),
-        V::load(&LANES[usize::from(live | live >> 1)]),
-    );
-    eight!(i => V::of_halves(folded[i], folded[i]) & if i < 4 { top } else { bottom })
 }
-
-/// For each set of lanes, given as 8 bits, a mask that is all ones in those lanes.
-static LANES: [[u64; 8]; 256] = {
-    let (mut lanes, mut n) = ([[0; 8]; 256], 0);
-    while n < 256 * 8 {
-        lanes[n / 8][n % 8] = ((n / 8) as u64 >> (n % 8) & 1).wrapping_neg();
-        n += 1;
-    }
-    lanes
-};
 
 /// Like [`advance`] for up to 16 generations, where only the middle 32 rows are wanted. Rows that can
 /// no longer affect those are dropped: it steps four lanes of 16 rows, and then four of 12.
@@ -136,24 +113,7 @@ pub(super) fn next_two<V: Lanes>(upper: V, lower: V, [a, b, c, d]: [[V; 2]; 4]) 
     [next_state(upper, b, c, a), next_state(lower, c, b, d)]
 }
 
-/// How many of three cells live.
-#[derive(Clone, Copy)]
-struct Sum<V> {
-    /// One or three.
-    odd: V,
-    /// One or two.
-    mixed: V,
-}
-
 impl<V: Lanes> Sum<V> {
-    #[inline(always)]
-    fn of([a, b, c]: [V; 3]) -> Self {
-        Self {
-            odd: (a ^ b) ^ c,
-            mixed: (a ^ b) | (a ^ c),
-        }
-    }
-
     #[inline(always)]
     fn of_bits([ones, twos]: [V; 2]) -> Self {
         Self {
@@ -171,12 +131,6 @@ impl<V: Lanes> Sum<V> {
             odd: row ^ east_differs,
             mixed: west_differs | east_differs,
         }
-    }
-
-    /// Two or three.
-    #[inline(always)]
-    fn pair(self) -> V {
-        self.odd ^ self.mixed
     }
 
     /// Gives each lane the sum of the lane below.

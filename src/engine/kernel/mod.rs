@@ -14,8 +14,8 @@
 //! ```
 //!
 //! Three such sums, one above the other, add up to the count of each 3×3 square, and a few more gates
-//! give the next state. A rule that asks which neighbours live looks its cells up in a table instead.
-//! `circuit` has both ways.
+//! give the next state. A rule that asks which neighbours live needs more gates, or looks its cells up in
+//! a table. `circuit` chooses among these ways.
 //!
 //! The kernel steps a *block* of 64×64 cells for several generations at a time, in the registers if
 //! they hold it. The block knows nothing beyond its edge, so each generation *spoils* (makes wrong)
@@ -34,13 +34,18 @@
 //! WebAssembly's vectors or plain integers. Only Life has two circuits: `life` for processors with gates of three
 //! inputs, and `life_two_input` for the rest.
 
+mod block;
 mod circuit;
+mod counts;
 mod dense;
 mod hashlife;
+mod letters;
 mod life;
 mod life_two_input;
+mod named;
 mod rows;
 mod soup_grid;
+mod table;
 mod tiles;
 
 pub(super) use dense::{Borders, Chunk, VECTOR};
@@ -52,9 +57,11 @@ pub(super) use tiles::{TILE_RIM, TILE_SIDE, Tile, Visits, reach};
 
 use crate::rule::Rule;
 use crate::rule::table::Table;
-use crate::support::simd::{InstructionSet, Job, Lanes};
+use crate::support::simd::{InstructionSet, Lanes};
+use block::{Advance, Words};
 use circuit::Circuit;
-use rows::{Block, eight};
+use rows::{Block, Folded, eight};
+use table::LookUpBlock;
 
 /// How many generations to step, and whether from an odd one, which matters under some B0 rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,20 +96,28 @@ impl Kernel {
 
     /// With one table for stepping from even generations, and one for odd ones.
     pub(super) fn of_tables(tables: &[Table; 2]) -> Self {
+        Self::on(InstructionSet::chosen(), tables)
+    }
+
+    fn on(instructions: InstructionSet, tables: &[Table; 2]) -> Self {
+        let even = Circuit::new(&tables[0], instructions);
+        let alternates = tables[0] != tables[1];
+        let odd = if alternates {
+            Circuit::new(&tables[1], instructions)
+        } else {
+            even.clone()
+        };
         Self {
-            instructions: InstructionSet::chosen(),
-            circuits: tables.each_ref().map(Circuit::new),
-            alternates: tables[0] != tables[1],
+            instructions,
+            circuits: [even, odd],
+            alternates,
         }
     }
 
-    /// The same kernel on each instruction set that this processor has.
+    /// A kernel for each instruction set that this processor has.
     #[cfg(test)]
-    pub(super) fn on_each_instruction_set(&self) -> impl Iterator<Item = Self> {
-        InstructionSet::available().map(|instructions| Self {
-            instructions,
-            ..self.clone()
-        })
+    pub(super) fn on_each_instruction_set(tables: [Table; 2]) -> impl Iterator<Item = Self> {
+        InstructionSet::available().map(move |instructions| Self::on(instructions, &tables))
     }
 
     /// Whether stepping from `generation` differs from stepping from an even one.
@@ -123,45 +138,59 @@ impl Kernel {
     /// stack space that other rules need.
     #[inline(always)]
     fn advance<V: Lanes>(&self, rows: Block<V>, stride: Stride, clip: Option<&Clip>) -> Block<V> {
-        let mut block = [[0; 8]; 8];
-        eight!(i => rows[i].store(&mut block[i]));
-        V::run(Advance {
-            circuits: &self.circuits,
-            block: &mut block,
-            stride,
-            clip,
-        });
-        eight!(i => V::load(&block[i]))
+        let mut block = Words([[0; 8]; 8]);
+        eight!(i => rows[i].store(&mut block.0[i]));
+        self.advance_words(&mut block, V::COUNT, stride, clip);
+        eight!(i => V::load(&block.0[i]))
     }
-}
 
-struct Advance<'a> {
-    circuits: &'a [Circuit; 2],
-    block: &'a mut [[u64; 8]; 8],
-    stride: Stride,
-    clip: Option<&'a Clip>,
-}
-
-impl Job for Advance<'_> {
-    type Output = ();
-
+    /// Like [`advance`](Self::advance), for up to 4 generations.
     #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let Stride {
-            generations,
-            from_odd,
-        } = self.stride;
-        let mut rows = eight!(i => V::load(&self.block[i]));
-        for done in 0..generations {
-            rows = self.circuits[usize::from(done + u8::from(from_odd)) % 2].step(&rows);
-            if let Some(clip) = self
-                .clip
-                .filter(|clip| clip.walled || done + 1 == generations)
-            {
-                rows = eight!(i => rows[i] & V::load(&clip.inside[i]));
+    fn advance_briefly<V: Lanes>(
+        &self,
+        rows: Block<V>,
+        stride: Stride,
+        clip: Option<&Clip>,
+    ) -> Block<V> {
+        match Folded::of(&rows) {
+            Some(folded) if clip.is_none() => {
+                folded.unfolded(self.advance(folded.rows, stride, None))
+            }
+            _ => self.advance(rows, stride, clip),
+        }
+    }
+
+    /// Only the first `lanes` of the block count.
+    #[inline(never)]
+    fn advance_words(&self, block: &mut Words, lanes: usize, stride: Stride, clip: Option<&Clip>) {
+        let is_uneven = self.alternates || clip.is_some_and(|clip| clip.walled);
+        let (rounds, generations) = if is_uneven {
+            (stride.generations, 1)
+        } else {
+            (1, stride.generations)
+        };
+        for done in 0..rounds {
+            match &self.circuits[usize::from(done + u8::from(stride.from_odd)) % 2] {
+                Circuit::Table(table) => self.instructions.run(LookUpBlock {
+                    table,
+                    block: &mut block.0,
+                    lanes,
+                    generations,
+                }),
+                circuit => circuit.run(Advance {
+                    instructions: self.instructions,
+                    block,
+                    lanes,
+                    generations,
+                }),
+            }
+            if let Some(clip) = clip.filter(|clip| clip.walled || done + 1 == rounds) {
+                let cells = block.0.as_flattened_mut().iter_mut();
+                cells
+                    .zip(clip.inside.as_flattened())
+                    .for_each(|(cells, inside)| *cells &= inside);
             }
         }
-        eight!(i => rows[i].store(&mut self.block[i]));
     }
 }
 

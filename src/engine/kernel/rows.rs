@@ -77,6 +77,12 @@ impl<V: Lanes> Triples<V> {
         }
     }
 
+    /// For a row whose neighbours are the bits beside each cell.
+    #[inline(always)]
+    pub(super) fn along(row: V) -> Self {
+        Self::new(row.shl(1), row, row.shr(1))
+    }
+
     /// For the soup grid, where each half lane is a segment: gives each the row of the segment below.
     #[inline(always)]
     pub(super) fn halves_up(self) -> Self {
@@ -96,3 +102,90 @@ impl<V: Lanes> Triples<V> {
         }
     }
 }
+
+/// How many of three cells live.
+#[derive(Clone, Copy)]
+pub(super) struct Sum<V> {
+    /// One or three.
+    pub(super) odd: V,
+    /// One or two.
+    pub(super) mixed: V,
+}
+
+impl<V: Lanes> Sum<V> {
+    #[inline(always)]
+    pub(super) fn of([a, b, c]: [V; 3]) -> Self {
+        let (odd, mixed) = match const { V::HAS_TERNARY } {
+            true => (V::ternary::<0x96>(a, b, c), V::ternary::<0x7e>(a, b, c)),
+            false => ((a ^ b) ^ c, (a ^ b) | (a ^ c)),
+        };
+        Self { odd, mixed }
+    }
+
+    /// Two or three.
+    #[inline(always)]
+    pub(super) fn pair(self) -> V {
+        self.odd ^ self.mixed
+    }
+}
+
+/// A form of a rule as a type, so that each gets a loop of its own.
+pub(super) trait Gates {
+    const IS_LIFE: bool = false;
+
+    /// See [`Job::NEEDS_VECTORS`](crate::support::simd::Job::NEEDS_VECTORS).
+    const NEEDS_VECTORS: bool = false;
+
+    /// The next states of the middle two of four rows.
+    fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2];
+}
+
+/// Work that is written once for all [`Gates`].
+pub(super) trait WithGates {
+    type Output;
+
+    fn run<G: Gates>(self, gates: &G) -> Self::Output;
+}
+
+/// A block with few live bands, such as a lone glider's, with one half laid on the other. For up to 4
+/// generations it can be stepped so, in half the time.
+pub(super) struct Folded<V: Lanes> {
+    pub(super) rows: Block<V::Half>,
+    /// A bit for each live band of the whole block.
+    live: u8,
+}
+
+impl<V: Lanes> Folded<V> {
+    #[inline(always)]
+    pub(super) fn of(rows: &Block<V>) -> Option<Self> {
+        let live = (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7])
+            .nonzero();
+        // Folding would lay bands that are this far apart on or beside each other.
+        if const { V::Half::COUNT == V::COUNT }
+            || live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0
+        {
+            return None;
+        }
+        let rows = eight!(i => rows[i].halves()[0] | rows[i].halves()[1]);
+        Some(Self { rows, live })
+    }
+
+    /// The whole block, given what the folded one has become.
+    #[inline(always)]
+    pub(super) fn unfolded(&self, later: Block<V::Half>) -> Block<V> {
+        // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
+        let top = V::load(&LANES[usize::from(self.live | self.live << 1)]);
+        let bottom = V::load(&LANES[usize::from(self.live | self.live >> 1)]);
+        eight!(i => V::of_halves(later[i], later[i]) & if i < 4 { top } else { bottom })
+    }
+}
+
+/// For each set of lanes, given as 8 bits, a mask that is all ones in those lanes.
+static LANES: [[u64; 8]; 256] = {
+    let (mut lanes, mut n) = ([[0; 8]; 256], 0);
+    while n < 256 * 8 {
+        lanes[n / 8][n % 8] = ((n / 8) as u64 >> (n % 8) & 1).wrapping_neg();
+        n += 1;
+    }
+    lanes
+};

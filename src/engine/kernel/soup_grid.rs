@@ -6,11 +6,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::circuit::{Circuit, Gates, Life};
-use super::rows::Triples;
+use super::rows::{Gates, Triples, WithGates};
 use super::{Kernel, life_two_input};
 use crate::geometry::set_bits;
-use crate::support::simd::{Job, Lanes};
+use crate::support::simd::{InstructionSet, Job, Lanes};
 
 pub(in crate::engine) const STRIP_WIDTH: i64 = 24;
 pub(in crate::engine) const STRIPS: usize = 32;
@@ -90,11 +89,16 @@ impl Kernel {
     /// Gives up, and returns false, if a segment at the edge of the soup grid is awake.
     #[inline]
     pub(in crate::engine) fn step_strips(&self, sweep: StripSweep) -> bool {
-        match &self.circuits[0] {
-            Circuit::Life => self.instructions.run(StepStrips(sweep, &Life)),
-            Circuit::Counts(next_states) => self.instructions.run(StepStrips(sweep, next_states)),
-            Circuit::Table(table) => self.instructions.run(StepStrips(sweep, table)),
-        }
+        self.circuits[0].run((self.instructions, sweep))
+    }
+}
+
+impl WithGates for (InstructionSet, StripSweep<'_>) {
+    type Output = bool;
+
+    #[inline]
+    fn run<G: Gates>(self, gates: &G) -> bool {
+        self.0.run(StepStrips(self.1, gates))
     }
 }
 
@@ -108,6 +112,7 @@ macro_rules! four {
 struct StepStrips<'a, G>(StripSweep<'a>, &'a G);
 
 impl<G: Gates> Job for StepStrips<'_, G> {
+    const NEEDS_VECTORS: bool = G::NEEDS_VECTORS;
     type Output = bool;
 
     #[inline(always)]
@@ -200,7 +205,7 @@ fn advance<V: Lanes, G: Gates>(
         return four!(i => rows[i].shr(4 - u32::from(generations)));
     }
     for _ in 0..generations {
-        let [a, b, c, d] = four!(i => Triples::new(rows[i].shl(1), rows[i], rows[i].shr(1)));
+        let [a, b, c, d] = four!(i => Triples::along(rows[i]));
         let upper = gates.next_two(&[d.halves_down(), a, b, c]);
         let lower = gates.next_two(&[b, c, d, a.halves_up()]);
         rows = [upper[0], upper[1], lower[0], lower[1]];

@@ -6,7 +6,9 @@ use fastrand::Rng;
 use super::*;
 use crate::engine::sparse::Sparse;
 use crate::geometry::Point;
-use crate::rule::table::Table;
+use crate::rule::hensel;
+use crate::rule::table::{AROUND, CENTRE, FULL, Neighbourhood, Table, bit_at, neighbours};
+use named::{NAMED, Named};
 
 fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
     let mut rules: Vec<Rule> = [
@@ -16,6 +18,9 @@ fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
         "B03/S23",
         "B2-a/S12",
         "B3/S2-i34q",
+        "HighLife",
+        "B3-cq6i/S23-a",
+        "B2-a5k/S14",
     ]
     .map(|rule| rule.parse().unwrap())
     .into();
@@ -23,18 +28,9 @@ fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
         table: Table::from_fn(|_| rng.bool()),
         grid: None,
     });
-    let kernel = |instructions, rule: &Rule| {
-        (
-            Kernel {
-                instructions,
-                ..Kernel::new(rule)
-            },
-            *rule,
-        )
-    };
-    InstructionSet::available()
-        .flat_map(|instructions| rules.iter().map(move |rule| kernel(instructions, rule)))
-        .collect()
+    let kernels =
+        |rule: Rule| Kernel::on_each_instruction_set(rule.tables()).map(move |it| (it, rule));
+    rules.into_iter().flat_map(kernels).collect()
 }
 
 /// Random cells in a square from 0,0, and the same after `stride`.
@@ -109,7 +105,7 @@ fn tiles_step_as_on_sparse() {
     };
     let mut rng = Rng::with_seed(2);
     for (kernel, rule) in kernels(&mut rng) {
-        let rounds = if rule == Rule::default() { 400 } else { 2 };
+        let rounds = if rule == Rule::default() { 400 } else { 24 };
         for generations in [1, 4, 3, 2].into_iter().cycle().take(rounds) {
             let stride = Stride {
                 generations,
@@ -157,5 +153,86 @@ fn tiles_step_as_on_sparse() {
                 expected
             );
         }
+    }
+}
+
+/// Every named rule, each letter changed alone, and random rules of each other form.
+fn tables_of_every_form(rng: &mut Rng) -> Vec<Table> {
+    let flipped = |base: Table, samples: &[Neighbourhood]| {
+        let class = |block| (block & CENTRE, neighbours(block), hensel::letter(block));
+        Table::from_fn(|block| {
+            base.lives(block) != samples.iter().any(|&it| class(it) == class(block))
+        })
+    };
+    let mut tables = vec![Table::life()];
+    tables.extend(
+        NAMED
+            .iter()
+            .map(|(notation, _)| notation.parse::<Rule>().unwrap().table),
+    );
+    tables.extend((0..=FULL).map(|block| flipped(Table::life(), &[block])));
+    for letters in (0..15).cycle().take(240) {
+        let samples = Vec::from_iter((0..letters).map(|_| rng.u16(..=FULL)));
+        let base = Table::from_counts(rng.u16(..512), rng.u16(..512));
+        tables.extend([flipped(base, &samples), flipped(Table::life(), &samples)]);
+    }
+    tables.extend((0..10).map(|_| Table::from_fn(|_| rng.bool())));
+    tables.dedup();
+    tables
+}
+
+#[test]
+fn every_form_of_circuit_has_its_rule_on_all_neighbourhoods() {
+    // Each neighbourhood gets 3 by 3 cells of one of two blocks.
+    let centre = |block: Neighbourhood| {
+        (
+            1 + 3 * i64::from(block % 16),
+            1 + 3 * i64::from(block / 16 % 16),
+        )
+    };
+    let mut forms = std::collections::HashSet::new();
+    for table in tables_of_every_form(&mut Rng::with_seed(3)) {
+        let kernels = Kernel::on_each_instruction_set([table; 2]);
+        for (kernel, half) in kernels.flat_map(|it| [(it.clone(), 0..256), (it, 256..512)]) {
+            forms.insert(std::mem::discriminant(&kernel.circuits[0]));
+            let mut words = Words([[0; 8]; 8]);
+            for (block, (dx, dy)) in half
+                .clone()
+                .flat_map(|block| AROUND.map(|step| (block, step)))
+            {
+                let (x, y) = (centre(block).0 + dx, (centre(block).1 + dy) as usize);
+                words.0[y % 8][y / 8] |= u64::from(block & bit_at(dx, dy) != 0) << x;
+            }
+            let stride = Stride {
+                generations: 1,
+                from_odd: false,
+            };
+            kernel.advance_words(&mut words, 8, stride, None);
+            for block in half {
+                let (x, y) = (centre(block).0, centre(block).1 as usize);
+                let lives = words.0[y % 8][y / 8] >> x & 1 == 1;
+                assert_eq!(
+                    lives,
+                    table.lives(block),
+                    "{block:o} {table:?} {:?}",
+                    kernel.instructions
+                );
+            }
+        }
+    }
+    assert_eq!(
+        forms.len(),
+        5 + usize::from(InstructionSet::available().count() > 1)
+    );
+}
+
+#[test]
+fn every_rule_with_a_name_has_a_circuit_of_its_own() {
+    for (name, _) in crate::rule::NAMES {
+        let [table, _] = name.parse::<Rule>().unwrap().tables();
+        assert!(
+            table == Table::life() || Named::of(&table).is_some(),
+            "{name}"
+        );
     }
 }

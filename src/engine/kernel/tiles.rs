@@ -122,7 +122,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let rows = if LIFE {
                 life::advance_briefly(rows, stride.generations)
             } else {
-                let rows = kernel.advance(rows, stride, clip);
+                let rows = kernel.advance_briefly(rows, stride, clip);
                 eight!(i => rows[i].shr(4))
             };
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);

@@ -354,9 +354,12 @@ mod tests {
             "B2-a/S12",
             "B3/S2-i34q",
             "B2/S013V",
+            "B357/S238",
+            "B3-q/S23-a4i",
+            "B2n35/S1e23-q",
         ] {
             let rule: Rule = rule.parse().unwrap();
-            for kernel in Kernel::new(&rule).on_each_instruction_set() {
+            for kernel in Kernel::on_each_instruction_set(rule.tables()) {
                 let (mut soup_grid, mut sparse) = (
                     SoupGrid {
                         kernel,

@@ -23,6 +23,9 @@ pub(crate) trait Lanes:
     /// For a pair of vectors, the type of each. For a single register, which has no halves, `Self`.
     type Half: Lanes;
 
+    /// The single registers that it is made of.
+    type Register: Lanes;
+
     const COUNT: usize;
 
     /// Whether [`ternary`](Self::ternary) is one instruction.
@@ -128,6 +131,10 @@ pub(crate) trait Lanes:
 /// Work that is written once for vectors of eight lanes. All that `run` calls with vectors must be
 /// `#[inline(always)]`, or it is compiled without their instruction set and is slow.
 pub(crate) trait Job {
+    /// Such a job is not compiled for plain integers, which keeps the build short. It may be run only
+    /// where [`InstructionSet::has_vectors`].
+    const NEEDS_VECTORS: bool = false;
+
     type Output;
 
     fn run<V: Lanes>(self) -> Self::Output;
@@ -176,6 +183,10 @@ impl InstructionSet {
         *CHOSEN
     }
 
+    pub(crate) fn has_vectors(self) -> bool {
+        !matches!(self.0, Name::Portable)
+    }
+
     fn choose() -> Self {
         let wanted = std::env::var("LIFEPLANE_SIMD").unwrap_or_default();
         let named = Self::available()
@@ -196,7 +207,10 @@ impl InstructionSet {
             Name::Neon => neon::Neon::run(job),
             #[cfg(target_feature = "simd128")]
             Name::Simd128 => wasm::Simd128::run(job),
-            Name::Portable => u64::run(job),
+            Name::Portable => match const { J::NEEDS_VECTORS } {
+                true => unreachable!("this job is chosen only where there are vectors"),
+                false => u64::run(job),
+            },
         }
     }
 }
@@ -205,6 +219,7 @@ impl InstructionSet {
 macro_rules! no_halves {
     () => {
         type Half = Self;
+        type Register = Self;
 
         #[inline(always)]
         fn halves(self) -> [Self; 2] {

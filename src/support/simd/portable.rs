@@ -97,6 +97,7 @@ operator!(BitXor, bitxor);
 
 impl<V: Lanes> Lanes for Pair<V> {
     type Half = V;
+    type Register = V::Register;
 
     const COUNT: usize = 2 * V::COUNT;
 
