@@ -15,8 +15,12 @@ use crate::support::poll::{Poll, Progress};
 
 impl Universe {
     pub(super) fn run_to(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
+        let is_dense = self.choose_dense(target - self.generation);
         self.begin_call(target - self.generation);
-        self.skip_repeats(target, poll)?;
+        // The dense engine skips cycles by itself.
+        if !is_dense {
+            self.skip_repeats(target, poll)?;
+        }
         self.run_slices(target, target, poll)
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::auto::Survey;
+use crate::engine::dense::DenseGrid;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{BYTES_PER_CELL, Sparse};
 use crate::engine::tiles::Tiles;
@@ -29,6 +30,8 @@ pub(super) enum Cells {
     Sparse(Sparse),
     Tiles(Box<Tiles>),
     HashLife(Box<HashLife>),
+    /// To the choice of an engine it is `tiles`, which is never left on a grid.
+    Dense(Box<DenseGrid>),
 }
 
 impl Default for Cells {
@@ -90,7 +93,7 @@ impl Cells {
         let are_few = match self {
             Self::Sparse(sparse) => sparse.live.len() <= FEW_CELLS,
             Self::Tiles(tiles) => tiles.len() + tiles.flights() <= FEW_TILES,
-            Self::Stored(_) | Self::HashLife(_) => false,
+            Self::Stored(_) | Self::HashLife(_) | Self::Dense(_) => false,
         };
         if !are_few || engine == Engine::HashLife {
             return None;
@@ -102,7 +105,7 @@ impl Cells {
         match self {
             Self::Stored(_) => None,
             Self::Sparse(_) => Some(Engine::Sparse),
-            Self::Tiles(_) => Some(Engine::Tiles),
+            Self::Tiles(_) | Self::Dense(_) => Some(Engine::Tiles),
             Self::HashLife(_) => Some(Engine::HashLife),
         }
     }
@@ -113,6 +116,7 @@ impl Cells {
             Self::Sparse(sparse) => sparse,
             Self::Tiles(tiles) => &**tiles,
             Self::HashLife(life) => &**life,
+            Self::Dense(grid) => &**grid,
         }
     }
 
@@ -123,6 +127,7 @@ impl Cells {
             Self::Sparse(sparse) => Some(sparse),
             Self::Tiles(tiles) => Some(&**tiles),
             Self::HashLife(life) => Some(&**life),
+            Self::Dense(grid) => Some(&**grid),
         }
     }
 
@@ -133,6 +138,7 @@ impl Cells {
             Self::Sparse(sparse) => sparse,
             Self::Tiles(tiles) => &mut **tiles,
             Self::HashLife(life) => &mut **life,
+            Self::Dense(grid) => &mut **grid,
         }
     }
 
@@ -155,7 +161,7 @@ impl Cells {
                 let squares = sparse.live.iter().map(|cell| cell.coarse(SQUARE_LEVEL));
                 survey.squares = Some(squares.collect::<HashSet<_>>().len() as u128);
             }
-            Self::Tiles(_) => {}
+            Self::Tiles(_) | Self::Dense(_) => {}
             Self::HashLife(life) => survey.squares = Some(life.occupied(SQUARE_LEVEL)),
         }
         survey

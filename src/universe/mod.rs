@@ -4,6 +4,7 @@ mod advance;
 mod auto;
 mod cells;
 mod edit;
+mod grid;
 mod memory;
 pub(crate) mod repeats;
 mod window;
@@ -176,7 +177,8 @@ impl Universe {
         Ok(())
     }
 
-    /// The engine that holds the cells. Until one does, it is the one that was set.
+    /// The engine that holds the cells. Until one does, it is the one that was set. A bounded grid that
+    /// is stepped whole counts as [`Engine::Tiles`].
     pub fn engine(&self) -> Engine {
         self.cells.engine().unwrap_or(self.wanted)
     }

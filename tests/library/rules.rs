@@ -266,6 +266,77 @@ fn tiles_keep_up_with_sparse_on_long_runs_on_grids() {
 }
 
 #[test]
+fn the_names_that_explorers_use_are_their_rules() {
+    for (name, notation) in [
+        ("tlife", "B3/S2-i34q"),
+        ("LeapLife", "B2n3/S23-q"),
+        ("Pedestrian Life", "B38/S23"),
+        ("EightLife", "B3/S238"),
+        ("HoneyLife", "B38/S238"),
+    ] {
+        assert_eq!(name.parse::<Rule>().unwrap().to_string(), notation);
+    }
+}
+
+#[test]
+fn a_grid_that_is_stepped_whole_takes_edits_windows_stops_and_other_engines() {
+    let mut rng = Rng::with_seed(31);
+    for case in 0..40 {
+        let [width, height] = [0; 2].map(|_| rng.choice([1, 2, 9, 63, 64, 65, 130]).unwrap());
+        let base = ["B3/S23", "B34/S34", "B026/S1", "tlife"][case % 4];
+        let rule: Rule = format!("{base}:{}{width},{height}", ["T", "P"][case / 4 % 2])
+            .parse()
+            .unwrap();
+        let grid = rule.grid().unwrap();
+        let board = lifeplane::Board::random(width, height, 0.3, case as u64).unwrap();
+        let [mut auto, mut sparse] = [Engine::Auto, Engine::Sparse].map(|engine| {
+            let mut universe = Universe::from_board(&board, grid.top_left()).unwrap();
+            universe.set_rule(rule).unwrap();
+            universe.set_engine(engine).unwrap();
+            universe
+        });
+        for _ in 0..8 {
+            let (dx, dy) = (rng.i64(0..width as i64), rng.i64(0..height as i64));
+            let (cell, alive) = (grid.top_left().translated(dx, dy).unwrap(), rng.bool());
+            let generations = rng.choice([1, 2, 3, 70]).unwrap();
+            auto.set_engine(
+                rng.choice([Engine::Auto, Engine::Auto, Engine::Tiles])
+                    .unwrap(),
+            )
+            .unwrap();
+            for universe in [&mut auto, &mut sparse] {
+                universe.set(cell, alive).unwrap();
+                universe.advance(generations).unwrap();
+            }
+            let window = lifeplane::Rect::new(cell.translated(-5, -5).unwrap(), 80, 9).unwrap();
+            assert_eq!(auto.to_pattern(), sparse.to_pattern(), "{rule}");
+            assert_eq!(
+                auto.snapshot(window).unwrap(),
+                sparse.snapshot(window).unwrap()
+            );
+            let figures = |it: &Universe| (it.population(), it.bounds(), it.get(cell));
+            assert_eq!(figures(&auto), figures(&sparse));
+        }
+    }
+
+    let soup = Pattern::from_board(&lifeplane::Board::random(100, 100, 0.4, 1).unwrap());
+    let soup = soup
+        .translated(-50, -50)
+        .unwrap()
+        .with_rule("B34/S34:T100,100".parse().unwrap());
+    let mut stopped = Universe::new(&soup).unwrap();
+    let outcome = stopped.advance_with(1 << 40, |progress| match progress.generation() {
+        0 => std::ops::ControlFlow::Continue(()),
+        _ => std::ops::ControlFlow::Break(()),
+    });
+    assert!(outcome.is_err() && stopped.generation() > 0);
+    assert_eq!(
+        stopped.to_pattern(),
+        run(&soup, Engine::Tiles, stopped.generation()).to_pattern()
+    );
+}
+
+#[test]
 fn a_torus_runs_for_any_time() {
     // A glider is back after 4 × lcm(20, 30) generations.
     let glider = Pattern::named("glider")

@@ -19,7 +19,10 @@
 //! For infinite edges each board gets a dead margin, so wide that the margin's outer edge cannot
 //! affect the board before the run is over.
 
+mod grid;
 mod stripes;
+
+pub(crate) use grid::DenseGrid;
 
 use std::hash::BuildHasher;
 
@@ -119,6 +122,7 @@ impl Layout {
 #[repr(C, align(64))]
 struct Vector([u64; VECTOR]);
 
+#[derive(Clone)]
 pub(crate) struct Dense {
     kernel: Kernel,
     layout: Layout,
