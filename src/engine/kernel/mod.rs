@@ -31,8 +31,8 @@
 //! ```
 //!
 //! The algorithm is written once over `support::simd`, which picks AVX-512, AVX2, NEON,
-//! WebAssembly's vectors or plain integers. Only Life has two circuits: `life` for processors with gates of three
-//! inputs, and `life_two_input` for the rest.
+//! WebAssembly's vectors or plain integers. Only Life has two circuits: `life` for processors with
+//! gates of three inputs, and `life_two_input` for the rest.
 
 mod block;
 mod circuit;
