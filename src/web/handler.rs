@@ -30,7 +30,7 @@ pub enum Output {
 
 /// A viewer that takes and gives the page's messages. It outlives any page.
 #[derive(Debug)]
-pub struct Session {
+pub struct Handler {
     viewer: Viewer,
     /// The page that is connected, and its last request that has been carried out.
     page: String,
@@ -40,7 +40,7 @@ pub struct Session {
     is_new_page: bool,
 }
 
-impl Session {
+impl Handler {
     /// No frame is sent until a page says hello.
     pub fn new(viewer: Viewer) -> Self {
         Self {

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::frame::pack;
 use super::message::{encode, split};
-use super::{Output, Session, Task};
+use super::{Handler, Output, Task};
 use crate::viewer::{Screen, Viewer};
 use crate::{Document, Pattern};
 
@@ -11,8 +11,8 @@ fn line(message: &[u8]) -> Value {
 }
 
 /// With the reply, if there is one.
-fn send(session: &mut Session, request: Value) -> Value {
-    match session.receive(&encode(&request, &[])).pop() {
+fn send(handler: &mut Handler, request: Value) -> Value {
+    match handler.receive(&encode(&request, &[])).pop() {
         Some(Output::Send(message)) => line(&message),
         Some(Output::Start(task)) => {
             let answer = task.run(|| false);
@@ -24,45 +24,45 @@ fn send(session: &mut Session, request: Value) -> Value {
     }
 }
 
-fn connected(name: &str) -> Session {
+fn connected(name: &str) -> Handler {
     let document = Document::named(name, None).unwrap();
-    let mut session = Session::new(Viewer::new(&document, false, Screen::default()).unwrap());
-    assert!(session.work(|| false).is_empty());
-    send(&mut session, json!({"do": "hello", "id": "first"}));
-    session
+    let mut handler = Handler::new(Viewer::new(&document, false, Screen::default()).unwrap());
+    assert!(handler.work(|| false).is_empty());
+    send(&mut handler, json!({"do": "hello", "id": "first"}));
+    handler
 }
 
-fn pattern(session: &mut Session) -> Pattern {
-    session.viewer().universe().to_pattern()
+fn pattern(handler: &mut Handler) -> Pattern {
+    handler.viewer().universe().to_pattern()
 }
 
 #[test]
 fn a_command_that_is_sent_again_is_carried_out_once() {
-    let mut session = connected("block");
+    let mut handler = connected("block");
     let toggle = json!({"do": "draw", "number": 1});
     for (id, population) in [("first", 3), ("first", 3), ("second", 4)] {
-        send(&mut session, json!({"do": "hello", "id": id}));
+        send(&mut handler, json!({"do": "hello", "id": id}));
         assert_eq!(
-            send(&mut session, toggle.clone()),
+            send(&mut handler, toggle.clone()),
             json!({"reply": 1, "value": null})
         );
-        assert_eq!(pattern(&mut session).population(), population);
+        assert_eq!(pattern(&mut handler).population(), population);
     }
 }
 
 #[test]
 fn frames_wait_for_a_page_that_is_slow_to_draw() {
-    let mut session = connected("block");
+    let mut handler = connected("block");
     let mut frames = Vec::new();
     for number in 1..=5 {
         send(
-            &mut session,
+            &mut handler,
             json!({"do": "pan", "by": [1, 1], "number": number}),
         );
-        frames.extend(session.work(|| false));
+        frames.extend(handler.work(|| false));
     }
-    send(&mut session, json!({"do": "drawn"}));
-    frames.extend(session.work(|| false));
+    send(&mut handler, json!({"do": "drawn"}));
+    frames.extend(handler.work(|| false));
     let seen = frames
         .iter()
         .map(|frame| line(frame)["frame"]["seen"].clone());
@@ -93,7 +93,7 @@ fn packed_dots_unpack_at_every_depth() {
 
 #[test]
 fn any_message_gets_an_error_at_worst() {
-    let mut session = connected("glider");
+    let mut handler = connected("glider");
     for message in [
         &b""[..],
         b"\n",
@@ -102,7 +102,7 @@ fn any_message_gets_an_error_at_worst() {
         b"{\"do\": 5}",
         &[b'['; 9999],
     ] {
-        assert!(session.receive(message).is_empty());
+        assert!(handler.receive(message).is_empty());
     }
     let requests = [
         json!({"do": "open", "input": "Cargo.toml"}),
@@ -115,27 +115,27 @@ fn any_message_gets_an_error_at_worst() {
     for (number, mut request) in (1..).zip(requests) {
         request["number"] = number.into();
         assert!(
-            send(&mut session, request.clone())["error"].is_string(),
+            send(&mut handler, request.clone())["error"].is_string(),
             "{request}"
         );
     }
-    assert_eq!(pattern(&mut session), Pattern::named("glider").unwrap());
+    assert_eq!(pattern(&mut handler), Pattern::named("glider").unwrap());
 }
 
 #[test]
 fn only_a_file_with_the_latest_edit_counts_as_saving_it() {
-    let mut session = connected("block");
+    let mut handler = connected("block");
     let export = |extension: &str| json!({"do": "export", "extension": extension, "scope": "all", "number": 99});
-    send(&mut session, json!({"do": "draw", "number": 1}));
+    send(&mut handler, json!({"do": "draw", "number": 1}));
     assert_eq!(
-        send(&mut session, export("png"))["value"]["edits"],
+        send(&mut handler, export("png"))["value"]["edits"],
         Value::Null
     );
-    let early = send(&mut session, export("rle"))["value"]["edits"].clone();
-    send(&mut session, json!({"do": "clear", "number": 100}));
-    let late = send(&mut session, export("rle"))["value"]["edits"].clone();
+    let early = send(&mut handler, export("rle"))["value"]["edits"].clone();
+    send(&mut handler, json!({"do": "clear", "number": 100}));
+    let late = send(&mut handler, export("rle"))["value"]["edits"].clone();
     for (edits, is_unsaved) in [(early, true), (late, false)] {
-        send(&mut session, json!({"do": "saved", "edits": edits}));
-        assert_eq!(session.viewer().has_unsaved_edits(), is_unsaved);
+        send(&mut handler, json!({"do": "saved", "edits": edits}));
+        assert_eq!(handler.viewer().has_unsaved_edits(), is_unsaved);
     }
 }

@@ -241,13 +241,13 @@ class User {
 
   /** Moves fingers at once, each along its own list of places. */
   async touch(...paths) {
-    const session = await this.page.context().newCDPSession(this.page);
+    const devtools = await this.page.context().newCDPSession(this.page);
     for (let step = 0; step < paths[0].length; step++) {
       const places = await Promise.all(paths.map((path) => this.at(...path[step])));
       const touchPoints = places.map(([x, y], id) => ({ x, y, id }));
-      await session.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
+      await devtools.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
     }
-    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await this.settle();
   }
 }

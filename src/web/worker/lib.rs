@@ -1,7 +1,7 @@
-//! The library's [`Session`] for JavaScript. worker.js calls it, as `lifeplane open` does natively.
+//! The library's [`Handler`] for JavaScript. worker.js calls it, as `lifeplane open` does natively.
 
 use js_sys::{Date, Uint8Array};
-use lifeplane::web::{Output, Session, Task};
+use lifeplane::web::{Handler, Output, Task};
 use wasm_bindgen::prelude::*;
 
 /// A worker hears nothing while it runs, so it stops to look after this many milliseconds.
@@ -21,7 +21,7 @@ extern "C" {
 
 #[wasm_bindgen]
 pub struct Engine {
-    session: Session,
+    handler: Handler,
     carrier: Carrier,
 }
 
@@ -29,12 +29,12 @@ pub struct Engine {
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(carrier: Carrier) -> Result<Self, JsError> {
-        let session = Session::with_first_pattern(None)?;
-        Ok(Self { session, carrier })
+        let handler = Handler::with_first_pattern(None)?;
+        Ok(Self { handler, carrier })
     }
 
     pub fn receive(&mut self, message: &[u8]) {
-        for output in self.session.receive(message) {
+        for output in self.handler.receive(message) {
             match output {
                 Output::Send(message) => self.send(&message),
                 Output::Start(task) => match task.to_bytes() {
@@ -49,22 +49,22 @@ impl Engine {
     /// Does a slice of what is due, and returns the milliseconds until more is.
     pub fn work(&mut self) -> f64 {
         let end = Date::now() + SLICE;
-        for message in self.session.work(|| Date::now() >= end) {
+        for message in self.handler.work(|| Date::now() >= end) {
             self.send(&message);
         }
-        1000.0 * self.session.idle_time().as_secs_f64()
+        1000.0 * self.handler.idle_time().as_secs_f64()
     }
 
     pub fn edits(&mut self) -> f64 {
-        self.session.viewer().edits() as f64
+        self.handler.viewer().edits() as f64
     }
 
     pub fn snapshot(&mut self) -> Result<String, JsError> {
-        Ok(self.session.viewer().snapshot()?)
+        Ok(self.handler.viewer().snapshot()?)
     }
 
     pub fn restore(&mut self, snapshot: &str) -> Result<(), JsError> {
-        Ok(self.session.viewer().restore(snapshot)?)
+        Ok(self.handler.viewer().restore(snapshot)?)
     }
 
     fn send(&self, message: &[u8]) {

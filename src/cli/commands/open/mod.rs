@@ -13,7 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 use hashbrown::HashMap;
 use lifeplane::ErrorKind;
 use lifeplane::viewer::{Screen, Viewer};
-use lifeplane::web::{Output, Session, Task};
+use lifeplane::web::{Handler, Output, Task};
 use rustc_hash::FxBuildHasher;
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
@@ -47,11 +47,11 @@ pub struct Open {
 impl Open {
     pub fn execute(self) -> Outcome {
         let rule = self.rule.as_deref();
-        let session = if self.parts.arguments.is_empty() {
-            Session::with_first_pattern(rule.map(str::parse).transpose()?)?
+        let handler = if self.parts.arguments.is_empty() {
+            Handler::with_first_pattern(rule.map(str::parse).transpose()?)?
         } else {
             let (document, is_array) = self.parts.read_board(rule)?;
-            Session::new(Viewer::new(&document, is_array, Screen::default())?)
+            Handler::new(Viewer::new(&document, is_array, Screen::default())?)
         };
 
         let (sender, events) = mpsc::channel();
@@ -66,18 +66,18 @@ impl Open {
         }
 
         let mut host = Host {
-            session,
+            handler,
             page: None,
             tasks: HashMap::default(),
         };
         host.serve(&events);
-        unsaved::save(host.session.viewer())?;
+        unsaved::save(host.handler.viewer())?;
         Err(Failure::new(ErrorKind::Cancelled, "the server has stopped"))
     }
 }
 
 struct Host {
-    session: Session,
+    handler: Handler,
     /// The newest connection. A viewer has one screen, so a second tab takes over from the first.
     page: Option<Page>,
     /// By request, the flag that stops its task.
@@ -89,14 +89,14 @@ impl Host {
     fn serve(&mut self, events: &Receiver<Event>) {
         let mut waiting: Option<Event> = None;
         loop {
-            let idle_time = self.page.as_ref().map(|_| self.session.idle_time());
+            let idle_time = self.page.as_ref().map(|_| self.handler.idle_time());
             let wait = idle_time.unwrap_or(interrupt::TICK).min(interrupt::TICK);
             waiting = waiting.or_else(|| events.recv_timeout(wait).ok());
             let is_interrupted = interrupt::is_raised();
             for event in waiting.take().into_iter().chain(events.try_iter()) {
                 self.handle(event);
             }
-            unsaved::guard(self.session.viewer());
+            unsaved::guard(self.handler.viewer());
             if is_interrupted {
                 return;
             }
@@ -105,7 +105,7 @@ impl Host {
                     waiting = waiting.take().or_else(|| events.try_recv().ok());
                     waiting.is_some() || interrupt::is_raised()
                 };
-                self.session
+                self.handler
                     .work(has_input)
                     .into_iter()
                     .for_each(|message| page.send(message));
@@ -118,7 +118,7 @@ impl Host {
             Event::Connected(page) => self.change_page(Some(page)),
             Event::Closed(page) if self.page.as_ref() == Some(&page) => self.change_page(None),
             Event::Message(page, message) if self.page.as_ref() == Some(&page) => {
-                for output in self.session.receive(&message) {
+                for output in self.handler.receive(&message) {
                     match output {
                         Output::Send(message) => page.send(message),
                         Output::Start(task) => self.start(task, page.clone()),
