@@ -274,7 +274,7 @@ impl SoupGrid {
         })
     }
 
-    /// A hash of all that is awake.
+    /// A hash of all that is awake, and of where it is.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hash: u64 = 0;
         for (strip, segments) in members(self.awake()) {
@@ -285,6 +285,7 @@ impl SoupGrid {
                     .fold(0, u32::wrapping_add);
                 hash = hash.rotate_left(13) ^ u64::from(sum);
             }
+            hash = scramble(hash ^ strip as u64);
             hash = scramble(hash ^ segments as u64 ^ (segments >> 64) as u64);
         }
         hash
@@ -343,6 +344,17 @@ fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
 mod tests {
     use super::*;
     use crate::engine::sparse::Sparse;
+
+    #[test]
+    fn the_same_cells_in_another_strip_have_another_fingerprint() {
+        let [here, there] = [100, 100 + STRIP_WIDTH].map(|x| {
+            let mut soup_grid = SoupGrid::new(&Rule::default());
+            soup_grid.flip(Span { x, y: 50, bits: 7 });
+            soup_grid.wake(Rect::new((x, 50), 3, 1).unwrap());
+            soup_grid.fingerprint()
+        });
+        assert_ne!(here, there);
+    }
 
     #[test]
     fn every_instruction_set_steps_as_sparse_does_until_the_soup_grid_is_full() {
