@@ -101,7 +101,9 @@ impl Stabilizer {
         let Some(mut objects) = self.objects(context)? else {
             return Ok(Stabilization::Unsettled(age));
         };
-        objects.extend(self.ships.drain());
+        if !self.ships.drain_into(&mut objects, context)? {
+            return Ok(Stabilization::Unsettled(age));
+        }
         objects
             .iter_mut()
             .for_each(|object| object.shift(-dx, -dy - self.moved));
@@ -204,11 +206,13 @@ impl Stabilizer {
         for period in 1..=LONGEST_PERIOD {
             soup_grid.single_step().then_some(())?;
             soup_grid.add_to_envelope();
-            let spans: Vec<Span> = soup_grid.spans().collect();
-            if bounds_of(spans.iter().copied()).is_some_and(|all| !self.ships.have_left(all)) {
+            // The extent is known at once, and nearly always small enough.
+            if !self.ships.have_left(soup_grid.extent())
+                && bounds_of(soup_grid.spans()).is_some_and(|all| !self.ships.have_left(all))
+            {
                 return None;
             }
-            if spans == start {
+            if soup_grid.spans().eq(start.iter().copied()) {
                 return Some(period);
             }
         }
@@ -219,4 +223,82 @@ impl Stabilizer {
 /// Whether a pattern is small, and so far from the plane's limit that no ship gets there meanwhile.
 fn suits(bounds: Rect) -> bool {
     bounds.width().max(bounds.height()) <= LARGEST && bounds.with_margin(2 * LONGEST_STAY).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::analysis::objects::cache::ObjectCache;
+    use crate::analysis::objects::cycle::cells_of;
+    use crate::analysis::runner::Runner;
+    use crate::geometry::{ORIENTATIONS, Point};
+    use crate::pattern::Pattern;
+    use crate::support::threads::Threads;
+
+    const TLIFE: &str = "B3/S2-i34q";
+
+    /// Ships with periods of 5, 7, 10 and 48.
+    const SHIPS: [(&str, &str); 4] = [
+        (TLIFE, "xq5_27"),
+        ("B3/S23", "loafer"),
+        ("B3/S23", "copperhead"),
+        ("B36/S23", "xq48_07z8ca7zy1e531"),
+    ];
+
+    /// Whether `cells` settle in the soup grid. If so, the objects are checked against a universe.
+    fn settles(cells: &BTreeSet<Point>, rule: &str) -> bool {
+        let rule: Rule = rule.parse().unwrap();
+        let (threads, mut poll) = (Threads::new(1), |_| ControlFlow::Continue(()));
+        let runner = &Runner::new(rule, 1 << 30, &threads, 0, &mut poll);
+        let cache = &mut ObjectCache::new(rule.table);
+        let mut universe = runner.alone(cells.iter().copied()).unwrap();
+        let (spans, bounds) = (cells.iter().copied().map(Span::of_cell), universe.bounds());
+        let so_far =
+            Stabilizer::new(&rule).settle(spans, bounds, 4096, &mut Context { runner, cache });
+        let Stabilization::Settled(settled) = so_far.unwrap() else {
+            return false;
+        };
+        for generation in [settled.since, settled.age + 1001] {
+            universe
+                .advance(generation - universe.generation())
+                .unwrap();
+            let found = cells_of(&settled.objects, generation as i64 - settled.age as i64);
+            assert_eq!(BTreeSet::from_iter(found), universe.cells().collect());
+        }
+        true
+    }
+
+    fn turned(name: &str, orientation: usize) -> Vec<Point> {
+        let turn = |cell: Point| ORIENTATIONS[orientation](cell.x, cell.y).into();
+        Pattern::named(name).unwrap().cells().map(turn).collect()
+    }
+
+    #[test]
+    fn ships_of_any_short_period_are_taken_out() {
+        for (rule, ship) in SHIPS {
+            for orientation in 0..8 {
+                let cells = BTreeSet::from_iter(turned(ship, orientation));
+                assert!(settles(&cells, rule), "{ship} {orientation}");
+            }
+        }
+    }
+
+    #[test]
+    fn ships_are_put_back_in_the_phase_that_they_have_reached() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut settled: usize = 0;
+        for (rule, ship) in SHIPS.into_iter().cycle().take(200) {
+            let mut cells: BTreeSet<Point> = BTreeSet::new();
+            for name in [ship, ship, "glider"].into_iter().chain(["block"; 8]) {
+                let (x, y) = (rng.i64(-48..48), rng.i64(-48..48));
+                let part = turned(name, rng.usize(..8));
+                cells.extend(part.into_iter().map(|cell| cell.offset(x, y)));
+            }
+            settled += usize::from(settles(&cells, rule));
+        }
+        assert!(settled > 150, "{settled}");
+    }
 }

@@ -4,15 +4,21 @@
 //! anything. A ship is taken out only if its path will never be near another's. And before each
 //! [`TICK`], the soup grid must be empty all around the ship, as far as anything could spread in that
 //! time. Otherwise the ship is put back, which is always harmless.
+//!
+//! What is seen again in another place may be a ship, and is run alone to find out. Only sightings in
+//! the same pattern count, so that no result depends on which patterns came before.
 
 use crate::analysis::context::Context;
+use crate::analysis::divisors::gcd;
 use crate::analysis::motion::meetings::FUTURE;
+use crate::analysis::motion::path::Path;
 use crate::analysis::objects::cycle::Placed;
 use crate::analysis::objects::groups::REACH;
 use crate::analysis::objects::shape::bounds;
 use crate::engine::soup_grid::{SoupGrid, When};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Span};
+use crate::support::hash::HashMap;
 
 /// The generations between two checks: two sweeps.
 pub(super) const TICK: u64 = 2 * SoupGrid::SWEEP;
@@ -20,26 +26,52 @@ pub(super) const TICK: u64 = 2 * SoupGrid::SWEEP;
 /// A patch of change with more rows than this is not taken for ships.
 const MOST_ROWS: u64 = 40;
 
+/// A ship with a longer period stays in the soup grid.
+const LONGEST_PERIOD: u64 = 64;
+
 /// Ships that are nearer to each other than this can be taken out only together.
 const CLEARANCE: i64 = REACH + TICK as i64 - 1;
 
 #[derive(Clone)]
 struct EscapingShip {
-    /// Its time 0 is the present.
+    /// Its time 0 is the start of the present period.
     ship: Placed,
-    /// How far it goes in a tick.
-    step: (i64, i64),
-    /// What must be empty for it to stay outside during the next tick.
+    /// The generations since then.
+    phase: u64,
+    /// What must be empty for it to stay outside during a tick that begins in this period.
     clearance: Rect,
 }
 
 impl EscapingShip {
     fn new(ship: Placed) -> Self {
-        let (hull, step @ (dx, dy)) = (ship.path().hull, ship.velocity().distance(TICK as i64));
+        let (path, period) = (ship.path(), ship.period());
+        let last_phase = period - gcd(period, TICK);
+        let way = path.hull.hull(path.at((last_phase + TICK) as i64));
         Self {
             ship,
-            step,
-            clearance: hull.hull(hull.offset(dx, dy)).grown(CLEARANCE),
+            phase: 0,
+            clearance: way.grown(CLEARANCE),
+        }
+    }
+
+    /// Its path, with the present as time 0.
+    fn path(&self) -> Path {
+        let path = self.ship.path();
+        Path {
+            hull: path.at(self.phase as i64),
+            ..path
+        }
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Point> {
+        self.ship.cells(self.phase as i64)
+    }
+
+    fn tick(&mut self) {
+        self.phase += TICK;
+        while self.phase >= self.ship.period() {
+            self.phase -= self.ship.period();
+            self.shift(self.ship.displacement());
         }
     }
 
@@ -56,6 +88,8 @@ impl EscapingShip {
 #[derive(Clone, Default)]
 pub(super) struct EscapingShips {
     outside: Vec<EscapingShip>,
+    /// Where each small shape was last seen, by its hash.
+    sightings: HashMap<u64, Point>,
     // Kept for their allocations.
     changed_areas: Vec<Rect>,
     cells: Vec<Point>,
@@ -65,16 +99,33 @@ pub(super) struct EscapingShips {
 impl EscapingShips {
     pub(super) fn clear(&mut self) {
         self.outside.clear();
+        self.sightings.clear();
     }
 
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Placed> {
-        self.outside.drain(..).map(|escaping| escaping.ship)
+    /// Moves the ships to `objects`, with the present as their time 0. Returns whether all were found.
+    pub(super) fn drain_into(
+        &mut self,
+        objects: &mut Vec<Placed>,
+        context: &mut Context,
+    ) -> Result<bool> {
+        for escaping in self.outside.drain(..) {
+            let period = escaping.ship.period();
+            if escaping.phase == 0 {
+                objects.push(escaping.ship);
+            } else if !(context.cache).identify(
+                escaping.cells(),
+                period,
+                objects,
+                context.runner,
+            )? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub(super) fn tick(&mut self) {
-        self.outside
-            .iter_mut()
-            .for_each(|escaping| escaping.shift(escaping.step));
+        self.outside.iter_mut().for_each(EscapingShip::tick);
     }
 
     pub(super) fn move_down(&mut self, rows: i64) {
@@ -86,7 +137,7 @@ impl EscapingShips {
     /// Whether all are outside `area`, and will stay so.
     pub(super) fn have_left(&self, area: Rect) -> bool {
         self.outside.iter().all(|escaping| {
-            let (own, (dx, dy)) = (escaping.clearance, escaping.step);
+            let (own, (dx, dy)) = (escaping.clearance, escaping.ship.displacement());
             (own.left >= area.right && dx >= 0)
                 || (own.right <= area.left && dx <= 0)
                 || (own.top >= area.bottom && dy >= 0)
@@ -104,18 +155,18 @@ impl EscapingShips {
         while let Some(index) =
             (self.outside.iter()).position(|escaping| is_in_danger(escaping, soup_grid, extent))
         {
-            let hull = self.outside[index].ship.path().hull;
+            let hull = self.outside[index].path().hull;
             if !SoupGrid::FIELD.encloses(hull) {
                 return false;
             }
-            flip(soup_grid, self.outside.swap_remove(index).ship.cells(0));
+            flip(soup_grid, self.outside.swap_remove(index).cells());
             soup_grid.wake(hull);
             extent = soup_grid.extent();
         }
         true
     }
 
-    /// Takes out of the soup grid what the last sweep has only moved, if it has room to move on.
+    /// Takes out of the soup grid what has only moved since it was last seen, if it has room to move on.
     pub(super) fn take_out(
         &mut self,
         soup_grid: &mut SoupGrid,
@@ -135,11 +186,26 @@ impl EscapingShips {
                 right: changed.right + 2,
                 ..changed
             };
-            if area.width() <= 64 && SoupGrid::FIELD.encloses(area) && has_moved(area, soup_grid) {
+            if area.width() <= 64
+                && SoupGrid::FIELD.encloses(area)
+                && self.has_moved(area, soup_grid)
+            {
                 self.try_take_out(area, soup_grid, context)?;
             }
         }
         Ok(())
+    }
+
+    /// Notes what `area` holds and held a sweep ago. Returns whether either was last seen elsewhere.
+    /// The two states give more intervals for a period to divide, so a ship is found sooner.
+    fn has_moved(&mut self, area: Rect, soup_grid: &SoupGrid) -> bool {
+        let mut has_moved = false;
+        for when in [When::BeforeLastStep, When::Now] {
+            if let Some((hash, place)) = sighting(soup_grid.rows(when, area)) {
+                has_moved |= (self.sightings.insert(hash, place)).is_some_and(|last| last != place);
+            }
+        }
+        has_moved
     }
 
     /// Takes out the cells of `area`, if they are all ships with a clear way.
@@ -152,26 +218,28 @@ impl EscapingShips {
         self.cells.clear();
         (soup_grid.rows(When::Now, area)).for_each(|row| self.cells.extend(row.cells()));
         let (cells, others) = (|| self.cells.iter().copied(), self.outside.len());
-        context
-            .cache
-            .identify(cells(), SoupGrid::SWEEP, &mut self.ships, context.runner)?;
-        let is_found = !self.ships.is_empty();
-        let are_ships =
-            (self.ships.iter()).all(|ship| ship.moves() && TICK.is_multiple_of(ship.period()));
+        let Some(bounds) = bounds(cells()) else {
+            return Ok(());
+        };
+        flip(soup_grid, cells());
+        // To run a new shape is slow, so first see that it is alone.
+        if soup_grid.is_empty(bounds.grown(CLEARANCE)) {
+            (context.cache).identify(cells(), LONGEST_PERIOD, &mut self.ships, context.runner)?;
+        }
+        let are_ships = !self.ships.is_empty() && self.ships.iter().all(Placed::moves);
         self.outside
             .extend(self.ships.drain(..).map(EscapingShip::new));
 
-        flip(soup_grid, cells());
         let (old, new) = self.outside.split_at(others);
         let is_free = |escaping: &EscapingShip| {
-            let path = escaping.ship.path();
+            let path = escaping.path();
             escaping.is_safe(soup_grid)
                 && old
                     .iter()
-                    .all(|other| other.ship.path().near(path, &FUTURE).is_none())
+                    .all(|other| other.path().near(path, &FUTURE).is_none())
         };
-        if is_found && are_ships && new.iter().all(is_free) {
-            soup_grid.wake(bounds(cells()).unwrap_or(area));
+        if are_ships && new.iter().all(is_free) {
+            soup_grid.wake(bounds);
         } else {
             flip(soup_grid, cells());
             self.outside.truncate(others);
@@ -180,17 +248,16 @@ impl EscapingShips {
     }
 }
 
-/// Whether `area` seems to hold what it did a sweep ago, in another place.
-fn has_moved(area: Rect, soup_grid: &SoupGrid) -> bool {
-    let [mut now, mut before] =
-        [When::Now, When::BeforeLastStep].map(|when| soup_grid.rows(when, area));
-    let has_cells = |row: &Span| row.bits != 0;
-    let (Some(top), Some(old_top)) = (now.find(has_cells), before.find(has_cells)) else {
-        return false;
-    };
-    let dx = (top.bits.trailing_zeros()).wrapping_sub(old_top.bits.trailing_zeros());
-    let is_alike = |(row, old): (Span, Span)| row.bits == old.bits.rotate_left(dx);
-    (dx != 0 || top.y != old_top.y) && is_alike((top, old_top)) && now.zip(before).all(is_alike)
+/// A hash of the cells in `rows` that does not depend on their place, and the first of them.
+fn sighting(rows: impl Iterator<Item = Span>) -> Option<(u64, Point)> {
+    let mut rows = rows.filter(|row| row.bits != 0).peekable();
+    let top = *rows.peek()?;
+    let column = top.bits.trailing_zeros();
+    // A weak hash will do, since a false match costs only time.
+    let hash = rows.fold(0, |hash: u64, row| {
+        hash.rotate_left(13) ^ row.bits.rotate_right(column)
+    });
+    Some((hash, Point::new(top.x + i64::from(column), top.y)))
 }
 
 fn flip(soup_grid: &mut SoupGrid, cells: impl Iterator<Item = Point>) {
