@@ -283,6 +283,17 @@ fn a_replicator_that_gets_away_ends_the_analysis_and_is_growing() {
     }
 }
 
+/// At every look, sparks lie just where the outermost copies are cut from the others.
+#[test]
+fn a_replicator_is_noticed_among_its_sparks() {
+    for number in [105_427, 125_848, 126_144, 137_729] {
+        let soup = named(&format!("soup:k_b{number}")).with_rule("B36/S23".parse().unwrap());
+        let analysis = soup.analyze(16_384).unwrap();
+        assert_eq!(analysis.trend(), Some(Trend::Growing));
+        assert!(analysis.generation() <= 4096, "{number}");
+    }
+}
+
 #[test]
 fn a_replicator_with_something_in_its_way_is_followed_on() {
     let (replicator, block) = (highlife(REPLICATOR), highlife("2o$2o!"));

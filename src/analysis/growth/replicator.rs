@@ -17,6 +17,10 @@ const ESCAPE_DISTANCE: i64 = 128;
 /// How long to wait for copies: the time that they need, at c/8, to move `ESCAPE_DISTANCE` apart.
 const MOST_GENERATIONS: u64 = 8 * ESCAPE_DISTANCE as u64;
 
+/// The cells that are cut out run this long before they are taken as the original. The cut may part
+/// a spark from the copy that threw it, and no later state would have that flaw again.
+const SPARK_GENERATIONS: u64 = 16;
+
 /// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run
 /// alone. The pattern began within `start`.
 pub(in crate::analysis) fn has_escaped(
@@ -44,8 +48,10 @@ pub(in crate::analysis) fn has_escaped(
 }
 
 fn replicates(shape: &Shape, runner: &Runner) -> Result<bool> {
-    let (cells, population) = (shape.cells(), shape.cells().len() as u128);
-    let mut universe = runner.alone(cells.iter().copied())?;
+    let mut universe = runner.alone(shape.cells().iter().copied())?;
+    runner.advance(&mut universe, SPARK_GENERATIONS)?;
+    let (original, _) = Shape::of(universe.cells());
+    let (cells, population) = (original.cells(), universe.population());
     for _ in 0..MOST_GENERATIONS {
         runner.advance(&mut universe, 1)?;
         let later = universe.population();
