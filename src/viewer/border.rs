@@ -1,19 +1,18 @@
 //! When and where a board's border first matters: the board and the plane run side by side until
 //! they differ.
 
-use std::time::Duration;
-
 use super::Viewer;
 use super::board::with_edges;
 use crate::board::Edges;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::support::clock::Clock;
 use crate::universe::Universe;
 
-/// The answer is wanted after each cell that is drawn, so it is looked for no longer than this.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// The answer is wanted after each cell that is drawn, so the work is limited: to this many cells in
+/// all generations, each of which counts as so many more. A clock would give a busy machine no answer.
+const MOST_WORK: u128 = 300_000;
+const WORK_PER_GENERATION: u128 = 100;
 
 /// One generation of more cells would already take too long.
 const MOST_CELLS: u128 = 1 << 18;
@@ -58,7 +57,7 @@ impl Viewer {
 
 /// Cells that start outside the board count on the plane, and are compared once they are next to it.
 fn compare(start: &Pattern, board: Rect, edges: Edges) -> Result<Border> {
-    let stopwatch = Clock::default().stopwatch();
+    let mut work = 0;
     let (mut earlier, area) = with_edges(start, board, edges)?;
     let is_alone = earlier.population() == start.population();
     let mut bounded = Universe::new(&earlier)?;
@@ -85,7 +84,8 @@ fn compare(start: &Pattern, board: Rect, edges: Edges) -> Result<Border> {
         if is_alone && is_even && ours.same_cells(&earlier) {
             return Ok(Border::NeverMatters);
         }
-        if stopwatch.processor_time() > PATIENCE {
+        work += WORK_PER_GENERATION + plane.population();
+        if work > MOST_WORK {
             break;
         }
         if age.is_power_of_two() {

@@ -1,15 +1,20 @@
 //! Moving the view with the pattern. A ship's box wobbles, so the view goes at its true velocity.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{PATTERN_SCALE, Viewer};
 use crate::analysis::{Analyzer, Kind};
 use crate::pattern::Pattern;
-use crate::support::poll::within;
+use crate::support::poll::{Progress, within};
 
 /// How long the analysis may look for a velocity, and the most cells that it is given.
 const PATIENCE: Duration = Duration::from_millis(60);
 const MOST_CELLS: u128 = 100_000;
+
+/// A small ship is found also on a busy machine: the clock counts only beyond these.
+const FEW_CELLS: u128 = 1000;
+const FEW_GENERATIONS: u64 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) enum Follow {
@@ -75,9 +80,12 @@ fn velocity(pattern: &Pattern) -> Option<(Follow, bool)> {
     if pattern.population() > MOST_CELLS {
         return None;
     }
-    let analysis = Analyzer::new()
-        .analyze_with(pattern, within(PATIENCE))
-        .ok()?;
+    let (is_small, mut in_time) = (pattern.population() <= FEW_CELLS, within(PATIENCE));
+    let poll = |progress: Progress| match is_small && progress.generation() <= FEW_GENERATIONS {
+        true => ControlFlow::Continue(()),
+        false => in_time(progress),
+    };
+    let analysis = Analyzer::new().analyze_with(pattern, poll).ok()?;
     let shift = analysis.displacement().filter(|&shift| shift != (0, 0))?;
     let follow = Follow::Velocity(shift, analysis.period()?);
     Some((follow, analysis.kind() == Kind::Spaceship))

@@ -81,7 +81,7 @@ fn the_border_first_matters_when_the_stepper_says_so() {
         match with_board(&board, Edges::Infinite).border().unwrap() {
             Border::Matters(generation, _) => assert_eq!(Some(generation), first),
             Border::NeverMatters => assert_eq!(first, None),
-            Border::NotYet(generation) => assert!(first.is_none_or(|first| first > generation)),
+            Border::NotYet(_) => panic!("so small a board is always decided"),
         }
     }
 }

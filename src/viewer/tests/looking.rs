@@ -266,3 +266,15 @@ fn pointing_names_an_object_in_every_phase() {
         assert_eq!(viewer.name_at([1.0, 1.0]), None);
     }
 }
+
+#[test]
+fn an_explosion_is_followed_by_its_bounds() {
+    let mut viewer = open("x = 3, y = 2, rule = B2/S\nobo$2o!");
+    viewer.act(Command::Follow);
+    viewer.act(go_to(200));
+    assert!(
+        viewer
+            .visible()
+            .encloses(viewer.universe().bounds().unwrap())
+    );
+}
