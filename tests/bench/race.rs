@@ -1,9 +1,10 @@
 //! Races the binary against Golly and lifelib, where they are installed:
-//! `cargo bench --bench race [-- giants | series | search | PART_OF_A_NAME]`. docs/performance.md
-//! gives the method.
+//! `cargo bench --bench race [-- giants | series | rules | search | PART_OF_A_NAME]`.
+//! docs/performance.md gives the method.
 
 mod soups;
 
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,6 +17,7 @@ use lifeplane::{Board, Pattern};
 const MODULUS: u128 = 1_000_000_007;
 const PATIENCE: Duration = Duration::from_secs(30);
 const ROUNDS: usize = 5;
+const LIFE: &str = "B3/S23";
 
 /// A program, and where the population stands in the last line that it prints.
 struct Runner {
@@ -97,9 +99,27 @@ fn workload(name: &str, rule: &str, scratch: &Path) -> Option<PathBuf> {
         .map(|()| path)
 }
 
-/// Compiles a program against the headers in `LIFELIB`, for the instruction set that we use.
-fn build_lifelib(name: &str, scratch: &Path) -> Option<PathBuf> {
-    let (headers, runner) = (env::var_os("LIFELIB")?, scratch.join(name));
+/// The headers in `LIFELIB`. lifelib writes the code of any other rule than Life into its own folder,
+/// and so into a copy. It has tiles only for totalistic rules on the plane.
+fn lifelib_headers(rule: &str, scratch: &Path) -> Option<PathBuf> {
+    let headers = PathBuf::from(env::var_os("LIFELIB")?);
+    if rule == LIFE {
+        return Some(headers);
+    } else if !rule.chars().all(|letter| "BS/012345678".contains(letter)) {
+        return None;
+    }
+    let name = rule.to_lowercase().replace('/', "");
+    let script = format!("from lifelib.autocompile import set_rules; set_rules('{name}')");
+    command("cp", "-r", &headers).arg(scratch).output().ok()?;
+    let mut python = Command::new("python3");
+    let written = python.args(["-c", &script]).current_dir(scratch).output();
+    (written.ok()?.status.success()).then(|| scratch.join("lifelib"))
+}
+
+/// Compiles a program against lifelib, for the instruction set that we use.
+fn build_lifelib(name: &str, rule: &str, scratch: &Path) -> Option<PathBuf> {
+    let headers = lifelib_headers(rule, scratch)?;
+    let runner = scratch.join(format!("{name}-{}", rule.replace('/', "")));
     let target = if env::var("LIFEPLANE_SIMD").is_ok_and(|name| name == "avx2") {
         "haswell"
     } else {
@@ -229,9 +249,10 @@ fn main() {
         "search" => return,
         "giants" => (include_str!("giants.tsv"), ""),
         "series" => (include_str!("series.tsv"), ""),
+        "rules" => (include_str!("rules.tsv"), ""),
         only => (include_str!("workloads.tsv"), only),
     };
-    let lifelib = build_lifelib("lifelib_runner", scratch);
+    let mut lifelibs: HashMap<&str, Option<PathBuf>> = HashMap::new();
 
     for engine in ["auto", "tiles", "hashlife"] {
         println!(
@@ -250,7 +271,10 @@ fn main() {
             let Some(file) = is_wanted.then(|| workload(name, rule, scratch)).flatten() else {
                 continue;
             };
-            let is_life = rule == "B3/S23";
+            let is_life = rule == LIFE;
+            let lifelib = lifelibs
+                .entry(rule)
+                .or_insert_with(|| build_lifelib("lifelib_runner", rule, scratch));
             let options = format!(
                 "run -g {generations}{frames} --to stats --engine {engine} --threads {}",
                 u8::from(engine != "auto")
@@ -264,7 +288,7 @@ fn main() {
             let mut peers = peers(
                 &file,
                 (generations, every),
-                lifelib.as_ref().filter(|_| is_life && every.is_none()),
+                lifelib.as_ref().filter(|_| every.is_none()),
                 scratch,
             );
             let rivals = peers

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use lifeplane::{Haul, Search};
 
-use crate::{ROUNDS, build_lifelib, median};
+use crate::{LIFE, ROUNDS, build_lifelib, median};
 
 const SOUPS: u64 = 40_000;
 
@@ -40,7 +40,7 @@ fn differences<'a>(ours: &'a Haul, theirs: &'a str) -> BTreeMap<&'a str, i64> {
 }
 
 pub fn race(scratch: &Path) {
-    let peer = build_lifelib("lifelib_census", scratch);
+    let peer = build_lifelib("lifelib_census", LIFE, scratch);
     println!(
         "\nsoups a second\n\n| Seed | Peer | One thread | All cores | Differences |\n|---|--:|--:|--:|---|"
     );
