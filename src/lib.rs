@@ -89,7 +89,7 @@ pub use record::{Checkpoint, Film, Form, Recorder, Series};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};
-pub use stepper::{Explanation, Stepper};
+pub use stepper::{Explanation, Stepper, Times};
 pub use support::engine_name::Engine;
 pub use support::number::parse_count;
 pub use support::poll::Progress;

@@ -98,6 +98,16 @@ pub(crate) struct Rows {
     pub(crate) pitch: usize,
 }
 
+impl Rows {
+    /// Those of a board in its own words of a stack.
+    pub(crate) fn packed(width: usize) -> Self {
+        Self {
+            first: 0,
+            pitch: width,
+        }
+    }
+}
+
 /// Copies `height` rows of `width` cells to where all cells are dead.
 #[inline]
 pub(crate) fn copy_rows(from: (&[u64], Rows), to: (&mut [u64], Rows), width: usize, height: usize) {

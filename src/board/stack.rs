@@ -130,7 +130,8 @@ impl Stack {
         &mut self.words
     }
 
-    fn board(&self, index: usize) -> &[u64] {
+    /// The words of a board.
+    pub(crate) fn board(&self, index: usize) -> &[u64] {
         &self.words[index * self.words_per_board()..][..self.words_per_board()]
     }
 
@@ -163,6 +164,15 @@ impl Stack {
         let mut lone = Self::dead(&[self.height(), self.width()])?;
         lone.words.copy_from_slice(self.board(index));
         Ok(lone)
+    }
+
+    /// These boards, in the shape (N, H, W). A lone board stands for each of them.
+    pub(crate) fn select(&self, indices: &[usize]) -> Result<Self> {
+        let mut chosen = Self::dead(&[indices.len(), self.height(), self.width()])?;
+        for (words, &index) in chosen.words.chunks_mut(self.words_per_board()).zip(indices) {
+            words.copy_from_slice(self.board(if self.is_lone() { 0 } else { index }));
+        }
+        Ok(chosen)
     }
 
     /// The same boards, with `counts` as the leading sides.

@@ -4,13 +4,12 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::Stepper;
+use super::{Stepper, Times};
 use crate::board::Stack;
 use crate::error::{Error, Result};
-use crate::record::Film;
 use crate::support::engine_name::Engine;
 use crate::support::poll::{Poll, Progress};
-use crate::support::threads::{Threads, lock};
+use crate::support::threads::lock;
 
 /// The cells of output in one batch: few enough that packing it does not delay a request to stop.
 const BATCH_CELLS: usize = 1 << 25;
@@ -19,6 +18,9 @@ const BATCH_CELLS: usize = 1 << 25;
 /// batches of `SMALL_BATCH_CELLS`, which stay in its own cache.
 const SHORT_RUN: u64 = 16;
 const SMALL_BATCH_CELLS: usize = 1 << 21;
+
+/// Some boards, the room for their frames, and the number of the first.
+type Batch<'a> = ((&'a [u8], &'a mut [u8]), usize);
 
 impl Stepper {
     /// Like [`run_with`](Self::run_with) for other boards of the same size, of which the stepper's
@@ -29,58 +31,70 @@ impl Stepper {
     ///
     /// Those of `run_with`, and if a value is no cell or a slice has the wrong length.
     pub fn run_bytes(
-        mut self,
+        self,
         cells: &[u8],
         later: &mut [u8],
         generations: u64,
         every: Option<u64>,
+        poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.frames_of_bytes(cells, later, Times::with_stride(generations, every), poll)
+    }
+
+    /// Like [`run_bytes`](Self::run_bytes), at any `times`.
+    ///
+    /// # Errors
+    ///
+    /// Those of `run_bytes`, and if times per board are not as many as the boards.
+    pub fn frames_of_bytes(
+        &self,
+        cells: &[u8],
+        later: &mut [u8],
+        times: Times,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (area, film) = (self.boards.area(), Film::with_stride(generations, every)?);
+        let (area, each) = (self.boards.area(), times.frames()?);
+        let each = each.saturating_mul(self.frame_area());
         let count = cells.len().checked_div(area).unwrap_or(0);
-        if count * area != cells.len()
-            || cells.len() as u128 * u128::from(film.frames()) != later.len() as u128
-        {
+        if area == 0 && cells.is_empty() {
+            later.fill(0);
+            return Ok(());
+        } else if count * area != cells.len() || count.saturating_mul(each) != later.len() {
             return Err(Error::invalid(
                 "the bytes are no whole boards, or no room for their frames",
             ));
-        } else if count == 0 {
+        }
+        times.check(count)?;
+        if later.is_empty() {
             return Ok(());
         }
-        let each = later.len() / count;
-        let is_short = generations < SHORT_RUN && self.engine == Engine::Auto;
+        let is_short = times.last() < SHORT_RUN && self.engine == Engine::Auto;
         let is_shared = is_short && each <= SMALL_BATCH_CELLS && later.len() > SMALL_BATCH_CELLS;
         let together = match is_shared {
-            true => SMALL_BATCH_CELLS / each,
-            false => (BATCH_CELLS / each).max(1),
+            true => SMALL_BATCH_CELLS,
+            false => BATCH_CELLS,
         };
-        let mut batches = cells
-            .chunks(together * area)
-            .zip(later.chunks_mut(together * each));
+        let together = (together / each.max(area)).max(1);
+        let mut batches = (cells.chunks(together * area))
+            .zip(later.chunks_mut(together * each))
+            .zip((0..).step_by(together));
+        let run = |stepper: &Self, ((cells, later), first): Batch, poll: Poll| {
+            let boards = cells.len() / area;
+            let shape = [boards, self.boards.height(), self.boards.width()];
+            let batch = stepper.with_boards(Stack::pack_on(&shape, cells, &stepper.threads)?);
+            let result = batch.frames(times.of_boards(first..first + boards), poll)?;
+            result.unpack_on(later, &stepper.threads)
+        };
         if !is_shared {
-            return batches
-                .try_for_each(|(cells, later)| self.run_batch(cells, later, &film, &mut poll));
+            return batches.try_for_each(|batch| run(self, batch, &mut poll));
         }
         let batches = Mutex::new(batches);
         let work = |poll: Poll| {
-            let mut alone = Self {
-                threads: Threads::new(1),
-                ..self.clone()
-            };
+            let mut alone = self.with_boards(Stack::default());
+            alone.set_threads(1);
             std::iter::from_fn(|| lock(&batches).next())
-                .try_for_each(|(cells, later)| alone.run_batch(cells, later, &film, poll))
+                .try_for_each(|batch| run(&alone, batch, poll))
         };
         self.threads.run_on_each(work, &mut poll)
-    }
-
-    fn run_batch(&mut self, cells: &[u8], later: &mut [u8], film: &Film, poll: Poll) -> Result<()> {
-        let shape = [
-            cells.len() / self.boards.area(),
-            self.boards.height(),
-            self.boards.width(),
-        ];
-        self.boards = Stack::pack_on(&shape, cells, &self.threads)?;
-        let result = self.run_with(film.generations(), film.every(), poll)?;
-        result.unpack_on(later, &self.threads)
     }
 }

@@ -9,11 +9,14 @@ mod border;
 mod bytes;
 mod check_answer;
 mod explanation;
+mod group;
 mod plan;
 mod projection;
 mod run;
+mod times;
 
 pub use explanation::Explanation;
+pub use times::Times;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -25,11 +28,12 @@ use crate::geometry::Rect;
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
-use crate::record::Film;
 use crate::rule::Rule;
 use crate::support::engine_name::Engine;
 use crate::support::poll::Progress;
 use crate::support::threads::Threads;
+use group::Group;
+use run::Room;
 
 impl Board {
     /// The board `generations` later. `edges` take the place of any grid that the rule names, and
@@ -75,6 +79,8 @@ pub struct Stepper {
     frame: Rect,
     /// Whether the input stated that position.
     is_placed: bool,
+    /// What frames show, if that is not the board.
+    window: Option<Rect>,
     /// `None` where the rule's grid says what lies beyond.
     edges: Option<Edges>,
     true_cells: bool,
@@ -93,6 +99,7 @@ impl Stepper {
                 bottom: boards.height() as i64,
             },
             is_placed: false,
+            window: None,
             boards,
             start: Pattern::default().with_rule(rule.without_grid()),
             edges: Some(edges),
@@ -187,6 +194,36 @@ impl Stepper {
         self.true_cells = true_cells;
     }
 
+    /// Makes frames show this window of the plane in place of the board. An array lies with its
+    /// top-left at 0,0.
+    ///
+    /// # Errors
+    ///
+    /// Unless the edges are infinite, and if the window is too large for a board.
+    pub fn set_window(&mut self, window: Rect) -> Result<()> {
+        if self.edges != Some(Edges::Infinite) {
+            return Err(Error::invalid("a window needs infinite edges"));
+        }
+        Board::check_size(window.width(), window.height())?;
+        self.window = Some(window);
+        Ok(())
+    }
+
+    /// What frames show of the plane.
+    fn window(&self) -> Rect {
+        self.window.unwrap_or(self.frame)
+    }
+
+    /// The same, counted from the board's top-left.
+    fn window_on_board(&self) -> Rect {
+        self.window().offset(-self.frame.left, -self.frame.top)
+    }
+
+    /// The cells of a frame.
+    fn frame_area(&self) -> usize {
+        (self.window().width() * self.window().height()) as usize
+    }
+
     /// Whether, this many generations on, a 1 is a dead cell. It never is with true cells.
     pub fn is_inverted_after(&self, generations: u64) -> bool {
         let generation = self.start.generation.wrapping_add(generations);
@@ -225,13 +262,52 @@ impl Stepper {
         &self,
         generations: u64,
         every: Option<u64>,
+        poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Stack> {
+        self.frames(Times::with_stride(generations, every), poll)
+    }
+
+    /// Like [`run_with`](Self::run_with), at any `times`.
+    ///
+    /// # Errors
+    ///
+    /// Those of `run_with`, and if times per board are not as many as the boards.
+    pub fn frames(
+        &self,
+        times: Times,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Stack> {
-        self.generation_after(generations)?;
-        let film = Film::with_stride(generations, every)?;
-        match self.edges.filter(|_| self.is_too_narrow()) {
-            Some(edges) => self.transposed(edges)?.run(&film, &mut poll)?.transposed(),
-            None => self.run(&film, &mut poll),
+        let turned = (self.edges.filter(|_| self.is_too_narrow()))
+            .map(|edges| self.transposed(edges))
+            .transpose()?;
+        let stepper = turned.as_ref().unwrap_or(self);
+        let (mut shape, window) = (self.sides(times)?, stepper.window());
+        shape.extend([window.height() as usize, window.width() as usize]);
+        let mut result = Stack::dead(&shape)?;
+        let store = |groups: &[Group], room: Room<u64>| {
+            (room.places()).try_for_each(|(board, frame)| groups[0].store(board, frame))
+        };
+        stepper.run(times, None, result.words_mut(), &store, &mut poll)?;
+        match turned {
+            Some(_) => result.transposed(),
+            None => Ok(result),
+        }
+    }
+
+    /// The leading sides of a result: those of the stack, and for a series the frames.
+    fn sides(&self, times: Times) -> Result<Vec<usize>> {
+        let (shape, frames) = (self.boards.shape(), times.frames()?);
+        let leading = shape[..shape.len() - 2].iter().copied();
+        Ok(leading.chain(times.is_series().then_some(frames)).collect())
+    }
+
+    /// The same problem for other boards of the same size.
+    fn with_boards(&self, boards: Stack) -> Self {
+        Self {
+            boards,
+            start: self.start.clone(),
+            threads: self.threads.clone(),
+            ..*self
         }
     }
 
@@ -259,16 +335,18 @@ impl Stepper {
     /// If `result` has no such board or is of another size, the generation would pass 2^64 - 1, or
     /// the pattern needs too many quadtree nodes.
     pub fn to_document(&self, result: &Stack, index: usize, generations: u64) -> Result<Document> {
-        let size = |stack: &Stack| (stack.width(), stack.height());
-        if index >= result.len() || size(result) != size(&self.boards) {
+        let (window, size) = (self.window(), [result.width(), result.height()]);
+        if index >= result.len()
+            || size.map(|side| side as u64) != [window.width(), window.height()]
+        {
             return Err(Error::invalid(format!("the run has no board {index}")));
         }
         let pattern = Pattern {
-            tree: Arc::new(Tree::try_from_spans(result.spans(index, self.frame))?),
+            tree: Arc::new(Tree::try_from_spans(result.spans(index, window))?),
             generation: self.generation_after(generations)?,
             ..self.start.clone()
         };
-        Ok(Document::new(&pattern, self.frame))
+        Ok(Document::new(&pattern, window))
     }
 
     fn generation_after(&self, generations: u64) -> Result<u64> {

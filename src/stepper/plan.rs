@@ -37,6 +37,7 @@ const GENERATIONS_TO_REPEAT: f64 = 30_000.0;
 const PER_DENSE_WORD: f64 = 0.5;
 const PER_PROJECTION: f64 = 2000.0;
 const PER_PROJECTED_CELL: f64 = 5.0;
+const PER_FRAME_ON_PLANE: f64 = 500.0;
 const PER_TILE: f64 = 15.0;
 const PER_BORDER_TILE: f64 = 40.0;
 
@@ -52,12 +53,13 @@ pub(super) struct Plan {
 }
 
 impl Stepper {
-    pub(super) fn plan(&self, generations: u64) -> Plan {
-        let (count, on_plane) = (self.boards.len() as f64, self.cost_on_plane(generations));
+    pub(super) fn plan(&self, generations: u64, frames: usize) -> Plan {
+        let (count, frames) = (self.boards.len() as f64, frames as f64);
+        let on_plane = self.cost_on_plane(generations, frames);
         let on_dense = |layout: &Layout| {
             let steps = (generations as f64).min(GENERATIONS_TO_REPEAT);
-            let loading = 2.0 * (layout.height * layout.width.div_ceil(64)) as f64;
-            PER_DENSE_WORD * steps * layout.words() as f64 / layout.boards as f64 + loading
+            let copying = (1.0 + frames) * (layout.height * layout.width.div_ceil(64)) as f64;
+            PER_DENSE_WORD * steps * layout.words() as f64 / layout.boards as f64 + copying
         };
         // Under B0 most cells live, and a wall of dead ones is slow to keep up on the plane.
         let must = self.has_true_b0() && self.plain_edges() == Some(Edges::Dead);
@@ -74,6 +76,7 @@ impl Stepper {
     pub(super) fn is_too_narrow(&self) -> bool {
         let columns = self.boards.width().saturating_mul(self.boards.len());
         self.engine == Engine::Auto
+            && self.window.is_none()
             && columns <= VECTOR_COLUMNS / 16
             && self.boards.height() > DENSE_COLUMNS
     }
@@ -94,14 +97,19 @@ impl Stepper {
 
     /// How the boards would lie in the dense engine. `None` if that has no such edges, or would take
     /// far more memory than the boards do.
-    fn layout(&self, generations: u64) -> Option<Layout> {
+    pub(super) fn layout(&self, generations: u64) -> Option<Layout> {
         let edges = self.plain_edges()?;
+        let (window, board) = (self.window(), self.frame);
+        let across = (board.left - window.left).max(window.right - board.right);
+        let down = (board.top - window.top).max(window.bottom - board.bottom);
+        // How far the window reaches beyond the board.
+        let reach = across.max(down).max(0) as u64;
         let margin = match edges {
             // Infinite edges are a margin with a dead wall around it. Under B0 the wall differs from
             // the true plane at once, and the error spreads inward by a cell in each generation.
-            Edges::Infinite if self.has_true_b0() => generations,
+            Edges::Infinite if self.has_true_b0() => generations.saturating_add(reach),
             // Otherwise cells must first reach the wall, and the error must then travel back.
-            Edges::Infinite => generations / 2,
+            Edges::Infinite => generations.midpoint(reach).max(reach),
             _ => 0,
         };
         let mut layout = Layout {
@@ -126,7 +134,7 @@ impl Stepper {
     }
 
     /// The estimated nanoseconds for one board on the plane.
-    fn cost_on_plane(&self, generations: u64) -> f64 {
+    fn cost_on_plane(&self, generations: u64, frames: f64) -> f64 {
         let sample = self
             .boards
             .words()
@@ -147,6 +155,7 @@ impl Stepper {
         };
         PER_PROJECTION
             + PER_PROJECTED_CELL * cells
+            + PER_FRAME_ON_PLANE * awake(across * down) * (frames - 1.0)
             + PER_TILE * awake(across * down) * (generations as f64).min(BUSY_GENERATIONS)
             + border * (generations as f64).min(GENERATIONS_TO_REPEAT)
     }

@@ -33,45 +33,57 @@ pub(super) struct Projection<'a> {
     threads: &'a Threads,
     /// With the grid that the edges amount to.
     rule: Rule,
+    /// Where the board lies, and what is read back.
+    frame: Rect,
     window: Rect,
     universe: Universe,
 }
 
-impl<'a> Projection<'a> {
-    pub(super) fn new(stepper: &'a Stepper, index: usize, threads: &'a Threads) -> Result<Self> {
+impl Stepper {
+    /// The rule with the grid that the edges amount to, and where a board lies under it.
+    pub(super) fn on_plane(&self) -> (Rule, Rect) {
         let grid = |surface: Surface| Grid {
-            width: stepper.boards.width() as i64,
-            height: stepper.boards.height() as i64,
+            width: self.boards.width() as i64,
+            height: self.boards.height() as i64,
             surface,
         };
-        let added = match stepper.edges {
+        let added = match self.edges {
             Some(Edges::Dead) => Some(grid(Surface::Plane)),
             Some(Edges::Wrap) => Some(grid(Surface::TORUS)),
             Some(Edges::Infinite) | None => None,
         };
-        let mut projection = Self {
+        let rule = Rule {
+            grid: added.or(self.start.rule.grid),
+            ..self.start.rule
+        };
+        (rule, added.map_or(self.frame, |grid| grid.area()))
+    }
+}
+
+impl<'a> Projection<'a> {
+    /// It has no board yet.
+    pub(super) fn new(stepper: &'a Stepper, threads: &'a Threads) -> Result<Self> {
+        let (rule, frame) = stepper.on_plane();
+        let projection = Self {
             stepper,
             threads,
-            rule: Rule {
-                grid: added.or(stepper.start.rule.grid),
-                ..stepper.start.rule
-            },
-            window: added.map_or(stepper.frame, |grid| grid.area()),
+            rule,
+            frame,
+            window: stepper.window.unwrap_or(frame),
             universe: Universe::default(),
         };
         if projection.has_dead_wall() && stepper.plain_edges().is_none() {
             let message = "true cells under a B0 rule need the whole of a P grid as the board";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        projection.project(&stepper.boards, index)?;
         Ok(projection)
     }
 
-    fn project(&mut self, boards: &Stack, index: usize) -> Result<()> {
+    pub(super) fn project(&mut self, boards: &Stack, index: usize) -> Result<()> {
         self.universe = if boards.area() <= SMALL_BOARD {
-            Universe::from_board(&boards.try_board(index)?, self.window.top_left())?
+            Universe::from_board(&boards.try_board(index)?, self.frame.top_left())?
         } else {
-            let tree = Arc::new(Tree::try_from_spans(boards.spans(index, self.window))?);
+            let tree = Arc::new(Tree::try_from_spans(boards.spans(index, self.frame))?);
             Universe::new(&Pattern {
                 tree,
                 ..Pattern::default()

@@ -1,144 +1,171 @@
-//! Takes the boards through a run a group at a time, on one thread or on all.
+//! Takes the boards through a run a group at a time, on one thread or on all. What is kept of each
+//! frame is the caller's choice: its cells, their number, or their bounds.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
-use super::Stepper;
-use super::projection::Projection;
+use bytemuck::Zeroable;
+
+use super::group::Group;
+use super::{Stepper, Times};
 use crate::board::Stack;
-use crate::engine::dense::{Dense, Layout};
 use crate::error::Result;
-use crate::record::Film;
+use crate::support::allocate::zeroed;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::{Threads, lock};
 
 /// A shorter run is over before other threads would have started.
 const SHARED_NANOSECONDS: f64 = 500e3;
 
-/// Boards that are stepped together, and the room for their frames.
-struct BoardGroup<'a> {
-    first: usize,
-    frames: &'a mut [u64],
+/// A report takes a lock, which would show if each quick frame made one.
+const FRAMES_PER_REPORT: usize = 16;
+
+/// Fills the room of one frame, given a group for each stack that runs.
+pub(super) type Take<'a, T> = &'a (dyn Fn(&[Group], Room<T>) -> Result<()> + Sync);
+
+/// Where the results of one frame go, for some boards of a group.
+pub(super) struct Room<'a, T> {
+    boards: Range<usize>,
+    /// The results of all frames of the group, of which each board has `film`.
+    results: &'a mut [T],
+    film: usize,
+    frame: Range<usize>,
+}
+
+impl<'a, T> Room<'a, T> {
+    /// Each board's number in its group, and its room.
+    pub(super) fn places(self) -> impl Iterator<Item = (usize, &'a mut [T])> {
+        let films = self.results.chunks_mut(self.film).skip(self.boards.start);
+        (self.boards).zip(films.map(move |film| &mut film[self.frame.clone()]))
+    }
 }
 
 impl Stepper {
-    pub(super) fn run(&self, film: &Film, poll: Poll) -> Result<Stack> {
-        let frames = usize::try_from(film.frames()).unwrap_or(usize::MAX);
-        let mut shape = self.boards.shape().to_vec();
-        if film.every().is_some() {
-            shape.insert(shape.len() - 2, frames);
+    /// Fills `results`, which are zero and have the same room for each frame of each board. The boards
+    /// of `beside` run too.
+    pub(super) fn run<T: Copy + Send + Zeroable>(
+        &self,
+        times: Times,
+        beside: Option<&Stack>,
+        results: &mut [T],
+        take: Take<T>,
+        poll: Poll,
+    ) -> Result<()> {
+        times.check(self.boards.len())?;
+        self.generation_after(times.last())?;
+        let each = match times {
+            _ if results.is_empty() || self.boards.area().min(self.frame_area()) == 0 => {
+                return Ok(());
+            }
+            Times::PerBoard(each) => each,
+            _ => return self.run_in_order(times, beside, results, take, poll),
+        };
+        // A group runs as long as its last board, so boards go with those of a like time.
+        let mut order: Vec<usize> = (0..each.len()).collect();
+        order.sort_by_key(|&board| each[board]);
+        let (size, magnitude) = (results.len() / each.len(), u64::leading_zeros);
+        for alike in order.chunk_by(|&a, &b| magnitude(each[a]) == magnitude(each[b])) {
+            let sorted: Vec<u64> = alike.iter().map(|&board| each[board]).collect();
+            let beside = beside.map(|stack| stack.select(alike)).transpose()?;
+            let mut found: Vec<T> = zeroed(alike.len() * size)?;
+            let (part, times) = (self.boards.select(alike)?, Times::PerBoard(&sorted));
+            (self.with_boards(part)).run_in_order(
+                times,
+                beside.as_ref(),
+                &mut found,
+                take,
+                poll,
+            )?;
+            for (&board, found) in alike.iter().zip(found.chunks(size)) {
+                results[board * size..][..size].copy_from_slice(found);
+            }
         }
-        let mut result = Stack::dead(&shape)?;
-        if self.boards.is_empty() || self.boards.area() == 0 {
-            return Ok(result);
-        }
+        Ok(())
+    }
 
-        let plan = self.plan(film.generations());
+    /// The same, if times per board are sorted.
+    fn run_in_order<T: Send>(
+        &self,
+        times: Times,
+        beside: Option<&Stack>,
+        results: &mut [T],
+        take: Take<T>,
+        poll: Poll,
+    ) -> Result<()> {
+        let (frames, generations) = (times.frames()?, times.last());
+        let plan = self.plan(generations, frames);
         let together = plan.dense.map_or(1, |layout| layout.boards);
-        let film_words = frames * self.boards.words_per_board();
-        let groups = result.words_mut().chunks_mut(together * film_words);
-        let is_shared =
-            groups.len() > 1 && plan.nanoseconds * frames.isqrt() as f64 > SHARED_NANOSECONDS;
-        let groups = Mutex::new(
-            groups
-                .zip((0..).step_by(together))
-                .map(|(frames, first)| BoardGroup { first, frames }),
-        );
+        let film = results.len() / self.boards.len();
+        let shares = results.chunks_mut(together * film);
+        let is_shared = shares.len() > 1 && plan.nanoseconds > SHARED_NANOSECONDS;
+        let shares = Mutex::new(shares.zip((0..).step_by(together)));
         // The sum of the generations that the boards have run.
         let done: Mutex<u128> = Mutex::new(0);
 
         let work = |threads: &Threads, poll: Poll| {
-            let mut dense: Option<Dense> = None;
+            let mut groups: Vec<Group> = Vec::new();
             loop {
-                let Some(group) = lock(&groups).next() else {
+                let Some((results, first)) = lock(&shares).next() else {
                     return Ok(());
                 };
-                let (boards, mut counted) = ((group.frames.len() / film_words) as u128, 0u64);
+                groups.iter_mut().try_for_each(|group| group.load(first))?;
+                for stack in [&self.boards].into_iter().chain(beside).skip(groups.len()) {
+                    groups.push(Group::new(self, (stack, first), plan.dense, threads)?);
+                }
+                let (boards, mut counted) = (results.len() / film, 0u64);
                 let count = &mut |now: Progress| {
-                    let more = now.generation - std::mem::replace(&mut counted, now.generation);
-                    *lock(&done) += boards * u128::from(more);
+                    let more = now.generation.saturating_sub(counted);
+                    counted += more;
+                    *lock(&done) += boards as u128 * u128::from(more);
                     poll(now)
                 };
-                match plan.dense {
-                    Some(layout) => {
-                        self.run_dense(&mut dense, layout, group, film, threads, count)?
-                    }
-                    None => self.run_on_plane(group, film, threads, count)?,
-                }
+                let times = times.of_boards(first..first + boards);
+                play(&mut groups, times, (boards, frames), results, take, count)?;
             }
         };
         let poll_average = &mut |_| {
             poll(Progress {
                 generation: (*lock(&done) / self.boards.len() as u128) as u64,
-                target: film.generations(),
+                target: generations,
                 engine: self.engine,
             })
         };
         if is_shared {
             let alone = Threads::new(1);
-            (self.threads).run_on_each(|poll| work(&alone, poll), poll_average)?;
+            (self.threads).run_on_each(|poll| work(&alone, poll), poll_average)
         } else {
-            work(&self.threads, poll_average)?;
+            work(&self.threads, poll_average)
         }
-        Ok(result)
-    }
-
-    /// `dense` is made for a thread's first group, and serves its later ones too.
-    fn run_dense(
-        &self,
-        dense: &mut Option<Dense>,
-        layout: Layout,
-        group: BoardGroup,
-        film: &Film,
-        threads: &Threads,
-        poll: Poll,
-    ) -> Result<()> {
-        let rule = self.start.rule;
-        let dense = match dense {
-            Some(dense) => dense,
-            None if self.true_cells => dense.insert(Dense::new(layout, &[rule.table; 2])?),
-            None => dense.insert(Dense::new(layout, &rule.tables())?),
-        };
-        let words = self.boards.words_per_board();
-        let boards = self.boards.words()[group.first * words..].chunks(words);
-        dense.load(boards.take(layout.boards), self.start.generation % 2 == 1);
-        for_each_frame(film, poll, |frame, generations, poll| {
-            dense.advance(generations, threads, poll)?;
-            let films = group.frames.chunks_mut(film.frames() as usize * words);
-            dense.store(films.map(|frames| &mut frames[frame * words..][..words]));
-            Ok(())
-        })
-    }
-
-    fn run_on_plane(
-        &self,
-        group: BoardGroup,
-        film: &Film,
-        threads: &Threads,
-        poll: Poll,
-    ) -> Result<()> {
-        let mut projection = Projection::new(self, group.first, threads)?;
-        let words = self.boards.words_per_board();
-        for_each_frame(film, poll, |frame, generations, poll| {
-            projection.advance(generations, poll)?;
-            projection.store(&mut group.frames[frame * words..][..words])
-        })
     }
 }
 
-/// Calls `make` with each frame's number and the generations since the one before. What it reports
-/// counts from that frame, and what `poll` is told counts from the start.
-fn for_each_frame(
-    film: &Film,
+/// Runs the groups from stop to stop. What `poll` is told counts from the start.
+fn play<T>(
+    groups: &mut [Group],
+    times: Times,
+    (boards, frames): (usize, usize),
+    results: &mut [T],
+    take: Take<T>,
     poll: Poll,
-    mut make: impl FnMut(usize, u64, Poll) -> Result<()>,
 ) -> Result<()> {
-    let (mut start, end) = (0, film.generations());
-    for frame in 0..film.frames() {
-        let next = film.generations_to(frame);
-        let from_start = &mut |now: Progress| poll(Progress::of(start + now.generation, end));
-        make(frame as usize, next - start, from_start)?;
-        start = next;
-        Progress::of(start, end).report(poll)?;
+    let (film, end) = (results.len() / boards, times.last());
+    let (size, mut now): (usize, u64) = (film / frames, 0);
+    for (stop, number) in times.stops(boards, frames).zip(1usize..) {
+        for group in &mut *groups {
+            let from_start = &mut |part: Progress| poll(Progress::of(now + part.generation, end));
+            group.advance(stop.generations - now, from_start)?;
+        }
+        now = stop.generations;
+        let room = Room {
+            boards: stop.boards,
+            results,
+            film,
+            frame: stop.frame * size..(stop.frame + 1) * size,
+        };
+        take(groups, room)?;
+        if number.is_multiple_of(FRAMES_PER_REPORT) || now == end {
+            Progress::of(now, end).report(poll)?;
+        }
     }
     Ok(())
 }

@@ -33,6 +33,7 @@ use rayon::prelude::*;
 use super::kernel::{Borders, Chunk, Kernel, VECTOR};
 use crate::board::bits::{self, Rows};
 use crate::error::Result;
+use crate::geometry::Rect;
 use crate::rule::table::Table;
 use crate::support::allocate::zeroed;
 use crate::support::cycle::CycleFinder;
@@ -108,11 +109,13 @@ impl Layout {
         }
     }
 
-    /// Where the rows of a board lie in its own words of a `Stack`.
-    fn in_stack(&self) -> Rows {
+    /// The same for a window on the board, which may reach into its margin.
+    fn place_of(&self, board: usize, window: Rect) -> Rows {
+        let Rows { first, pitch } = self.place(board);
+        let shift = window.top as isize * pitch as isize + window.left as isize;
         Rows {
-            first: 0,
-            pitch: self.width,
+            first: first.wrapping_add_signed(shift),
+            pitch,
         }
     }
 }
@@ -166,13 +169,13 @@ impl Dense {
         })
     }
 
-    /// Replaces the cells with those of `boards`, each packed as in a stack.
+    /// Replaces the cells with as many of `boards` as fit, each packed as in a stack.
     pub(crate) fn load<'a>(&mut self, boards: impl Iterator<Item = &'a [u64]>, from_odd: bool) {
         let (layout, words) = (self.layout, bytemuck::cast_slice_mut(&mut self.now));
         words.fill(0);
-        for (index, board) in boards.enumerate() {
+        for (index, board) in boards.take(layout.boards).enumerate() {
             let (from, to) = (
-                (board, layout.in_stack()),
+                (board, Rows::packed(layout.width)),
                 (&mut *words, layout.place(index)),
             );
             bits::copy_rows(from, to, layout.width, layout.height);
@@ -180,13 +183,13 @@ impl Dense {
         self.generation = from_odd.into();
     }
 
-    /// Fills dead `boards`, each packed as in a stack.
-    pub(crate) fn store<'a>(&self, boards: impl Iterator<Item = &'a mut [u64]>) {
-        let (layout, words) = (self.layout, bytemuck::cast_slice(&self.now));
-        for (index, board) in boards.enumerate() {
-            let (from, to) = ((words, layout.place(index)), (board, layout.in_stack()));
-            bits::copy_rows(from, to, layout.width, layout.height);
-        }
+    /// Fills `to`, which is dead and packed as in a stack, with a window on a board.
+    #[inline]
+    pub(crate) fn store(&self, board: usize, window: Rect, to: &mut [u64]) {
+        let (width, height) = (window.width() as usize, window.height() as usize);
+        let words = bytemuck::cast_slice(&self.now);
+        let from = (words, self.layout.place_of(board, window));
+        bits::copy_rows(from, (to, Rows::packed(width)), width, height);
     }
 
     /// Runs `generations`, and skips the whole rounds of a cycle. `poll` is told how many are done.

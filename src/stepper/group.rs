@@ -1,0 +1,86 @@
+//! Boards that are stepped together: several side by side in the dense engine, or one on the plane.
+
+use super::Stepper;
+use super::projection::Projection;
+use crate::board::Stack;
+use crate::engine::dense::{Dense, Layout};
+use crate::error::Result;
+use crate::support::poll::Poll;
+use crate::support::threads::Threads;
+
+/// One serves a thread for all its boards, and so allocates its arrays once.
+pub(super) struct Group<'a> {
+    stepper: &'a Stepper,
+    stack: &'a Stack,
+    threads: &'a Threads,
+    cells: Cells<'a>,
+}
+
+enum Cells<'a> {
+    Dense(Box<Dense>),
+    Plane(Box<Projection<'a>>),
+}
+
+impl<'a> Group<'a> {
+    /// The boards of `stack` from `first` on, as many as `layout` holds. Without one, it is a board on
+    /// the plane.
+    pub(super) fn new(
+        stepper: &'a Stepper,
+        (stack, first): (&'a Stack, usize),
+        layout: Option<Layout>,
+        threads: &'a Threads,
+    ) -> Result<Self> {
+        let rule = stepper.start.rule;
+        let cells = match layout {
+            Some(layout) => {
+                let tables = match stepper.true_cells {
+                    true => [rule.table; 2],
+                    false => rule.tables(),
+                };
+                Cells::Dense(Dense::new(layout, &tables)?.into())
+            }
+            None => Cells::Plane(Projection::new(stepper, threads)?.into()),
+        };
+        let mut group = Self {
+            stepper,
+            stack,
+            threads,
+            cells,
+        };
+        group.load(first).map(|()| group)
+    }
+
+    /// Starts again, with the boards from `first` on. A lone board stands for all of them.
+    pub(super) fn load(&mut self, first: usize) -> Result<()> {
+        let (stack, count) = (self.stack, self.stepper.boards.len());
+        let index = |board: usize| if stack.is_lone() { 0 } else { board };
+        match &mut self.cells {
+            Cells::Dense(dense) => {
+                let boards = (first..count).map(|board| stack.board(index(board)));
+                dense.load(boards, self.stepper.start.generation % 2 == 1);
+                Ok(())
+            }
+            Cells::Plane(projection) => projection.project(stack, index(first)),
+        }
+    }
+
+    /// `poll` is told how many of the `generations` are done.
+    pub(super) fn advance(&mut self, generations: u64, poll: Poll) -> Result<()> {
+        match &mut self.cells {
+            Cells::Dense(dense) => dense.advance(generations, self.threads, poll),
+            Cells::Plane(projection) => projection.advance(generations, poll),
+        }
+    }
+
+    /// Fills `frame`, which is dead and packed as in a stack, with what the window shows of a board.
+    #[inline]
+    pub(super) fn store(&self, board: usize, frame: &mut [u64]) -> Result<()> {
+        match &self.cells {
+            Cells::Dense(dense) => {
+                dense.store(board, self.stepper.window_on_board(), frame);
+                Ok(())
+            }
+            Cells::Plane(projection) => projection.store(frame),
+        }
+    }
+}
