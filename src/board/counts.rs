@@ -1,4 +1,4 @@
-//! Arrays of counts: zoomed-out windows, and sums of frames.
+//! Arrays of counts: zoomed-out windows, sums of frames, and the populations of a stack.
 
 use std::fmt;
 
@@ -10,7 +10,8 @@ use crate::support::allocate::zeroed;
 /// How many live cells each square of a window holds, in one generation or added over many.
 ///
 /// A count takes 1, 2, 4 or 8 bytes: the fewest that hold a square that is full in every frame. So
-/// the type does not depend on the cells.
+/// the type does not depend on the cells. [`Stepper::populations`](crate::Stepper::populations) gives
+/// counts too, with a whole frame for a square.
 ///
 /// ```
 /// use lifeplane::{Pattern, Rect, Universe};
@@ -25,6 +26,8 @@ use crate::support::allocate::zeroed;
 pub struct Counts {
     width: usize,
     height: usize,
+    /// The shape that it is written in, if that is not (height, width).
+    sides: Option<Vec<usize>>,
     bytes_per_count: usize,
     /// Row after row, little-endian.
     bytes: Vec<u8>,
@@ -66,9 +69,35 @@ impl Counts {
         Ok(Self {
             width,
             height,
+            sides: None,
             bytes_per_count,
             bytes,
         })
+    }
+
+    /// A row for each board and a column for each frame, which are written in the shape `sides`.
+    pub(crate) fn of_frames(
+        sides: Vec<usize>,
+        boards: usize,
+        frames: usize,
+        most: u64,
+    ) -> Result<Self> {
+        let bytes_per_count = bytes_to_hold(most);
+        Ok(Self {
+            width: frames,
+            height: boards,
+            sides: Some(sides),
+            bytes_per_count,
+            bytes: zeroed(
+                frames
+                    .saturating_mul(boards)
+                    .saturating_mul(bytes_per_count),
+            )?,
+        })
+    }
+
+    pub(crate) fn sides(&self) -> Vec<usize> {
+        (self.sides.clone()).unwrap_or_else(|| vec![self.height, self.width])
     }
 
     /// The number of columns.
@@ -142,8 +171,12 @@ fn bytes_per_count(window: Rect, zoom: u64, frames: u64) -> usize {
     let square = zoom
         .min(window.width())
         .saturating_mul(zoom.min(window.height()));
-    let most = square.saturating_mul(frames).max(1);
-    (most.ilog2() as usize / 8 + 1).next_power_of_two()
+    bytes_to_hold(square.saturating_mul(frames))
+}
+
+/// The size of the smallest unsigned type that holds `most`.
+pub(crate) fn bytes_to_hold(most: u64) -> usize {
+    (most.max(1).ilog2() as usize / 8 + 1).next_power_of_two()
 }
 
 /// How many `zoom` by `zoom` squares cover `window`, across and down. Fails if `zoom` is 0.

@@ -47,13 +47,29 @@ impl Stack {
 }
 
 impl Counts {
-    /// Writes one array of shape (H, W) as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`].
+    /// Writes one array as [`Format::Json`], [`Format::Csv`] or [`Format::Npy`]. Its shape is (H, W).
+    /// Populations have the leading sides of their stack, and for a series one for the frames.
     ///
     /// # Errors
     ///
     /// For the other formats, which hold no counts, and if writing fails.
     pub fn write(&self, format: Format, out: impl Write) -> Result<()> {
-        write_array(self, format, out)
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Json => {
+                let row = |y: usize| (0..self.width()).map(move |x| self.get(x, y));
+                let mut values = (0..self.height()).flat_map(row);
+                array::write_nested(&self.sides(), &mut values, &mut out)?;
+                writeln!(out)?;
+            }
+            Format::Npy => {
+                let shape: Vec<u64> = self.sides().iter().map(|&side| side as u64).collect();
+                npy::write_unsigned_header(&shape, self.bytes_per_count(), &mut out)?;
+                out.write_all(self.as_bytes())?;
+            }
+            _ => write_array(self, format, &mut out)?,
+        }
+        Ok(out.flush()?)
     }
 }
 

@@ -258,11 +258,17 @@ fn write_frame(
             document.write(format, out)
         }
         // A line is written in one piece, so that a run which is killed has written whole lines.
-        (Form::Stats, ..) => {
-            out.write_all(if index == 0 { stats::CSV_HEADER } else { "" }.as_bytes())?;
-            Ok(out.write_all(stats::csv_line(universe, window).as_bytes())?)
+        (Form::Stats | Form::StatsJson, ..) => {
+            let (row, mut line) = (stats::Row::of(universe, window), Vec::with_capacity(128));
+            match style.form {
+                Form::Stats => {
+                    line.extend(if index == 0 { stats::CSV_HEADER } else { "" }.bytes());
+                    row.push_csv(&mut line);
+                }
+                _ => row.push_json(&universe.rule().to_string(), universe.engine(), &mut line),
+            }
+            Ok(out.write_all(&line)?)
         }
-        (Form::StatsJson, ..) => Ok(out.write_all(stats::json_line(universe, window).as_bytes())?),
         (Form::Text(write), ..) => {
             out.write_all(gap.as_bytes())?;
             write(universe, window, out)

@@ -11,7 +11,7 @@ mod gif_animation;
 mod picture;
 mod recorder;
 mod series;
-mod stats;
+pub(crate) mod stats;
 
 pub use checkpoint::Checkpoint;
 pub use film::Film;

@@ -1,37 +1,66 @@
 //! A frame's population and bounding box, as a line of CSV or of JSON.
 
 use crate::geometry::Rect;
+use crate::support::engine_name::Engine;
 use crate::universe::Universe;
 
-pub(super) const CSV_HEADER: &str = "generation,population,x,y,width,height\n";
+pub(crate) const CSV_HEADER: &str = "generation,population,x,y,width,height\n";
 
-/// The population and the bounding box within `window`.
-fn measure(universe: &Universe, window: Option<Rect>) -> (u128, Option<Rect>) {
-    match window {
-        Some(window) => (universe.population_in(window), universe.bounds_in(window)),
-        None => (universe.population(), universe.bounds()),
-    }
+pub(crate) struct Row {
+    pub(crate) generation: u64,
+    pub(crate) population: u128,
+    pub(crate) bounds: Option<Rect>,
 }
 
-pub(super) fn csv_line(universe: &Universe, window: Option<Rect>) -> String {
-    let (generation, (population, bounds)) = (universe.generation(), measure(universe, window));
-    match bounds {
-        Some(bounds) => format!("{generation},{population},{bounds}\n"),
-        None => format!("{generation},{population},,,,\n"),
+impl Row {
+    /// Of the cells within `window`.
+    pub(super) fn of(universe: &Universe, window: Option<Rect>) -> Self {
+        let (population, bounds) = match window {
+            Some(window) => (universe.population_in(window), universe.bounds_in(window)),
+            None => (universe.population(), universe.bounds()),
+        };
+        Self {
+            generation: universe.generation(),
+            population,
+            bounds,
+        }
     }
-}
 
-/// No rule and no engine has a character that JSON would escape.
-pub(super) fn json_line(universe: &Universe, window: Option<Rect>) -> String {
-    let (generation, (population, bounds)) = (universe.generation(), measure(universe, window));
-    let or_null = |field: Option<String>| field.unwrap_or_else(|| "null".into());
-    let x = or_null(bounds.map(|it| it.left.to_string()));
-    let y = or_null(bounds.map(|it| it.top.to_string()));
-    let width = or_null(bounds.map(|it| it.width().to_string()));
-    let height = or_null(bounds.map(|it| it.height().to_string()));
-    let (rule, engine) = (universe.rule(), universe.engine());
-    format!(
-        "{{\"generation\":{generation},\"population\":{population},\"x\":{x},\"y\":{y},\
-         \"width\":{width},\"height\":{height},\"rule\":\"{rule}\",\"engine\":\"{engine}\"}}\n"
-    )
+    pub(crate) fn push_csv(&self, text: &mut Vec<u8>) {
+        self.push(["", ",", ",", ",", ",", ","], "", text);
+        text.push(b'\n');
+    }
+
+    /// No rule and no engine has a character that JSON would escape.
+    pub(crate) fn push_json(&self, rule: &str, engine: Engine, text: &mut Vec<u8>) {
+        let keys = [
+            r#"{"generation":"#,
+            r#","population":"#,
+            r#","x":"#,
+            r#","y":"#,
+            r#","width":"#,
+            r#","height":"#,
+        ];
+        self.push(keys, "null", text);
+        text.extend(format!(",\"rule\":\"{rule}\",\"engine\":\"{engine}\"}}\n").bytes());
+    }
+
+    /// The six numbers, each after its entry of `before`. An empty frame has `missing` for its bounds.
+    #[inline(always)]
+    fn push(&self, before: [&str; 6], missing: &str, text: &mut Vec<u8>) {
+        let mut digits = itoa::Buffer::new();
+        let mut field = |index: usize, value: &str| {
+            text.extend_from_slice(before[index].as_bytes());
+            text.extend_from_slice(value.as_bytes());
+        };
+        field(0, digits.format(self.generation));
+        field(1, digits.format(self.population));
+        let Some(bounds) = self.bounds else {
+            return (2..6).for_each(|index| field(index, missing));
+        };
+        field(2, digits.format(bounds.left));
+        field(3, digits.format(bounds.top));
+        field(4, digits.format(bounds.width()));
+        field(5, digits.format(bounds.height()));
+    }
 }

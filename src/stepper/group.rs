@@ -72,6 +72,25 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// For each board the live cells in the window, or those that differ from `against`.
+    pub(super) fn populations(&self, against: Option<&Self>) -> Result<Vec<u64>> {
+        let window = self.stepper.window_on_board();
+        match (&self.cells, against.map(|other| &other.cells)) {
+            (Cells::Dense(dense), None) => Ok(dense.populations(window, None)),
+            (Cells::Dense(dense), Some(Cells::Dense(other))) => {
+                Ok(dense.populations(window, Some(other)))
+            }
+            (Cells::Plane(projection), None) => Ok(vec![projection.population()]),
+            (Cells::Plane(projection), Some(Cells::Plane(other))) => {
+                let (ours, theirs) = (projection.board()?, other.board()?);
+                let pairs = ours.words().iter().zip(theirs.words());
+                let differences = pairs.map(|(a, b)| u64::from((a ^ b).count_ones()));
+                Ok(vec![differences.sum()])
+            }
+            _ => unreachable!("the groups of one run have one layout"),
+        }
+    }
+
     /// Fills `frame`, which is dead and packed as in a stack, with what the window shows of a board.
     #[inline]
     pub(super) fn store(&self, board: usize, frame: &mut [u64]) -> Result<()> {

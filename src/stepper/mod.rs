@@ -11,8 +11,10 @@ mod check_answer;
 mod explanation;
 mod group;
 mod plan;
+mod populations;
 mod projection;
 mod run;
+mod stats;
 mod times;
 
 pub use explanation::Explanation;

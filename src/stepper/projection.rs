@@ -154,13 +154,21 @@ impl<'a> Projection<'a> {
         Ok(())
     }
 
+    pub(super) fn population(&self) -> u64 {
+        let stored = self.universe.population_in(self.window) as u64;
+        match self.is_inverted() {
+            true => self.window.width() * self.window.height() - stored,
+            false => stored,
+        }
+    }
+
     /// Whether the plane stores the dead cells where the live ones are wanted.
     fn is_inverted(&self) -> bool {
         let generation = self.universe.generation();
         self.stepper.true_cells && generation > 0 && has_live_background(&self.rule, generation)
     }
 
-    fn board(&self) -> Result<Stack> {
+    pub(super) fn board(&self) -> Result<Stack> {
         let mut board =
             Stack::dead(&[self.window.height() as usize, self.window.width() as usize])?;
         stack::paint(

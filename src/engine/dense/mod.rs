@@ -30,7 +30,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::kernel::{Borders, Chunk, Kernel, VECTOR};
+use super::kernel::{BoardCount, Borders, Chunk, Kernel, VECTOR};
 use crate::board::bits::{self, Rows};
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -190,6 +190,25 @@ impl Dense {
         let words = bytemuck::cast_slice(&self.now);
         let from = (words, self.layout.place_of(board, window));
         bits::copy_rows(from, (to, Rows::packed(width)), width, height);
+    }
+
+    /// For each board the live cells in a window on it, or those that differ from `against`, which has
+    /// the same layout.
+    pub(crate) fn populations(&self, window: Rect, against: Option<&Self>) -> Vec<u64> {
+        let (layout, pitch) = (self.layout, self.layout.pitch());
+        let [left, top] = [window.left, window.top].map(|at| (layout.margin as i64 + at) as usize);
+        let rows = top * pitch..(top + window.height() as usize) * pitch;
+        let mut counts: Vec<u64> = vec![0; layout.boards];
+        self.kernel.count_boards(BoardCount {
+            rows: &self.cells()[rows.clone()],
+            against: against.map(|other| &other.cells()[rows]),
+            pitch,
+            left,
+            width: window.width() as usize,
+            spacing: layout.columns(),
+            counts: &mut counts,
+        });
+        counts
     }
 
     /// Runs `generations`, and skips the whole rounds of a cycle. `poll` is told how many are done.

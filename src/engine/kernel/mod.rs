@@ -36,6 +36,7 @@
 
 mod block;
 mod circuit;
+mod columns;
 mod counts;
 mod dense;
 mod hashlife;
@@ -48,6 +49,7 @@ mod soup_grid;
 mod table;
 mod tiles;
 
+pub(super) use columns::BoardCount;
 pub(super) use dense::{Borders, Chunk, VECTOR};
 pub(super) use hashlife::Leaf;
 pub(super) use soup_grid::{

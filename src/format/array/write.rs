@@ -59,6 +59,23 @@ pub(crate) fn write_json(rows: &impl Numbers, out: &mut dyn Write) -> io::Result
     out.write_all(b"]\n")
 }
 
+/// JSON lists as deep as there are `sides`, or with none a bare number.
+pub(crate) fn write_nested(
+    sides: &[usize],
+    values: &mut impl Iterator<Item = u64>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let [count, inner @ ..] = sides else {
+        return write!(out, "{}", values.next().unwrap_or(0));
+    };
+    out.write_all(b"[")?;
+    for index in 0..*count {
+        out.write_all(if index == 0 { b"" } else { b"," })?;
+        write_nested(inner, values, out)?;
+    }
+    out.write_all(b"]")
+}
+
 pub(crate) fn write_csv(rows: &impl Numbers, out: &mut dyn Write) -> io::Result<()> {
     for y in 0..rows.shape()[0] as usize {
         rows.write_row(y, out)?;

@@ -12,8 +12,10 @@ pub(crate) fn write_unsigned_header(
 ) -> io::Result<()> {
     let order = if bytes == 1 { '|' } else { '<' };
     let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
+    // A tuple of one needs its comma.
+    let comma = if sides.len() == 1 { "," } else { "" };
     let header = format!(
-        "{{'descr': '{order}u{bytes}', 'fortran_order': False, 'shape': ({}), }}",
+        "{{'descr': '{order}u{bytes}', 'fortran_order': False, 'shape': ({}{comma}), }}",
         sides.join(", ")
     );
     // The values start at a multiple of 64, after a line end.

@@ -1,0 +1,107 @@
+//! Counts the live cells of each column, as the kernel counts neighbours: with a word for each binary
+//! digit. Many rows so become a few, and only those are counted bit by bit.
+
+use super::rows::add;
+use super::{Kernel, VECTOR};
+use crate::support::simd::{Job, Lanes};
+
+/// The rows that are added up at a time, and the digits of their sum.
+const BAND_ROWS: usize = 64;
+const DIGITS: usize = 7;
+
+/// Boards that lie side by side in rows of whole vectors, and their populations so far.
+pub(in crate::engine) struct BoardCount<'a> {
+    pub(in crate::engine) rows: &'a [u64],
+    /// With these, the cells that differ from them are counted.
+    pub(in crate::engine) against: Option<&'a [u64]>,
+    /// The words in a row.
+    pub(in crate::engine) pitch: usize,
+    /// The first column that counts, how many do, and how far apart the boards are.
+    pub(in crate::engine) left: usize,
+    pub(in crate::engine) width: usize,
+    pub(in crate::engine) spacing: usize,
+    pub(in crate::engine) counts: &'a mut [u64],
+}
+
+impl Kernel {
+    pub(in crate::engine) fn count_boards(&self, count: BoardCount) {
+        self.instructions.run(count);
+    }
+}
+
+impl Job for BoardCount<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let (pitch, width) = (self.pitch, self.width);
+        let mut sums: Vec<[[u64; VECTOR]; DIGITS]> = vec![[[0; VECTOR]; DIGITS]; pitch / VECTOR];
+        let mut carries = [V::splat(0); BAND_ROWS / 2];
+        for top in (0..self.rows.len()).step_by(BAND_ROWS * pitch) {
+            let height = ((self.rows.len() - top) / pitch).min(BAND_ROWS);
+            for (vector, digits) in sums.iter_mut().enumerate() {
+                let column = Column {
+                    rows: self.rows,
+                    against: self.against,
+                    first: top + vector * VECTOR,
+                    pitch,
+                };
+                column.add_up(height, &mut carries, digits);
+            }
+            for (board, count) in self.counts.iter_mut().enumerate() {
+                let left = self.left + board * self.spacing;
+                for word in left / 64..(left + width).div_ceil(64) {
+                    let before = left.saturating_sub(64 * word);
+                    let beyond = (64 * (word + 1)).saturating_sub(left + width);
+                    let inside = (u64::MAX << before) & (u64::MAX >> beyond);
+                    for (digit, bits) in sums[word / VECTOR].iter().enumerate() {
+                        *count += u64::from((bits[word % VECTOR] & inside).count_ones()) << digit;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// One vector of each row of a band.
+struct Column<'a> {
+    rows: &'a [u64],
+    against: Option<&'a [u64]>,
+    first: usize,
+    pitch: usize,
+}
+
+impl Column<'_> {
+    #[inline(always)]
+    fn row<V: Lanes>(&self, y: usize) -> V {
+        let at = self.first + y * self.pitch;
+        match self.against {
+            Some(other) => V::load(&self.rows[at..]) ^ V::load(&other[at..]),
+            None => V::load(&self.rows[at..]),
+        }
+    }
+
+    /// Rows are added to a digit two at a time. The carries are the rows of the next digit.
+    #[inline(always)]
+    fn add_up<V: Lanes>(&self, height: usize, carries: &mut [V], digits: &mut [[u64; VECTOR]]) {
+        let mut sum = match height % 2 {
+            1 => self.row(height - 1),
+            _ => V::splat(0),
+        };
+        for (pair, carry) in carries[..height / 2].iter_mut().enumerate() {
+            [sum, *carry] = add(sum, self.row(2 * pair), self.row(2 * pair + 1));
+        }
+        sum.store(&mut digits[0]);
+        for (place, digit) in digits.iter_mut().enumerate().skip(1) {
+            let rows = height >> place;
+            sum = match rows % 2 {
+                1 => carries[rows - 1],
+                _ => V::splat(0),
+            };
+            for pair in 0..rows / 2 {
+                [sum, carries[pair]] = add(sum, carries[2 * pair], carries[2 * pair + 1]);
+            }
+            sum.store(digit);
+        }
+    }
+}
