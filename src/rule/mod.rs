@@ -46,6 +46,39 @@ impl Default for Rule {
 }
 
 impl Rule {
+    /// The rule under which a dead cell is born, and a live one survives, with these numbers of live
+    /// neighbours.
+    ///
+    /// # Errors
+    ///
+    /// If a number is over 8.
+    ///
+    /// ```
+    /// let rule = lifeplane::Rule::from_counts(&[3, 6], &[2, 3])?;
+    /// assert_eq!(rule, "HighLife".parse()?);
+    /// assert_eq!(rule.counts(), Some((vec![3, 6], vec![2, 3])));
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn from_counts(birth: &[u8], survival: &[u8]) -> Result<Self> {
+        if let Some(count) = birth.iter().chain(survival).find(|&&count| count > 8) {
+            let message = format!("a cell has 0 to 8 live neighbours, and never {count}");
+            return Err(Error::invalid(message));
+        }
+        let bits = |counts: &[u8]| counts.iter().fold(0, |bits, count| bits | 1 << count);
+        Ok(Self {
+            table: Table::from_counts(bits(birth), bits(survival)),
+            grid: None,
+        })
+    }
+
+    /// The numbers of live neighbours for birth and for survival, in order. `None` if it matters which
+    /// of the eight live.
+    pub fn counts(&self) -> Option<(Vec<u8>, Vec<u8>)> {
+        let counts = |bits: u16| (0..=8).filter(|count| bits >> count & 1 == 1).collect();
+        let (birth, survival) = self.table.counts()?;
+        Some((counts(birth), counts(survival)))
+    }
+
     /// The cells of the bounded grid, or `None` on the unbounded plane.
     pub fn grid(&self) -> Option<Rect> {
         self.grid.map(|grid| grid.area())
