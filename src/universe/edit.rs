@@ -72,6 +72,23 @@ impl Universe {
             .map_err(|stop| self.explain(stop))
     }
 
+    /// Kills the cells inside `window`.
+    ///
+    /// # Errors
+    ///
+    /// If the rest needs too many quadtree nodes.
+    pub fn erase(&mut self, window: Rect) -> Result<()> {
+        if self.population_in(window) <= FEW_CELLS as u128 {
+            let cells: Vec<Point> = self.cells_in(window).collect();
+            return cells.into_iter().try_for_each(|cell| self.set(cell, false));
+        }
+        let whole = self.to_pattern();
+        let rest = whole.difference(&whole.cropped(window))?;
+        self.is_edited = true;
+        self.store(rest.tree);
+        Ok(())
+    }
+
     /// Kills every cell. The rule and the generation stay.
     pub fn clear(&mut self) {
         (self.cells, self.selector) = Default::default();
