@@ -13,7 +13,7 @@ pub(super) struct Words(pub(super) [[u64; 8]; 8]);
 pub(super) struct Advance<'a> {
     pub(super) instructions: InstructionSet,
     pub(super) block: &'a mut Words,
-    /// The bands that count: 8, or 4 of a folded block. The top and the bottom wrap around.
+    /// The bands that count: 8, or 4 of a folded block, whose top and bottom wrap around.
     pub(super) lanes: usize,
     pub(super) generations: u8,
 }
@@ -52,7 +52,9 @@ impl<G: Gates> Job for (Advance<'_>, &G) {
 fn step<V: Lanes>(rows: &mut [[u64; 8]; 8], lanes: usize, gates: &impl Gates) {
     // The rows are replaced as it goes, so those that the next register needs are kept.
     let first_top = V::load(&rows[0]);
-    let mut bottom_before = V::load(&rows[7][(lanes - V::COUNT) % 8 / V::COUNT * V::COUNT..]);
+    // Any row will do above a whole block, and its true last one is only just being computed.
+    let last = if lanes == 8 { 0 } else { lanes - V::COUNT };
+    let mut bottom_before = V::load(&rows[7][last % 8 / V::COUNT * V::COUNT..]);
     for first in (0..8).step_by(V::COUNT).take_while(|&first| first < lanes) {
         let (top, bottom) = (V::load(&rows[0][first..]), V::load(&rows[7][first..]));
         let top_after = match first + V::COUNT < lanes {
