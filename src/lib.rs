@@ -23,7 +23,8 @@
 //!
 //! # Other jobs
 //!
-//! - **Step many boards:** a [`Stepper`] steps a whole [`Stack`] of them, under any rule and edges.
+//! - **Step many boards:** a [`Stepper`] steps a whole [`Stack`] of them, under any rule and edges. It
+//!   also counts their cells at chosen [`Times`], and finds their [`Fates`].
 //! - **Combine patterns:** a [`Scene`] puts several together, each run, turned and placed.
 //! - **Record a run:** a [`Film`] says when frames are taken, and a [`Recorder`] writes them in some
 //!   [`Form`].
@@ -74,7 +75,7 @@ pub mod viewer;
 #[doc(hidden)]
 pub mod web;
 
-pub use analysis::{Analysis, Analyzer, Growth, Kind, Object, Part, Traits, Trend};
+pub use analysis::{Analysis, Analyzer, Fate, Fates, Growth, Kind, Object, Part, Traits, Trend};
 pub use board::counts::Counts;
 pub use board::{Board, Edges, Stack, game_of_life};
 pub use catalog::Symmetry;

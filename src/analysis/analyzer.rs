@@ -90,6 +90,18 @@ impl Analyzer {
         self.limits.generations = generations.min(HORIZON as u64 / 2);
     }
 
+    pub(crate) fn max_generations(&self) -> u64 {
+        self.limits.generations
+    }
+
+    /// A copy for one of several threads.
+    pub(crate) fn on_one_thread(&self) -> Self {
+        Self {
+            threads: Threads::new(1),
+            ..self.clone()
+        }
+    }
+
     /// Sets about how many bytes an analysis may use. The default is that of
     /// [`Universe::set_memory_limit`].
     pub fn set_memory_limit(&mut self, bytes: u64) {

@@ -8,7 +8,7 @@ use super::objects::cycle::Placed;
 use crate::error::Result;
 use crate::support::hash::HashMap;
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Census(HashMap<Object, u64>);
 
 impl Census {

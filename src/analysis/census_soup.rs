@@ -24,7 +24,7 @@ const SOUP_LIMITS: Limits = Limits {
 /// Far more than those limits let a soup use.
 const SOUP_MEMORY: u64 = 768 << 20;
 
-pub(crate) enum Fate {
+pub(crate) enum SoupEnd {
     /// `by` is an upper bound on the lifespan.
     Settled {
         by: u64,
@@ -48,7 +48,7 @@ impl Analyzer {
         rule: Rule,
         poll: Poll,
         mut count: impl FnMut(&Object),
-    ) -> Result<Fate> {
+    ) -> Result<SoupEnd> {
         // Running out of memory is an error here, not "undecided": a haul must not depend on memory.
         let limits = SOUP_LIMITS;
         self.in_context(rule, poll, |context, stabilizer| {
@@ -56,7 +56,7 @@ impl Analyzer {
                 for placed in &settled.objects {
                     count(context.object(placed)?);
                 }
-                Ok(Fate::Settled { by: settled.since })
+                Ok(SoupEnd::Settled { by: settled.since })
             };
             let spans = || cells.iter().copied().filter(|span| span.bits != 0);
             let so_far =
@@ -66,17 +66,17 @@ impl Analyzer {
             }
             let mut classifier = Classifier::new(pattern(cells, rule)?, limits);
             let analysis = match classifier.run(so_far, context)? {
-                Finding::Nothing => return Ok(Fate::Undecided),
+                Finding::Nothing => return Ok(SoupEnd::Undecided),
                 Finding::Settled(settled) => return count_all(settled, context),
                 finding => classifier.make_verdict(finding, context)?,
             };
             if analysis.kind() == Kind::Undecided {
-                return Ok(Fate::Undecided);
+                return Ok(SoupEnd::Undecided);
             }
             for (object, times) in analysis.census().iter().chain(analysis.fronts()) {
                 (0..*times).for_each(|_| count(object));
             }
-            Ok((analysis.lifespan()).map_or(Fate::Grows, |by| Fate::Settled { by }))
+            Ok((analysis.lifespan()).map_or(SoupEnd::Grows, |by| SoupEnd::Settled { by }))
         })
     }
 

@@ -32,6 +32,7 @@ mod verdict;
 
 mod classify;
 mod decide_kind;
+mod fate;
 mod lifespan;
 mod wording;
 
@@ -40,7 +41,8 @@ mod analyzer;
 mod census_soup;
 
 pub use analyzer::Analyzer;
-pub(crate) use census_soup::Fate;
+pub(crate) use census_soup::SoupEnd;
+pub use fate::{Fate, Fates};
 pub use named_object::Object;
 pub(crate) use names::common_name;
 #[cfg(feature = "viewer")]

@@ -78,6 +78,13 @@ pub(crate) fn read(words: &[u64], at: usize, count: usize) -> u64 {
     bits & u64::MAX >> (64 - count)
 }
 
+/// Whether none of the `count` cells from `at` on lives.
+#[inline]
+pub(crate) fn are_dead(words: &[u64], at: usize, count: usize) -> bool {
+    let mut parts = (0..count).step_by(64);
+    parts.all(|done| read(words, at + done, (count - done).min(64)) == 0)
+}
+
 /// Brings to life the cell `at + i` for each bit `i` that is set.
 #[inline]
 pub(crate) fn add(words: &mut [u64], at: usize, bits: u64) {
@@ -108,7 +115,7 @@ impl Rows {
     }
 }
 
-/// Copies `height` rows of `width` cells to where all cells are dead.
+/// Copies `height` rows of `width` cells.
 #[inline]
 pub(crate) fn copy_rows(from: (&[u64], Rows), to: (&mut [u64], Rows), width: usize, height: usize) {
     let (a, b) = (from.1, to.1);
@@ -151,17 +158,17 @@ fn copy_units<Unit: Pod>(
     }
 }
 
-/// Adds the `count` cells from `start` on to those of `to` from `at` on.
+/// Copies the `count` cells from `start` on to those of `to` from `at` on.
 #[inline]
 fn copy(from: &[u64], start: usize, count: usize, to: &mut [u64], at: usize) {
     let mut done: usize = 0;
     while done < count {
-        add(
-            to,
-            at + done,
-            read(from, start + done, (count - done).min(64)),
-        );
-        done += 64;
+        // As many as fill the rest of a word of `to`.
+        let (word, shift) = ((at + done) / 64, (at + done) % 64);
+        let cells = (count - done).min(64 - shift);
+        let kept = !(u64::MAX >> (64 - cells) << shift);
+        to[word] = to[word] & kept | read(from, start + done, cells) << shift;
+        done += cells;
     }
 }
 

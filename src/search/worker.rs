@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::ids::SoupId;
 use super::scheduler::{Batch, Candidate, Scheduler, Task};
-use crate::analysis::{Analyzer, Fate};
+use crate::analysis::{Analyzer, SoupEnd};
 use crate::catalog::Symmetry;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Span;
@@ -87,12 +87,12 @@ impl Worker {
                 batch.tally.of(object.apgcode()).note(&self.id);
             })?;
             match fate {
-                Fate::Settled { by } if Some(by) > to_beat => batch.candidates.push(Candidate {
+                SoupEnd::Settled { by } if Some(by) > to_beat => batch.candidates.push(Candidate {
                     bound: by,
                     number: Reverse(number),
                 }),
-                Fate::Settled { .. } | Fate::Grows => {}
-                Fate::Undecided => batch.tally.undecided.note(&self.id),
+                SoupEnd::Settled { .. } | SoupEnd::Grows => {}
+                SoupEnd::Undecided => batch.tally.undecided.note(&self.id),
             }
         }
         Ok(batch)

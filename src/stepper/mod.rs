@@ -9,6 +9,7 @@ mod border;
 mod bytes;
 mod check_answer;
 mod explanation;
+mod fates;
 mod group;
 mod plan;
 mod populations;

@@ -19,9 +19,11 @@
 //! For infinite edges each board gets a dead margin, so wide that the margin's outer edge cannot
 //! affect the board before the run is over.
 
+mod cycles;
 mod grid;
 mod stripes;
 
+pub(crate) use cycles::{Settling, settle};
 pub(crate) use grid::DenseGrid;
 
 use std::hash::BuildHasher;
@@ -109,7 +111,17 @@ impl Layout {
         }
     }
 
-    /// The same for a window on the board, which may reach into its margin.
+    /// The window that is just the board.
+    fn whole(&self) -> Rect {
+        Rect {
+            left: 0,
+            top: 0,
+            right: self.width as i64,
+            bottom: self.height as i64,
+        }
+    }
+
+    /// Where the rows of a window on a board lie. It may reach into the margin.
     fn place_of(&self, board: usize, window: Rect) -> Rows {
         let Rows { first, pitch } = self.place(board);
         let shift = window.top as isize * pitch as isize + window.left as isize;
@@ -183,7 +195,7 @@ impl Dense {
         self.generation = from_odd.into();
     }
 
-    /// Fills `to`, which is dead and packed as in a stack, with a window on a board.
+    /// Fills `to`, which is packed as in a stack, with a window on a board.
     #[inline]
     pub(crate) fn store(&self, board: usize, window: Rect, to: &mut [u64]) {
         let (width, height) = (window.width() as usize, window.height() as usize);

@@ -60,9 +60,8 @@ fn check(layout: Layout, tables: &[Table; 2], rng: &mut Rng) {
             })
             .unwrap();
         let mut got = Stack::dead(stack.shape()).unwrap();
-        let whole = Rect::new((0, 0), width as u64, height as u64).unwrap();
         for (words, board) in got.words_mut().chunks_mut(stack.words_per_board()).zip(0..) {
-            dense.store(board, whole, words);
+            dense.store(board, layout.whole(), words);
         }
         assert_eq!(got, expected, "{layout:?}");
     }

@@ -1,5 +1,7 @@
-//! Counts the live cells of each column, as the kernel counts neighbours: with a word for each binary
-//! digit. Many rows so become a few, and only those are counted bit by bit.
+//! Looks down the columns of a dense array, to compare them or to count their cells.
+//!
+//! Cells are counted as the kernel counts neighbours: with a word for each binary digit. Many rows so
+//! become a few, and only those are counted bit by bit.
 
 use super::rows::add;
 use super::{Kernel, VECTOR};
@@ -26,6 +28,33 @@ pub(in crate::engine) struct BoardCount<'a> {
 impl Kernel {
     pub(in crate::engine) fn count_boards(&self, count: BoardCount) {
         self.instructions.run(count);
+    }
+
+    /// Fills `columns`, which is as long as a row, with where two arrays differ in any row.
+    pub(in crate::engine) fn differing_columns(&self, arrays: [&[u64]; 2], columns: &mut [u64]) {
+        self.instructions.run(Compare(arrays, columns));
+    }
+}
+
+struct Compare<'a>([&'a [u64]; 2], &'a mut [u64]);
+
+impl Job for Compare<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self([a, b], columns) = self;
+        let (pitch, band) = (columns.len(), BAND_ROWS * columns.len());
+        columns.fill(0);
+        for (a, b) in a.chunks(band).zip(b.chunks(band)) {
+            for first in (0..pitch).step_by(VECTOR) {
+                let mut any = V::load(&columns[first..]);
+                for (a, b) in a.chunks_exact(pitch).zip(b.chunks_exact(pitch)) {
+                    any = any | (V::load(&a[first..]) ^ V::load(&b[first..]));
+                }
+                any.store(&mut columns[first..]);
+            }
+        }
     }
 }
 
