@@ -14,7 +14,11 @@ impl Analysis {
     /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is what the reader knows
     /// the limit on the generations as, such as `--max-generations`.
     pub fn describe(&self, limit: &str) -> String {
-        let mut lines = vec![headline(self)];
+        let mut lines = vec![match self.kind() {
+            Kind::Gun | Kind::Rake => format!("{self} In each period it sends:"),
+            Kind::Puffer => format!("{self} In each period it leaves:"),
+            _ => self.to_string(),
+        }];
         lines.extend(outlook(self, limit));
         lines.extend(self.leaves().iter().map(row));
         lines.extend(self.emissions().iter().map(row_with_course));
@@ -36,6 +40,13 @@ impl Analysis {
             lines.extend(self.census().iter().map(row));
         }
         lines.join("\n")
+    }
+}
+
+/// Prints the verdict in one sentence.
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&headline(self))
     }
 }
 
@@ -73,9 +84,9 @@ fn headline(analysis: &Analysis) -> String {
         Kind::StillLife => format!("A still life of {cells}."),
         Kind::Oscillator => format!("An oscillator with period {period}."),
         Kind::Spaceship => format!("A spaceship with period {period}."),
-        Kind::Gun => format!("A gun with period {period}. In each period it sends:"),
-        Kind::Rake => format!("A rake with period {period}. In each period it sends:"),
-        Kind::Puffer => format!("A puffer with period {period}. In each period it leaves:"),
+        Kind::Gun => format!("A gun with period {period}."),
+        Kind::Rake => format!("A rake with period {period}."),
+        Kind::Puffer => format!("A puffer with period {period}."),
         Kind::Dies => format!("Dies at generation {generation}."),
         Kind::Stabilizes if analysis.period().is_some() => {
             format!("Stabilizes at generation {generation}, with {cells} and period {period}.")

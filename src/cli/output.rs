@@ -170,7 +170,7 @@ impl SharedFile {
 }
 
 impl Output {
-    fn stdout() -> Self {
+    pub fn stdout() -> Self {
         Self::Stdout(BufWriter::with_capacity(1 << 16, io::stdout().lock()))
     }
 

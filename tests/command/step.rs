@@ -222,3 +222,64 @@ fn an_explanation_never_mixes_with_data_that_was_asked_for() {
     let done = lifeplane("step --explain --to csv", GLIDER);
     assert!(done.out == "0,0,0\n1,0,1\n0,1,1\n0,1,0\n" && done.err.contains("neighbours"));
 }
+
+const TWO: &str = "[[1,0,0],[0,1,0],[0,0,1]]\n[[1,1,0],[1,0,0],[0,0,0]]\n";
+
+#[test]
+fn populations_have_the_shape_of_the_stack_and_its_frames() {
+    assert_eq!(output("step --populations", GLIDER), "5\n");
+    assert_eq!(output("step --populations", TWO), "[1,4]\n");
+    assert_eq!(
+        output("step --populations --times 2,0", TWO),
+        "[[0,3],[4,3]]\n"
+    );
+    assert_eq!(
+        output("step --populations -g 2 --every 1 --to csv", TWO),
+        "3,1,0\n3,4,4\n"
+    );
+    let against = "step --populations -g 0 --against [[1,1,0],[1,0,0],[0,0,0]]";
+    assert_eq!(output(against, TWO), "[4,0]\n");
+    assert!(
+        lifeplane("step --populations --to rle", TWO)
+            .err
+            .contains("json, csv and npy")
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    lifeplane_in(folder.path(), "step --populations -o a.npy", TWO);
+    let file = std::fs::read(folder.path().join("a.npy")).unwrap();
+    assert!(String::from_utf8_lossy(&file).contains("'shape': (2,)") && file.ends_with(&[1, 4]));
+}
+
+#[test]
+fn each_board_may_have_its_own_time_and_infinite_edges_a_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |deltas: &str| {
+        std::fs::write(folder.path().join("d.txt"), deltas).unwrap();
+        lifeplane_in(folder.path(), "step --deltas d.txt --to stats", TWO)
+    };
+    assert!(
+        run("\u{feff}2\r\n0\r\n\r\n")
+            .out
+            .ends_with("\n2,0,,,,\n0,3,0,0,2,2\n")
+    );
+    assert!(run("2\nx\n").err.contains("d.txt: line 2"));
+    assert!(run("2\n").err.contains("2 boards"));
+    let moved = "step -g 400 --edges infinite --window 100,100,3,4";
+    assert_eq!(output(moved, GLIDER).trim(), GLIDER);
+}
+
+#[test]
+fn a_stack_is_analysed_with_a_line_for_each_board() {
+    let lines = "Dies at generation 2.\nStabilizes at generation 1, with 4 cells and period 1.\n";
+    assert_eq!(output("analyze -", TWO), lines);
+    assert_eq!(output("analyze - --edges dead", TWO), lines);
+    for options in ["", "--edges wrap", "--rule B36/S23:K3*,3"] {
+        let command = format!("analyze - --json {options}");
+        let alone: String = TWO
+            .lines()
+            .map(|board| output(command.trim(), board))
+            .collect();
+        assert_eq!(output(command.trim(), TWO), alone);
+    }
+}

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use lifeplane::{Document, Haul, Input, Scene, Universe};
+use lifeplane::{Document, Haul, Input, Scene, Stack, Universe};
 
 use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::print::progress::RunProgress;
@@ -51,13 +51,37 @@ impl SceneArgs {
         Ok(self.read_parts(rule, frame, tune)?.0)
     }
 
+    /// The same, or the boards if the one argument is a stack.
+    pub fn read_or_stack(&self, rule: Option<&str>) -> Outcome<Result<Document, Stack>> {
+        let mut boards: Option<Stack> = None;
+        let scene = self.open(rule, |stack| boards = is_many(stack).then(|| stack.clone()))?;
+        let has_stack = boards.is_some();
+        match boards.filter(|_| self.arguments.len() == 1) {
+            Some(boards) => Ok(Err(boards)),
+            None => unite(scene, has_stack, |_| Ok(())).map(Ok),
+        }
+    }
+
     fn read_parts(
         &self,
         rule: Option<&str>,
         frame: Option<i64>,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<(Document, bool)> {
-        let (mut scene, mut has_stack, mut is_array) = (Scene::new(rule), false, false);
+        let (mut has_stack, mut is_array) = (false, false);
+        let mut scene = self.open(rule, |stack| {
+            has_stack |= is_many(stack);
+            is_array = self.arguments.len() == 1;
+        })?;
+        if let Some(frame) = frame {
+            (scene, has_stack) = (scene.frame(frame)?, false);
+        }
+        Ok((unite(scene, has_stack, tune)?, is_array))
+    }
+
+    /// Reads the parts, and shows `look` those that are arrays.
+    fn open(&self, rule: Option<&str>, mut look: impl FnMut(&Stack)) -> Outcome<Scene> {
+        let mut scene = Scene::new(rule);
         for argument in &self.arguments {
             announce(argument);
             let input = scene
@@ -69,26 +93,9 @@ impl SceneArgs {
                     _ => note(format!("{}: {remark}", shell::path(argument))),
                 }
             }
-            has_stack |= input.stack().is_some_and(|stack| stack.shape().len() > 2);
-            is_array = input.stack().is_some() && self.arguments.len() == 1;
+            input.stack().map(&mut look);
         }
-        if let Some(frame) = frame {
-            (scene, has_stack) = (scene.frame(frame)?, false);
-        }
-        let advance = |universe: &mut Universe, generations| {
-            tune(universe)?;
-            let mut bar = RunProgress::new(universe.generation(), generations, false);
-            universe.advance_with(generations, |progress| bar.poll(progress))
-        };
-        let document = scene.into_document(advance, |remark| note(remark));
-        document.map(|it| (it, is_array)).map_err(|error| {
-            let mut failure = Failure::from(error);
-            if has_stack {
-                failure.message +=
-                    "\n`lifeplane run --frame K` takes one board, and `lifeplane step` takes them all.";
-            }
-            failure
-        })
+        Ok(scene)
     }
 
     pub fn use_standard_input(&self) -> bool {
@@ -96,6 +103,31 @@ impl SceneArgs {
             .iter()
             .any(|argument| is_standard_input(argument))
     }
+}
+
+pub fn is_many(stack: &Stack) -> bool {
+    stack.shape().len() > 2
+}
+
+fn unite(
+    scene: Scene,
+    has_stack: bool,
+    tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
+) -> Outcome<Document> {
+    let advance = |universe: &mut Universe, generations| {
+        tune(universe)?;
+        let mut bar = RunProgress::new(universe.generation(), generations, false);
+        universe.advance_with(generations, |progress| bar.poll(progress))
+    };
+    let document = scene.into_document(advance, |remark| note(remark));
+    document.map_err(|error| {
+        let mut failure = Failure::from(error);
+        if has_stack {
+            failure.message +=
+                "\n`lifeplane run --frame K` takes one board, and `lifeplane step` takes them all.";
+        }
+        failure
+    })
 }
 
 /// Reads one argument without a placement, and passes on any remarks about it.

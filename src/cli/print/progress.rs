@@ -21,6 +21,7 @@ pub struct RunProgress {
     /// How long after the start the bar is next drawn.
     due: Duration,
     wants_bar: bool,
+    counts_boards: bool,
     bar: Option<ProgressBar>,
 }
 
@@ -38,7 +39,16 @@ impl RunProgress {
             started: Instant::now(),
             due: BAR_DELAY,
             wants_bar: io::stderr().is_terminal() && !(prints && io::stdout().is_terminal()),
+            counts_boards: false,
             bar: None,
+        }
+    }
+
+    /// For work whose progress counts boards in place of generations, and which prints as it goes.
+    pub fn of_boards(boards: usize) -> Self {
+        Self {
+            counts_boards: true,
+            ..Self::new(0, boards as u64, false)
         }
     }
 
@@ -73,10 +83,10 @@ impl RunProgress {
         let left =
             self.target.saturating_sub(progress.generation()) as f64 / self.generations as f64;
         bar.set_position(((1.0 - left) * BAR_STEPS as f64) as u64);
-        bar.set_message(format!(
-            "generation {} on {}",
-            grouped(progress.generation()),
-            progress.engine()
-        ));
+        let reached = grouped(progress.generation());
+        bar.set_message(match self.counts_boards {
+            true => format!("{reached} of {} boards", grouped(self.target)),
+            false => format!("generation {reached} on {}", progress.engine()),
+        });
     }
 }
