@@ -69,6 +69,11 @@ impl Pattern {
         self.tree.bounds()
     }
 
+    /// Whether a cell is alive.
+    pub fn get(&self, cell: impl Into<Point>) -> bool {
+        self.tree.get(cell.into())
+    }
+
     /// The live cells, found as they are asked for, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.tree.spans(Rect::PLANE).flat_map(Span::cells)

@@ -582,3 +582,41 @@ fn recording_and_wording() {
     let _: fn(&Search) -> &str = Search::seed;
     let _: fn(&mut Scene, &Pattern, Option<&str>) -> Result<()> = Scene::add_pattern;
 }
+
+#[test]
+fn measures() {
+    use lifeplane::{Fate, Fates, Form, Times};
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    type Take = fn(Analysis) -> Result<()>;
+    let (generations, every) = (2, 1);
+    let _ = [
+        Times::After(1),
+        Times::Every { generations, every },
+        Times::At(&[1]),
+        Times::PerBoard(&[1]),
+    ];
+    let _: fn(u64, Option<u64>) -> Times<'static> = Times::with_stride;
+    let _: fn(&Times<'static>, usize, usize) -> u64 = Times::generations_to;
+    let _: fn(&Times<'static>) -> u64 = Times::last;
+    let _: fn(&mut Stepper, Rect) -> Result<()> = Stepper::set_window;
+    let _: fn(&Stepper, Times, Poll) -> Result<Stack> = Stepper::frames;
+    type OfBytes = fn(&Stepper, &[u8], &mut [u8], Times, Poll) -> Result<()>;
+    let _: OfBytes = Stepper::frames_of_bytes;
+    let _: fn(&Stepper, Times, Option<&Stack>, Poll) -> Result<Counts> = Stepper::populations;
+    type IntoBytes = fn(&Stepper, Times, Option<&Stack>, &mut [u8], Poll) -> Result<()>;
+    let _: IntoBytes = Stepper::populations_into;
+    let _: fn(&Stepper, Times, Form, Vec<u8>, Poll) -> Result<()> = Stepper::write_stats;
+    let _: fn(&Stepper, &Analyzer, Take, Poll) -> Result<()> = Stepper::analyze;
+    let _: fn(&Stepper, u64, Poll) -> Result<Fates> = Stepper::fates;
+    let _: fn(&Fates) -> &[Fate] = Fates::boards;
+    let _: fn(&Fates) -> Vec<(Object, u64)> = Fates::census;
+    let _: fn(Fate) -> (Kind, Option<u64>) = |fate| (fate.kind, fate.lifespan);
+    let _: fn(Fate) -> (Option<u64>, u128) = |fate| (fate.period, fate.population);
+    let _: fn(&Analysis) -> String = Analysis::to_string;
+
+    type Lists = (Vec<u8>, Vec<u8>);
+    let _: fn(&[u8], &[u8]) -> Result<Rule> = Rule::from_counts;
+    let _: fn(&Rule) -> Option<Lists> = Rule::counts;
+    let _: fn(&Pattern, Point) -> bool = Pattern::get;
+    let _: fn(&mut Universe, Rect) -> Result<()> = Universe::erase;
+}

@@ -12,6 +12,7 @@ mod hashlife;
 mod hauls;
 mod layers;
 mod limits;
+mod measures;
 mod naive_census;
 mod objects;
 mod patterns;

@@ -370,3 +370,12 @@ fn grids_refuse_outside_cells_and_hashlife() {
     );
     assert_eq!(universe.population(), 5);
 }
+
+#[test]
+fn counts_go_to_a_rule_and_back() {
+    let rule = Rule::from_counts(&[8, 0, 3, 3], &[]).unwrap();
+    assert_eq!(rule.to_string(), "B038/S");
+    assert_eq!(rule.counts(), Some((vec![0, 3, 8], vec![])));
+    assert_eq!("tlife".parse::<Rule>().unwrap().counts(), None);
+    assert!(Rule::from_counts(&[3], &[9]).is_err());
+}

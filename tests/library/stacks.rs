@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use lifeplane::{Board, Edges, Engine, ErrorKind, Format, Input, Rule, Stack, Stepper};
 
-const EDGES: [Edges; 3] = [Edges::Dead, Edges::Wrap, Edges::Infinite];
+pub const EDGES: [Edges; 3] = [Edges::Dead, Edges::Wrap, Edges::Infinite];
 
 /// Births and survivals. The last two have B0, without and with S8.
-const RULES: [(&str, &str); 5] = [
+pub const RULES: [(&str, &str); 5] = [
     ("3", "23"),
     ("36", "125"),
     ("1", "08"),
@@ -17,12 +17,12 @@ const RULES: [(&str, &str); 5] = [
     ("0124", "138"),
 ];
 
-fn rule((birth, survival): (&str, &str)) -> Rule {
+pub fn rule((birth, survival): (&str, &str)) -> Rule {
     format!("B{birth}/S{survival}").parse().unwrap()
 }
 
 /// The board after each generation from 0. Infinite edges are a margin too wide to matter.
-fn naive(
+pub fn naive(
     board: &Board,
     (birth, survival): (&str, &str),
     edges: Edges,
@@ -70,13 +70,13 @@ fn naive(
         .collect()
 }
 
-fn random_boards(rng: &mut Rng, count: usize, width: usize, height: usize) -> Vec<Board> {
+pub fn random_boards(rng: &mut Rng, count: usize, width: usize, height: usize) -> Vec<Board> {
     (0..count)
         .map(|_| Board::random(width, height, 0.4, rng.u64(..)).unwrap())
         .collect()
 }
 
-fn stepper(boards: &[Board], rule: Rule, edges: Edges) -> Stepper {
+pub fn stepper(boards: &[Board], rule: Rule, edges: Edges) -> Stepper {
     Stepper::new(Stack::from_boards(boards).unwrap(), rule, edges)
 }
 

@@ -285,3 +285,21 @@ fn snapshots_show_the_cells_at_any_zoom() {
         }
     }
 }
+
+#[test]
+fn erasing_a_window_leaves_just_the_cells_outside_it() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    for (side, engine) in [
+        (20, Engine::Sparse),
+        (90, Engine::HashLife),
+        (600, Engine::Tiles),
+    ] {
+        let start = soup(&mut rng, (-side / 2, -side / 2), side, side);
+        let mut universe = run(&pattern(&start, "B3/S23"), engine, 2);
+        let window = Rect::new((3 - side / 2, -side), side as u64, 2 * side as u64).unwrap();
+        let outside = cells(universe.cells().filter(|&cell| !window.contains(cell)));
+        universe.erase(window).unwrap();
+        universe.advance(1).unwrap();
+        assert_eq!(cells(universe.cells()), naive(&outside, &[3], &[2, 3], 1));
+    }
+}
