@@ -26,3 +26,13 @@ def step(boards: np.ndarray, generations: int, edges: str = "dead") -> np.ndarra
         counts = sum(np.roll(ringed, shift, (-2, -1)) for shift in AROUND)[..., 1:-1, 1:-1]
         cells = ((counts == 3) | ((counts == 2) & (cells == 1))).astype(int)
     return cells[..., margin : margin + boards.shape[-2], margin : margin + boards.shape[-1]]
+
+
+def fate(board: np.ndarray, edges: str) -> tuple[int, int, int]:
+    """The lifespan, the period, and the population then."""
+    seen: dict[bytes, int] = {}
+    board = step(board, 0)
+    while board.tobytes() not in seen:
+        seen[board.tobytes()] = len(seen)
+        board = step(board, 1, edges)
+    return seen[board.tobytes()], len(seen) - seen[board.tobytes()], int(board.sum())

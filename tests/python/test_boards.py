@@ -11,13 +11,6 @@ CELLS = np.random.default_rng(1).integers(0, 2, (2, 3, 9, 22), np.uint8)
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]
 
 
-@pytest.fixture(params=[None, 1, 450, 2000, 8000])
-def batches(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
-    if request.param:
-        monkeypatch.setattr("lifeplane._boards.BATCH_CELLS", request.param)
-        monkeypatch.setattr("lifeplane._results.SMALLEST", 1)
-
-
 @pytest.mark.usefixtures("batches")
 @pytest.mark.parametrize("dtype", ["?", "u1", "i1", ">i2", "i8", "f2", "f4", "c16", "O"])
 def test_any_dtype_and_strides_step_as_the_definition_says(dtype: str) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 FilePath: TypeAlias = str | os.PathLike[str]
+Window: TypeAlias = tuple[int, int, int, int]
 
 
 def natural(name: str, value: SupportsIndex, least: int = 0) -> int:
@@ -22,6 +23,26 @@ def natural(name: str, value: SupportsIndex, least: int = 0) -> int:
     if number >> 64:
         raise OverflowError(f"{name} must be below 2**64")
     return number
+
+
+def optional(name: str, value: int | None) -> int | None:
+    """None, or an integer from 1."""
+    return None if value is None else natural(name, value, 1)
+
+
+def naturals(name: str, values: ArrayLike) -> NDArray[np.uint64]:
+    """An array of integers from 0."""
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers below 2**64, and not of the type {array.dtype}")
+    if array.size and array.min() < 0:
+        raise ValueError(f"{name} must be at least 0, and not {array.min()}")
+    return np.array(array, np.uint64, order="C")
+
+
+def as_window(window: Window) -> Window:
+    x, y, width, height = window
+    return x, y, natural("width", width), natural("height", height)
 
 
 def check_texts(**arguments: object) -> None:

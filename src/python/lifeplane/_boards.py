@@ -3,34 +3,31 @@
 from __future__ import annotations
 
 import math
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import as_boards, as_bytes, check_texts, natural, refuse_stray
-
-# Other types and strides are converted in batches that yield about so many cells. That bounds what is
-# copied, and how long Ctrl-C waits for the copies.
-BATCH_CELLS = 1 << 25
+from ._arguments import Window, as_boards, as_bytes, check_texts, natural, optional, refuse_stray
+from ._image import Image
+from ._runs import BATCH_CELLS, Run, batches, warn_of_channel
 
 BYTE: np.dtype[Any] = np.dtype(np.uint8)
-
-Batch: TypeAlias = tuple[int | slice, ...]
-Options: TypeAlias = tuple[int, int | None, str | None, str | None, str, int]
 
 
 def step(
     boards: ArrayLike,
-    generations: int = 1,
+    generations: int | ArrayLike = 1,
     *,
     edges: str | None = None,
     rule: str | None = None,
     every: int | None = None,
+    at: ArrayLike | None = None,
+    window: Window | None = None,
+    out: NDArray[Any] | None = None,
     engine: str = "auto",
     threads: int = 0,
 ) -> NDArray[Any]:
@@ -38,61 +35,68 @@ def step(
 
     Args:
         boards: 0 and 1 in the shape (..., H, W), with any numeric dtype and any strides.
-        generations: How many to run.
+        generations: How many to run, or a number for each board, broadcast over the leading axes.
         edges: What lies beyond the border: "dead" cells, the other side ("wrap"), or the rest of
             the plane ("infinite"). The default is "dead", or the grid that the rule names.
         rule: Such as "B36/S23" or "HighLife". The default is Life. Under B0 too, 1 is a live cell.
         every: Gives a frame after 0, `every`, 2 * `every`, ... generations and after the last, in
             the shape (..., T, H, W).
+        at: In place of `generations`, a list of them: gives a frame after each, in that same shape.
+        window: With infinite edges, the (x, y, width, height) to give. The board's top-left is 0,0.
+        out: An array to fill and return. If it is memory-mapped, it may be larger than memory.
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
     """
     array = as_boards(boards)
-    shape = array.shape
-    if shape[-1] == 1 and array.ndim > 2 and min(shape[-3:-1]) > 1:
-        message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
-        warnings.warn(message, stacklevel=2)
-    if every is not None:
-        frames = _native.frames(natural("generations", generations), natural("every", every, 1))
-        shape = (*shape[:-2], frames, *shape[-2:])
-    later = _results.empty(shape, array.dtype)
-    try:
-        if array.dtype is BYTE and array.flags.c_contiguous:
-            _native.step(array, later, generations, every, edges, rule, engine, threads)
-        else:
-            _step_converted(array, later, (generations, every, edges, rule, engine, threads))
-    except (TypeError, ValueError, OverflowError) as error:
-        # These checks take longer than the step of a small board, so they only name the cause.
-        check_texts(edges=edges, rule=rule, engine=engine)
-        natural("generations", generations)
-        natural("threads", threads)
-        if isinstance(error, ValueError):
-            refuse_stray(array, error)
-        raise
-    return later
+    warn_of_channel(array)
+    is_plain = type(generations) is int and every is None and at is None and window is None and out is None
+    if is_plain and array.dtype is BYTE and array.flags.c_contiguous:
+        # The checks below take longer than the step of a small board, so here they only name a fault.
+        later = _results.empty(array.shape, BYTE)
+        try:
+            when = (cast(int, generations), None, None, None)
+            _native.step(array, later, when, (edges, rule, engine, threads, None))
+            return later
+        except (TypeError, ValueError, OverflowError):
+            pass
+    run = Run(array, (generations, 1), every, at, (edges, rule, engine, threads, window))
+    shape = (*run.sides, *run.frame)
+    if out is None:
+        out = _results.empty(shape, array.dtype)
+    elif not isinstance(out, np.ndarray) or out.dtype.kind not in "biufc":
+        raise TypeError("out must be an array of numbers")
+    elif out.shape != shape or not out.flags.writeable:
+        raise ValueError(f"out must be a writeable array of the shape {shape}, and this has {out.shape}")
+    _fill(out, run)
+    return out
 
 
-def _step_converted(array: NDArray[Any], later: NDArray[Any], options: Options) -> None:
-    """Fills `later` by way of bytes in C order."""
-    cells_each = max(1, math.prod(later.shape[array.ndim - 2 :]))
-    for batch in _batches(array.shape[:-2], max(1, BATCH_CELLS // cells_each)):
-        cells, room = as_bytes(array[batch], array), later[batch]
-        if room.itemsize == 1:
-            _native.step(cells, room.view(np.uint8), *options)
-        else:
-            stepped = np.empty(room.shape, np.uint8)
-            _native.step(cells, stepped, *options)
+def _fill(later: NDArray[Any], run: Run) -> None:
+    """Steps the boards by way of bytes in C order."""
+    is_in_place = later is run.boards
+    boards = run.boards.copy() if not is_in_place and np.may_share_memory(later, run.boards) else run.boards
+    cells_each = max(1, math.prod(later.shape[boards.ndim - 2 :]), math.prod(boards.shape[-2:]))
+    for batch in batches(boards.shape[:-2], max(1, BATCH_CELLS // cells_each)):
+        cells, room = as_bytes(boards[batch], boards), later[batch]
+        is_direct = room.itemsize == 1 and room.flags.c_contiguous and not is_in_place
+        stepped = room.view(np.uint8) if is_direct else np.empty(room.shape, np.uint8)
+        try:
+            _native.step(cells, stepped, run.when(batch), run.options)
+        except ValueError as error:
+            refuse_stray(boards, error)
+        if not is_direct:
             room[...] = stepped
 
 
-def _batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
-    """Indices that cut an array with these leading sides into parts of at most so many boards."""
-    if math.prod(sides) <= most:
-        yield ()
-    elif together := most // math.prod(sides[1:]):
-        yield from ((slice(first, first + together),) for first in range(0, sides[0], together))
-    else:
-        yield from ((index, *rest) for index in range(sides[0]) for rest in _batches(sides[1:], most))
+def picture(boards: ArrayLike, *, scale: int | None = None) -> Image:
+    """A PNG of a board, or a GIF of a film in the shape (T, H, W), for a notebook or a file.
+
+    Each cell is `scale` pixels wide. By default that is what fits.
+    """
+    array = as_boards(boards)
+    if array.ndim > 3 or array.size == 0:
+        raise ValueError(f"a picture shows one board or one film, and no array of the shape {array.shape}")
+    return Image(_native.draw(as_bytes(array, array), optional("scale", scale)))
 
 
 def game_of_life(board: list[list[int]] | NDArray[Any]) -> None:

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Callable
 from typing import TypeAlias, final
 
 import numpy as np
@@ -7,6 +8,8 @@ from numpy.typing import NDArray
 _Path: TypeAlias = str | os.PathLike[str]
 _Window: TypeAlias = tuple[int, int, int, int]
 _Frames: TypeAlias = tuple[NDArray[np.uint8], list[int]]
+_When: TypeAlias = tuple[int, int | None, NDArray[np.uint64] | None, NDArray[np.uint64] | None]
+_Options: TypeAlias = tuple[str | None, str | None, str, int, _Window | None]
 
 __all__ = [
     "VERSION",
@@ -15,25 +18,38 @@ __all__ = [
     "Pattern",
     "Search",
     "Universe",
+    "draw",
     "explain",
+    "fates",
     "frames",
     "names",
+    "populations",
+    "rule_counts",
+    "rule_from_counts",
     "step",
     "write_file",
 ]
 
 VERSION: str
 
-def step(
+def step(boards: NDArray[np.uint8], later: NDArray[np.uint8], when: _When, options: _Options) -> None: ...
+def populations(
     boards: NDArray[np.uint8],
-    later: NDArray[np.uint8],
-    generations: int,
-    every: int | None,
-    edges: str | None,
-    rule: str | None,
-    engine: str,
-    threads: int,
+    against: NDArray[np.uint8] | None,
+    counts: NDArray[np.uint8],
+    when: _When,
+    options: _Options,
 ) -> None: ...
+def fates(
+    boards: NDArray[np.uint8],
+    table: NDArray[np.int64],
+    max_generations: int,
+    options: _Options,
+    report: Callable[[int], None],
+) -> tuple[list[str], list[tuple[str, int]]]: ...
+def draw(boards: NDArray[np.uint8], scale: int | None) -> bytes: ...
+def rule_from_counts(birth: list[int], survival: list[int]) -> str: ...
+def rule_counts(rule: str) -> tuple[bytes, bytes] | None: ...
 def explain(
     board: NDArray[np.uint8], generations: int, edges: str, rule: str | None
 ) -> list[tuple[list[list[int]], list[list[str]]]]: ...
@@ -54,6 +70,7 @@ class Pattern:
     def to_json(self) -> str: ...
     def to_text(self) -> str: ...
     def save(self, path: _Path, window: _Window | None) -> None: ...
+    def get(self, x: int, y: int) -> bool: ...
     def population(self) -> int: ...
     def generation(self) -> int: ...
     def bounds(self) -> _Window | None: ...
@@ -78,6 +95,7 @@ class Universe:
     def get(self, x: int, y: int) -> bool: ...
     def set(self, x: int, y: int, alive: bool) -> None: ...
     def place(self, pattern: Pattern, x: int, y: int) -> None: ...
+    def erase(self, window: _Window) -> None: ...
     def population(self) -> int: ...
     def generation(self) -> int: ...
     def bounds(self) -> _Window | None: ...

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import json
+import operator
 import os
 import warnings
+from collections.abc import Iterator
 from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import FilePath, as_boards, as_bytes, check_texts, natural
+from ._arguments import FilePath, Window, as_boards, as_bytes, as_window, check_texts, natural, optional
 from ._image import Image
 
-Window: TypeAlias = tuple[int, int, int, int]
 Counts: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Source: TypeAlias = "FilePath | ArrayLike | set[tuple[int, int]] | Pattern | Universe"
 
@@ -22,15 +23,6 @@ Source: TypeAlias = "FilePath | ArrayLike | set[tuple[int, int]] | Pattern | Uni
 def names(word: str | None = None) -> list[str]:
     """The best-known built-in patterns, or all whose name or apgcode has `word` in it."""
     return _native.names(word)
-
-
-def _window(window: Window) -> Window:
-    x, y, width, height = window
-    return x, y, natural("width", width), natural("height", height)
-
-
-def _optional(name: str, value: int | None) -> int | None:
-    return None if value is None else natural(name, value, 1)
 
 
 def _counts(frames: tuple[NDArray[np.uint8], list[int]]) -> Counts:
@@ -63,7 +55,7 @@ class _Cells:
         is_gif: bool = False,
     ) -> _native.Film:
         every = None if every is None and is_gif else natural("every", cast(int, every), 1)
-        window = None if window is None else _window(window)
+        window = None if window is None else as_window(window)
         return self._universe().film(natural("generations", generations), every, window, follow)
 
     @property
@@ -90,13 +82,25 @@ class _Cells:
         """The live cells as rows of x and y, in no promised order. There may be up to 2^26."""
         return self._universe().cells().reshape(-1, 2)
 
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        """The same as `cells`, as tuples."""
+        return ((x, y) for x, y in self.cells().tolist())
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        """Whether the cell (x, y) is alive."""
+        try:
+            x, y = map(operator.index, cell)
+        except (TypeError, ValueError):
+            raise TypeError(f"a cell is a pair of integers, x and y, and not {cell!r}") from None
+        return max(abs(x), abs(y)) < 2**63 and self._cells.get(x, y)
+
     def window(self, x: int, y: int, width: int, height: int, *, zoom: int = 1) -> Counts:
         """A part of the plane, as `uint8` in the shape (height, width).
 
         With `zoom`, each value is the number of live cells in a square of that side, in an unsigned
         type that holds it.
         """
-        frames = self._universe().window(_window((x, y, width, height)), natural("zoom", zoom, 1))
+        frames = self._universe().window(as_window((x, y, width, height)), natural("zoom", zoom, 1))
         array: Counts = _counts(frames)[0]
         return array
 
@@ -165,8 +169,8 @@ class _Cells:
 
         Each square of `zoom` by `zoom` cells is `scale` pixels wide. By default they are what fits.
         """
-        window = None if window is None else _window(window)
-        return Image(self._universe().png(window, _optional("zoom", zoom), _optional("scale", scale)))
+        window = None if window is None else as_window(window)
+        return Image(self._universe().png(window, optional("zoom", zoom), optional("scale", scale)))
 
     def animation(
         self,
@@ -180,7 +184,7 @@ class _Cells:
     ) -> Image:
         """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames."""
         film = self._film(generations, every, window, follow, is_gif=True)
-        return Image(film.gif(_optional("zoom", zoom), _optional("scale", scale)))
+        return Image(film.gif(optional("zoom", zoom), optional("scale", scale)))
 
     def save(self, path: FilePath, *, window: Window | None = None) -> None:
         """Writes the cells, or those in `window`, whole or not at all.
@@ -191,14 +195,14 @@ class _Cells:
         if os.fspath(path).lower().endswith(".png"):
             self.picture(window=window).save(path)
         else:
-            self._pattern().save(path, None if window is None else _window(window))
+            self._pattern().save(path, None if window is None else as_window(window))
 
     def analyze(self, max_generations: int = 10**6, *, memory: int | None = None) -> dict[str, Any]:
         """What the cells are or become: the record that `lifeplane analyze --json` prints.
 
         Its "kind" is "undecided" if that cannot be shown within `max_generations` and `memory` bytes.
         """
-        limits = natural("max_generations", max_generations), _optional("memory", memory)
+        limits = natural("max_generations", max_generations), optional("memory", memory)
         record: dict[str, Any] = json.loads(self._pattern().analyze(*limits))
         return record
 
@@ -307,7 +311,7 @@ class Pattern(_Cells):
 
     def cropped(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells inside that window, at the same places."""
-        return self._of(self._cells.cropped(_window((x, y, width, height))))
+        return self._of(self._cells.cropped(as_window((x, y, width, height))))
 
     def same_cells(self, other: Pattern | Universe) -> bool:
         """Whether the same cells live at the same places, whatever the rules, generations and notes."""
@@ -371,7 +375,7 @@ class Universe(_Cells):
         memory: int | None = None,
     ) -> None:
         check_texts(engine=engine)
-        tuning = engine, natural("threads", threads), _optional("memory", memory)
+        tuning = engine, natural("threads", threads), optional("memory", memory)
         self.__setstate__((Pattern(*parts, rule=rule), tuning))
 
     def advance(self, generations: int = 1) -> None:
@@ -391,6 +395,10 @@ class Universe(_Cells):
     def place(self, pattern: Source, x: int = 0, y: int = 0) -> None:
         """Adds the live cells of a pattern, with its 0,0 at x,y."""
         self._cells.place(Pattern(pattern)._cells, x, y)
+
+    def erase(self, x: int, y: int, width: int, height: int) -> None:
+        """Kills the cells inside that window."""
+        self._cells.erase(as_window((x, y, width, height)))
 
     def to_pattern(self) -> Pattern:
         """The present state, as a value."""

@@ -103,8 +103,14 @@ pub struct Signals {
 impl Signals {
     /// Breaks once a handler has raised.
     pub fn poll(&mut self) -> ControlFlow<()> {
+        self.poll_and(|_| Ok(()))
+    }
+
+    /// The same, with more for Python to do at each of those turns.
+    pub fn poll_and(&mut self, work: impl FnOnce(Python) -> PyResult<()>) -> ControlFlow<()> {
         if self.raised.is_none() && Instant::now() >= self.due {
-            self.raised = Python::try_attach(|py| py.check_signals().err()).flatten();
+            let turn = |py: Python| py.check_signals().and_then(|()| work(py)).err();
+            self.raised = Python::try_attach(turn).flatten();
             self.due = Instant::now() + SIGNAL_INTERVAL;
         }
         match self.raised {

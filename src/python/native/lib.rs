@@ -15,7 +15,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::boards::{explain, frames, step};
+    use crate::boards::{
+        draw, explain, fates, frames, populations, rule_counts, rule_from_counts, step,
+    };
     #[pymodule_export]
     use crate::haul::{Haul, Search};
     #[pymodule_export]

@@ -153,6 +153,10 @@ impl Pattern {
         })
     }
 
+    fn get(&self, x: i64, y: i64) -> bool {
+        self.0.get((x, y))
+    }
+
     fn population(&self) -> u128 {
         self.0.population()
     }

@@ -72,6 +72,10 @@ impl Universe {
         py.detach(|| self.change(|universe| Ok(universe.place(&pattern.0, (x, y))?)))
     }
 
+    fn erase(&self, py: Python, window: Window) -> Outcome {
+        py.detach(|| self.change(|universe| Ok(universe.erase(to_rect(window)?)?)))
+    }
+
     fn population(&self) -> PyResult<u128> {
         self.read(|universe| universe.population())
     }
