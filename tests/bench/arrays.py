@@ -1,4 +1,4 @@
-"""Races the installed Python module against separable sums on bytes in numpy, on random boards."""
+"""Races the installed Python module against numpy on random boards, and times its measurements of them."""
 
 import statistics
 import time
@@ -56,7 +56,7 @@ def seconds(work: Callable[[], object]) -> float:
     return elapsed / calls
 
 
-if __name__ == "__main__":
+def race() -> None:
     print("| Shape | Generations | Edges | numpy (s) | lifeplane (s) | Ratio |\n|---|--:|---|--:|--:|--:|")
     for shape, generations, edges in WORKLOADS:
         boards = np.random.default_rng(0).integers(0, 2, shape, np.uint8)
@@ -65,3 +65,24 @@ if __name__ == "__main__":
         rounds = [[seconds(work) for work in pair] for _ in range(ROUNDS)]
         theirs, ours = map(statistics.median, zip(*rounds, strict=True))
         print(f"| {shape} | {generations} | {edges} | {theirs:.2g} | {ours:.2g} | {theirs / ours:.1f} |")
+
+
+def measure() -> None:
+    print("\n| Shape | Job | Seconds |\n|---|---|--:|")
+    for shape in [(100_000, 32, 32), (2_000, 200, 200)]:
+        boards, others = np.random.default_rng(0).integers(0, 2, (2, *shape), np.uint8)
+        populations = partial(lifeplane.populations, boards, 300, every=1, edges="wrap")
+        jobs = {
+            "300 steps": partial(lifeplane.step, boards, 300, edges="wrap"),
+            "Their populations": populations,
+            "Their damage": partial(populations, against=others),
+            "10,000 steps": partial(lifeplane.step, boards, 10_000, edges="wrap"),
+            "Fates": partial(lifeplane.fates, boards, edges="wrap"),
+        }
+        for name, work in jobs.items():
+            print(f"| {shape} | {name} | {statistics.median(seconds(work) for _ in range(ROUNDS)):.2g} |")
+
+
+if __name__ == "__main__":
+    race()
+    measure()

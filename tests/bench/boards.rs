@@ -1,9 +1,10 @@
 //! The bounded problem beside the plain ways to solve it.
 
 use std::hint::black_box;
+use std::ops::ControlFlow;
 
 use criterion::{BatchSize, Criterion, Throughput};
-use lifeplane::{Board, Edges, Engine, Stack, Stepper, game_of_life};
+use lifeplane::{Board, Edges, Engine, Form, Stack, Stepper, Times, game_of_life};
 
 /// A step over bytes with a dead ring around them, which the compiler turns into vectors.
 fn step_padded(cells: &[u8], pitch: usize) -> Vec<u8> {
@@ -103,6 +104,37 @@ pub fn stacks(criterion: &mut Criterion) {
             group.bench_function(format!("{side}x{side} {rule} {edges}"), |bencher| {
                 bencher.iter(|| stepper.after(100))
             });
+        }
+    }
+}
+
+/// The questions about a stack, beside its stepping alone. On one thread.
+pub fn measures(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("measure");
+    let go_on = |_| ControlFlow::Continue(());
+    for (count, side) in [(2048, 32), (40, 200)] {
+        let [stack, other] = [1, 2].map(|seed| {
+            let cells = Board::random(side, count * side, 0.5, seed).unwrap();
+            Stack::from_bytes(&[count, side, side], cells.as_bytes()).unwrap()
+        });
+        let mut stepper = Stepper::new(stack, Default::default(), Edges::Wrap);
+        stepper.set_threads(1);
+        let times = Times::with_stride(300, Some(1));
+        let jobs: [(&str, &dyn Fn() -> lifeplane::Result<()>); 5] = [
+            ("300 steps", &|| stepper.after(300).map(drop)),
+            ("populations", &|| {
+                stepper.populations(times, None, go_on).map(drop)
+            }),
+            ("damage", &|| {
+                stepper.populations(times, Some(&other), go_on).map(drop)
+            }),
+            ("stats", &|| {
+                stepper.write_stats(times, Form::Stats, std::io::sink(), go_on)
+            }),
+            ("fates", &|| stepper.fates(1_000_000, go_on).map(drop)),
+        ];
+        for (name, job) in jobs {
+            group.bench_function(format!("{side}x{side} {name}"), |bencher| bencher.iter(job));
         }
     }
 }

@@ -188,6 +188,6 @@ criterion_group! {
     name = parts;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(300)).measurement_time(std::time::Duration::from_secs(2));
     targets = kernels, threads, parser, game_loop, sparse, scaling, overheads::small_jobs, overheads::strides, overheads::placing,
-        boards::one_step, boards::stacks, boards::one_board, views::windows, views::zoomed_counts
+        boards::one_step, boards::stacks, boards::measures, boards::one_board, views::windows, views::zoomed_counts
 }
 criterion_main!(parts);
