@@ -156,16 +156,19 @@ fn statistics_are_those_of_each_frame_as_a_pattern() {
     }
 }
 
+const LIMIT: u64 = 300;
+
 /// The lifespan, the period and the population then, by keeping every state.
-fn naive_fate(board: &Board, counts: (&str, &str), edges: Edges) -> (u64, u64, u128) {
+fn naive_fate(board: &Board, counts: (&str, &str), edges: Edges) -> Option<(u64, u64, u128)> {
     let (mut seen, mut now) = (HashMap::new(), board.clone());
-    loop {
-        let time = seen.len() as u64;
+    for time in 0..=2 * LIMIT {
         if let Some(first) = seen.insert(now.as_bytes().to_vec(), time) {
-            return (first, time - first, now.population() as u128);
+            let is_in_time = first.max(time - first) <= LIMIT;
+            return is_in_time.then(|| (first, time - first, now.population() as u128));
         }
         now = naive(&now, counts, edges, 1).remove(1);
     }
+    None
 }
 
 #[test]
@@ -185,14 +188,14 @@ fn fates_are_those_of_a_search_that_keeps_every_state() {
         for edges in [Edges::Dead, Edges::Wrap] {
             let boards = random_boards(&mut rng, count, width, height);
             let fates = stepper(&boards, rule(counts), edges)
-                .fates(1 << 20, go_on)
+                .fates(LIMIT, go_on)
                 .unwrap();
             assert_eq!(fates.boards().len(), count);
             for (board, fate) in boards.iter().zip(fates.boards()) {
-                let (lifespan, period, population) = naive_fate(board, counts, edges);
+                let found = fate.lifespan.zip(fate.period);
                 assert_eq!(
-                    (fate.lifespan, fate.period, fate.population),
-                    (Some(lifespan), Some(period), population),
+                    found.map(|(lifespan, period)| (lifespan, period, fate.population)),
+                    naive_fate(board, counts, edges),
                     "{counts:?} {edges}\n{board}"
                 );
             }
