@@ -113,7 +113,8 @@ impl Analyzer {
     ///
     /// # Errors
     ///
-    /// Under a B0 rule on the unbounded plane, and if cells lie outside the grid or leave the plane.
+    /// Under a B0 rule on the unbounded plane, if cells lie outside the grid or leave the plane, and
+    /// for a history with walls.
     pub fn analyze(&mut self, pattern: &Pattern) -> Result<Analysis> {
         self.analyze_with(pattern, |_| ControlFlow::Continue(()))
     }
@@ -129,7 +130,7 @@ impl Analyzer {
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Analysis> {
         // Only the parity of the generation has any effect.
-        let start = pattern.clone().with_generation(pattern.generation % 2);
+        let start = pattern.two_state()?.with_generation(pattern.generation % 2);
         let mut classifier = Classifier::new(start, self.limits());
         self.in_context(pattern.rule, &mut poll, |context, stabilizer| {
             let cells = pattern.cells().map(Span::of_cell);

@@ -8,7 +8,6 @@
 //! builds the result.
 
 // Each group imports only from those above it. Within one, modules may need each other.
-mod bitmap;
 mod divisors;
 mod runner;
 mod trend;

@@ -7,7 +7,6 @@
 //!
 //! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
 
-use super::bitmap::Bitmap;
 use super::context::Context;
 use super::motion::meetings::Meetings;
 use super::motion::path::Path;
@@ -19,6 +18,7 @@ use super::objects::shape::bounds;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::universe::Universe;
+use crate::universe::bitmap::Bitmap;
 
 /// The generations of the first round. Each round is `ROUND_FACTOR` times as long as the one before,
 /// and looks for periods up to the length of the next.

@@ -2,7 +2,6 @@
 
 use std::hash::BuildHasher;
 
-use super::bitmap::Bitmap;
 use super::context::Context;
 use super::divisors::prime_factors;
 use super::objects::shape::{Shape, fits_a_shape};
@@ -11,6 +10,7 @@ use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Orientation};
 use crate::support::hash::FxBuildHasher;
 use crate::universe::Universe;
+use crate::universe::bitmap::Bitmap;
 
 /// The most cells times generations in a period that is measured.
 const MOST_WORK: u128 = 1 << 26;

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::array::{self, cell_table};
 use super::markup::{self, Unwrapped};
@@ -12,7 +13,9 @@ use super::text::{NOT_UTF8, decode, written_lines};
 use super::{apgcode, dblife, life, macrocell, npy, plaintext, size_first};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::rule::Rule;
+use crate::pattern::marks::Marks;
+use crate::quadtree::Tree;
+use crate::rule::{Rule, States};
 use Reading::{Parse, ParseAt, Refuse};
 use Sign::{Anywhere, Comment, FirstLine, Magic};
 
@@ -83,13 +86,22 @@ fn refusal(what: &str) -> Error {
     Error::new(ErrorKind::Unsupported, format!("this is {what}"))
 }
 
+/// How input is to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Wishes {
+    /// It replaces the input's own.
+    pub(crate) rule: Option<Rule>,
+    /// Whether input under a History or Super rule keeps its states.
+    pub(crate) keeps_marks: bool,
+}
+
 /// Arrays may be far longer than other input, so they are packed as they come.
-pub(crate) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
+pub(crate) fn read(stream: Stream, wishes: Wishes) -> Result<Draft> {
     let start = stream.start();
     if start.starts_with(npy::MAGIC) {
         return npy::read(&mut stream.into_reader()).map(Draft::of_stack);
     } else if !array::fast::starts(&start) {
-        return parse(stream.into_bytes()?, rule);
+        return parse(stream.into_bytes()?, wishes);
     }
     let (mut rest, mut text): (_, Vec<u8>) = (stream.into_reader(), Vec::new());
     rest.by_ref()
@@ -102,13 +114,13 @@ pub(crate) fn read(stream: Stream, rule: Option<Rule>) -> Result<Draft> {
         // JSON has no titles or headers to tell from cells, so there the quick way can go first.
         Ok(()) if text.starts_with(b"[") => match array::fast::read(&mut &text[..])? {
             Some(stack) => Ok(Draft::of_stack(stack)),
-            None => parse(text, rule),
+            None => parse(text, wishes),
         },
-        Ok(()) => parse(text, rule),
+        Ok(()) => parse(text, wishes),
     }
 }
 
-fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
+fn parse(bytes: Vec<u8>, wishes: Wishes) -> Result<Draft> {
     for form in FORMS {
         if let (Magic(magic), Refuse(what)) = form
             && bytes.starts_with(magic)
@@ -117,7 +129,7 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
         }
     }
     let (text, is_misread) = decode(&bytes);
-    let outcome = parse_text(&text, rule);
+    let outcome = parse_text(&text, wishes);
     if !is_misread {
         return outcome;
     }
@@ -126,7 +138,7 @@ fn parse(bytes: Vec<u8>, rule: Option<Rule>) -> Result<Draft> {
     Ok(draft)
 }
 
-fn parse_text(decoded: &str, rule: Option<Rule>) -> Result<Draft> {
+fn parse_text(decoded: &str, wishes: Wishes) -> Result<Draft> {
     if markup::is_html_page(decoded) {
         return Err(Error::invalid(
             "this is an HTML page, not a pattern: the download may have failed",
@@ -136,15 +148,34 @@ fn parse_text(decoded: &str, rule: Option<Rule>) -> Result<Draft> {
     let source = Source {
         whole: &text,
         text: &text,
-        rule,
+        rule: wishes.rule,
+        layer: None,
     };
     if text.trim().is_empty() {
         return Err(Error::invalid("the input is empty"));
     }
-    let mut draft = match find_anywhere(&text) {
-        Some((reading, place)) => reading.read(&source, place)?,
-        None => parse_block(source, &blocks)?,
+    let read = |source: Source| match find_anywhere(&text) {
+        Some((reading, place)) => reading.read(&source, place),
+        None => parse_block(source, &blocks),
     };
+    let mut draft = read(source)?;
+    if wishes.keeps_marks && matches!(draft.states, States::History | States::Super) {
+        // The text is read again for each layer. Super's further states are read by parity.
+        let layer = |has: fn(u32) -> bool| -> Result<Arc<Tree>> {
+            let layer = Some(has);
+            match (2..=draft.highest_state).any(has) {
+                true => Ok(read(Source { layer, ..source })?.pattern.tree),
+                false => Ok(Arc::default()),
+            }
+        };
+        let marks = Marks {
+            envelope: layer(|state| state == 2 || (state > 6 && state % 2 == 0))?,
+            marked: layer(|state| matches!(state, 3..=5))?,
+            start: layer(|state| state == 5)?,
+            walls: layer(|state| state == 6)?,
+        };
+        (draft.pattern.marks, draft.state_6_error) = (Some(marks.into()), None);
+    }
     if draft.stack.is_none()
         && let Some(command) = adding_command(&text)
     {

@@ -27,6 +27,8 @@ pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
     /// The rule that replaces the file's own.
     pub(crate) rule: Option<Rule>,
+    /// With this, the cells that are read are those of the states that it accepts, and not the live ones.
+    pub(crate) layer: Option<fn(u32) -> bool>,
 }
 
 impl Source<'_> {
@@ -97,8 +99,8 @@ pub(crate) struct Draft {
     pub(crate) names_rule: bool,
     /// An RLE header's rule wins over any `#r` line.
     pub(crate) has_header_rule: bool,
-    /// Whether some cell had a state above 1.
-    pub(crate) has_marks: bool,
+    /// The highest state above 1 that some cell had, or 0.
+    pub(crate) highest_state: u32,
     /// The first cell in state 6, which is an error unless a two-state rule replaces the file's.
     pub(crate) state_6_error: Option<Error>,
 }
@@ -141,19 +143,25 @@ impl Draft {
         Ok(())
     }
 
-    /// Reads a cell's state by parity. `locate` says where it stands.
+    /// Reads a cell's state by parity, or by the source's layer. `locate` says where it stands.
     #[inline]
-    pub(crate) fn is_alive(&mut self, state: u32, locate: impl Fn(Error) -> Error) -> Result<bool> {
+    pub(crate) fn is_alive(
+        &mut self,
+        state: u32,
+        source: &Source,
+        locate: impl Fn(Error) -> Error,
+    ) -> Result<bool> {
         if state > 1 {
             self.states.check(state).map_err(&locate)?;
-            self.has_marks = true;
+            self.highest_state = self.highest_state.max(state);
             if self.states.kills(state) && self.state_6_error.is_none() {
                 let message = "state 6 (F) of a History or Super rule kills its neighbours and has no \
-                               two-state equal: give a two-state rule to read it as dead";
+                               two-state equal: keep it with `run --history`, or history=True in \
+                               Python, or give a two-state rule to read it as dead";
                 self.state_6_error = Some(locate(Error::new(ErrorKind::Unsupported, message)));
             }
         }
-        Ok(state % 2 == 1)
+        Ok(source.layer.map_or(state % 2 == 1, |has| has(state)))
     }
 
     /// Says something about the line of `part`, unless it has been said of another.

@@ -9,9 +9,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::source::{Draft, too_many_cells};
 use crate::format::{Format, life, macrocell, plaintext, rle};
 use crate::geometry::{Point, Rect};
-use crate::limits::{MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
+use crate::limits::{MAX_HISTORY_CELLS, MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
 use crate::pattern::Pattern;
-use crate::quadtree::Quadtree;
+use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
 
 /// A pattern with its *frame*: the rectangle that a file or a window gives it, dead margins
@@ -33,7 +33,7 @@ use crate::rule::Rule;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
     pub(super) pattern: Pattern,
-    /// Holds all live cells.
+    /// Holds all live cells and marks.
     frame: Option<Rect>,
 }
 
@@ -41,7 +41,7 @@ pub struct Document {
 impl From<Pattern> for Document {
     fn from(pattern: Pattern) -> Self {
         Self {
-            frame: pattern.bounds(),
+            frame: pattern.extent(),
             pattern,
         }
     }
@@ -50,7 +50,7 @@ impl From<Pattern> for Document {
 impl Document {
     /// The cells of `pattern` that lie inside `frame`.
     pub fn new(pattern: &Pattern, frame: Rect) -> Self {
-        let fits = pattern.bounds().is_none_or(|bounds| frame.encloses(bounds));
+        let fits = pattern.extent().is_none_or(|bounds| frame.encloses(bounds));
         Self {
             pattern: if fits {
                 pattern.clone()
@@ -102,7 +102,7 @@ impl Document {
         let mut corner = position.unwrap_or_default();
         if let (None, Some(grid)) = (position, pattern.rule.grid) {
             let extent = pattern
-                .bounds()
+                .extent()
                 .map_or((0, 0), |bounds| (bounds.right as u64, bounds.bottom as u64));
             let (width, height) = size.unwrap_or(extent);
             let fits = |size: u64, side: i64| size > 0 && (side == 0 || size <= side as u64);
@@ -116,7 +116,7 @@ impl Document {
         Ok(Self {
             frame: stated
                 .into_iter()
-                .chain(pattern.bounds())
+                .chain(pattern.extent())
                 .reduce(Rect::hull),
             pattern,
         })
@@ -148,7 +148,7 @@ impl Document {
         self.frame.unwrap_or(Rect::ONE_CELL)
     }
 
-    /// Writes the document.
+    /// Writes the document. Only RLE and macrocell hold the marks of a history.
     ///
     /// # Errors
     ///
@@ -205,11 +205,19 @@ impl Document {
 
         let (tree, notes) = (&self.pattern.tree, &self.pattern.notes);
         self.pattern.rule.check_holds(self.pattern.bounds())?;
-        let items = if format == Format::Macrocell {
-            tree.len() as u128
-        } else {
-            tree.population()
+        let items = match (format, self.pattern.has_history()) {
+            (Format::Macrocell, false) => tree.len() as u128,
+            // A leaf becomes up to 21 lines.
+            (Format::Macrocell, true) => {
+                21 * self.pattern.sum_over_layers(|tree| tree.len() as u128)
+            }
+            (Format::Rle, true) => self.pattern.sum_over_layers(Tree::population),
+            _ => tree.population(),
         };
+        if format == Format::Rle && self.pattern.has_history() && items > MAX_HISTORY_CELLS.into() {
+            let message = "the marks are too many to list: use macrocell (.mc), or a window";
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
         if items > MAX_LISTED_CELLS.into() || tree.len() + PADDING_NODES > MAX_TREE_NODES {
             return Err(if format == Format::Macrocell {
                 too_long(format)

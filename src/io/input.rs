@@ -12,6 +12,7 @@ use crate::board::Stack;
 use crate::catalog::builtin::{self, Builtin};
 use crate::catalog::soup;
 use crate::error::{Error, Result};
+use crate::format::detect::Wishes;
 use crate::format::source::Draft;
 use crate::format::stream::Stream;
 use crate::format::text::decode;
@@ -46,7 +47,19 @@ impl Input {
     ///
     /// If reading fails, or the input is malformed, unsupported or too large.
     pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
-        Self::of_stream(Stream::new(input, 0)?, rule)
+        let keeps_marks = false;
+        Self::of_stream(Stream::new(input, 0)?, Wishes { rule, keeps_marks })
+    }
+
+    /// Like [`read`](Self::read). Input under a History or Super rule keeps its states, and so
+    /// [has a history](Pattern::has_history).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`read`](Self::read), but walls are no error.
+    pub fn marked(input: impl Read, rule: Option<Rule>) -> Result<Self> {
+        let keeps_marks = true;
+        Self::of_stream(Stream::new(input, 0)?, Wishes { rule, keeps_marks })
     }
 
     /// Like [`read`](Self::read), from a file, whose name is then part of any error.
@@ -55,12 +68,17 @@ impl Input {
     ///
     /// Those of [`read`](Self::read), and if the file cannot be opened.
     pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
-        let load = |path: &Path| {
+        let keeps_marks = false;
+        Self::of_file(path.as_ref(), Wishes { rule, keeps_marks })
+    }
+
+    fn of_file(path: &Path, wishes: Wishes) -> Result<Self> {
+        let load = || {
             let file = File::open(path)?;
-            Self::of_stream(Stream::new(&file, file.metadata()?.len())?, rule)
+            Self::of_stream(Stream::new(&file, file.metadata()?.len())?, wishes)
         };
-        let name = path.as_ref().display().to_string();
-        let input = load(path.as_ref()).map_err(|error| error.about(&name))?;
+        let name = path.display().to_string();
+        let input = load().map_err(|error| error.about(&name))?;
         Ok(Self {
             path: Some(name),
             ..input
@@ -113,12 +131,21 @@ impl Input {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn from_argument(argument: impl AsRef<OsStr>, rule: Option<&str>) -> Result<Self> {
+        Self::of_argument(argument.as_ref(), rule, false)
+    }
+
+    pub(crate) fn of_argument(
+        argument: &OsStr,
+        rule: Option<&str>,
+        keeps_marks: bool,
+    ) -> Result<Self> {
         let (rule, states) = rule.map(Rule::parse_with_states).transpose()?.unzip();
-        let (path, text) = (Path::new(&argument), argument.as_ref().to_string_lossy());
+        let (path, text) = (Path::new(&argument), argument.to_string_lossy());
+        let wishes = Wishes { rule, keeps_marks };
         let mut input = match Argument::of(path) {
-            Argument::StandardInput => Self::read(io::stdin().lock(), rule),
-            Argument::File => Self::load(path, rule),
-            Argument::Text => Self::read(text.as_bytes(), rule),
+            Argument::StandardInput => Self::of_stream(Stream::new(io::stdin().lock(), 0)?, wishes),
+            Argument::File => Self::of_file(path, wishes),
+            Argument::Text => Self::of_stream(Stream::new(text.as_bytes(), 0)?, wishes),
             Argument::Soup => Self::named(&text, rule),
             Argument::Name => Self::named(&text, rule).map_err(|error| {
                 io::Error::new(
@@ -147,9 +174,10 @@ impl Input {
         Self { draft, path: None }
     }
 
-    fn of_stream(stream: Stream, rule: Option<Rule>) -> Result<Self> {
+    fn of_stream(stream: Stream, wishes: Wishes) -> Result<Self> {
+        let rule = wishes.rule;
         let (start, leftovers) = (stream.start(), stream.leftovers.clone());
-        let mut draft = Box::new(detect::read(stream, rule)?);
+        let mut draft = Box::new(detect::read(stream, wishes)?);
         if let Some(error) = draft.state_6_error.take_if(|_| rule.is_none()) {
             return Err(error);
         }
@@ -159,6 +187,7 @@ impl Input {
             comments.for_each(|line| draft.remark_on_unused_rule(line));
         }
         let has_channel = |stack: &Stack| matches!(stack.shape(), &[.., height, width, 1] if height.min(width) > 1);
+        let highest_kept = if draft.pattern.has_history() { 6 } else { 1 };
         let losses = [
             (
                 draft.stack.as_ref().is_some_and(has_channel),
@@ -169,8 +198,13 @@ impl Input {
                 "the bytes after the gzip stream are ignored",
             ),
             (
-                draft.has_marks,
-                "History and Super marks are not kept: odd states are read as alive, and even ones as dead",
+                draft.highest_state > 1 && !wishes.keeps_marks,
+                "History and Super marks are not kept: odd states are read as alive, and even ones as dead. \
+                 `run --history` keeps them, as does history=True in Python",
+            ),
+            (
+                wishes.keeps_marks && draft.highest_state > highest_kept,
+                "not all states are those of LifeHistory: of the others, odd ones are read as alive and even ones as dead",
             ),
             (
                 draft.state_6_error.is_some(),

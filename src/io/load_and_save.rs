@@ -10,6 +10,7 @@ use crate::catalog::builtin;
 use crate::error::{Error, Result};
 use crate::format::{macrocell, rle};
 use crate::pattern::Pattern;
+use crate::quadtree::{Quadtree, Tree};
 
 impl Pattern {
     /// Reads a file of any format, gzipped or not. The format is told from the content.
@@ -82,8 +83,8 @@ impl fmt::Display for Pattern {
 
         // Not through `Document`, which refuses some patterns: `to_string` would panic on those.
         let mut text = Vec::new();
-        let written = if self.population() <= MOST_LISTED {
-            rle::write(self, self.bounds(), &mut text)
+        let written = if self.sum_over_layers(Tree::population) <= MOST_LISTED {
+            rle::write(self, self.extent(), &mut text)
         } else {
             macrocell::write(self, &mut text)
         };

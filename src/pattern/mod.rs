@@ -1,5 +1,6 @@
-//! A pattern: cells, with their rule, generation and notes.
+//! A pattern: cells, with their rule, generation, notes and marks.
 
+pub(crate) mod marks;
 mod notes;
 
 pub(crate) use notes::Notes;
@@ -13,6 +14,7 @@ use crate::geometry::{Point, Rect, Span, off_the_plane};
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
 use crate::support::text::quoted;
+use marks::Marks;
 
 /// Live cells at their places on the plane, with a rule, a generation and notes.
 ///
@@ -20,7 +22,7 @@ use crate::support::text::quoted;
 /// [`Universe`](crate::Universe) of it.
 ///
 /// `==` and `Hash` take in everything: the cells at their places, the rule, the generation, the name,
-/// the author and the comments. For the cells alone there are [`same_cells`](Self::same_cells) and
+/// the author, the comments and any [history](Self::has_history). For the cells alone there are [`same_cells`](Self::same_cells) and
 /// [`cells_only`](Self::cells_only).
 ///
 /// ```
@@ -38,6 +40,8 @@ pub struct Pattern {
     pub(crate) rule: Rule,
     pub(crate) generation: u64,
     pub(crate) notes: Notes,
+    /// `None` without a history.
+    pub(crate) marks: Option<Arc<Marks>>,
 }
 
 impl Pattern {
@@ -156,10 +160,19 @@ impl Pattern {
     /// Only the cells inside `window`, at the same places.
     #[must_use]
     pub fn cropped(&self, window: Rect) -> Self {
-        self.with_tree(self.tree.tree_in(window))
+        Self {
+            marks: (self.marks.as_ref()).map(|marks| marks.cropped(window).into()),
+            ..self.with_tree(self.tree.tree_in(window))
+        }
     }
 
-    /// The cells that live in either pattern, with the rule, generation and notes of this one.
+    /// All but the cells and the marks inside `window`.
+    pub(crate) fn erased(&self, window: Rect) -> Result<Self> {
+        self.mapped(|tree| tree.combined(&tree.tree_in(window), |a, b| a & !b))
+    }
+
+    /// The cells that live in either pattern, with the rule, generation and notes of this one. It has
+    /// the marks of both.
     ///
     /// Like [`intersection`](Self::intersection) and [`difference`](Self::difference), it lists no
     /// cells.
@@ -168,7 +181,12 @@ impl Pattern {
     ///
     /// If the work needs too many quadtree nodes.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        Ok(self.with_tree(self.tree.united(&other.tree)?))
+        let mut both = self.with_tree(self.tree.united(&other.tree)?);
+        both.marks = match (&self.marks, &other.marks) {
+            (Some(ours), Some(theirs)) => Some(ours.united(theirs)?.into()),
+            (ours, theirs) => ours.clone().or(theirs.clone()),
+        };
+        both.tidied()
     }
 
     /// Only the cells that also live in `other`.
@@ -177,7 +195,7 @@ impl Pattern {
     ///
     /// If the work needs too many quadtree nodes.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
-        Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & b)?))
+        (self.with_tree(self.tree.combined(&other.tree, |a, b| a & b)?)).tidied()
     }
 
     /// Only the cells that do not live in `other`.
@@ -186,7 +204,7 @@ impl Pattern {
     ///
     /// If the work needs too many quadtree nodes.
     pub fn difference(&self, other: &Self) -> Result<Self> {
-        Ok(self.with_tree(self.tree.combined(&other.tree, |a, b| a & !b)?))
+        (self.with_tree(self.tree.combined(&other.tree, |a, b| a & !b)?)).tidied()
     }
 
     /// Moved `dx` to the right and `dy` down.
@@ -195,7 +213,7 @@ impl Pattern {
     ///
     /// If a cell would leave the plane, or the result needs too many quadtree nodes.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
-        Ok(self.with_tree(self.tree.translated(dx.into(), dy.into())?))
+        self.mapped(|tree| tree.translated(dx.into(), dy.into()))
     }
 
     /// Turned a quarter clockwise about the cell 0,0: (x, y) becomes (-y, x).
@@ -206,11 +224,10 @@ impl Pattern {
     ///
     /// If the result needs too many quadtree nodes.
     pub fn rotated_clockwise(&self) -> Result<Self> {
-        let turned = self
-            .tree
-            .mirrored(Mirror::Diagonal)
-            .mirrored(Mirror::LeftRight);
-        Ok(self.with_tree(turned.translated(0, -1)?))
+        self.mapped(|tree| {
+            let turned = tree.mirrored(Mirror::Diagonal).mirrored(Mirror::LeftRight);
+            turned.translated(0, -1)
+        })
     }
 
     /// Mirrored in column 0: (x, y) becomes (-x, y).
@@ -219,7 +236,7 @@ impl Pattern {
     ///
     /// If the result needs too many quadtree nodes.
     pub fn flipped_left_right(&self) -> Result<Self> {
-        Ok(self.with_tree(self.tree.mirrored(Mirror::LeftRight).translated(1, 0)?))
+        self.mapped(|tree| tree.mirrored(Mirror::LeftRight).translated(1, 0))
     }
 
     /// Mirrored in row 0: (x, y) becomes (x, -y).
@@ -228,7 +245,7 @@ impl Pattern {
     ///
     /// If the result needs too many quadtree nodes.
     pub fn flipped_top_bottom(&self) -> Result<Self> {
-        Ok(self.with_tree(self.tree.mirrored(Mirror::TopBottom).translated(0, -1)?))
+        self.mapped(|tree| tree.mirrored(Mirror::TopBottom).translated(0, -1))
     }
 
     /// Turned about the cell 0,0 by the name of the turn: `rot90` (clockwise), `rot180`, `rot270`,
@@ -250,6 +267,31 @@ impl Pattern {
                 "{} is no turn: use rot90, rot180, rot270, flip-x, flip-y, swap-xy or swap-xy-flip",
                 quoted(turn)
             ))),
+        }
+    }
+
+    /// Changes the live cells and each layer of marks alike.
+    pub(crate) fn mapped(&self, change: impl Fn(&Tree) -> Result<Tree>) -> Result<Self> {
+        let layers = |marks: &Arc<Marks>| marks.mapped(|tree| change(tree).map(Arc::new));
+        Ok(Self {
+            marks: self.marks.as_ref().map(layers).transpose()?.map(Arc::new),
+            ..self.with_tree(change(&self.tree)?)
+        })
+    }
+
+    /// With marks that suit the live cells.
+    pub(crate) fn tidied(mut self) -> Result<Self> {
+        if let Some(marks) = &self.marks {
+            self.marks = Some(marks.beside(&self.tree)?.into());
+        }
+        Ok(self)
+    }
+
+    /// Like [`cells_only`](Self::cells_only), and keeps the marks.
+    pub(crate) fn states_only(&self) -> Self {
+        Self {
+            marks: self.marks.clone(),
+            ..self.cells_only()
         }
     }
 
@@ -299,6 +341,7 @@ impl fmt::Debug for Pattern {
             .field("population", &population)
             .field("bounds", &self.bounds())
             .field("cells", &format_args!("{shown}"))
+            .field("has_history", &self.has_history())
             .finish()
     }
 }

@@ -112,6 +112,10 @@ impl Tree {
         Ok(())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.root().1 == EMPTY
+    }
+
     /// How many distinct nodes and leaves there are.
     pub(crate) fn len(&self) -> usize {
         self.leaves.len() + self.levels.iter().map(Vec::len).sum::<usize>()

@@ -75,7 +75,7 @@ impl Tree {
 
 impl Builder {
     /// Copies `tree` in, and returns its root padded to `level`. The first tree keeps its ids.
-    fn import(&mut self, tree: &Tree, level: u32) -> Id {
+    pub(crate) fn import(&mut self, tree: &Tree, level: u32) -> Id {
         let (top, root) = tree.root();
         let mut ids: Vec<Id> = tree.leaves.iter().map(|&cells| self.leaf(cells)).collect();
         for level in LEAF_LEVEL + 1..=top {

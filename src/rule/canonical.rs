@@ -80,6 +80,14 @@ impl Rule {
         )
     }
 
+    /// The same for a file with the states of LifeHistory.
+    pub(crate) fn for_history_files(&self) -> String {
+        let plain = self.for_files();
+        let (body, grid) = plain.split_at(plain.find(':').unwrap_or(plain.len()));
+        let body = if body == "B3/S23" { "Life" } else { body };
+        format!("{body}History{grid}")
+    }
+
     /// As MAP if there is no `spelling`, and with the grid.
     fn spelt_as(&self, spelling: Option<(String, Neighbourhood)>) -> String {
         // Always the long form: programs disagree on the order of cells in the hexagonal one.

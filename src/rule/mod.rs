@@ -96,6 +96,24 @@ impl Rule {
         self.table.lives(0)
     }
 
+    /// Fails on a bounded grid, for work that says what is `done` only on the plane.
+    pub(crate) fn check_is_plane(&self, done: &str) -> Result<()> {
+        let Some(plane) = self.grid.map(|_| self.without_grid()) else {
+            return Ok(());
+        };
+        let message = format!("{done} only on the unbounded plane: use the rule {plane}");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+
+    /// Fails under B0, where every cell has been alive after one generation.
+    pub(crate) fn check_keeps_history(&self) -> Result<()> {
+        let message = || format!("under {self} the background is alive, so it has no history");
+        match self.has_b0() {
+            true => Err(Error::new(ErrorKind::Unsupported, message())),
+            false => Ok(()),
+        }
+    }
+
     /// Whether the background is alive in odd generations only.
     pub(crate) fn alternates(&self) -> bool {
         self.has_b0() && !self.table.lives(FULL)

@@ -31,6 +31,7 @@ use placement::Placement;
 pub struct Scene {
     /// The rule that replaces those of the parts.
     rule: Option<String>,
+    keeps_marks: bool,
     parts: Vec<ScenePart>,
     has_read_standard_input: bool,
 }
@@ -53,6 +54,16 @@ impl Scene {
         }
     }
 
+    /// Makes the parts that are added from now on keep their marks, as [`Input::marked`] does. If any has
+    /// a [history](Pattern::has_history), so has the whole.
+    #[must_use]
+    pub fn with_marks(self) -> Self {
+        Self {
+            keeps_marks: true,
+            ..self
+        }
+    }
+
     /// Reads one more part, and shows what was read. PATTERN is as for [`Input::from_argument`]. A
     /// file of the whole name wins over a placement.
     ///
@@ -68,7 +79,7 @@ impl Scene {
             let message = "standard input can be read only once: save it to a file to use it twice";
             return Err(Error::invalid(message).about(&label));
         }
-        let input = Input::from_argument(pattern, self.rule.as_deref())?;
+        let input = Input::of_argument(pattern, self.rule.as_deref(), self.keeps_marks)?;
         self.parts.push(ScenePart {
             label,
             input,
@@ -193,7 +204,7 @@ impl ScenePart {
             rule.check_holds(placed.bounds()).map(|()| placed)
         };
         let placed = place(document.pattern().clone()).map_err(|error| error.about(&self.label))?;
-        if placed.bounds().is_none() {
+        if placed.extent().is_none() {
             remark(&format!("{} has no live cells", self.label));
         }
         Ok(placed.into())
@@ -210,7 +221,7 @@ fn unite(
     part.rule.check_holds(part.bounds())?;
     let parity = u64::from(part.rule.alternates()) * (part.generation % 2);
     let Some(whole) = whole else {
-        return Ok(part.cells_only().with_generation(parity));
+        return Ok(part.states_only().with_generation(parity));
     };
     if whole.generation != parity {
         return Err(Error::invalid(format!(

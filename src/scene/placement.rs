@@ -71,7 +71,9 @@ impl Placement {
             Some(turn) => pattern.turned(turn)?,
             None => pattern,
         };
-        let corner = pattern.bounds().map_or(self.top_left, Rect::top_left);
+        // Marks do not move where the live cells land.
+        let bounds = pattern.bounds().or(pattern.extent());
+        let corner = bounds.map_or(self.top_left, Rect::top_left);
         pattern.translated(self.top_left.x - corner.x, self.top_left.y - corner.y)
     }
 }

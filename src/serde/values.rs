@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::{Board, Engine, Format, Growth, Kind, Pattern, Point, Rect, Rule, Trend};
+use crate::{Board, Engine, Format, Growth, Input, Kind, Pattern, Point, Rect, Rule, Trend};
 
 /// Implements both traits for a type, given its form and the way back from it.
 macro_rules! through {
@@ -143,13 +143,14 @@ impl PatternForm {
             name: notes.name,
             author: notes.author,
             comments: notes.comments,
-            cells: pattern.cells_only().to_string(),
+            cells: pattern.states_only().to_string(),
         }
     }
 
     fn build(self) -> Result<Pattern> {
-        let cells: Pattern = self.cells.parse()?;
-        if cells != cells.cells_only() {
+        let document = Input::marked(self.cells.as_bytes(), None)?.into_document()?;
+        let cells = document.pattern().clone();
+        if cells != cells.states_only() {
             let message =
                 "`cells` has a rule, a generation or notes: give those in their own fields";
             return Err(Error::invalid(message));

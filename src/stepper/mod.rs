@@ -152,7 +152,7 @@ impl Stepper {
             start: Pattern {
                 tree: Arc::default(),
                 rule: pattern.rule.without_grid(),
-                ..pattern.clone()
+                ..pattern.two_state()?
             },
             frame,
             ..Self::new(board, pattern.rule, Edges::Dead)

@@ -15,7 +15,7 @@ use crate::support::engine_name::Engine;
 const CELLS_PER_NODE: u128 = 64;
 
 impl Universe {
-    /// Makes a cell alive or dead.
+    /// Makes a cell alive or dead. It loses any mark.
     ///
     /// # Errors
     ///
@@ -23,11 +23,28 @@ impl Universe {
     pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
         let cell = cell.into();
         self.rule.check_holds(Some(Rect::new(cell, 1, 1)?))?;
+        match self.history {
+            Some(_) => {
+                self.change(|all| all.with_state(&Pattern::from_cells([cell])?, alive.into()))
+            }
+            None => self.set_cell(cell, alive),
+        }
+    }
+
+    /// The same in the engine alone.
+    pub(super) fn set_cell(&mut self, cell: Point, alive: bool) -> Result<()> {
         self.edit(|cells, memory| cells.set(cell, alive, memory))
             .map_err(|stop| self.explain(stop))
     }
 
-    /// Adds the live cells of `pattern`, with the pattern's 0,0 at `origin`.
+    /// Edits the whole state as a pattern, which suits marks and many cells.
+    fn change(&mut self, edit: impl FnOnce(&Pattern) -> Result<Pattern>) -> Result<()> {
+        self.rewind(edit(&self.to_pattern())?);
+        self.is_edited = true;
+        Ok(())
+    }
+
+    /// Adds the live cells of `pattern`, and any marks, with the pattern's 0,0 at `origin`.
     ///
     /// # Errors
     ///
@@ -36,6 +53,12 @@ impl Universe {
     /// some may have been added.
     pub fn place(&mut self, pattern: &Pattern, origin: impl Into<Point>) -> Result<()> {
         let (Point { x: dx, y: dy }, tree) = (origin.into(), &*pattern.tree);
+        if self.history.is_some() || pattern.has_history() {
+            let moved = pattern.translated(dx, dy)?;
+            self.rule.check_keeps_history()?;
+            self.rule.check_holds(moved.bounds())?;
+            return self.change(|all| all.union(&moved));
+        }
         let Some(bounds) = tree.bounds() else {
             return Ok(());
         };
@@ -72,26 +95,23 @@ impl Universe {
             .map_err(|stop| self.explain(stop))
     }
 
-    /// Kills the cells inside `window`.
+    /// Kills the cells inside `window`, and takes away its marks.
     ///
     /// # Errors
     ///
     /// If the rest needs too many quadtree nodes.
     pub fn erase(&mut self, window: Rect) -> Result<()> {
-        if self.population_in(window) <= FEW_CELLS as u128 {
-            let cells: Vec<Point> = self.cells_in(window).collect();
-            return cells.into_iter().try_for_each(|cell| self.set(cell, false));
+        if self.history.is_some() || self.population_in(window) > FEW_CELLS as u128 {
+            return self.change(|all| all.erased(window));
         }
-        let whole = self.to_pattern();
-        let rest = whole.difference(&whole.cropped(window))?;
-        self.is_edited = true;
-        self.store(rest.tree);
-        Ok(())
+        let cells: Vec<Point> = self.cells_in(window).collect();
+        (cells.into_iter()).try_for_each(|cell| self.set_cell(cell, false))
     }
 
-    /// Kills every cell. The rule and the generation stay.
+    /// Kills every cell, and takes away every mark. The rule and the generation stay.
     pub fn clear(&mut self) {
         (self.cells, self.selector) = Default::default();
+        (self.history.iter_mut()).for_each(|history| history.marks = Arc::default());
     }
 
     /// Applies `change` in the engine that has the cells. It must be safe to repeat. If the cells are

@@ -2,9 +2,11 @@
 
 mod advance;
 mod auto;
+pub(crate) mod bitmap;
 mod cells;
 mod edit;
 mod grid;
+mod history;
 mod memory;
 pub(crate) mod repeats;
 mod window;
@@ -30,6 +32,7 @@ use crate::support::threads::Threads;
 use auto::EngineSelector;
 use auto::tuning::SMALL_JOB;
 use cells::{Cells, FEW_CELLS};
+use history::History;
 use window::FrameTime;
 
 /// Cells on the infinite plane, and their passage through time. The default is an empty plane under
@@ -37,6 +40,9 @@ use window::FrameTime;
 ///
 /// A universe moves its cells between the [`Engine`]s as it sees fit. Whatever a call returns, also
 /// an error, the cells are exactly those of [`generation`](Self::generation) and the run can go on.
+///
+/// With a pattern that [has a history](Pattern::has_history) it goes one generation at a time, until
+/// the cells have settled.
 ///
 /// ```
 /// use lifeplane::{Board, Point, Rect, Universe};
@@ -54,6 +60,7 @@ pub struct Universe {
     rule: Rule,
     generation: u64,
     notes: Notes,
+    history: Option<History>,
     wanted: Engine,
     threads: Threads,
     clock: Clock,
@@ -72,12 +79,13 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// If its cells lie outside the rule's grid.
+    /// If its cells lie outside the rule's grid, or it has a history under a B0 rule.
     pub fn new(pattern: &Pattern) -> Result<Self> {
         let mut universe = Self {
             cells: Cells::Stored(Arc::clone(&pattern.tree)),
             generation: pattern.generation,
             notes: pattern.notes.clone(),
+            history: History::of(pattern.marks.as_ref()),
             ..Self::default()
         };
         universe.set_rule(pattern.rule)?;
@@ -125,11 +133,13 @@ impl Universe {
             rule: self.rule,
             generation: self.generation,
             notes: self.notes.clone(),
+            marks: self.marks().cloned(),
         }
     }
 
     /// Goes back to an earlier state of this universe, and keeps what the engines have learnt.
     pub(crate) fn rewind(&mut self, earlier: Pattern) {
+        self.history = History::of(earlier.marks.as_ref());
         self.store(earlier.tree);
         self.generation = earlier.generation;
     }
@@ -159,12 +169,15 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// If live cells lie outside its grid, or if the engine that was set cannot run it.
+    /// If live cells lie outside its grid, the engine that was set cannot run it, or it has B0 and the
+    /// universe a history.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule == self.rule {
             return Ok(());
         }
         self.wanted.check_runs(&rule)?;
+        self.marks()
+            .map_or(Ok(()), |_| rule.check_keeps_history())?;
         rule.check_holds(self.bounds())?;
         if !matches!(self.cells, Cells::Sparse(_)) {
             let copy = self
@@ -267,8 +280,12 @@ impl Universe {
             .generation
             .checked_add(generations)
             .ok_or_else(too_far)?;
-        self.run_to(target, &mut poll)
-            .map_err(|stop| self.explain(stop))
+        let Some(mut history) = self.history.take() else {
+            return (self.run_to(target, &mut poll)).map_err(|stop| self.explain(stop));
+        };
+        let outcome = self.run_with_history(&mut history, target, &mut poll);
+        self.history = Some(history);
+        outcome
     }
 
     fn explain(&self, stop: Stop) -> Error {

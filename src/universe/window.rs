@@ -12,6 +12,7 @@ use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect, Span};
 use crate::pattern::Pattern;
+use crate::pattern::marks::Marks;
 use crate::quadtree::Quadtree;
 use crate::quadtree::zoom::AddCount;
 
@@ -51,6 +52,11 @@ impl Universe {
         self.read(|cells| cells.view().bounds())
     }
 
+    /// See [`Pattern::extent`].
+    pub(crate) fn extent(&self) -> Option<Rect> {
+        Marks::extent(self.marks().map(Arc::as_ref), self.bounds())
+    }
+
     /// Whether the cell is alive.
     pub fn get(&self, cell: impl Into<Point>) -> bool {
         let cell = cell.into();
@@ -86,7 +92,10 @@ impl Universe {
             }
             cells => Arc::new(cells.view().tree_in(window)),
         });
-        self.pattern_of(tree)
+        Pattern {
+            marks: self.marks().map(|marks| marks.cropped(window).into()),
+            ..self.pattern_of(tree)
+        }
     }
 
     pub(crate) fn spans(&self, window: Rect) -> impl Iterator<Item = Span> {

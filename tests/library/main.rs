@@ -10,6 +10,7 @@ mod flights;
 mod growth;
 mod hashlife;
 mod hauls;
+mod history;
 mod layers;
 mod limits;
 mod measures;

@@ -4,11 +4,11 @@ use super::cycle::{Cycle, Placed, explosion};
 use super::groups::chains;
 use super::shape::Shape;
 use super::union_find::UnionFind;
-use crate::analysis::bitmap::Bitmap;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::support::hash::{HashMap, HashSet};
+use crate::universe::bitmap::Bitmap;
 
 /// The envelope is taken over this many generations at a time. With more, the trails of ships that
 /// follow each other would join.

@@ -1,6 +1,7 @@
 //! Macrocell (`.mc`): the quadtree itself, a node a line, children first.
 
 mod write;
+mod write_states;
 
 pub(crate) use write::write;
 
@@ -192,7 +193,8 @@ impl NodeReader<'_> {
             match byte {
                 b'$' => (x, y) = (0, y.saturating_add(1)),
                 b'.' | b'*' if x < 8 && y < 8 => {
-                    contents |= u64::from(byte == b'*') << (8 * y + x);
+                    contents |=
+                        u64::from(byte == b'*' && self.source.layer.is_none()) << (8 * y + x);
                     x += 1;
                 }
                 b'.' | b'*' => {
@@ -232,7 +234,7 @@ impl NodeReader<'_> {
             *quarter = match self.nodes.get(number as usize - 1) {
                 _ if level == 1 => self
                     .draft
-                    .is_alive(number, |error| source.locate(error, line))?
+                    .is_alive(number, source, |error| source.locate(error, line))?
                     .into(),
                 Some(node) if node.level == level - 1 => node.contents,
                 Some(node) => {

@@ -2,16 +2,20 @@
 
 use std::io::{self, Write};
 
+use super::write_states::write_states;
 use crate::format::notes;
 use crate::pattern::Pattern;
 use crate::quadtree::{EMPTY, LEAF_LEVEL, Quadtree};
 
 pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "[M2] (lifeplane)\n#R {}", pattern.rule.for_files())?;
+    writeln!(out, "[M2] (lifeplane)\n#R {}", pattern.rule_for_files())?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     notes::write(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
+    if pattern.has_history() {
+        return write_states(pattern, out);
+    }
 
     let tree = &pattern.tree;
     let mut line: Vec<u8> = Vec::new();

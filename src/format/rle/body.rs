@@ -24,9 +24,11 @@ pub(super) fn read<'a>(
     let mut cell_writer = CellWriter::new(draft.position.unwrap_or_default());
     let (mut counted, mut in_long_runs): (bool, u64) = (false, 0);
     loop {
-        let here = fast::draw(&mut cell_writer, text)
-            .map_err(|error| source.locate(error, text))?
-            .trim_start();
+        if source.layer.is_none() {
+            text =
+                fast::draw(&mut cell_writer, text).map_err(|error| source.locate(error, text))?;
+        }
+        let here = text.trim_start();
         let locate = |error: Error| source.locate(error, here);
         let item;
         (text, item) = self::item(here, draft.states, source)?;
@@ -35,7 +37,7 @@ pub(super) fn read<'a>(
             Item::Run(count, Symbol::Cell(state)) => {
                 let count = count.unwrap_or(1);
                 let letter = || here.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
-                if !draft.is_alive(state, |error| source.locate(error, letter()))? {
+                if !draft.is_alive(state, source, |error| source.locate(error, letter()))? {
                     cell_writer.skip(count);
                     continue;
                 }

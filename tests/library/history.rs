@@ -1,0 +1,201 @@
+//! The states of LifeHistory, against a naive version of its table.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use lifeplane::{Document, Engine, ErrorKind, Format, Input, Pattern, Rect, Scene, Universe};
+
+use crate::support::*;
+
+type States = BTreeMap<(i64, i64), u8>;
+
+fn naive_step(states: &States, birth: &[usize]) -> States {
+    let block = |(x, y): (i64, i64)| (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1));
+    let state = |cell| states.get(&cell).copied().unwrap_or(0);
+    let next = |cell: (i64, i64)| {
+        let (own, around) = (state(cell), || {
+            block(cell).filter(|&it| it != cell).map(state)
+        });
+        let neighbours = around().filter(|state| state % 2 == 1).count();
+        let lives = match own % 2 {
+            1 => [2, 3].contains(&neighbours) && around().all(|state| state != 6),
+            _ => birth.contains(&neighbours),
+        };
+        match (own, lives) {
+            (6, _) | (0, false) | (5, true) => own,
+            (0..=2, true) => 1,
+            (0..=2, false) => 2,
+            (_, true) => 3,
+            (_, false) => 4,
+        }
+    };
+    let live = states.iter().filter(|(_, state)| *state % 2 == 1);
+    let changes: States = (live
+        .flat_map(|(&cell, _)| block(cell))
+        .map(|cell| (cell, next(cell))))
+    .collect();
+    let mut later = states.clone();
+    later.extend(changes.into_iter().filter(|&(_, state)| state > 0));
+    later
+}
+
+fn states_of(pattern: &Pattern) -> States {
+    let in_state = |state: u8| {
+        let all = cells(pattern.cells_in_state(state).unwrap().cells());
+        all.into_iter().map(move |cell| (cell, state))
+    };
+    (1..=6).flat_map(in_state).collect()
+}
+
+fn read(text: &[u8]) -> Pattern {
+    let document = Input::marked(text, None).unwrap().into_document().unwrap();
+    document.pattern().clone()
+}
+
+/// Random states below `end`, and the pattern that their RLE gives.
+fn random(rng: &mut Rng, side: i64, end: u8, rule: &str) -> (States, Pattern) {
+    let ((left, top), mut states) = (anywhere(rng), States::new());
+    let mut text = format!("#CXRLE Pos={left},{top}\nx = {side}, y = {side}, rule = {rule}\n");
+    for y in 0..side {
+        for x in 0..side {
+            let state = rng.choice([0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 5]).unwrap();
+            let state = if end == 7 && rng.u8(..50) == 0 {
+                6
+            } else {
+                state
+            };
+            states.extend((state > 0).then_some(((left + x, top + y), state)));
+            text.push(char::from(b".ABCDEF"[usize::from(state)]));
+        }
+        text += "$\n";
+    }
+    (states, read((text + "!").as_bytes()))
+}
+
+#[test]
+fn every_engine_runs_the_states_as_the_table_says() {
+    let mut rng = Rng::with_seed(1);
+    for round in 0..24 {
+        let (rule, birth) = [("LifeHistory", &[3][..]), ("B36/S23History", &[3, 6])][round % 3 / 2];
+        let (mut states, pattern) = random(&mut rng, 14, 6 + (round % 2) as u8, rule);
+        let mut universe = universe(&pattern, ENGINES[round / 2 % 4]);
+        for generations in [0, 1, 2, rng.u64(..60)] {
+            (0..generations).for_each(|_| states = naive_step(&states, birth));
+            universe.advance(generations).unwrap();
+            assert_eq!(states_of(&universe.to_pattern()), states, "round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_long_run_skips_to_the_same_states() {
+    let mut rng = Rng::with_seed(2);
+    for round in 0..12 {
+        let (mut states, pattern) = random(&mut rng, 6, 6 + round % 2, "LifeHistory");
+        let generations = rng.u64(1100..1300);
+        (0..generations).for_each(|_| states = naive_step(&states, &[3]));
+        let later = run(&pattern, Engine::Auto, generations).to_pattern();
+        assert_eq!(states_of(&later), states, "round {round}");
+    }
+}
+
+#[test]
+fn a_glider_meets_a_far_wall_in_a_long_run() {
+    let wall = Pattern::from_cells([(400, 401)]).unwrap();
+    let start = Pattern::named("glider")
+        .unwrap()
+        .with_state(&wall, 6)
+        .unwrap();
+    let mut states = states_of(&start);
+    (0..1700).for_each(|_| states = naive_step(&states, &[3]));
+    assert_eq!(
+        states_of(&run(&start, Engine::Auto, 1700).to_pattern()),
+        states
+    );
+}
+
+#[test]
+fn what_has_settled_goes_any_distance() {
+    let envelope = |name: &str, generations: u64| {
+        let later = run(
+            &Pattern::named(name).unwrap().with_history(),
+            Engine::Auto,
+            generations,
+        );
+        later.to_pattern().cells_in_state(2).unwrap().population()
+    };
+    assert_eq!(envelope("pulsar", 3 << 50), envelope("pulsar", 3));
+    // Each of the R-pentomino's six gliders adds as much in a period as a lone one.
+    let per_period = envelope("glider", 44) - envelope("glider", 40);
+    assert_eq!(
+        envelope("r-pentomino", 2000 + (4 << 50)),
+        envelope("r-pentomino", 2000) + (6 << 50) * per_period
+    );
+}
+
+#[test]
+fn states_are_turned_placed_and_written_with_the_cells() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..10 {
+        let (states, pattern) = random(&mut rng, 20, 7, "LifeHistory");
+        let turned: States = (states.iter().map(|(&(x, y), &state)| ((3 - y, x), state))).collect();
+        let moved = pattern
+            .rotated_clockwise()
+            .unwrap()
+            .translated(3, 0)
+            .unwrap();
+        assert_eq!(states_of(&moved), turned);
+        for format in [Format::Rle, Format::Macrocell] {
+            let mut text = Vec::new();
+            Document::from(moved.clone())
+                .write(format, &mut text)
+                .unwrap();
+            assert_eq!(read(&text), moved, "{format:?}");
+        }
+        assert!(
+            states
+                .iter()
+                .all(|(&cell, &state)| pattern.state(cell) == state)
+        );
+    }
+}
+
+#[test]
+fn a_scene_keeps_marks_only_if_it_is_asked_to() {
+    let unite = |mut scene: Scene| {
+        scene.add("x = 3, y = 1, rule = LifeHistory\nCBD!").unwrap();
+        scene.add("2o!@1,0").unwrap();
+        let document = scene.into_document(Universe::advance, |_| {}).unwrap();
+        [0, 1, 2].map(|x| document.pattern().state((x, 0)))
+    };
+    assert_eq!(unite(Scene::new(None).with_marks()), [3, 1, 3]);
+    assert_eq!(unite(Scene::new(None)), [1, 1, 1]);
+}
+
+#[test]
+fn edits_of_a_universe_take_marks_away() {
+    let mut universe = Universe::new(&read(b"x = 4, y = 1, rule = LifeHistory\nFDCB!")).unwrap();
+    universe.set((0, 0), true).unwrap();
+    universe.erase(Rect::new((2, 0), 2, 1).unwrap()).unwrap();
+    assert_eq!(
+        states_of(&universe.to_pattern()),
+        States::from([((0, 0), 1), ((1, 0), 4)])
+    );
+}
+
+#[test]
+fn what_knows_two_states_refuses_walls_and_b0() {
+    let walled = read(b"x = 4, y = 1, rule = LifeHistory\n3AF!");
+    assert!(
+        walled
+            .analyze(100)
+            .unwrap_err()
+            .to_string()
+            .contains("walls")
+    );
+    let flashing = walled.with_rule("B03/S23".parse().unwrap());
+    assert_eq!(
+        Universe::new(&flashing).unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
+}
