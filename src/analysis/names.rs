@@ -14,12 +14,13 @@ use crate::universe::Universe;
 /// A built-in pattern's name, in how many of its first generations it is recognised, and its
 /// populations in those. A pattern with any other population is ruled out without building the table
 /// of shapes.
-const FAMOUS: [(&str, u64, RangeInclusive<u128>); 13] = [
+const FAMOUS: [(&str, u64, RangeInclusive<u128>); 14] = [
     ("Gosper glider gun", 30, 36..=61),
     ("Simkin glider gun", 120, 36..=58),
     ("Herschel", 1, 7..=7),
     ("B-heptomino", 1, 7..=7),
     ("pi-heptomino", 1, 7..=7),
+    ("queen bee", 1, 12..=12),
     ("R-pentomino", 1, 5..=5),
     ("diehard", 1, 7..=7),
     ("acorn", 1, 7..=7),

@@ -1,7 +1,10 @@
-//! The patterns that have a name: the files of patterns/, and the objects of its table of names.
+//! The patterns that have a name: the files of patterns/, the objects of its table of names, and the
+//! diagrams of the Lexicon. Where they share a name, they win in that order.
 
+use super::lexicon::{self, Entry};
 use super::names::{self, Row};
 use crate::error::Error;
+use crate::support::hash::HashMap;
 use crate::support::text::quoted;
 
 macro_rules! patterns {
@@ -36,6 +39,7 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "herschel",
     "b-heptomino",
     "pi-heptomino",
+    "queen-bee",
     "r-pentomino",
     "diehard",
     "acorn",
@@ -50,11 +54,20 @@ pub(crate) enum Builtin {
     /// Its RLE.
     File(&'static str),
     Object(Row),
+    /// Its name, and RLE without a header.
+    Diagram(&'static str, &'static str),
 }
 
 /// The names of the files.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|&(name, _)| name)
+}
+
+fn all_names() -> impl Iterator<Item = &'static str> {
+    let objects = names::rows().map(|row| row.name);
+    names()
+        .chain(objects)
+        .chain(lexicon::entries().map(|(name, _)| name))
 }
 
 /// A name in the form in which it is compared. That leaves out the marks that a shell would want
@@ -70,11 +83,21 @@ fn is_same(name: &str, other: &str) -> bool {
     plain(name).eq(plain(other))
 }
 
-/// A file wins over the object of the same name.
 pub(crate) fn get(name: &str) -> Option<Builtin> {
     let file = PATTERNS.iter().find(|(known, _)| is_same(known, name));
     file.map(|&(_, text)| Builtin::File(text))
         .or_else(|| object(name).map(Builtin::Object))
+        .or_else(|| diagram(name))
+}
+
+/// `NAME diagram 1` reaches a diagram whose name a file or an object has taken.
+fn diagram(name: &str) -> Option<Builtin> {
+    let wanted: String = plain(name).collect();
+    let wanted = wanted.strip_suffix("diagram1").unwrap_or(&wanted);
+    match lexicon::entries().find(|(known, _)| is_same(known, wanted))? {
+        (known, Entry::Cells(rle)) => Some(Builtin::Diagram(known, rle)),
+        (_, Entry::Synonym(other)) => get(other),
+    }
 }
 
 fn object(name: &str) -> Option<Row> {
@@ -90,8 +113,7 @@ pub(crate) fn unknown(name: &str) -> Error {
         let least = if is_part { 0.7 } else { 0.0 };
         strsim::normalized_damerau_levenshtein(&known, &wanted).max(least)
     };
-    let nearest = names()
-        .chain(names::rows().map(|row| row.name))
+    let nearest = all_names()
         .map(|known| (likeness(known), known))
         .reduce(|a, b| if b.0 > a.0 { b } else { a });
     let suggestion = nearest
@@ -118,13 +140,23 @@ pub(crate) fn search(text: &str) -> Vec<&'static str> {
         let notes: String = notes.map(|line| &line["#C".len()..]).collect();
         fits(name, &notes, object(name))
     });
-    let objects = names::rows()
-        .filter(|row| !names().any(|file| is_same(file, row.name)))
-        .filter(|&row| fits(row.name, &row.description(), Some(row)));
-    files
+    let objects = names::rows().filter(|&row| fits(row.name, &row.description(), Some(row)));
+    let diagrams = lexicon::entries().filter(|(name, _)| fits(name, "Life Lexicon", None));
+    // A synonym stands for its entry, and each pattern is listed under the name that wins.
+    let diagrams = diagrams.map(|(name, entry)| match entry {
+        Entry::Cells(_) => name,
+        Entry::Synonym(other) => other,
+    });
+    let found = (files
         .map(|&(name, _)| name)
-        .chain(objects.map(|row| row.name))
-        .collect()
+        .chain(objects.map(|row| row.name)))
+    .chain(diagrams);
+    let mut winners: HashMap<String, Option<&str>> = HashMap::default();
+    for name in all_names() {
+        winners.entry(plain(name).collect()).or_insert(Some(name));
+    }
+    let take = |name| winners.get_mut(&plain(name).collect::<String>())?.take();
+    found.filter_map(take).collect()
 }
 
 /// In lower case, with one space before and after each word.

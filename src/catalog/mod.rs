@@ -1,6 +1,7 @@
-//! Patterns that need no file: the built-in ones, the objects that have a name, and soups.
+//! Patterns that need no file: the built-in ones, the objects that have a name, the Lexicon's diagrams, and soups.
 
 pub(crate) mod builtin;
+pub(crate) mod lexicon;
 pub(crate) mod names;
 pub(crate) mod soup;
 

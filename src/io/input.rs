@@ -10,7 +10,7 @@ use super::Document;
 use super::argument::Argument;
 use crate::board::Stack;
 use crate::catalog::builtin::{self, Builtin};
-use crate::catalog::soup;
+use crate::catalog::{lexicon, soup};
 use crate::error::{Error, Result};
 use crate::format::detect::Wishes;
 use crate::format::source::Draft;
@@ -99,16 +99,22 @@ impl Input {
         if apgcode::is_one(name) || apgcode::has_no_cells(name) {
             return Self::read(name.as_bytes(), rule);
         }
-        match builtin::get(name).ok_or_else(|| builtin::unknown(name))? {
-            Builtin::File(text) => Self::read(text.as_bytes(), rule),
-            Builtin::Object(row) => {
-                let mut input = Self::read(format!("{}/b3s23", row.apgcode).as_bytes(), rule)?;
-                let notes = &mut input.draft.pattern.notes;
-                notes.set_name(row.name);
-                notes.add_comment(&row.description());
-                Ok(input)
-            }
-        }
+        let (text, name, comment) =
+            match builtin::get(name).ok_or_else(|| builtin::unknown(name))? {
+                Builtin::File(text) => return Self::read(text.as_bytes(), rule),
+                Builtin::Object(row) => (
+                    format!("{}/b3s23", row.apgcode),
+                    row.name,
+                    row.description(),
+                ),
+                Builtin::Diagram(name, rle) => {
+                    (format!("#r B3/S23\n{rle}"), name, lexicon::CREDIT.into())
+                }
+            };
+        let mut input = Self::read(text.as_bytes(), rule)?;
+        input.draft.pattern.notes.set_name(name);
+        input.draft.pattern.notes.add_comment(&comment);
+        Ok(input)
     }
 
     /// Reads what the command line takes as a pattern, with `rule` as the text of `--rule`.

@@ -23,7 +23,8 @@ impl Pattern {
         on_its_grid(document).map_err(|error| error.about(path.as_ref().display()))
     }
 
-    /// A built-in pattern such as `"acorn"` or `"weekender"`, or an apgcode such as `"xq4_153"`.
+    /// A built-in pattern such as `"acorn"` or `"weekender"`, a diagram of the Life Lexicon such as
+    /// `"Fx77"`, or an apgcode such as `"xq4_153"`.
     /// Case, spaces, hyphens and apostrophes in a name do not matter. `"soup:ID"` and
     /// `"soup:ID/SYMMETRY"` are Catagolue's soups.
     ///

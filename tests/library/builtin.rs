@@ -81,7 +81,7 @@ fn every_file_in_the_folder_is_built_in() {
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
     let mut names: Vec<String> = Pattern::names().map(|name| format!("{name}.rle")).collect();
-    names.push("names.tsv".into());
+    names.extend(["names.tsv", "lexicon.tsv", "extract_lexicon.py"].map(String::from));
     files.sort();
     names.sort();
     assert_eq!(files, names);
@@ -105,6 +105,49 @@ fn each_name_is_an_argument_that_gives_its_object() {
         let object = analysis.object().expect(name);
         assert_eq!((object.apgcode(), object.name()), (code, Some(name)));
     }
+}
+
+#[test]
+fn each_diagram_of_the_lexicon_is_an_argument() {
+    let lines = include_str!("../../patterns/lexicon.tsv").lines();
+    let rows = lines.filter_map(|line| line.split_once('\t'));
+    let read = |name: &str| {
+        let input = Input::from_argument(name, None).expect(name);
+        input.into_document().unwrap().pattern().clone()
+    };
+    let mut diagrams = 0;
+    for (name, text) in rows {
+        match text.strip_prefix('=') {
+            Some(_) => assert!(read(name).population() > 0, "{name}"),
+            None => {
+                let own = [read(name), read(&format!("{name} diagram 1"))];
+                assert!(own[1].same_cells(&text.parse().unwrap()), "{name}");
+                assert!(own[1].comments().any(|line| line.contains("Life Lexicon")));
+                diagrams += 1;
+            }
+        }
+    }
+    assert_eq!(diagrams, 733);
+}
+
+#[test]
+fn the_lexicon_adds_names_and_changes_none() {
+    let named = |name: &str| Pattern::named(name).unwrap();
+    let period = |name: &str| named(name).analyze(1000).unwrap().period();
+    assert_eq!(
+        [period("traffic light"), period("honey farm")],
+        [Some(2), Some(1)]
+    );
+    assert_eq!(
+        named("bunnies").analyze(20_000).unwrap().lifespan(),
+        Some(17_332)
+    );
+    assert_eq!(
+        named("fishhook").analyze(9).unwrap().object(),
+        named("eater").analyze(9).unwrap().object()
+    );
+    assert_eq!(named("infinite growth"), named("infinite-growth"));
+    assert!(Pattern::search_names("fx77").any(|name| name == "Fx77"));
 }
 
 #[test]
@@ -147,7 +190,7 @@ fn names_are_forgiving() {
 fn a_search_finds_names_descriptions_and_codes() {
     let found = |text: &str| Pattern::search_names(text).collect::<Vec<_>>();
     assert_eq!(
-        found("Glider Gun"),
+        found("Glider Gun")[..2],
         ["gosper-glider-gun", "simkin-glider-gun"]
     );
     assert_eq!(found("corderman"), ["acorn", "switch-engine"]);

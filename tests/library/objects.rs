@@ -35,7 +35,7 @@ fn a_collection_comes_apart_into_what_was_put_in() {
     let (mut rng, mut expected, mut all) = (Rng::with_seed(1), Vec::new(), Cells::new());
     for (index, name) in (0..).zip(rng.choose_multiple(names, 120)) {
         let verdict = named(name).analyze(10_000).unwrap();
-        if let [(object, 1)] = verdict.census() {
+        if let ([(object, 1)], Some(0)) = (verdict.census(), verdict.lifespan()) {
             let later = run(&named(name), Engine::Auto, rng.u64(..60)).to_pattern();
             let turned = later.turned(rng.choice(TURNS).unwrap()).unwrap();
             let (x, y) = (index * 3001, index * index * 1009);
