@@ -1,4 +1,4 @@
-//! The statistics of one period: populations, heat, mod and volatility.
+//! The statistics of one period: populations, heat, mod, volatility, and the rules that it needs.
 
 use std::hash::BuildHasher;
 
@@ -8,6 +8,8 @@ use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;
 use crate::geometry::{ORIENTATIONS, Orientation};
+use crate::rule::Rule;
+use crate::rule::table::{FULL, Table, oriented};
 use crate::support::hash::FxBuildHasher;
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
@@ -33,6 +35,7 @@ pub struct Traits {
     changes: u64,
     mod_period: Option<u64>,
     rotor: Option<Rotor>,
+    rules: Option<(Rule, Rule)>,
 }
 
 /// Of an oscillator's cells, how many ever live, change, and have the full period.
@@ -74,6 +77,12 @@ impl Traits {
         (self.rotor).map(|rotor| rotor.strict as f64 / rotor.ever as f64)
     }
 
+    /// The isotropic rules with the fewest and the most transitions under which it runs the same. It does
+    /// so under every rule between them. `None` on a grid, and unless its own rule is isotropic.
+    pub fn rule_range(&self) -> Option<(Rule, Rule)> {
+        self.rules
+    }
+
     /// Measures `start`, which has `period`, unless that is too much work. Under B0 the cells that
     /// are stored are not always the live ones, and nothing is measured.
     pub(super) fn of(
@@ -96,11 +105,19 @@ impl Traits {
             changes: 0,
             mod_period: None,
             rotor: None,
+            rules: None,
         };
         let forms = TurnedForms::of(start, context);
         let (mut universe, mut before) = (start.clone(), Bitmap::of(start));
         let mut changing = Bitmap::default();
+        let (rule, mut is_seen) = (start.rule(), [false; FULL as usize + 1]);
+        let has_range =
+            rule.grid.is_none() && context.cache.symmetries().len() == ORIENTATIONS.len();
         for time in 1..=period {
+            if has_range {
+                let reached = before.grown();
+                (before.blocks(&reached)).for_each(|(_, block)| is_seen[usize::from(block)] = true);
+            }
             context.runner.advance(&mut universe, 1)?;
             let after = Bitmap::of(&universe);
             traits.min_population = traits.min_population.min(universe.population());
@@ -116,11 +133,32 @@ impl Traits {
             }
             before = after;
         }
+        traits.rules = has_range.then(|| rule_range(rule, &is_seen));
         if period > 1 && !moves {
             traits.rotor = Some(Rotor::of(start, period, changing, context.runner)?);
         }
         Ok(Some(traits))
     }
+}
+
+/// A block that the pattern shows in some orientation must keep its outcome, and so must empty space. Any
+/// other is free.
+fn rule_range(rule: Rule, is_seen: &[bool]) -> (Rule, Rule) {
+    let fixed = Table::from_fn(|block| {
+        block == 0
+            || (ORIENTATIONS.iter()).any(|orient| is_seen[usize::from(oriented(block, orient))])
+    });
+    let with_others = |live: bool| Rule {
+        table: Table::from_fn(|block| {
+            if fixed.lives(block) {
+                rule.table.lives(block)
+            } else {
+                live
+            }
+        }),
+        grid: None,
+    };
+    (with_others(false), with_others(true))
 }
 
 /// A shape in each orientation of the square grid, and any that the rule adds. Of those only the
