@@ -168,22 +168,30 @@ impl Analyzer {
         pattern: &Pattern,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Vec<Part>> {
+        self.with_separation(pattern, &mut poll, Part::all_of)
+    }
+
+    /// Takes `pattern` apart as it stands, and hands the result to `work`.
+    pub(super) fn with_separation<T>(
+        &mut self,
+        pattern: &Pattern,
+        poll: Poll,
+        work: impl FnOnce(&Separation, &Context) -> Result<T>,
+    ) -> Result<T> {
         let (rule, population, most) = (pattern.rule, pattern.population(), self.limits().cells);
-        if rule.grid.is_some() {
-            let message = format!(
-                "objects are found only on the unbounded plane: use the rule {}",
-                rule.without_grid()
-            );
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
+        rule.check_is_plane("objects are found")?;
         if population > most {
             let message =
                 format!("{population} cells are too many to take apart: the limit is {most}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        self.in_context(rule, &mut poll, |context, _| {
-            let state = Separation::of(&Universe::new(pattern)?, THOROUGH, context)?;
-            Part::all_of(&state, context)
+        self.in_context(rule, poll, |context, _| {
+            let state = Separation::of(
+                &Universe::new(&pattern.cells_only().with_rule(rule))?,
+                THOROUGH,
+                context,
+            )?;
+            work(&state, context)
         })
     }
 

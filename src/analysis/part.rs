@@ -1,7 +1,9 @@
 //! What `objects` lists: some of a pattern's cells, in their present phase and place.
 
+use super::census::Census;
 use super::context::Context;
 use super::named_object::Object;
+use super::objects::pose::Pose;
 use super::objects::shape::bounds;
 use super::separate::Separation;
 use crate::error::Result;
@@ -12,6 +14,7 @@ use crate::geometry::{Point, Rect};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
     object: Option<Object>,
+    pose: Option<Pose>,
     bounds: Rect,
     population: u64,
 }
@@ -22,9 +25,15 @@ impl Part {
         let mut parts: Vec<Self> = Vec::new();
         for placed in &state.objects {
             let cells: Vec<Point> = placed.cells(0).collect();
-            parts.extend(Self::new(Some(context.object(placed)?.clone()), &cells));
+            let (object, pose) = context.cache.posed(&placed.cycle, context.runner)?.clone();
+            parts.extend(Self::new(Some(object), pose, &cells));
         }
-        parts.extend(state.rest.iter().filter_map(|cells| Self::new(None, cells)));
+        parts.extend(
+            state
+                .rest
+                .iter()
+                .filter_map(|cells| Self::new(None, None, cells)),
+        );
         parts.sort_by_key(|part| {
             (
                 part.object.is_none(),
@@ -35,9 +44,10 @@ impl Part {
         Ok(parts)
     }
 
-    fn new(object: Option<Object>, cells: &[Point]) -> Option<Self> {
+    fn new(object: Option<Object>, pose: Option<Pose>, cells: &[Point]) -> Option<Self> {
         Some(Self {
             object,
+            pose,
             bounds: bounds(cells.iter().copied())?,
             population: cells.len() as u64,
         })
@@ -46,6 +56,21 @@ impl Part {
     /// What it is and how it moves, or `None` if it did not come back alone.
     pub fn object(&self) -> Option<&Object> {
         self.object.as_ref()
+    }
+
+    /// The end of a [scene](crate::Scene)'s part, such as `@112,9,flip-y,+1`. The object's apgcode
+    /// followed by it is just these cells. `None` without a code that holds cells, and where only a turn
+    /// of a hexagon would do.
+    pub fn placement(&self) -> Option<String> {
+        Some(self.pose?.placement(self.bounds.top_left()))
+    }
+
+    /// How many objects of each kind `parts` have, commonest first, as in
+    /// [`Analysis::census`](crate::Analysis::census).
+    pub fn totals(parts: &[Self]) -> Vec<(Object, u64)> {
+        let mut census = Census::default();
+        (parts.iter().filter_map(Self::object)).for_each(|object| census.add(object, 1));
+        census.by_kind()
     }
 
     /// The box around its present cells.

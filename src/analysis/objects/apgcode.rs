@@ -1,6 +1,7 @@
 //! The canonical apgcode of an object.
 
 use super::cycle::Cycle;
+use super::pose::Pose;
 use super::shape::bounds;
 use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
@@ -29,29 +30,38 @@ const HEXAGONAL: [Orientation; 12] = [
 ];
 
 /// The object of `cycle`. Its code is the shortest of all phases under all `symmetries`, and of
-/// those the first in ASCII order.
-pub(super) fn spell(cycle: &Cycle, symmetries: &[Orientation], runner: &Runner) -> Result<Object> {
+/// those the first in ASCII order. The pose makes the code into the cycle's first phase.
+pub(super) fn spell(
+    cycle: &Cycle,
+    symmetries: &[Orientation],
+    runner: &Runner,
+) -> Result<(Object, Option<Pose>)> {
     let (period, displacement) = (cycle.period(), cycle.displacement);
     let population = cycle.phases[0].len() as u128;
     let extent = bounds(cycle.phases[0].iter().copied());
     if extent.is_some_and(|extent| extent.width().max(extent.height()) > LARGEST_SPELT) {
-        return Ok(oversized(period, displacement, population));
+        return Ok((oversized(period, displacement, population), None));
     }
-    let mut best: Option<(usize, String)> = None;
-    for cells in &cycle.phases {
+    let mut best: Option<(usize, String, bool, Option<Pose>)> = None;
+    for (cells, phase) in cycle.phases.iter().zip(0..) {
         runner.check()?;
         for orient in symmetries {
             let turned = cells.iter().map(|cell| orient(cell.x, cell.y).into());
             let code = apgcode::encode(&turned.collect::<Vec<Point>>());
-            best = best.into_iter().chain([(code.len(), code)]).min();
+            let pose = Pose::undoing(*orient, (period - phase) % period);
+            best = (best
+                .into_iter()
+                .chain([(code.len(), code, pose.is_none(), pose)]))
+            .min();
         }
     }
-    let (_, code) = best.unwrap_or_default();
-    Ok(Object {
+    let (_, code, _, pose) = best.unwrap_or_default();
+    let object = Object {
         apgcode: format!("x{}_{code}", prefix(period, displacement, population)),
         period,
         displacement,
-    })
+    };
+    Ok((object, pose))
 }
 
 pub(in crate::analysis) fn oversized(
@@ -76,13 +86,16 @@ fn prefix(period: u64, displacement: (i64, i64), population: u128) -> String {
 
 /// The orientations in which every pattern behaves alike under `table`.
 pub(super) fn symmetries(table: &Table) -> Vec<Orientation> {
-    let holds = |&orient: &Orientation| {
-        (0..=FULL).all(|block| table.lives(block) == table.lives(turned(block, orient)))
-    };
+    let holds = |&orient: &Orientation| keeps(table, orient);
     match !ORIENTATIONS.iter().all(holds) && HEXAGONAL.iter().all(holds) {
         true => HEXAGONAL.to_vec(),
         false => ORIENTATIONS.into_iter().filter(holds).collect(),
     }
+}
+
+/// Whether `orient` is one of those.
+pub(in crate::analysis) fn keeps(table: &Table, orient: Orientation) -> bool {
+    (0..=FULL).all(|block| table.lives(block) == table.lives(turned(block, orient)))
 }
 
 /// `block` in another orientation. A hexagonal turn loses the two corners that are no neighbours.

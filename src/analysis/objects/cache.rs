@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::cycle::{Cycle, Placed};
+use super::pose::Pose;
 use super::shape::Shape;
 use super::{apgcode, split};
 use crate::analysis::named_object::Object;
@@ -68,6 +69,14 @@ impl ObjectCache {
         cycle: &'a Cycle,
         runner: &Runner,
     ) -> Result<&'a Object> {
+        Ok(&self.posed(cycle, runner)?.0)
+    }
+
+    pub(in crate::analysis) fn posed<'a>(
+        &self,
+        cycle: &'a Cycle,
+        runner: &Runner,
+    ) -> Result<&'a (Object, Option<Pose>)> {
         if let Some(object) = cycle.object.get() {
             return Ok(object);
         }

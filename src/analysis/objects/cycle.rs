@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::pose::Pose;
 use super::shape::{Shape, bounds};
 use crate::analysis::motion::path::{Path, Velocity};
 use crate::analysis::motion::stream_area::{StreamArea, slant};
@@ -31,8 +32,8 @@ pub(in crate::analysis) struct Cycle {
     pub(super) displacement: (i64, i64),
     path: Path,
     stream_area: StreamArea,
-    /// Its code, once that has been asked for.
-    pub(super) object: OnceLock<Object>,
+    /// Its code and its pose, once they have been asked for.
+    pub(super) object: OnceLock<(Object, Option<Pose>)>,
 }
 
 impl Cycle {

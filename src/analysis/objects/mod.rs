@@ -10,6 +10,7 @@ pub(super) mod cache;
 pub(super) mod clusters;
 pub(super) mod cycle;
 pub(super) mod groups;
+pub(super) mod pose;
 pub(super) mod shape;
 pub(super) mod union_find;
 
