@@ -33,3 +33,6 @@ pub(crate) const MAX_PICTURE_SIDE: u64 = 1 << 15;
 pub(crate) const MAX_LINK_LENGTH: usize = 60_000;
 #[cfg(feature = "viewer")]
 pub(crate) const MAX_LINK_BYTES: u64 = 1 << 20;
+
+/// The live cells of a pattern that is searched for another, and those that are put in for the matches.
+pub(crate) const MAX_SEARCHED_CELLS: u64 = 1 << 25;

@@ -6,6 +6,8 @@
 //! Is it guns, puffers or rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is
 //! always a proof. Then `lifespan` finds the generation from which it holds, and `decide_kind`
 //! builds the result.
+//!
+//! The same means also `find` one pattern in another, and `rewind` one that is made of objects.
 
 // Each group imports only from those above it. Within one, modules may need each other.
 mod divisors;
@@ -38,10 +40,12 @@ mod wording;
 mod analyzer;
 
 mod census_soup;
+mod find;
 
 pub use analyzer::Analyzer;
 pub(crate) use census_soup::SoupEnd;
 pub use fate::{Fate, Fates};
+pub use find::Match;
 pub use named_object::Object;
 pub(crate) use names::common_name;
 #[cfg(feature = "viewer")]

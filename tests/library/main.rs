@@ -6,6 +6,7 @@ mod api;
 mod boards;
 mod builtin;
 mod engines;
+mod finding;
 mod flights;
 mod growth;
 mod hashlife;

@@ -1,10 +1,11 @@
 //! Naive Life, random starts and test data.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use lifeplane::{Engine, Pattern, Point, Rect, Universe};
+use lifeplane::{Engine, Pattern, Point, Progress, Rect, Universe};
 
 pub type Cells = BTreeSet<(i64, i64)>;
 
@@ -17,6 +18,11 @@ pub const ENGINES: [Engine; 4] = [
 
 /// Cells have coordinates of a smaller magnitude.
 pub const EDGE: i64 = 1 << 62;
+
+/// A `poll` that never stops a run.
+pub fn go_on(_: Progress) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
 
 pub fn cells(points: impl Iterator<Item = Point>) -> Cells {
     points.map(|cell| (cell.x(), cell.y())).collect()

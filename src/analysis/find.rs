@@ -1,0 +1,241 @@
+//! Finds one pattern, the *needle*, in another, and replaces it.
+//!
+//! The needle is written out in each phase and turn: its *variants*. One of them is at a place if each of
+//! its cells has the same 3×3 block there as in the variant, which also says that all cells that touch it
+//! are dead. A variant is tried only at the cells that have the block of its first one.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::analyzer::Analyzer;
+use super::objects::apgcode::keeps;
+use super::objects::cycle::MOST_CELLS_IN_CYCLE;
+use super::objects::pose::Pose;
+use super::objects::shape::{Shape, bounds, fits_a_shape};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{ORIENTATIONS, Point, Rect};
+use crate::limits::MAX_SEARCHED_CELLS;
+use crate::pattern::Pattern;
+use crate::quadtree::{Quadtree, Tree};
+use crate::rule::table::{FULL, Neighbourhood};
+use crate::support::hash::{HashMap, HashSet};
+use crate::support::poll::{Poll, Progress};
+use crate::universe::Universe;
+use crate::universe::bitmap::Bitmap;
+
+/// A needle that is not back within so many generations has only the phase in which it is given.
+const LONGEST_PERIOD: u64 = 1 << 15;
+
+/// The caller is polled each time that so many blocks have been compared.
+const BLOCKS_PER_POLL: usize = 1 << 16;
+
+#[derive(PartialEq, Eq)]
+struct Variant {
+    pose: Pose,
+    /// The box of the needle in this pose.
+    bounds: Rect,
+    /// Each cell from the top-left of that box, with its block.
+    cells: Vec<(Point, Neighbourhood)>,
+}
+
+/// A place where [`Pattern::find`] has found its needle.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Match {
+    variant: Arc<Variant>,
+    top_left: Point,
+}
+
+impl Match {
+    /// The box around its cells.
+    pub fn bounds(&self) -> Rect {
+        let (dx, dy) = self.shift();
+        self.variant.bounds.offset(dx, dy)
+    }
+
+    /// The end of a [scene](crate::Scene)'s part, such as `@112,9,flip-y,+1`. The needle followed by it is
+    /// just these cells.
+    pub fn placement(&self) -> String {
+        self.variant.pose.placement(self.top_left)
+    }
+
+    /// How far it lies from the needle in its pose.
+    fn shift(&self) -> (i64, i64) {
+        let from = self.variant.bounds.top_left();
+        (self.top_left.x - from.x, self.top_left.y - from.y)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Point> {
+        let Point { x, y } = self.top_left;
+        (self.variant.cells.iter()).map(move |(cell, _)| cell.offset(x, y))
+    }
+}
+
+impl fmt::Debug for Match {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Match").field(&self.placement()).finish()
+    }
+}
+
+impl Pattern {
+    /// Each place where the live cells of `needle` stand with only dead cells touching them: in any
+    /// orientation that this pattern's rule allows, and in any phase if the needle is periodic under it.
+    ///
+    /// A set of cells is listed once, in its earliest phase, and the list is in reading order. `poll` is
+    /// as for [`Universe::advance_with`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use lifeplane::Pattern;
+    ///
+    /// let go_on = |_| ControlFlow::Continue(());
+    /// let gun = Pattern::named("gosper-glider-gun")?;
+    /// let blocks = gun.find(&Pattern::named("block")?, go_on)?;
+    /// assert!(blocks.iter().map(|block| block.placement()).eq(["@34,2", "@0,4"]));
+    /// assert_eq!(gun.replaced(&blocks, &Pattern::default(), go_on)?.population(), 28);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the needle is empty, either is too large, or the rule has a grid or B0.
+    pub fn find(
+        &self,
+        needle: &Self,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Match>> {
+        self.rule.check_is_plane("patterns are found")?;
+        check_size(self.population(), "search")?;
+        let mut by_first_block: Vec<Vec<Arc<Variant>>> = vec![Vec::new(); usize::from(FULL) + 1];
+        for variant in variants(&needle.cells_only().with_rule(self.rule), &mut poll)? {
+            by_first_block[usize::from(variant.cells[0].1)].push(variant.into());
+        }
+
+        let live = Bitmap::of_tree(&self.tree);
+        let (mut matches, mut compared): (Vec<Match>, usize) = (Vec::new(), 0);
+        for (cell, block) in live.blocks(&live) {
+            for variant in &by_first_block[usize::from(block)] {
+                let first = variant.cells[0].0;
+                let top_left = cell.offset(-first.x, -first.y);
+                let is_there = variant.cells[1..].iter().all(|&(cell, block)| {
+                    compared += 1;
+                    live.block(cell.offset(top_left.x, top_left.y)) == block
+                });
+                if is_there {
+                    let variant = Arc::clone(variant);
+                    matches.push(Match { variant, top_left });
+                }
+            }
+            compared += 1;
+            if compared >= BLOCKS_PER_POLL {
+                compared = 0;
+                Progress::UNKNOWN.report(&mut poll)?;
+            }
+        }
+        matches.sort_unstable_by_key(|found| (found.top_left, found.variant.pose));
+        Ok(matches)
+    }
+
+    /// This pattern with `with` in the place of each of `matches`.
+    ///
+    /// `with` is drawn in the needle's coordinates. It is run, turned and moved as the needle was to
+    /// make the match, and brings its marks along.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Universe::advance_with`], and if the new cells are too many or leave the plane.
+    pub fn replaced(
+        &self,
+        matches: &[Match],
+        with: &Self,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let old = matches
+            .iter()
+            .map(|found| found.variant.cells.len() as u128);
+        check_size(old.sum(), "replace")?;
+        let mut result =
+            self.difference(&Self::from_cells(matches.iter().flat_map(Match::cells))?)?;
+
+        let mut shifts: HashMap<Pose, Vec<(i64, i64)>> = HashMap::default();
+        (matches.iter()).for_each(|it| shifts.entry(it.variant.pose).or_default().push(it.shift()));
+        let mut shifts = Vec::from_iter(shifts);
+        shifts.sort_unstable();
+        let mut universe = Universe::new(&with.states_only().with_rule(self.rule))?;
+        for (pose, shifts) in shifts {
+            universe.advance_with(pose.phase - universe.generation(), &mut poll)?;
+            let mut posed = universe.to_pattern();
+            if let Some(turn) = pose.turn_name() {
+                posed = posed.turned(turn)?;
+            }
+            result = result.union(&posed.mapped(|tree| copies(tree, &shifts))?)?;
+        }
+        Ok(result)
+    }
+}
+
+fn check_size(cells: u128, job: &str) -> Result<()> {
+    if cells <= MAX_SEARCHED_CELLS.into() {
+        return Ok(());
+    }
+    let most = MAX_SEARCHED_CELLS.ilog2();
+    let message = format!("{cells} cells are too many to {job}: the limit is 2^{most}");
+    Err(Error::new(ErrorKind::TooLarge, message))
+}
+
+/// Each shape that `needle` takes, in the plainest pose that gives it.
+fn variants(needle: &Pattern, poll: Poll) -> Result<Vec<Variant>> {
+    if needle.bounds().is_none() {
+        return Err(Error::invalid("the pattern to find has no live cells"));
+    }
+    let mut analyzer = Analyzer::new();
+    analyzer.set_max_generations(LONGEST_PERIOD);
+    let analysis = analyzer.analyze_with(needle, &mut *poll)?;
+    let phases = analysis.object().map_or(1, |object| object.period());
+    if needle.population().saturating_mul(phases.into()) > MOST_CELLS_IN_CYCLE
+        || !fits_a_shape(needle.bounds())
+    {
+        let message = "the pattern to find is too large: the limit is 2^22 cells in all its phases";
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+
+    let turns =
+        (0..ORIENTATIONS.len()).filter(|&turn| keeps(&needle.rule.table, ORIENTATIONS[turn]));
+    let (turns, mut universe): (Vec<usize>, _) = (turns.collect(), Universe::new(needle)?);
+    let (mut variants, mut seen): (Vec<Variant>, HashSet<Shape>) = Default::default();
+    for phase in 0..phases {
+        for &turn in &turns {
+            let cells = || (universe.cells()).map(|cell| ORIENTATIONS[turn](cell.x, cell.y).into());
+            let (shape, _) = Shape::of(cells());
+            if !seen.contains(&shape) {
+                let alone = Bitmap::of_tree(&Tree::from_cells(shape.cells().to_vec()));
+                variants.push(Variant {
+                    pose: Pose { phase, turn },
+                    bounds: bounds(cells()).unwrap_or(Rect::ONE_CELL),
+                    cells: (shape.cells().iter().map(|&cell| (cell, alone.block(cell)))).collect(),
+                });
+                seen.insert(shape);
+            }
+        }
+        universe.advance_with(1, &mut *poll)?;
+    }
+    Ok(variants)
+}
+
+/// The union of `tree` at each of `shifts`.
+fn copies(tree: &Tree, shifts: &[(i64, i64)]) -> Result<Tree> {
+    check_size(
+        tree.population().saturating_mul(shifts.len() as u128),
+        "put in",
+    )?;
+    let cells: Vec<Point> = tree
+        .spans(Rect::PLANE)
+        .flat_map(|span| span.cells())
+        .collect();
+    let moved = |&(dx, dy): &(i64, i64)| {
+        (cells.iter()).map(move |cell| (cell.x.saturating_add(dx), cell.y.saturating_add(dy)))
+    };
+    Ok(Arc::unwrap_or_clone(
+        Pattern::from_cells(shifts.iter().flat_map(moved))?.tree,
+    ))
+}
