@@ -62,7 +62,7 @@ impl Classifier {
                 && cells().all(|cell| universe.get(cell)))
         };
         self.first_state(
-            (now + met.map_or(since, |time| time + 1)) as u64,
+            (now + met.map_or(since, |(time, _)| time + 1)) as u64,
             self.start.generation + settled.since,
             is_union,
             context,

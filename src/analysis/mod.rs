@@ -41,6 +41,7 @@ mod analyzer;
 
 mod census_soup;
 mod find;
+mod rewind;
 
 pub use analyzer::Analyzer;
 pub(crate) use census_soup::SoupEnd;

@@ -67,14 +67,17 @@ impl<'a, 'r> Meetings<'a, 'r> {
         Ok(may_meet)
     }
 
-    /// The last time from `since` to before 0 at which objects that pass would have met.
-    pub(in crate::analysis) fn last_since(&self, since: i64) -> Result<Option<i64>> {
-        let mut last: Option<i64> = None;
+    /// The last time from `since` to before 0 at which objects that pass would have met, and which.
+    pub(in crate::analysis) fn last_since(&self, since: i64) -> Result<Option<(i64, Pair)>> {
+        let mut last: Option<(i64, Pair)> = None;
         self.for_each_near(since..0, |pair, times| {
             if !self.are_companions(pair) {
-                last = self.find_meeting(pair, times.rev())?.or(last);
+                last = (self
+                    .find_meeting(pair, times.rev())?
+                    .map(|time| (time, pair)))
+                .or(last);
             }
-            Ok(last.map_or(since, |last| last + 1)..0)
+            Ok(last.map_or(since, |(last, _)| last + 1)..0)
         })?;
         Ok(last)
     }
