@@ -75,7 +75,7 @@ pub mod viewer;
 #[doc(hidden)]
 pub mod web;
 
-pub use analysis::{Analysis, Analyzer, Fate, Fates, Growth, Kind, Match, Object, Part, Traits, Trend};
+pub use analysis::{Analysis, Analyzer, Escape, Fate, Fates, Growth, Kind, Match, Object, Part, Traits, Trend};
 pub use board::counts::Counts;
 pub use board::{Board, Edges, Stack, game_of_life};
 pub use catalog::Symmetry;

@@ -91,6 +91,7 @@ fn an_analysis_is_written() -> Result<()> {
         "kind": "spaceship", "lifespan": 0, "population": 5, "period": 4, "displacement": [1, 1],
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
         "min_population": 5, "max_population": 5, "heat": 4.0, "mod": 2,
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
         "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}]
     });
     assert_eq!(form, expected);

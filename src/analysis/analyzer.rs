@@ -25,6 +25,7 @@ pub(super) const DEFAULT_LIMITS: Limits = Limits {
     generations: 1_000_000,
     cells: 1 << 22,
     work: u128::MAX,
+    finds_escapes: true,
 };
 
 /// The bytes that each cell in a list costs, including all that is computed from it.

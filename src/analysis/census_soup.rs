@@ -18,6 +18,7 @@ use crate::support::threads::Threads;
 const SOUP_LIMITS: Limits = Limits {
     cells: 1 << 17,
     work: 1 << 30,
+    finds_escapes: false,
     ..DEFAULT_LIMITS
 };
 

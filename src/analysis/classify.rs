@@ -56,6 +56,8 @@ pub(super) struct Limits {
     pub(super) cells: u128,
     /// The limit on the population times the age.
     pub(super) work: u128,
+    /// That takes another run, which a census can do without.
+    pub(super) finds_escapes: bool,
 }
 
 /// What the state was shown to be.

@@ -5,6 +5,7 @@ use super::census::Census;
 use super::classify::{Classifier, Finding};
 use super::context::Context;
 use super::divisors::lcm;
+use super::escape::Escape;
 use super::growth::{Front, Growing};
 use super::motion::meetings::Meetings;
 use super::motion::path::{HORIZON, Velocity};
@@ -12,6 +13,7 @@ use super::named_object::Object;
 use super::objects::apgcode::oversized;
 use super::objects::cycle::{Cycle, MOST_CELLS_IN_CYCLE, Placed};
 use super::objects::shape::{Shape, fits_a_shape};
+use super::recurrence::Recurrence;
 use super::repeat::Repeat;
 use super::separate::Separation;
 use super::stabilize::Settled;
@@ -53,10 +55,22 @@ impl Classifier {
             Some(repeat) => self.periodic(&first, repeat, objects, context)?,
             None => self.verdict(Kind::Stabilizes, first.generation(), first.population()),
         };
+        let strays = if analysis.kind == Kind::Stabilizes {
+            &objects[..]
+        } else {
+            &[]
+        };
         Ok(Analysis {
             census: Census::of(objects, context)?.by_kind(),
+            escapes: self.escapes(strays, settled.age, context)?,
             ..analysis
         })
+    }
+
+    /// Those of `objects` that move. Their time 0 is at this `age`.
+    fn escapes(&self, objects: &[Placed], age: u64, context: &Context) -> Result<Vec<Escape>> {
+        let ships = (objects.iter()).filter(|object| self.limits.finds_escapes && object.moves());
+        Escape::all_of(ships, (&self.start, age), context)
     }
 
     /// `None` if the cycle begins only after the time allowed.
@@ -136,6 +150,7 @@ impl Classifier {
         };
         let mut analysis = self.verdict(kind, generation, population);
         analysis.period = Some(period);
+        analysis.recurrence = Some(Recurrence::of_cycle(period, displacement));
         if kind != Kind::Stabilizes {
             analysis.displacement = Some(displacement);
             analysis.traits = Traits::of(first, period, kind == Kind::Spaceship, context)?;
@@ -146,11 +161,9 @@ impl Classifier {
         Ok(analysis)
     }
 
-    fn growing(
-        &self,
-        Growing { fronts, bystanders }: &Growing,
-        context: &Context,
-    ) -> Result<Analysis> {
+    fn growing(&self, growing: &Growing, context: &Context) -> Result<Analysis> {
+        let Growing { fronts, bystanders } = growing;
+        let age = self.last.generation - self.start.generation;
         let period = fronts.iter().map(|front| front.period).fold(1, lcm);
         let (mut leaves, mut emissions, mut objects) = <(Census, Census, Census)>::default();
         for front in fronts {
@@ -185,9 +198,11 @@ impl Classifier {
                 .then(stream_period)
                 .filter(|&time| time < period),
             census: Census::of(bystanders, context)?.by_kind(),
+            escapes: self.escapes(bystanders, age, context)?,
             leaves,
             emissions,
             fronts: objects.by_direction(),
+            recurrence: shared.map(|velocity| Recurrence::of_growth(growing, velocity, age)),
             ..self.verdict(kind, self.last.generation, self.last.population())
         })
     }

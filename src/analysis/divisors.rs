@@ -5,7 +5,7 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
 }
 
 /// The least common multiple, saturating at `u64::MAX`.
-pub(super) fn lcm(a: u64, b: u64) -> u64 {
+pub(crate) fn lcm(a: u64, b: u64) -> u64 {
     match a.max(b) {
         u64::MAX => u64::MAX,
         _ => (a / gcd(a, b)).saturating_mul(b),

@@ -22,6 +22,7 @@ mod objects;
 mod context;
 
 mod census;
+mod escape;
 mod repeat;
 mod separate;
 mod statistics;
@@ -29,6 +30,9 @@ mod statistics;
 mod growth;
 mod part;
 mod stabilize;
+
+mod recurrence;
+
 mod verdict;
 
 mod classify;
@@ -45,6 +49,8 @@ mod rewind;
 
 pub use analyzer::Analyzer;
 pub(crate) use census_soup::SoupEnd;
+pub(crate) use divisors::lcm;
+pub use escape::Escape;
 pub use fate::{Fate, Fates};
 pub use find::Match;
 pub use named_object::Object;
@@ -52,6 +58,7 @@ pub(crate) use names::common_name;
 #[cfg(feature = "viewer")]
 pub(crate) use names::recognise;
 pub use part::Part;
+pub(crate) use recurrence::Recurrence;
 pub use statistics::Traits;
 pub use trend::{Growth, Trend};
 pub use verdict::{Analysis, Kind};

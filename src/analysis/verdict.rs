@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use super::escape::Escape;
 use super::named_object::Object;
+use super::recurrence::Recurrence;
 use super::statistics::Traits;
 use super::trend::{Growth, Trend};
 
@@ -76,8 +78,10 @@ pub struct Analysis {
     pub(super) fronts: Vec<(Object, u64)>,
     pub(super) leaves: Vec<(Object, u64)>,
     pub(super) emissions: Vec<(Object, u64)>,
+    pub(super) escapes: Vec<Escape>,
     pub(super) trend: Option<Trend>,
     pub(super) growth: Option<Growth>,
+    pub(super) recurrence: Option<Recurrence>,
     pub(super) needs_more_generations: bool,
 }
 
@@ -97,8 +101,10 @@ impl Analysis {
             fronts: Vec::new(),
             leaves: Vec::new(),
             emissions: Vec::new(),
+            escapes: Vec::new(),
             trend: None,
             growth: None,
+            recurrence: None,
             needs_more_generations: false,
         }
     }
@@ -191,6 +197,12 @@ impl Analysis {
         &self.emissions
     }
 
+    /// The spaceships that a pattern sends off before it stabilizes, in the order in which they left.
+    /// For one that grows, they are those of its [`census`](Self::census).
+    pub fn escapes(&self) -> &[Escape] {
+        &self.escapes
+    }
+
     /// Where the population of an undecided pattern was heading, if it was run at all.
     pub fn trend(&self) -> Option<Trend> {
         self.trend
@@ -199,6 +211,11 @@ impl Analysis {
     /// What the growth of an undecided pattern looks like, if that is plain.
     pub fn growth(&self) -> Option<Growth> {
         self.growth
+    }
+
+    /// It holds from [`generation`](Self::generation) on.
+    pub(crate) fn recurrence(&self) -> Option<Recurrence> {
+        self.recurrence
     }
 
     /// Whether the pattern is undecided because the generations ran out, and more might decide it.

@@ -2,13 +2,18 @@
 
 use std::fmt;
 
+use super::escape::Escape;
 use super::named_object::Object;
+use super::part::Part;
 use super::statistics::Traits;
 use super::verdict::{Analysis, Kind};
 use crate::support::text::{counted, grouped, shortened};
 
 /// An apgcode is shown whole up to this length. A longer one would fill the screen.
 const WHOLE_CODE: usize = 400;
+
+/// No more ships are listed one by one.
+const MOST_ESCAPES: usize = 40;
 
 impl Analysis {
     /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is what the reader knows
@@ -39,6 +44,12 @@ impl Analysis {
             });
             lines.extend(self.census().iter().map(row));
         }
+        if !self.escapes().is_empty() {
+            lines.push("Ships that escape, by the generation at which they left:".into());
+            lines.extend(self.escapes().iter().take(MOST_ESCAPES).map(escape_row));
+            let more = self.escapes().len().saturating_sub(MOST_ESCAPES) as u64;
+            lines.extend((more > 0).then(|| format!("{:>7}  and {} more", "", grouped(more))));
+        }
         lines.join("\n")
     }
 }
@@ -58,6 +69,28 @@ impl fmt::Display for Object {
     }
 }
 
+/// Prints its object as that does, with the placement after the code, or what is left over.
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(object) = self.object() else {
+            let (cells, bounds) = (counted(self.population(), "cell"), self.bounds());
+            return write!(
+                f,
+                "left over: {cells} in {} by {}",
+                bounds.width(),
+                bounds.height()
+            );
+        };
+        write!(
+            f,
+            "{}{}",
+            name_and_code(object),
+            self.placement().unwrap_or_default()
+        )?;
+        course(object).map_or(Ok(()), |course| write!(f, "  {course}"))
+    }
+}
+
 fn name_and_code(object: &Object) -> String {
     let name = object.name().unwrap_or("-");
     format!("{name:22}  {}", shortened(object.apgcode(), WHOLE_CODE))
@@ -74,6 +107,11 @@ fn row((object, count): &(Object, u64)) -> String {
 
 fn row_with_course((object, count): &(Object, u64)) -> String {
     format!("{:>7}  {object}", grouped(*count))
+}
+
+fn escape_row(escape: &Escape) -> String {
+    let (generation, object) = (grouped(escape.generation()), escape.object());
+    format!("{generation:>7}  {object}, lane {}", escape.lane())
 }
 
 fn headline(analysis: &Analysis) -> String {
@@ -134,6 +172,8 @@ fn facts(analysis: &Analysis) -> Vec<(&'static str, String)> {
     if analysis.kind() != Kind::StillLife {
         facts.extend(analysis.traits().into_iter().flat_map(statistics));
     }
+    let rules = analysis.traits().and_then(Traits::rule_range);
+    facts.extend(rules.map(|(least, most)| ("rules", format!("{least} to {most}"))));
     facts
 }
 

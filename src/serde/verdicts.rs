@@ -4,7 +4,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Analysis, Growth, Kind, Object, Part, Traits, Trend};
+use crate::{Analysis, Escape, Growth, Kind, Match, Object, Part, Rule, Traits, Trend};
 
 /// Fields that do not apply are left out.
 #[derive(Serialize)]
@@ -45,6 +45,10 @@ struct Verdict<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     strict_volatility: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    min_rule: Option<Rule>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_rule: Option<Rule>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<Vec<Kinds<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     leaves: Option<Vec<Kinds<'a>>>,
@@ -52,6 +56,8 @@ struct Verdict<'a> {
     emits: Option<Vec<Movers<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fronts: Option<Vec<Movers<'a>>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    escapes: &'a [Escape],
 }
 
 /// A kind of object, and its count.
@@ -100,6 +106,7 @@ impl Serialize for Analysis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (kind, traits, grows) = (self.kind(), self.traits(), !self.fronts().is_empty());
         let has_census = kind == Kind::Dies || !self.census().is_empty();
+        let (min_rule, max_rule) = traits.and_then(Traits::rule_range).unzip();
         let verdict = Verdict {
             kind,
             lifespan: self.lifespan(),
@@ -119,10 +126,13 @@ impl Serialize for Analysis {
             mod_period: traits.and_then(Traits::mod_period),
             volatility: traits.and_then(Traits::volatility),
             strict_volatility: traits.and_then(Traits::strict_volatility),
+            min_rule,
+            max_rule,
             census: has_census.then(|| kinds(self.census())),
             leaves: matches!(kind, Kind::Puffer | Kind::Rake).then(|| kinds(self.leaves())),
             emits: grows.then(|| movers(self.emissions())),
             fronts: grows.then(|| movers(self.fronts())),
+            escapes: self.escapes(),
         };
         verdict.serialize(serializer)
     }
@@ -162,6 +172,7 @@ struct Standing<'a> {
     width: u64,
     height: u64,
     population: u64,
+    placement: Option<String>,
 }
 
 impl Serialize for Part {
@@ -177,7 +188,53 @@ impl Serialize for Part {
             width: bounds.width(),
             height: bounds.height(),
             population: self.population(),
+            placement: self.placement(),
         };
         standing.serialize(serializer)
+    }
+}
+
+#[derive(Serialize)]
+struct Leaving<'a> {
+    apgcode: &'a str,
+    name: Option<&'a str>,
+    direction: Option<&'a str>,
+    lane: i128,
+    generation: u64,
+}
+
+impl Serialize for Escape {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let leaving = Leaving {
+            apgcode: self.object().apgcode(),
+            name: self.object().name(),
+            direction: self.object().direction(),
+            lane: self.lane(),
+            generation: self.generation(),
+        };
+        leaving.serialize(serializer)
+    }
+}
+
+#[derive(Serialize)]
+struct Found {
+    x: i64,
+    y: i64,
+    width: u64,
+    height: u64,
+    placement: String,
+}
+
+impl Serialize for Match {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let bounds = self.bounds();
+        let found = Found {
+            x: bounds.top_left().x(),
+            y: bounds.top_left().y(),
+            width: bounds.width(),
+            height: bounds.height(),
+            placement: self.placement(),
+        };
+        found.serialize(serializer)
     }
 }

@@ -30,5 +30,6 @@ mod shares;
 mod soups;
 mod stacks;
 mod support;
+mod timing;
 mod views;
 mod writing;

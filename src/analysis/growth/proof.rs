@@ -44,6 +44,8 @@ const MOST_PERIODS: usize = 4;
 pub(in crate::analysis) struct Front {
     pub(in crate::analysis) period: u64,
     pub(in crate::analysis) displacement: (i64, i64),
+    /// Moved along with the core, this box holds it at all times.
+    pub(in crate::analysis) hull: Rect,
     /// What it makes in one period. The time 0 of these objects is the end of that period.
     pub(in crate::analysis) wake: Vec<Placed>,
     /// The population of the core alone, in each generation of the period.
@@ -98,10 +100,12 @@ impl Front {
             let Some(wake) = wake_of(&core.cells, displacement, &universe, context)? else {
                 continue;
             };
+            let path = Path::through(&boxes, velocity);
             let front = Self {
                 period,
                 displacement,
-                stream_areas: stream_areas(Path::through(&boxes, velocity), displacement, &wake),
+                hull: path.hull,
+                stream_areas: stream_areas(path, displacement, &wake),
                 wake,
                 populations: populations.clone(),
             };

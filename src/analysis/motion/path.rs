@@ -48,6 +48,12 @@ impl Velocity {
         (relative.dx, relative.dy)
     }
 
+    /// The generations in which it gets one column or row further from `other`, rounded up.
+    pub(in crate::analysis) fn pace_from(self, other: Self) -> u64 {
+        let Self { dx, dy, time } = self.minus(other);
+        (time as u64).div_ceil(dx.unsigned_abs().max(dy.unsigned_abs()).max(1))
+    }
+
     /// How far it goes in `time`, rounded down.
     pub(in crate::analysis) fn distance(self, time: i64) -> (i64, i64) {
         let along = |step: i64| (i128::from(step) * i128::from(time)).div_euclid(self.time.into());
