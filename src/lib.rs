@@ -57,8 +57,9 @@ mod io;
 mod universe;
 
 mod analysis;
-mod record;
 mod scene;
+
+mod record;
 
 mod search;
 mod stepper;
@@ -75,7 +76,9 @@ pub mod viewer;
 #[doc(hidden)]
 pub mod web;
 
-pub use analysis::{Analysis, Analyzer, Escape, Fate, Fates, Growth, Kind, Match, Object, Part, Traits, Trend};
+pub use analysis::{
+    Analysis, Analyzer, Escape, Fate, Fates, Growth, Kind, Match, Object, Part, Traits, Trend,
+};
 pub use board::counts::Counts;
 pub use board::{Board, Edges, Stack, game_of_life};
 pub use catalog::Symmetry;
@@ -85,7 +88,7 @@ pub use geometry::{Point, Rect};
 pub use io::{Document, Input, OutputFile};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
-pub use record::{Animation, Picture};
+pub use record::{Animation, Picture, Theme};
 pub use record::{Checkpoint, Film, Form, Recorder, Series};
 pub use rule::Rule;
 pub use scene::Scene;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use flate2::CrcWriter;
 
 #[cfg(feature = "pictures")]
-use super::{Animation, Picture};
+use super::{Animation, Picture, Theme};
 use super::{Form, Series, stats};
 use crate::board::Board;
 use crate::board::counts::Counts;
@@ -23,6 +23,10 @@ pub(super) struct Style {
     /// With a zoom, arrays hold counts.
     pub(super) zoom: Option<u64>,
     pub(super) scale: Option<u32>,
+    #[cfg(feature = "pictures")]
+    pub(super) theme: Theme,
+    #[cfg(feature = "pictures")]
+    pub(super) fps: Option<f64>,
     pub(super) is_sum: bool,
     /// `None` for a single state.
     pub(super) series: Option<u64>,
@@ -69,10 +73,12 @@ impl Style {
 
     #[cfg(feature = "pictures")]
     fn picture(&self, window: Rect) -> Result<Picture> {
-        match (self.zoom, self.scale) {
-            (None, None) => Ok(Picture::fit(window)),
-            _ => Picture::zoomed(window, self.zoom.unwrap_or(1), self.scale),
-        }
+        let picture = match (self.zoom, self.scale) {
+            (None, None) => Picture::fit(window),
+            _ => Picture::zoomed(window, self.zoom.unwrap_or(1), self.scale)?,
+        };
+        let picture = picture.with_theme(self.theme);
+        self.fps.map_or(Ok(picture), |fps| picture.with_fps(fps))
     }
 }
 

@@ -32,8 +32,30 @@ pub struct Film {
     pub(super) window: Option<Rect>,
     /// The bounding box in the first frame, if the window follows it.
     pub(super) followed: Option<Rect>,
+    pub(super) track: Option<Track>,
+    /// What is to be added around a window that is still to be found.
+    pub(super) margin: Option<u64>,
     /// The frames and the generations that an earlier run has done.
     done: (u64, u64),
+}
+
+/// The even motion of a window, which is in its first place at generation `since`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Track {
+    pub(super) shift: (i64, i64),
+    pub(super) period: u64,
+    pub(super) since: u64,
+}
+
+impl Track {
+    /// Rounding goes by the generation itself, so a run in two parts has the same windows.
+    fn travel(self, generation: u64) -> (i128, i128) {
+        let at = |shift: i64, time: u64| {
+            (i128::from(shift) * i128::from(time)).div_euclid(self.period.into())
+        };
+        let along = |shift: i64| at(shift, generation) - at(shift, self.since);
+        (along(self.shift.0), along(self.shift.1))
+    }
 }
 
 impl Film {
@@ -55,24 +77,25 @@ impl Film {
         if every == Some(0) {
             return Err(Error::invalid("frames must be at least 1 generation apart"));
         }
-        Ok(Self {
+        Ok(Self::of(generations, every))
+    }
+
+    fn of(generations: u64, every: Option<u64>) -> Self {
+        Self {
             generations,
             every,
             window: None,
             followed: None,
+            track: None,
+            margin: None,
             done: (0, 0),
-        })
+        }
     }
 
     /// A film with as many frames as suit an animation: 301 at most.
     pub fn for_animation(generations: u64) -> Self {
-        Self {
-            generations,
-            every: Some(generations.div_ceil(ANIMATION_STEPS).max(1)),
-            window: None,
-            followed: None,
-            done: (0, 0),
-        }
+        let every = generations.div_ceil(ANIMATION_STEPS).max(1);
+        Self::of(generations, Some(every))
     }
 
     /// The same film through this window.
@@ -82,6 +105,35 @@ impl Film {
             window: Some(window),
             ..self
         }
+    }
+
+    /// The same film with so many more cells on each side of its window, or of the one that is found
+    /// for it.
+    ///
+    /// # Errors
+    ///
+    /// If the window would reach off the plane.
+    pub fn with_margin(mut self, cells: u64) -> Result<Self> {
+        self.margin = Some(cells);
+        if let Some(window) = self.window {
+            (self.window, self.margin) = (Some(self.around(window)?), None);
+        }
+        Ok(self)
+    }
+
+    pub(super) fn around(
+        &self,
+        Rect {
+            left,
+            top,
+            right,
+            bottom,
+        }: Rect,
+    ) -> Result<Rect> {
+        let margin = i128::from(self.margin.unwrap_or(0));
+        let [left, top] = [left, top].map(|edge| i128::from(edge) - margin);
+        let [right, bottom] = [right, bottom].map(|edge| i128::from(edge) + margin);
+        Rect::from_edges(left, top, right, bottom).ok_or_else(|| off_the_plane("the margin"))
     }
 
     /// The same film with a window that moves as far as the middle of the bounding box has moved
@@ -154,11 +206,20 @@ impl Film {
     ///
     /// If the window has followed the cells off the plane.
     pub fn window_on(&self, universe: &Universe) -> Result<Option<Rect>> {
-        let Some((window, first)) = self.window.zip(self.followed) else {
-            return Ok(self.window);
+        let moved = |window| {
+            let (dx, dy) = self.travel(universe);
+            moved(window, dx, dy)
         };
-        let (dx, dy) = travel(first, universe.bounds().unwrap_or(first));
-        moved(window, dx, dy).map(Some)
+        self.window.map(moved).transpose()
+    }
+
+    /// How far the window has moved right and down.
+    fn travel(&self, universe: &Universe) -> (i128, i128) {
+        match (self.track, self.followed) {
+            (Some(track), _) => track.travel(universe.generation()),
+            (None, Some(first)) => travel(first, universe.bounds().unwrap_or(first)),
+            (None, None) => (0, 0),
+        }
     }
 
     /// The same film with a window. If it has none, a first run finds the smallest that holds every
@@ -179,18 +240,22 @@ impl Film {
         }
         let (start, mut window): (_, Option<Rect>) = (universe.to_pattern(), None);
         self.play_first_of(2, universe, advance, |state, _| {
-            let Some(bounds) = state.bounds() else {
+            let Some(bounds) = state.extent() else {
                 return Ok(());
             };
-            let (dx, dy) = travel(self.followed.unwrap_or(bounds), bounds);
-            let needed = moved(bounds, -dx, -dy)?;
+            let (dx, dy) = self.travel(state);
+            let needed = self.around(moved(bounds, -dx, -dy)?)?;
             match window {
                 Some(window) if window.encloses(needed) => Ok(()),
                 _ => check(*window.insert(needed.union(window.unwrap_or(needed)))),
             }
         })?;
         universe.rewind(start);
-        Ok(self.with_window(window.unwrap_or(Rect::ONE_CELL)))
+        let window = window.map_or_else(|| self.around(Rect::ONE_CELL), Ok)?;
+        Ok(Self {
+            margin: None,
+            ..self.with_window(window)
+        })
     }
 
     /// Runs the universe, and hands each frame to `take` with its [window](Self::window_on).

@@ -3,14 +3,12 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use super::picture::{Picture, palette};
+use super::picture::Picture;
+use super::theme::LINE;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::support::allocate::reserve;
 use crate::universe::Universe;
-
-/// How long each frame shows, in hundredths of a second.
-const FRAME_TIME: u16 = 7;
 
 /// A looping GIF that is written frame by frame.
 ///
@@ -39,8 +37,10 @@ impl<W: Write> Animation<W> {
     /// If writing fails.
     pub fn new(out: W, picture: Picture) -> Result<Self> {
         let (width, height) = (picture.width() as u16, picture.height() as u16);
+        // A frame with marks brings their colours along.
+        let palette = &picture.theme.palette()[..3 * usize::from(LINE + 1)];
         let mut encoder =
-            gif::Encoder::new(out, width, height, &palette()).map_err(io::Error::other)?;
+            gif::Encoder::new(out, width, height, palette).map_err(io::Error::other)?;
         encoder
             .set_repeat(gif::Repeat::Infinite)
             .map_err(io::Error::other)?;
@@ -67,7 +67,8 @@ impl<W: Write> Animation<W> {
         let frame = gif::Frame {
             width: self.picture.width() as u16,
             height: self.picture.height() as u16,
-            delay: FRAME_TIME,
+            delay: picture.frame_time,
+            palette: universe.marks().map(|_| picture.theme.palette()),
             buffer: picture.pixels(universe)?.into(),
             ..gif::Frame::default()
         };
@@ -104,7 +105,7 @@ impl Picture {
         let mut encoder = self.png_encoder(out);
         encoder.set_animated(frames, 0).map_err(io::Error::other)?;
         encoder
-            .set_frame_delay(FRAME_TIME, 100)
+            .set_frame_delay(self.frame_time, 100)
             .map_err(io::Error::other)?;
         let mut writer = encoder.write_header().map_err(io::Error::other)?;
         for state in states {

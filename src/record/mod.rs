@@ -7,11 +7,14 @@ mod film;
 mod form;
 #[cfg(feature = "pictures")]
 mod gif_animation;
+mod looping;
 #[cfg(feature = "pictures")]
 mod picture;
 mod recorder;
 mod series;
 pub(crate) mod stats;
+#[cfg(feature = "pictures")]
+mod theme;
 
 pub use checkpoint::Checkpoint;
 pub use film::Film;
@@ -22,3 +25,5 @@ pub use gif_animation::Animation;
 pub use picture::Picture;
 pub use recorder::Recorder;
 pub use series::Series;
+#[cfg(feature = "pictures")]
+pub use theme::Theme;

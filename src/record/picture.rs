@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::theme::{LINE, Theme, colour, shade};
 use crate::board::counts::{Counts, zoomed_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_PICTURE_SIDE;
+use crate::pattern::marks::shown_state;
 use crate::universe::Universe;
 
 /// A picture that chooses its own scale has sides of about `USUAL_SIDE` pixels, and at most
@@ -21,36 +23,18 @@ const SMALLEST_LINED_SCALE: usize = 6;
 /// takes little memory.
 const SQUARES_PER_PASS: usize = 1 << 22;
 
-const DEAD: u8 = 0;
-const ALIVE: u8 = 14;
-const LINE: u8 = 15;
+/// How long a frame of an animation shows unless it is told, in hundredths of a second.
+const USUAL_FRAME_TIME: u16 = 7;
 
-/// Dead, then the shades up to alive, then the lines.
-pub(super) fn palette() -> Vec<u8> {
-    let (dead, alive, line): ([f32; 3], [f32; 3], [u8; 3]) =
-        ([15., 23., 42.], [167., 243., 208.], [28, 39, 61]);
-    let shade = |index: u8| {
-        // Even the faintest shade must show, since it may be a lone glider.
-        let share = if index == DEAD {
-            0.0
-        } else {
-            0.4 + 0.6 * f32::from(index) / f32::from(ALIVE)
-        };
-        [0, 1, 2].map(|c| (dead[c] + share * (alive[c] - dead[c])) as u8)
-    };
-    (DEAD..=ALIVE).flat_map(shade).chain(line).collect()
-}
-
-/// The shade for a share from 0 to 1. The root spreads out the low densities that Life mostly has.
-fn shade(share: f32) -> u8 {
-    if share == 0.0 {
-        return DEAD;
-    }
-    ((share.sqrt() * f32::from(ALIVE)) as u8 + 1).min(ALIVE)
-}
+/// A small board is enlarged to about `BOARD_SIDE` pixels. Its frames show for half a second each, or
+/// more briefly if all together would take over `BOARD_TIME`.
+const BOARD_SIDE: u64 = 480;
+const BOARD_FRAME_TIME: u64 = 50;
+const BOARD_TIME: u64 = 2000;
 
 /// A window of the plane, and the scale at which it becomes an image. Zoomed out, a square of cells
-/// is shaded by the share of them that live, and shows if any does.
+/// is shaded by the share of them that live, and shows if any does. The states of a
+/// [history](crate::Pattern::has_history) have colours of their own.
 ///
 /// ```
 /// use lifeplane::{Pattern, Picture, Rect, Universe};
@@ -70,6 +54,9 @@ pub struct Picture {
     zoom: u64,
     /// The pixels along the side of a square.
     scale: u64,
+    pub(super) theme: Theme,
+    /// In hundredths of a second, as GIF counts.
+    pub(super) frame_time: u16,
 }
 
 impl Picture {
@@ -81,7 +68,26 @@ impl Picture {
             // Squares of such a size meet all quadtree nodes alike, which is quickest to count.
             zoom: side.div_ceil(LARGEST_FITTED_SIDE).next_power_of_two(),
             scale: fitting_scale(side),
+            theme: Theme::default(),
+            frame_time: USUAL_FRAME_TIME,
         }
+    }
+
+    /// For so many `frames` of a board that a class is to follow. Without a `scale` a small board is drawn
+    /// large, and few frames go slowly: two a second.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`with_scale`](Self::with_scale).
+    pub fn for_board(window: Rect, frames: u64, scale: Option<u32>) -> Result<Self> {
+        let (mut picture, side) = (Self::fit(window), window.width().max(window.height()));
+        match scale {
+            Some(scale) => picture = Self::with_scale(window, scale)?,
+            None => picture.scale = picture.scale.max(BOARD_SIDE / side.max(1)),
+        }
+        let time = (BOARD_TIME / frames.max(1)).clamp(USUAL_FRAME_TIME.into(), BOARD_FRAME_TIME);
+        picture.frame_time = time as u16;
+        Ok(picture)
     }
 
     /// Draws each cell `scale` pixels wide.
@@ -120,10 +126,32 @@ impl Picture {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         Ok(Self {
-            window,
             zoom,
             scale,
+            ..Self::fit(window)
         })
+    }
+
+    /// The same picture in other colours.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// The same picture for an animation of so many frames a second, and not 14. The time of a frame is
+    /// rounded to hundredths of a second.
+    ///
+    /// # Errors
+    ///
+    /// Unless `fps` is from 0.01 to 50. Browsers slow down any GIF that is faster.
+    pub fn with_fps(self, fps: f64) -> Result<Self> {
+        if !(0.01..=50.0).contains(&fps) {
+            let message =
+                format!("an animation has from 0.01 to 50 frames a second, and not {fps}");
+            return Err(Error::invalid(message));
+        }
+        let frame_time = (100.0 / fps).round() as u16;
+        Ok(Self { frame_time, ..self })
     }
 
     /// The side of the squares of cells that get one colour each.
@@ -175,15 +203,15 @@ impl Picture {
         let row = |y: usize| (0..columns).map(move |x| counts.get(x, y));
         let largest = rows.clone().flat_map(row).max().unwrap_or(0).max(1) as f32;
         Ok(self.encode_png(out, |pixels| {
-            rows.into_iter()
-                .try_for_each(|y| self.draw_row(row(y).map(|count| count as f32 / largest), pixels))
+            let shades = |y| row(y).map(|count| shade(count as f32 / largest));
+            (rows.into_iter()).try_for_each(|y| self.draw_row(shades(y), pixels))
         })?)
     }
 
     pub(super) fn png_encoder<W: Write>(&self, out: W) -> png::Encoder<'static, W> {
         let mut encoder = png::Encoder::new(out, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette());
+        encoder.set_palette(self.theme.palette());
         encoder.set_filter(png::Filter::NoFilter);
         encoder
     }
@@ -226,30 +254,39 @@ impl Picture {
                 counts[y * columns + x] +=
                     u32::try_from(count).map_or_else(|_| count as f64, f64::from);
             });
-            for (counts, y) in counts.chunks(columns).zip(first..) {
+            let mut marks: Vec<u8> = vec![0; counts.len()];
+            if let Some(all) = universe.marks() {
+                all.paint(part, zoom, |x, y, state| marks[y * columns + x] = state);
+            }
+            for ((counts, marks), y) in
+                (counts.chunks(columns).zip(marks.chunks(columns))).zip(first..)
+            {
                 let height = side(window.height(), y);
-                let densities = counts
-                    .iter()
-                    .zip(&widths)
-                    .map(|(&count, width)| count as f32 / (width * height));
-                self.draw_row(densities, pixels)?;
+                let colours =
+                    (counts.iter().zip(marks).zip(&widths)).map(|((&count, &mark), width)| {
+                        colour(
+                            count as f32 / (width * height),
+                            shown_state(count > 0.0, mark),
+                        )
+                    });
+                self.draw_row(colours, pixels)?;
             }
         }
         Ok(())
     }
 
-    /// Writes the pixels for one row of squares, given how full each is.
+    /// Writes the pixels for one row of squares, given their places in the palette.
     fn draw_row(
         &self,
-        shares: impl Iterator<Item = f32>,
+        colours: impl Iterator<Item = u8>,
         pixels: &mut dyn Write,
     ) -> io::Result<()> {
         let scale = self.scale as usize;
         let is_lined = scale >= SMALLEST_LINED_SCALE;
         let inside = scale - usize::from(is_lined);
         let mut row = vec![LINE; self.width() as usize];
-        for (square, share) in row.chunks_mut(scale).zip(shares) {
-            square[..inside].fill(shade(share));
+        for (square, colour) in row.chunks_mut(scale).zip(colours) {
+            square[..inside].fill(colour);
         }
         (0..inside).try_for_each(|_| pixels.write_all(&row))?;
         if is_lined {

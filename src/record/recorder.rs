@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use flate2::Crc;
 
+#[cfg(feature = "pictures")]
+use super::Theme;
 use super::encoder::{Encoder, Style};
 use super::{Checkpoint, Film, Form};
 use crate::error::{Error, ErrorKind, Result};
@@ -56,6 +58,10 @@ impl<W: Write> Recorder<W> {
                 form,
                 zoom: None,
                 scale: None,
+                #[cfg(feature = "pictures")]
+                theme: Theme::default(),
+                #[cfg(feature = "pictures")]
+                fps: None,
                 is_sum: false,
                 series: film.every().map(|_| film.frames()),
             },
@@ -71,6 +77,15 @@ impl<W: Write> Recorder<W> {
     #[must_use]
     pub fn zoomed(mut self, zoom: Option<u64>, scale: Option<u32>) -> Self {
         (self.style.zoom, self.style.scale) = (zoom, scale);
+        self
+    }
+
+    /// Gives pictures a [theme](crate::Picture::with_theme), and an animation its
+    /// [frames a second](crate::Picture::with_fps).
+    #[cfg(feature = "pictures")]
+    #[must_use]
+    pub fn styled(mut self, theme: Theme, fps: Option<f64>) -> Self {
+        (self.style.theme, self.style.fps) = (theme, fps);
         self
     }
 
@@ -172,8 +187,13 @@ impl<W: Write> Recorder<W> {
         if self.encoder.frames == self.film.frames() {
             return Err(Error::invalid("the film has all its frames"));
         }
-        let whole = || self.style.form.needs_window().then(|| universe.bounds())?;
-        let window = self.film.window_on(universe)?.or_else(whole);
+        let mut window = self.film.window_on(universe)?;
+        if window.is_none() && self.style.form.needs_window() {
+            window = Some(
+                self.film
+                    .around(universe.extent().unwrap_or(Rect::ONE_CELL))?,
+            );
+        }
         self.encoder.push(&self.style, universe, window)?;
         self.whole = self.encoder.written();
         let now = Clock::default().now();
@@ -243,6 +263,8 @@ impl<W: Write> Recorder<W> {
         let followed = (checkpoint.followed).map(|(x, y, w, h)| Rect::new((x, y), w, h));
         let mut film = Film::with_stride(since_start(checkpoint.target)?, self.film.every())?;
         (film.window, film.followed) = (self.window(), followed.transpose()?);
+        film.track = self.film.track;
+        (film.track.iter_mut()).for_each(|track| track.since = checkpoint.start);
         self.film = film.resumed(checkpoint.frames, since_start(universe.generation())?)?;
         self.start = Some(checkpoint.start);
         if film.every().is_none() {

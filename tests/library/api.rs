@@ -620,3 +620,48 @@ fn measures() {
     let _: fn(&Pattern, Point) -> bool = Pattern::get;
     let _: fn(&mut Universe, Rect) -> Result<()> = Universe::erase;
 }
+
+#[test]
+fn building() {
+    use lifeplane::{Escape, Match};
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    let _: fn(&Pattern) -> bool = Pattern::has_history;
+    let _: [fn(Pattern) -> Pattern; 2] = [Pattern::with_history, Pattern::without_history];
+    let _: fn(&Pattern) -> Option<Rect> = Pattern::extent;
+    let _: fn(&Pattern, Point) -> u8 = Pattern::state;
+    let _: fn(&Pattern, u8) -> Result<Pattern> = Pattern::cells_in_state;
+    let _: fn(&Pattern, &Pattern, u8) -> Result<Pattern> = Pattern::with_state;
+    let _: fn(std::fs::File, Option<Rule>) -> Result<Input> = Input::marked;
+    let _: fn(Scene) -> Scene = Scene::with_marks;
+
+    let _: fn(&Pattern, &Pattern, Poll) -> Result<Vec<Match>> = Pattern::find;
+    let _: fn(&Pattern, &[Match], &Pattern, Poll) -> Result<Pattern> = Pattern::replaced;
+    let _: fn(&Match) -> (Rect, String) = |found| (found.bounds(), found.placement());
+    let _: fn(&Part) -> (Option<String>, String) = |part| (part.placement(), part.to_string());
+    let _: fn(&[Part]) -> Vec<(Object, u64)> = Part::totals;
+
+    let _: fn(&Pattern, u64, Poll) -> Result<Pattern> = Pattern::rewound;
+    let _: fn(&Analysis) -> &[Escape] = Analysis::escapes;
+    let _: fn(&Escape) -> (&Object, i128, u64) = |it| (it.object(), it.lane(), it.generation());
+    let _: fn(&Traits) -> Option<(Rule, Rule)> = Traits::rule_range;
+
+    let _: fn(Film, u64) -> Result<Film> = Film::with_margin;
+    let _: fn(Film, &Universe, Poll) -> Result<Film> = Film::tracking;
+    let _: fn(Film, &mut Universe, Poll) -> Result<Film> = Film::looping;
+}
+
+#[test]
+#[cfg(feature = "pictures")]
+fn themes() {
+    use lifeplane::{Picture, Recorder, Theme};
+    type ToVec = Recorder<Vec<u8>>;
+    assert_eq!(
+        Theme::Light.to_string().parse::<Theme>().ok(),
+        Some(Theme::Light)
+    );
+    assert_eq!(Theme::default(), Theme::Dark);
+    let _: fn(Picture, Theme) -> Picture = Picture::with_theme;
+    let _: fn(Picture, f64) -> Result<Picture> = Picture::with_fps;
+    let _: fn(Rect, u64, Option<u32>) -> Result<Picture> = Picture::for_board;
+    let _: fn(ToVec, Theme, Option<f64>) -> ToVec = Recorder::styled;
+}

@@ -14,6 +14,7 @@ mod hauls;
 mod history;
 mod layers;
 mod limits;
+mod loops;
 mod measures;
 mod naive_census;
 mod objects;

@@ -1,0 +1,170 @@
+//! Films that an analysis plans: the window keeps pace with a pattern, or the frames make a loop.
+
+use std::ops::ControlFlow;
+
+use super::Film;
+use super::film::Track;
+use crate::analysis::{Analysis, Analyzer, Kind, Recurrence, lcm};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Rect;
+use crate::support::poll::{Poll, Progress};
+use crate::universe::Universe;
+
+/// A loop that chooses its own stride has no more frames.
+const MOST_FRAMES: u64 = 600;
+
+/// The dead cells around a loop that has neither a window nor a margin.
+const USUAL_MARGIN: u64 = 2;
+
+/// The wait for stray objects to leave the window doubles so many times.
+const MOST_WAITS: u32 = 16;
+
+impl Film {
+    /// The same film with a window that moves at the velocity of the spaceship, puffer or rake that
+    /// `start` is or becomes. For what stays in place, it stays too. `poll` is as for
+    /// [`Universe::advance_with`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Analyzer::analyze_with`], and if no one velocity is found.
+    pub fn tracking(
+        self,
+        start: &Universe,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let analysis = analyze(start, &mut poll)?;
+        let recurrence = recurrence(&analysis, "has no one velocity to track")?;
+        Ok(self.moving_with(recurrence, start))
+    }
+
+    /// Runs `universe` for this film's generations, and on until all in the window repeats. Returns a
+    /// film from there whose first frame follows its last without a seam.
+    ///
+    /// That is one period of an oscillator, of a [tracked](Self::tracking) spaceship, or of a gun,
+    /// puffer or rake whose streams have filled the window. With a stride it is as many periods as that
+    /// needs. Without a window it finds one, with a margin of 2 unless another is given.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use lifeplane::{Film, Pattern, Universe};
+    ///
+    /// let mut universe = Universe::new(&Pattern::named("gosper-glider-gun")?)?;
+    /// let film = Film::with_stride(0, None)?.looping(&mut universe, |_| ControlFlow::Continue(()))?;
+    /// assert_eq!(film.frames(), 30);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`tracking`](Self::tracking) and [`Universe::advance_with`].
+    pub fn looping(
+        self,
+        universe: &mut Universe,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        universe.advance_with(self.generations(), &mut poll)?;
+        let analysis = analyze(universe, &mut poll)?;
+        let recurrence = recurrence(&analysis, "makes no loop")?;
+        let Recurrence { period, .. } = recurrence;
+        let mut film = one_loop(period, self.every())?.moving_with(recurrence, universe);
+        // Whole periods go by, so the loop begins in the phase that it was given.
+        let mut wait = |universe: &mut Universe, least: u64| {
+            universe.advance_with(least.div_ceil(period).saturating_mul(period), &mut poll)
+        };
+        wait(universe, analysis.generation())?;
+
+        film.window = self.window.or(recurrence.area);
+        if film.window.is_none() {
+            // The envelope behind a ship has no end, so only its cells count.
+            let mut plain = Universe::new(&universe.to_pattern().without_history())?;
+            film = film.moving_with(recurrence, &plain);
+            let advance = |plain: &mut Universe, more| plain.advance_with(more, &mut poll);
+            film = film.fitted(&mut plain, advance, |_| Ok(()))?;
+        }
+        if self.window.is_none() {
+            let marks = universe.marks().filter(|_| recurrence.shift == (0, 0));
+            film.window = (film.window.into_iter())
+                .chain(marks.and_then(|marks| marks.fixed_bounds()))
+                .reduce(Rect::hull);
+            film = film.with_margin(self.margin.unwrap_or(USUAL_MARGIN))?;
+        }
+        let window = film.window.unwrap_or(Rect::ONE_CELL);
+        film.wait_for_repeat(universe, period, recurrence.time_to_fill(window), &mut poll)?;
+        film.window = film.window_on(universe)?;
+        Ok(film.moving_with(recurrence, universe))
+    }
+
+    fn moving_with(
+        mut self,
+        Recurrence { period, shift, .. }: Recurrence,
+        start: &Universe,
+    ) -> Self {
+        let since = start.generation();
+        self.followed = None;
+        self.track = (shift != (0, 0)).then_some(Track {
+            shift,
+            period,
+            since,
+        });
+        self
+    }
+
+    /// Runs `least` generations, and more until the window's states come back after `period`.
+    fn wait_for_repeat(
+        &self,
+        universe: &mut Universe,
+        period: u64,
+        least: u64,
+        poll: Poll,
+    ) -> Result<()> {
+        let shown = |universe: &Universe| {
+            let window = self.window_on(universe)?.unwrap_or(Rect::ONE_CELL);
+            let part = universe.to_pattern_in(window).states_only();
+            part.translated(-window.left, -window.top)
+        };
+        let mut periods = least.div_ceil(period);
+        for _ in 0..MOST_WAITS {
+            universe.advance_with(periods.saturating_mul(period), &mut *poll)?;
+            let (start, before) = (universe.to_pattern(), shown(universe)?);
+            universe.advance_with(period, &mut *poll)?;
+            if shown(universe)? == before {
+                universe.rewind(start);
+                return Ok(());
+            }
+            periods = periods.saturating_mul(2).max(1);
+        }
+        let message = "what is in the window does not repeat: choose a smaller one";
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+}
+
+fn analyze(universe: &Universe, poll: Poll) -> Result<Analysis> {
+    Analyzer::new().analyze_with(&universe.to_pattern(), poll)
+}
+
+fn recurrence(analysis: &Analysis, fault: &str) -> Result<Recurrence> {
+    analysis.recurrence().ok_or_else(|| {
+        let reason = match analysis.kind() {
+            Kind::Dies => "it dies",
+            Kind::Undecided => "it was not shown to repeat",
+            _ => "its parts go different ways",
+        };
+        let message = format!("the pattern {fault}: {reason}");
+        Error::new(ErrorKind::Unsupported, message)
+    })
+}
+
+/// The frames of a loop, without the one that would repeat the first.
+fn one_loop(period: u64, every: Option<u64>) -> Result<Film> {
+    let (length, every) = match every {
+        Some(every) => (lcm(period, every), every),
+        None => {
+            // If no stride divides the period, the step from the last frame to the first is shorter.
+            let least = period.div_ceil(MOST_FRAMES);
+            let mut strides = least..=least + least.min(MOST_FRAMES);
+            let even = strides.find(|&every| period.is_multiple_of(every));
+            (period, even.unwrap_or(least))
+        }
+    };
+    Film::new((length - 1) / every * every, every)
+}
