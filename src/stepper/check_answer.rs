@@ -66,7 +66,13 @@ impl Stepper {
         let wrong = (missing.cells().map(|cell| (cell, "alive")))
             .chain(extra.cells().map(|cell| (cell, "dead")))
             .map(|(cell, state)| format!("({}, {}) should be {state}", cell.x, cell.y));
-        Ok(listed(wrong, missing.population() + extra.population()))
+        let hint = match given.turned("swap-xy")?.same_cells(&right) {
+            true => {
+                ". With the two numbers of each pair swapped it is right: here a cell is (column, row)"
+            }
+            false => "",
+        };
+        Ok(listed(wrong, missing.population() + extra.population()).map(|list| list + hint))
     }
 
     /// The live cells `generations` later. Under infinite edges that includes those that have left

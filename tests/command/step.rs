@@ -183,6 +183,11 @@ fn a_set_of_cells_is_checked_at_its_place_on_the_whole_plane() {
     for (start, answer, verdict) in [
         (glider, "{(8,7),(9,8),(7,9),(8,9),(9,9)}", "right"),
         (GLIDER, "{(3,2),(4,3),(2,4),(3,4),(4,4)}", "right"),
+        (
+            GLIDER,
+            "{(2,3),(3,4),(4,2),(4,3),(4,4)}",
+            "a cell is (column, row)",
+        ),
         (glider, "#CXRLE Pos=7,7\nx=3,y=3\nbo$2bo$3o!", "right"),
         (glider, glider, "(8, 7) should be alive"),
         (block, block, "right"),
