@@ -16,13 +16,14 @@ use clap::{CommandFactory, Parser};
 use lifeplane::ErrorKind;
 
 use args::input;
-use commands::{analyze, merge, objects, open, patterns, run, search, step, watch};
+use commands::{analyze, find, merge, objects, open, patterns, run, search, step, watch};
 use failure::Outcome;
 use print::shell;
 
 const EXAMPLES: &str = "\
 Examples:
   lifeplane open
+  lifeplane run gosper-glider-gun --loop -o gun.gif
   lifeplane run gosper-glider-gun -g 1e18
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Run),
     Analyze(analyze::Analyze),
     Objects(objects::Objects),
+    Find(find::Find),
     Search(search::Search),
     Merge(merge::Merge),
     Watch(watch::Watch),
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
         Command::Objects(objects) => objects.execute(),
+        Command::Find(find) => find.execute(),
         Command::Search(search) => search.execute(),
         Command::Merge(merge) => merge.execute(),
         Command::Watch(watch) => watch.execute(),

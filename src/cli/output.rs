@@ -110,6 +110,10 @@ impl Destination {
             .filter(|path| *path != Path::new("-"))
     }
 
+    pub fn is_given(&self) -> bool {
+        self.to.is_some() || self.output.is_some()
+    }
+
     /// Whether a form other than the one for people was named for standard output.
     pub fn asks_for_data_on_stdout(&self) -> bool {
         self.path().is_none() && self.to.is_some_and(|to| to != To::Summary)

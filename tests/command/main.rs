@@ -1,5 +1,6 @@
 //! The binary from outside.
 
+mod building;
 mod interruptions;
 mod manual;
 mod outputs;

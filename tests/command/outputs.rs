@@ -123,6 +123,7 @@ fn analysis_as_json() {
         "kind": "spaceship", "lifespan": 0, "population": 5, "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",
         "apgcode": "xq4_153", "name": "glider", "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
         "min_population": 5, "max_population": 5, "heat": 4.0, "mod": 2,
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
     });
     assert_eq!(analyze("glider"), glider);
     assert_eq!(
@@ -141,7 +142,7 @@ fn wrong_usage_is_2_and_failure_is_1() {
     let cases = [
         ("run", 2, "PATTERN"),
         ("run glider -g 1.5", 2, "whole number"),
-        ("run glider -g -1", 2, "whole number"),
+        ("step glider -g -1", 2, "whole number"),
         ("run glider --every 2 --to rle", 2, "one state"),
         ("run glider --scale 2", 2, "png and gif"),
         ("run glider --zoom 2 --to rle", 2, "--zoom is for"),

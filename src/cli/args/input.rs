@@ -15,6 +15,7 @@ pub const PATTERN_HELP: &str =
     "A file, - for standard input, a built-in name, an apgcode or soup:ID";
 pub const RULE_HELP: &str =
     "Run under this rule and not the pattern's own: B36/S23, HighLife, B3/S23:T64,64";
+pub const HISTORY_HELP: &str = "Keep the marks and walls of LifeHistory";
 const SCENE_HELP: &str = "Several are united. PATTERN@X,Y[,TURN][,+N] runs one N generations, turns \
     it, and puts its top-left at X,Y. TURN is rot90 (clockwise), rot180, rot270, flip-x, flip-y, \
     swap-xy or swap-xy-flip";
@@ -33,28 +34,34 @@ pub struct SceneArgs {
 impl SceneArgs {
     /// The pattern that the arguments make together.
     pub fn read(&self, rule: Option<&str>) -> Outcome<Document> {
-        self.read_with(rule, None, |_| Ok(()))
+        self.read_with(rule, false, None, |_| Ok(()))
     }
 
-    /// The same, and whether it is one array.
+    /// The same with any marks, and whether it is one array.
     pub fn read_board(&self, rule: Option<&str>) -> Outcome<(Document, bool)> {
-        self.read_parts(rule, None, |_| Ok(()))
+        self.read_parts(Scene::new(rule).with_marks(), None, |_| Ok(()))
     }
 
-    /// The same, with that board of each stack if there is a `frame`. `tune` sets up the run of a part.
+    /// The same, perhaps with its `marks`, and with that board of each stack if there is a `frame`. `tune`
+    /// sets up the run of a part.
     pub fn read_with(
         &self,
         rule: Option<&str>,
+        marks: bool,
         frame: Option<i64>,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<Document> {
-        Ok(self.read_parts(rule, frame, tune)?.0)
+        let scene = Scene::new(rule);
+        let scene = if marks { scene.with_marks() } else { scene };
+        Ok(self.read_parts(scene, frame, tune)?.0)
     }
 
     /// The same, or the boards if the one argument is a stack.
     pub fn read_or_stack(&self, rule: Option<&str>) -> Outcome<Result<Document, Stack>> {
         let mut boards: Option<Stack> = None;
-        let scene = self.open(rule, |stack| boards = is_many(stack).then(|| stack.clone()))?;
+        let scene = self.open(Scene::new(rule), |stack| {
+            boards = is_many(stack).then(|| stack.clone())
+        })?;
         let has_stack = boards.is_some();
         match boards.filter(|_| self.arguments.len() == 1) {
             Some(boards) => Ok(Err(boards)),
@@ -64,12 +71,12 @@ impl SceneArgs {
 
     fn read_parts(
         &self,
-        rule: Option<&str>,
+        scene: Scene,
         frame: Option<i64>,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<(Document, bool)> {
         let (mut has_stack, mut is_array) = (false, false);
-        let mut scene = self.open(rule, |stack| {
+        let mut scene = self.open(scene, |stack| {
             has_stack |= is_many(stack);
             is_array = self.arguments.len() == 1;
         })?;
@@ -80,8 +87,7 @@ impl SceneArgs {
     }
 
     /// Reads the parts, and shows `look` those that are arrays.
-    fn open(&self, rule: Option<&str>, mut look: impl FnMut(&Stack)) -> Outcome<Scene> {
-        let mut scene = Scene::new(rule);
+    fn open(&self, mut scene: Scene, mut look: impl FnMut(&Stack)) -> Outcome<Scene> {
         for argument in &self.arguments {
             announce(argument);
             let input = scene

@@ -3,4 +3,5 @@
 pub mod boards;
 pub mod input;
 pub mod numbers;
+pub mod pictures;
 pub mod tuning;

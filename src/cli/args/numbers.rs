@@ -7,6 +7,14 @@ pub fn count(text: &str) -> Result<u64, String> {
     lifeplane::parse_count(text).map_err(|error| error.to_string())
 }
 
+/// A count that may have a minus sign.
+pub fn signed_count(text: &str) -> Result<i128, String> {
+    match text.trim().strip_prefix('-') {
+        Some(magnitude) => Ok(-i128::from(count(magnitude)?)),
+        None => count(text).map(i128::from),
+    }
+}
+
 pub fn positive_count(text: &str) -> Result<u64, String> {
     Some(count(text)?)
         .filter(|&count| count > 0)
@@ -49,12 +57,9 @@ fn coordinates<const N: usize>(text: &str, form: &str) -> Result<[i64; N], Strin
         .map_err(|_| format!("expected {form}"))?;
     let mut values = [0; N];
     for (value, field) in values.iter_mut().zip(fields.map(str::trim)) {
-        let (sign, magnitude) = field
-            .strip_prefix('-')
-            .map_or((1, field), |magnitude| (-1, magnitude));
-        let magnitude =
-            count(magnitude).map_err(|_| format!("expected {form}, in whole numbers"))?;
-        *value = sign * i64::try_from(magnitude).map_err(|_| "coordinates stay within ±2^62")?;
+        let number =
+            signed_count(field).map_err(|_| format!("expected {form}, in whole numbers"))?;
+        *value = i64::try_from(number).map_err(|_| "coordinates stay within ±2^62")?;
     }
     Ok(values)
 }

@@ -1,6 +1,7 @@
 //! A file or a folder for each command.
 
 pub mod analyze;
+pub mod find;
 pub mod merge;
 pub mod objects;
 pub mod open;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use lifeplane::{Analyzer, Part};
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
-use crate::cli::args::numbers::counted;
+use crate::cli::args::numbers::{counted, grouped};
 use crate::cli::failure::Outcome;
 use crate::cli::output;
 use crate::cli::print::progress::RunProgress;
@@ -16,7 +16,7 @@ Examples:
   lifeplane objects glider eater@20,20 --json
   lifeplane run r-pentomino -g 1103 --to rle | lifeplane objects -";
 
-/// List the still lifes, oscillators and spaceships that a pattern holds as it stands
+/// List the still lifes, oscillators and spaceships that a pattern holds, each with its placement
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Objects {
@@ -57,26 +57,20 @@ fn write_table(found: &[Part], out: &mut impl Write) -> io::Result<()> {
         .map(|part| place(part).len())
         .max()
         .unwrap_or(0);
-    let (mut objects, mut left_over): (u64, u64) = (0, 0);
     for part in found {
-        let what = match part.object() {
-            Some(object) => {
-                objects += 1;
-                object.to_string()
-            }
-            None => {
-                left_over += part.population();
-                let (cells, bounds) = (counted(part.population(), "cell"), part.bounds());
-                format!(
-                    "left over: {cells} in {} by {}",
-                    bounds.width(),
-                    bounds.height()
-                )
-            }
-        };
-        writeln!(out, "{:>width$}  {what}", place(part))?;
+        writeln!(out, "{:>width$}  {part}", place(part))?;
     }
-    let objects = counted(objects, "object");
+    let totals = Part::totals(found);
+    if found.len() > 1 && !totals.is_empty() {
+        writeln!(out, "In all:")?;
+        for (object, count) in &totals {
+            let kind = object.name().unwrap_or(object.apgcode());
+            writeln!(out, "{:>7}  {kind}", grouped(*count))?;
+        }
+    }
+    let rest = found.iter().filter(|part| part.object().is_none());
+    let left_over: u64 = rest.map(Part::population).sum();
+    let objects = counted(totals.iter().map(|(_, count)| count).sum::<u64>(), "object");
     match left_over {
         0 => writeln!(out, "{objects}."),
         _ => writeln!(

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use lifeplane::{
-    Edges, ErrorKind, Film, Form, Format, Input, Picture, Recorder, Rect, Stack, Stepper, Times,
-    Universe,
+    Animation, Edges, ErrorKind, Film, Form, Format, Input, Picture, Recorder, Rect, Stack,
+    Stepper, Times, Universe,
 };
 
 use crate::cli::args::boards::{self, TimesArgs};
 use crate::cli::args::input::{self, PATTERN_HELP, RULE_HELP};
 use crate::cli::args::numbers::{self, grouped};
+use crate::cli::args::pictures::PictureArgs;
 use crate::cli::args::tuning;
 use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::output::{self, Destination, Output, To};
@@ -25,6 +26,7 @@ Examples:
   lifeplane step board.json --explain
   lifeplane step board.json --check mine.json
   lifeplane step board.json -g 8 --every 1
+  lifeplane step board.json -g 8 -o board.gif
   lifeplane step boards.npy -g 100 --edges wrap -o later.npy
   lifeplane step boards.npy -g 1000 --every 1 --populations -o curves.npy";
 
@@ -66,6 +68,8 @@ pub struct Step {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
     tuning: tuning::Tuning,
 }
 
@@ -94,9 +98,16 @@ impl Step {
             return Err(Failure::usage(format!("{fault} {}", to.name())));
         }
         let (out, deltas) = (self.destination.open()?, self.when.read_deltas()?);
-        let times = self.when.times(deltas.as_deref());
         let mut stepper =
             Stepper::from_input(input::open(&self.boards, self.rule.as_deref())?, self.edges)?;
+        let is_many = input::is_many(stepper.boards());
+        let times = match self.when.times(deltas.as_deref()) {
+            Times::After(last) if to == To::Gif && !is_many => {
+                Times::with_stride(last, Film::for_animation(last).every())
+            }
+            times => times,
+        };
+        (self.picture).check(to, to == To::Gif || is_many || self.when.is_series())?;
         stepper.set_true_cells(self.true_cells);
         stepper.set_engine(self.tuning.engine);
         stepper.set_threads(self.tuning.threads.unwrap_or(0));
@@ -142,7 +153,15 @@ impl Step {
                 (stepper.populations(times, against, poll)?).write(format, &mut out)?;
             }
             form if is_stats => stepper.write_stats(times, form, &mut out, poll)?,
-            _ => return write(stepper, &stepper.frames(times, poll)?, times, to, out),
+            _ => {
+                return write(
+                    stepper,
+                    &stepper.frames(times, poll)?,
+                    times,
+                    (to, &self.picture),
+                    out,
+                );
+            }
         }
         out.finish()
     }
@@ -171,7 +190,13 @@ impl Step {
     }
 }
 
-fn write(stepper: &Stepper, result: &Stack, times: Times, to: To, mut out: Output) -> Outcome {
+fn write(
+    stepper: &Stepper,
+    result: &Stack,
+    times: Times,
+    (to, look): (To, &PictureArgs),
+    mut out: Output,
+) -> Outcome {
     if let Form::Cells(format @ (Format::Json | Format::Csv | Format::Npy)) = to.form() {
         result.write(format, &mut out)?;
         return out.finish();
@@ -192,9 +217,24 @@ fn write(stepper: &Stepper, result: &Stack, times: Times, to: To, mut out: Outpu
         return Err(Failure::new(ErrorKind::InvalidInput, message));
     }
     let window = document(0)?.frame();
-    let states = (0..result.len()).map(|index| Universe::new(document(index)?.pattern()));
-    if let (To::Png, Some(window), true) = (to, window, is_series) {
-        Picture::fit(window).write_animated_png(states, &mut out)?;
+    let mut states = (0..result.len()).map(|index| Universe::new(document(index)?.pattern()));
+    if let (To::Png | To::Gif, Some(window)) = (to, window) {
+        let mut picture = match (look.scale, to) {
+            (scale, To::Gif) => Picture::for_board(window, result.len() as u64, scale)?,
+            (Some(scale), _) => Picture::with_scale(window, scale)?,
+            (None, _) => Picture::fit(window),
+        };
+        picture = picture.with_theme(look.theme.unwrap_or_default());
+        picture = look.fps.map_or(Ok(picture), |fps| picture.with_fps(fps))?;
+        if to == To::Gif {
+            let mut animation = Animation::new(out, picture)?;
+            states.try_for_each(|state| animation.push(&state?))?;
+            return animation.finish()?.finish();
+        }
+        match is_series {
+            true => picture.write_animated_png(states, &mut out)?,
+            false => states.try_for_each(|state| picture.write_png(&state?, &mut out))?,
+        }
         return out.finish();
     }
     let film = Film::with_stride(result.len() as u64 - 1, is_series.then_some(1))?;

@@ -1,6 +1,6 @@
 //! Notes on output that may not be what the user expects.
 
-use lifeplane::{Film, Rect, Rule, Universe};
+use lifeplane::{Film, Pattern, Rect, Rule, Universe};
 
 use crate::cli::args::numbers::grouped;
 use crate::cli::failure::note;
@@ -43,6 +43,16 @@ pub fn on_state(to: To, universe: &Universe, window: Option<Rect>) {
     } else if to == To::Cells && rule != Rule::default() {
         let message = format!("plaintext does not record the rule {rule}, as rle and mc do");
         note(message);
+    }
+}
+
+/// Says so if the form has no place for the marks of `pattern`.
+pub fn on_marks(to: To, pattern: &Pattern) {
+    if pattern.has_history() && !matches!(to, To::Rle | To::Mc | To::Png | To::Gif) {
+        let name = to.name();
+        note(format!(
+            "{name} shows only the live cells: rle, mc, png and gif have the marks too"
+        ));
     }
 }
 

@@ -9,11 +9,13 @@ use std::path::PathBuf;
 
 use lifeplane::{Engine, ErrorKind, Film, Pattern, Point, Recorder, Rect, Universe};
 
-use crate::cli::args::input::{RULE_HELP, SceneArgs};
+use crate::cli::args::input::{HISTORY_HELP, RULE_HELP, SceneArgs};
 use crate::cli::args::numbers;
+use crate::cli::args::pictures::PictureArgs;
 use crate::cli::args::tuning::{MEMORY_HELP, Tuning};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Destination, To};
+use crate::cli::print::progress::RunProgress;
 use recording::Recording;
 
 const EXAMPLES: &str = "\
@@ -21,7 +23,10 @@ Examples:
   lifeplane run gosper-glider-gun -g 1e18
   lifeplane run glider -g 1e6 --window 250000,250000,3,3 --to json
   lifeplane run acorn -g 5000 --every 10 --to stats -o curve.csv
-  lifeplane run pulsar -g 2 -o pulsar.gif
+  lifeplane run gosper-glider-gun --loop -o gun.gif
+  lifeplane run space-rake -g 200 --track --theme light -o rake.gif
+  lifeplane run conduit.rle eater@30,12 --history -g 100 --to rle
+  lifeplane run synthesis.rle -g -40 --to rle
   lifeplane run r-pentomino -g 1103 --every 1 --sum -o heat.png
   lifeplane run gosper-glider-gun glider@60,40,rot180 -g 300 -o crash.gif
   lifeplane run forum-post.rle -g 2^30 -o later.mc.gz";
@@ -32,9 +37,11 @@ Examples:
 pub struct Run {
     #[command(flatten)]
     parts: SceneArgs,
-    /// How many more generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20
-    #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::count, allow_negative_numbers = true)]
-    generations: u64,
+    /// How many more generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20. -N moves objects back
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::signed_count, allow_hyphen_values = true)]
+    generations: i128,
+    #[arg(long, help = format!("{HISTORY_HELP}, and add the envelope: the cells that have ever lived"))]
+    history: bool,
     /// Write only this rectangle: left, top, width, height. All of the plane still runs
     #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::window, allow_hyphen_values = true)]
     window: Option<Rect>,
@@ -44,6 +51,15 @@ pub struct Run {
     /// Move the window along with the middle of the bounding box
     #[arg(long)]
     follow: bool,
+    /// Move the window at the velocity of a spaceship, puffer or rake
+    #[arg(long, conflicts_with = "follow")]
+    track: bool,
+    /// Write frames that repeat without a seam: one period, once any streams have filled the window
+    #[arg(long = "loop", conflicts_with_all = ["follow", "resume"])]
+    loops: bool,
+    /// Add N cells on each side of the window [default: 0, or 2 with --loop]
+    #[arg(long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
+    margin: Option<u64>,
     /// Count the live cells in each Z×Z square. Pictures shade the counts
     #[arg(long, value_name = "Z", value_parser = numbers::positive_count)]
     zoom: Option<u64>,
@@ -60,9 +76,8 @@ pub struct Run {
     rule: Option<String>,
     #[command(flatten)]
     destination: Destination,
-    /// Pixels for each cell, or each square of --zoom, in png and gif [default: what fits]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    scale: Option<u32>,
+    #[command(flatten)]
+    picture: PictureArgs,
     #[command(flatten)]
     tuning: Tuning,
     #[arg(long, value_name = "SIZE", help = MEMORY_HELP, value_parser = numbers::size)]
@@ -83,7 +98,10 @@ impl Run {
     }
 
     fn recorder<W: Write>(&self, out: W, to: To, film: Film) -> Recorder<W> {
-        let recorder = Recorder::new(out, to.form(), film).zoomed(self.zoom, self.scale);
+        let PictureArgs { scale, theme, fps } = self.picture;
+        let recorder = Recorder::new(out, to.form(), film)
+            .zoomed(self.zoom, scale)
+            .styled(theme.unwrap_or_default(), fps);
         if self.sum {
             recorder.summed()
         } else {
@@ -93,18 +111,26 @@ impl Run {
 
     /// Refuses options that would have no effect on the form.
     fn check_options(&self, to: To) -> Outcome {
-        let is_series = self.every.is_some() || to == To::Gif;
+        self.picture.check(to, to == To::Gif)?;
+        let is_series = self.every.is_some() || self.loops || to == To::Gif;
+        let mover = if self.track { "--track" } else { "--follow" };
         let has_window_to_move = self.window.is_some() || (is_series && to.form().needs_window());
-        let fault = if self.scale.is_some() && !matches!(to, To::Png | To::Gif) {
-            "--scale is for png and gif, not for"
+        let fault = if self.generations < 0 && self.every.is_some() && !self.loops {
+            "-g -N gives one state, so --every makes no series of"
+        } else if self.margin.is_some()
+            && self.window.is_none()
+            && !self.loops
+            && !to.form().needs_window()
+        {
+            "--margin adds to a window, so it needs --window with"
         } else if self.zoom.is_some() && !to.form().needs_window() {
             "--zoom is for json, csv, npy, png and gif, not for"
         } else if self.sum && !matches!(to, To::Json | To::Csv | To::Npy | To::Png) {
             "--sum makes one array, so it is for json, csv, npy and png, not for"
-        } else if self.follow && !has_window_to_move {
-            match to.form().needs_window() {
-                true => "--follow moves a window, so it needs --window or --every with",
-                false => "--follow moves a window, so it needs --window with",
+        } else if (self.follow || self.track) && !has_window_to_move && !self.loops {
+            &match to.form().needs_window() {
+                true => format!("{mover} moves a window, so it needs --window or --every with"),
+                false => format!("{mover} moves a window, so it needs --window with"),
             }
         } else {
             return Ok(());
@@ -117,32 +143,56 @@ impl Run {
             to,
             To::Summary | To::Stats | To::StatsJson | To::Json | To::Npy | To::Gif
         );
-        let film = match self.every {
-            None if to == To::Gif => Film::for_animation(self.generations),
-            Some(_) if !holds_series && !self.sum => {
+        let generations = self.generations.max(0) as u64;
+        let series = if self.loops { "--loop" } else { "--every" };
+        let mut film = match self.every {
+            None if to == To::Gif && !self.loops => Film::for_animation(generations),
+            every if (every.is_some() || self.loops) && !holds_series && !self.sum => {
                 return Err(Failure::usage(format!(
-                    "{} holds one state, so --every needs another form: --to stats (a population curve as CSV), \
+                    "{} holds one state, so {series} needs another form: --to stats (a population curve as CSV), \
                      stats-json, json, npy, gif or summary",
                     to.name()
                 )));
             }
-            every => Film::with_stride(self.generations, every)?,
+            every => Film::with_stride(generations, every)?,
         };
-        Ok(self.window.map_or(film, |window| film.with_window(window)))
+        film = self.window.map_or(film, |window| film.with_window(window));
+        Ok(self
+            .margin
+            .map_or(Ok(film), |cells| film.with_margin(cells))?)
+    }
+
+    /// Makes the window move as it was asked to. A loop runs `universe` to its start.
+    fn plan(&self, film: Film, universe: &mut Universe) -> Outcome<Film> {
+        let mut bar = RunProgress::without_end();
+        Ok(match (self.loops, self.track, self.follow) {
+            (true, ..) => film.looping(universe, |now| bar.poll(now))?,
+            (_, true, _) => film.tracking(universe, |now| bar.poll(now))?,
+            (.., true) => film.following(universe),
+            _ => film,
+        })
     }
 
     fn start(&self) -> Outcome<Pattern> {
         let tune = |universe: &mut Universe| self.tune(universe);
-        let document = self
-            .parts
-            .read_with(self.rule.as_deref(), self.frame, tune)?;
+        let document =
+            self.parts
+                .read_with(self.rule.as_deref(), self.history, self.frame, tune)?;
         let mut pattern = document.pattern().clone();
+        if self.history {
+            pattern = pattern.with_history();
+        }
         if let Some((at, frame)) = self.at.zip(document.frame()) {
             let corner = frame.top_left();
             pattern = pattern.translated(
                 at.x().saturating_sub(corner.x()),
                 at.y().saturating_sub(corner.y()),
             )?;
+        }
+        if self.generations < 0 {
+            let mut bar = RunProgress::without_end();
+            pattern =
+                pattern.rewound(self.generations.unsigned_abs() as u64, |now| bar.poll(now))?;
         }
         Ok(pattern)
     }
@@ -167,10 +217,23 @@ impl Run {
             ("window", window.map(|window| window.to_string())),
             ("every", every.map(|every| every.to_string())),
             ("zoom", self.zoom.map(|zoom| zoom.to_string())),
-            ("scale", self.scale.map(|scale| scale.to_string())),
+            (
+                "margin",
+                self.margin
+                    .filter(|_| window.is_none())
+                    .map(|cells| cells.to_string()),
+            ),
+            ("scale", self.picture.scale.map(|scale| scale.to_string())),
+            ("theme", self.picture.theme.map(|theme| theme.to_string())),
+            ("fps", self.picture.fps.map(|fps| fps.to_string())),
             ("to", (!is_implied).then(|| to.name())),
         ]);
-        for (flag, is_set) in [(" --follow", self.follow), (" --sum", self.sum)] {
+        for (flag, is_set) in [
+            (" --follow", self.follow),
+            (" --track", self.track || self.loops),
+            (" --sum", self.sum),
+            (" --history", self.history),
+        ] {
             text += if is_set { flag } else { "" };
         }
         text

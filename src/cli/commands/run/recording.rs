@@ -47,18 +47,20 @@ impl<'a> Recording<'a> {
             (Output::File(file), Some(path)) => CheckpointFiles::beside(path, file),
             _ => None,
         };
-        let first = run.start()?;
-        let now = first.generation();
-        let target = now.checked_add(run.generations).ok_or_else(|| {
-            let message = format!("from {now} the generation would pass 2^64 - 1");
-            Failure::new(ErrorKind::OutOfRange, message)
-        })?;
+        let mut first = run.start()?;
         let mut universe = run.universe(&first)?;
-        let film = if run.follow {
-            film.following(&universe)
-        } else {
-            film
-        };
+        let film = run.plan(film, &mut universe)?;
+        if run.loops {
+            first = universe.to_pattern();
+        }
+        let now = first.generation();
+        let target = now
+            .checked_add(film.generations_to(u64::MAX))
+            .ok_or_else(|| {
+                let message = format!("from {now} the generation would pass 2^64 - 1");
+                Failure::new(ErrorKind::OutOfRange, message)
+            })?;
+        hints::on_marks(to, &first);
         if let Some(files) = &files {
             let (output, can_repeat) = (files.output.to_owned(), !run.parts.use_standard_input());
             interrupt::defer(move || _ = checkpoint::nothing_saved(&output, can_repeat).report());
@@ -122,7 +124,8 @@ impl<'a> Recording<'a> {
     fn write_frames(&self, recorder: &mut Recorder<Output>, universe: &mut Universe) -> Outcome {
         let has_frames = self.film.every().is_some() && !self.run.sum;
         let prints = has_frames && self.run.destination.path().is_none();
-        let mut bar = RunProgress::new(self.first.generation(), self.run.generations, prints);
+        let now = self.first.generation();
+        let mut bar = RunProgress::new(now, self.target - now, prints);
         // Watching for a signal costs a thread, which quick frames need not pay for.
         let mut last_watched: Option<Instant> = None;
         while recorder.advance(universe, |progress| bar.poll(progress))? {
@@ -138,7 +141,10 @@ impl<'a> Recording<'a> {
                 recorder.write(universe)?;
             } else {
                 let is_first = last_watched.replace(Instant::now()).is_none();
-                if let Some(window) = recorder.window().filter(|_| is_first && has_frames) {
+                if let Some(window) = recorder
+                    .window()
+                    .filter(|_| is_first && has_frames && !self.run.loops)
+                {
                     hints::on_series(self.to, &self.film, window, self.run.zoom);
                 }
                 let reached = Reached::by(recorder);
