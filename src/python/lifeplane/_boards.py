@@ -88,15 +88,19 @@ def _fill(later: NDArray[Any], run: Run) -> None:
             room[...] = stepped
 
 
-def picture(boards: ArrayLike, *, scale: int | None = None) -> Image:
+def picture(
+    boards: ArrayLike, *, scale: int | None = None, theme: str = "dark", fps: float | None = None
+) -> Image:
     """A PNG of a board, or a GIF of a film in the shape (T, H, W), for a notebook or a file.
 
-    Each cell is `scale` pixels wide. By default that is what fits.
+    Each cell is `scale` pixels wide. By default that is what fits. `theme` is "dark" or "light". A short
+    film shows 2 frames a second unless `fps` says otherwise, and a long one up to 14.
     """
+    check_texts(theme=theme)
     array = as_boards(boards)
     if array.ndim > 3 or array.size == 0:
         raise ValueError(f"a picture shows one board or one film, and no array of the shape {array.shape}")
-    return Image(_native.draw(as_bytes(array, array), optional("scale", scale)))
+    return Image(_native.draw(as_bytes(array, array), optional("scale", scale), theme, fps))
 
 
 def game_of_life(board: list[list[int]] | NDArray[Any]) -> None:

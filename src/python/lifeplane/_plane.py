@@ -30,6 +30,19 @@ def _counts(frames: tuple[NDArray[np.uint8], list[int]]) -> Counts:
     return data.view(f"<u{size}").reshape(shape)
 
 
+def _look(
+    zoom: int | None, scale: int | None, theme: str, fps: float | None = None
+) -> tuple[int | None, int | None, str, float | None]:
+    check_texts(theme=theme)
+    return optional("zoom", zoom), optional("scale", scale), theme, fps
+
+
+def _state(state: int) -> int:
+    if natural("state", state) > 6:
+        raise ValueError(f"the states of LifeHistory are 0 to 6, and not {state}")
+    return state
+
+
 class _Cells:
     """What patterns and universes share. None of it changes them.
 
@@ -51,12 +64,19 @@ class _Cells:
         every: int | None,
         window: Window | None,
         follow: bool,
+        track: bool,
         *,
+        margin: int | None = None,
+        loop: bool = False,
         is_gif: bool = False,
     ) -> _native.Film:
+        if follow and (track or loop):
+            raise ValueError("follow goes with neither track nor loop, which move the window themselves")
+        margin = None if margin is None else natural("margin", margin)
         every = None if every is None and is_gif else natural("every", cast(int, every), 1)
         window = None if window is None else as_window(window)
-        return self._universe().film(natural("generations", generations), every, window, follow)
+        motion = bool(follow), bool(track), bool(loop)
+        return self._universe().film(natural("generations", generations), every, window, margin, motion)
 
     @property
     def population(self) -> int:
@@ -77,6 +97,24 @@ class _Cells:
     def rule(self) -> str:
         """The rule, such as "B3/S23". Under B0, the cells are those that differ from the background."""
         return self._cells.rule()
+
+    @property
+    def has_history(self) -> bool:
+        """Whether it keeps the states of LifeHistory."""
+        return self._pattern().has_history()
+
+    def in_state(self, state: int) -> Pattern:
+        """The cells that are in one state of LifeHistory, as the live cells of a plain pattern.
+
+        1 is alive, 2 once alive, 3 and 4 marked and alive or dead, 5 alive since the start, and 6 a wall.
+        """
+        return Pattern._of(self._pattern().in_state(_state(state)))
+
+    def states(self, window: Window | None = None) -> NDArray[np.uint8]:
+        """The state of each cell of `window`, from 0 to 6. The default holds all that are not 0."""
+        now = Pattern._of(self._pattern())
+        shown = as_window(window or now._cells.extent() or (0, 0, 0, 0))
+        return np.asarray(sum(state * now.in_state(state).window(*shown) for state in range(1, 7)), np.uint8)
 
     def cells(self) -> NDArray[np.int64]:
         """The live cells as rows of x and y, in no promised order. There may be up to 2^26."""
@@ -116,6 +154,7 @@ class _Cells:
         window: Window | None = None,
         zoom: int = 1,
         follow: bool = False,
+        track: bool = False,
     ) -> Counts:
         """The coming generations through a window, in the shape (T, H, W).
 
@@ -125,8 +164,9 @@ class _Cells:
             window: (x, y, width, height). The default is `bounds_over` the run.
             zoom: Each value counts the live cells in a square of this side.
             follow: Moves the window along with the middle of the bounding box.
+            track: Moves it at the velocity of a spaceship, puffer or rake.
         """
-        return _counts(self._film(generations, every, window, follow).frames(natural("zoom", zoom, 1)))
+        return _counts(self._film(generations, every, window, follow, track).frames(natural("zoom", zoom, 1)))
 
     def heat_map(
         self,
@@ -136,55 +176,83 @@ class _Cells:
         window: Window | None = None,
         zoom: int = 1,
         follow: bool = False,
+        track: bool = False,
     ) -> NDArray[np.integer[Any]]:
         """The sum of the frames of that `film`, the present one too: how often each cell lives.
 
         It takes no memory for the frames. Its type is `int64`, or `uint64` if that would not hold it.
         """
-        frames = self._film(generations, every, window, follow).sum(natural("zoom", zoom, 1))
+        frames = self._film(generations, every, window, follow, track).sum(natural("zoom", zoom, 1))
         array: Counts = _counts(frames)[0]
         return array.astype(np.int64) if int(array.max(initial=0)) < 2**63 else array
 
-    def bounds_over(self, generations: int, *, every: int = 1, follow: bool = False) -> Window:
+    def bounds_over(
+        self, generations: int, *, every: int = 1, follow: bool = False, track: bool = False
+    ) -> Window:
         """The smallest window that holds every frame of that `film`, or one cell if nothing lives.
 
         On a bounded grid it is the grid, unless it is to `follow` or the frames would have over 2^32 cells.
         """
-        return self._film(generations, every, None, follow).window()
+        return self._film(generations, every, None, follow, track).window()
 
     def stats(
-        self, generations: int, *, every: int = 1, window: Window | None = None, follow: bool = False
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        window: Window | None = None,
+        follow: bool = False,
+        track: bool = False,
     ) -> list[dict[str, Any]]:
         """For each frame of that `film`: generation, population, and x, y, width and height of the bounds."""
         keys = ("generation", "population", "x", "y", "width", "height")
         return [
             dict(zip(keys, (generation, population, *(bounds or [None] * 4)), strict=True))
-            for generation, population, bounds in self._film(generations, every, window, follow).stats()
+            for generation, population, bounds in self._film(
+                generations, every, window, follow, track
+            ).stats()
         ]
 
     def picture(
-        self, *, window: Window | None = None, zoom: int | None = None, scale: int | None = None
+        self,
+        *,
+        window: Window | None = None,
+        zoom: int | None = None,
+        scale: int | None = None,
+        margin: int = 0,
+        theme: str = "dark",
     ) -> Image:
-        """A PNG of `window`, or of all live cells.
+        """A PNG of `window`, or of all live cells and marks, with `margin` more cells on each side.
 
         Each square of `zoom` by `zoom` cells is `scale` pixels wide. By default they are what fits.
+        `theme` is "dark" or "light".
         """
         window = None if window is None else as_window(window)
-        return Image(self._universe().png(window, optional("zoom", zoom), optional("scale", scale)))
+        return Image(self._universe().png(window, natural("margin", margin), _look(zoom, scale, theme)))
 
     def animation(
         self,
-        generations: int,
+        generations: int = 0,
         *,
         every: int | None = None,
         window: Window | None = None,
         zoom: int | None = None,
         scale: int | None = None,
         follow: bool = False,
+        track: bool = False,
+        loop: bool = False,
+        margin: int | None = None,
+        theme: str = "dark",
+        fps: float | None = None,
     ) -> Image:
-        """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames."""
-        film = self._film(generations, every, window, follow, is_gif=True)
-        return Image(film.gif(optional("zoom", zoom), optional("scale", scale)))
+        """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames.
+
+        It shows 14 frames a second, or `fps`, up to 50. With `loop` it runs `generations` first, and then
+        shows one period without a seam: of an oscillator, a tracked spaceship, or a gun, puffer or rake
+        whose streams have filled the window.
+        """
+        film = self._film(generations, every, window, follow, track, margin=margin, loop=loop, is_gif=True)
+        return Image(film.gif(_look(zoom, scale, theme, fps)))
 
     def save(self, path: FilePath, *, window: Window | None = None) -> None:
         """Writes the cells, or those in `window`, whole or not at all.
@@ -211,6 +279,15 @@ class _Cells:
         records: list[dict[str, Any]] = json.loads(self._pattern().objects())
         return records
 
+    def find(self, needle: Source) -> list[dict[str, Any]]:
+        """Each place where `needle` stands alone, in any orientation and phase: what `lifeplane find` lists.
+
+        A record has "x", "y", "width", "height" and "placement". The needle's text followed by that
+        placement is a `Pattern` of just those cells.
+        """
+        records: list[dict[str, Any]] = json.loads(self._pattern().find(Pattern(needle)._cells))
+        return records
+
     def _repr_png_(self) -> bytes:
         return bytes(self.picture())
 
@@ -234,17 +311,20 @@ class Pattern(_Cells):
             and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
         rule: Replaces the pattern's own.
         frame: Picks one board of a stack: from 0, or from the end if negative.
+        history: Keeps the marks and walls of LifeHistory, and notes the envelope as the cells run.
     """
 
     _cells: _native.Pattern
 
-    def __init__(self, *parts: Source, rule: str | None = None, frame: int | None = None) -> None:
+    def __init__(
+        self, *parts: Source, rule: str | None = None, frame: int | None = None, history: bool = False
+    ) -> None:
         check_texts(rule=rule)
         # With a folder in front, a path that is missing cannot be taken for a name.
         words = [os.path.join(os.curdir, part) if isinstance(part, os.PathLike) else part for part in parts]
         texts = [word for word in words if isinstance(word, str)]
         if len(texts) == len(parts):
-            self._cells, remarks = _native.Pattern.read(texts, rule, frame)
+            self._cells, remarks = _native.Pattern.read(texts, rule, frame, bool(history))
             for remark in remarks:
                 warnings.warn(remark, stacklevel=2)
         elif len(parts) > 1:
@@ -259,6 +339,8 @@ class Pattern(_Cells):
                 message = "these pairs are read as the rows of a board: for places, use Pattern.from_cells"
                 warnings.warn(message, stacklevel=2)
             self._cells = _native.Pattern.from_array(as_bytes(array, array), rule, frame)
+        if history:
+            self._cells = self._cells.with_history(True)
 
     @staticmethod
     def _of(cells: _native.Pattern) -> Pattern:
@@ -295,6 +377,26 @@ class Pattern(_Cells):
         universe = Universe(self)
         universe.advance(generations)
         return universe.to_pattern()
+
+    def rewind(self, generations: int = 1) -> Pattern:
+        """A new pattern, so many generations earlier, if it is made of objects that have not met since."""
+        return self._of(self._cells.rewound(natural("generations", generations)))
+
+    def replace(self, needle: Source, new: Source) -> Pattern:
+        """With `new` in each place that `find` lists for `needle`.
+
+        `new` is drawn in the needle's coordinates, and is run, turned and moved as that was.
+        """
+        others = Pattern(needle), Pattern(new, history=self.has_history)
+        return self._of(self._cells.replaced(*(other._cells for other in others)))
+
+    def with_state(self, cells: Source, state: int) -> Pattern:
+        """With the live cells of `cells` put in a state of LifeHistory, from 0 to 6."""
+        return self._of(self._cells.with_state(Pattern(cells)._cells, _state(state)))
+
+    def without_history(self) -> Pattern:
+        """Its live cells alone."""
+        return self._of(self._cells.with_history(False))
 
     def translated(self, dx: int, dy: int) -> Pattern:
         """Moved `dx` to the right and `dy` down."""
@@ -359,6 +461,7 @@ class Universe(_Cells):
     Args:
         *parts: A `Pattern`, or what that takes. None is an empty plane.
         rule: Replaces the pattern's own.
+        history: As for a `Pattern`. It then runs one generation at a time, until the cells have settled.
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
         memory: The bytes that a run may use. The default is 4 GiB, or half of what there is if less.
@@ -370,13 +473,14 @@ class Universe(_Cells):
         self,
         *parts: Source,
         rule: str | None = None,
+        history: bool = False,
         engine: str = "auto",
         threads: int = 0,
         memory: int | None = None,
     ) -> None:
         check_texts(engine=engine)
         tuning = engine, natural("threads", threads), optional("memory", memory)
-        self.__setstate__((Pattern(*parts, rule=rule), tuning))
+        self.__setstate__((Pattern(*parts, rule=rule, history=history), tuning))
 
     def advance(self, generations: int = 1) -> None:
         """Runs so many generations."""
@@ -394,7 +498,7 @@ class Universe(_Cells):
 
     def place(self, pattern: Source, x: int = 0, y: int = 0) -> None:
         """Adds the live cells of a pattern, with its 0,0 at x,y."""
-        self._cells.place(Pattern(pattern)._cells, x, y)
+        self._cells.place(Pattern(pattern, history=self.has_history)._cells, x, y)
 
     def erase(self, x: int, y: int, width: int, height: int) -> None:
         """Kills the cells inside that window."""

@@ -1,8 +1,8 @@
 //! The bounded problem. Cells are bytes in C order.
 
 use lifeplane::{
-    Edges, Explanation, Film, Form, Input, Kind, Progress, Recorder, Rule, Stack, Stepper, Times,
-    Universe,
+    Animation, Edges, Explanation, Film, Input, Kind, Picture, Progress, Rule, Stack, Stepper,
+    Times, Universe,
 };
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -165,18 +165,33 @@ pub fn fates(
 
 /// A PNG of one board, or a GIF of several.
 #[pyfunction]
-pub fn draw(boards: PyReadonlyArrayDyn<u8>, scale: Option<u32>) -> Outcome<Vec<u8>> {
+pub fn draw(
+    boards: PyReadonlyArrayDyn<u8>,
+    scale: Option<u32>,
+    theme: &str,
+    fps: Option<f64>,
+) -> Outcome<Vec<u8>> {
     let ((shape, cells), is_film) = (cells(&boards)?, boards.ndim() > 2);
     detached(boards.py(), |signals| {
         let window = to_rect((0, 0, shape[2] as u64, shape[1] as u64))?;
-        let film = Film::with_stride(shape[0].saturating_sub(1) as u64, is_film.then_some(1))?;
-        let form = if is_film { Form::Gif } else { Form::Png };
-        let out = Interruptible(Vec::new(), signals);
-        let mut recorder = Recorder::new(out, form, film.with_window(window)).zoomed(None, scale);
-        for board in Stack::from_bytes(&shape, cells)?.boards() {
-            recorder.write(&Universe::from_board(&board, (0, 0))?)?;
+        let mut picture = Picture::for_board(window, shape[0] as u64, scale)?;
+        picture = fps
+            .map_or(Ok(picture), |fps| picture.with_fps(fps))?
+            .with_theme(theme.parse()?);
+        let (stack, mut out) = (
+            Stack::from_bytes(&shape, cells)?,
+            Interruptible(Vec::new(), signals),
+        );
+        let mut states = stack
+            .boards()
+            .map(|board| Universe::from_board(&board, (0, 0)));
+        if !is_film {
+            states.try_for_each(|state| picture.write_png(&state?, &mut out))?;
+            return Ok(out.0);
         }
-        Ok(recorder.finish()?.0)
+        let mut animation = Animation::new(out, picture)?;
+        states.try_for_each(|state| animation.push(&state?))?;
+        Ok(animation.finish()?.0)
     })
 }
 

@@ -67,6 +67,7 @@ impl Pattern {
         parts: Vec<OsString>,
         rule: Option<String>,
         frame: Option<i64>,
+        history: bool,
     ) -> Outcome<(Self, Vec<String>)> {
         let is_standard_input =
             |part: &OsString| matches!(part.as_encoded_bytes(), [b'-'] | [b'-', b'@', ..]);
@@ -74,6 +75,9 @@ impl Pattern {
         let must_wait = parts.iter().any(is_standard_input);
         let read = move |poll: Poll| {
             let (mut scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
+            if history {
+                scene = scene.with_marks();
+            }
             for part in parts {
                 remarks.extend(scene.add(part)?.remarks().map(str::to_owned));
             }
@@ -180,6 +184,50 @@ impl Pattern {
 
     fn with_rule(&self, rule: &str) -> Outcome<Self> {
         Ok(Self(self.0.clone().with_rule(rule.parse()?)))
+    }
+
+    fn has_history(&self) -> bool {
+        self.0.has_history()
+    }
+
+    fn with_history(&self, keep: bool) -> Self {
+        Self(match keep {
+            true => self.0.clone().with_history(),
+            false => self.0.clone().without_history(),
+        })
+    }
+
+    fn extent(&self) -> Option<Window> {
+        self.0.extent().map(to_window)
+    }
+
+    fn in_state(&self, py: Python, state: u8) -> Outcome<Self> {
+        self.with_cells(py, move |own| Ok(Self(own.cells_in_state(state)?)))
+    }
+
+    fn with_state(&self, py: Python, cells: &Self, state: u8) -> Outcome<Self> {
+        let cells = cells.0.clone();
+        self.with_cells(py, move |own| Ok(Self(own.with_state(&cells, state)?)))
+    }
+
+    fn rewound(&self, py: Python, generations: u64) -> Outcome<Self> {
+        detached(py, |signals| {
+            Ok(Self(self.0.rewound(generations, |_| signals.poll())?))
+        })
+    }
+
+    fn find(&self, py: Python, needle: &Self) -> Outcome<String> {
+        detached(py, |signals| {
+            let matches = self.0.find(&needle.0, |_| signals.poll())?;
+            Ok(serde_json::to_string(&matches)?)
+        })
+    }
+
+    fn replaced(&self, py: Python, needle: &Self, new: &Self) -> Outcome<Self> {
+        detached(py, |signals| {
+            let matches = self.0.find(&needle.0, |_| signals.poll())?;
+            Ok(Self(self.0.replaced(&matches, &new.0, |_| signals.poll())?))
+        })
     }
 
     fn same_cells(&self, other: &Self) -> bool {

@@ -19,6 +19,18 @@ const MOST_GRID_CELLS: u128 = 1 << 32;
 /// Little-endian counts, and their frames, rows, columns and bytes.
 type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
 
+/// The zoom, the scale, the theme and the frames a second.
+type Look<'a> = (Option<u64>, Option<u32>, &'a str, Option<f64>);
+
+/// Whether the window follows the bounding box, tracks the velocity, and the frames make a loop.
+type Motion = (bool, bool, bool);
+
+fn recorder(form: Form, film: lifeplane::Film, look: Look) -> Outcome<Recorder<Vec<u8>>> {
+    let (zoom, scale, theme, fps) = look;
+    let recorder = Recorder::new(Vec::new(), form, film).zoomed(zoom, scale);
+    Ok(recorder.styled(theme.parse()?, fps))
+}
+
 #[pyclass(frozen, module = "lifeplane._native")]
 pub struct Universe(RwLock<lifeplane::Universe>);
 
@@ -117,18 +129,12 @@ impl Universe {
         Ok(array.finish(py))
     }
 
-    fn png(
-        &self,
-        py: Python,
-        window: Option<Window>,
-        zoom: Option<u64>,
-        scale: Option<u32>,
-    ) -> Outcome<Vec<u8>> {
+    fn png(&self, py: Python, window: Option<Window>, margin: u64, look: Look) -> Outcome<Vec<u8>> {
         let mut film = lifeplane::Film::with_stride(0, None)?;
         if let Some(window) = window {
             film = film.with_window(to_rect(window)?);
         }
-        let mut recorder = Recorder::new(Vec::new(), Form::Png, film).zoomed(zoom, scale);
+        let mut recorder = recorder(Form::Png, film.with_margin(margin)?, look)?;
         py.detach(|| self.read(|universe| recorder.write(universe)))??;
         Ok(recorder.finish()?)
     }
@@ -140,12 +146,14 @@ impl Universe {
         generations: u64,
         every: Option<u64>,
         window: Option<Window>,
-        follow: bool,
+        margin: Option<u64>,
+        motion: Motion,
     ) -> Outcome<Film> {
-        let universe = py.detach(|| self.read(Clone::clone))?;
+        let (follow, track, loops) = motion;
+        let mut universe = py.detach(|| self.read(Clone::clone))?;
         let mut plan = match every {
-            Some(every) => lifeplane::Film::new(generations, every)?,
-            None => lifeplane::Film::for_animation(generations),
+            None if !loops => lifeplane::Film::for_animation(generations),
+            every => lifeplane::Film::with_stride(generations, every)?,
         };
         let is_within_reach = |grid: &Rect| {
             let area = u128::from(grid.width()) * u128::from(grid.height());
@@ -155,9 +163,15 @@ impl Universe {
         if let Some(window) = window.map(to_rect).transpose()?.or(grid) {
             plan = plan.with_window(window);
         }
-        if follow {
-            plan = plan.following(&universe);
-        }
+        plan = margin.map_or(Ok(plan), |cells| plan.with_margin(cells))?;
+        let plan = detached(py, |signals| {
+            Ok(match (loops, track, follow) {
+                (true, ..) => plan.looping(&mut universe, |_| signals.poll())?,
+                (_, true, _) => plan.tracking(&universe, |_| signals.poll())?,
+                (.., true) => plan.following(&universe),
+                _ => plan,
+            })
+        })?;
         Ok(Film { plan, universe })
     }
 }
@@ -236,9 +250,9 @@ impl Film {
         })
     }
 
-    fn gif(&mut self, py: Python, zoom: Option<u64>, scale: Option<u32>) -> Outcome<Vec<u8>> {
+    fn gif(&mut self, py: Python, look: Look) -> Outcome<Vec<u8>> {
         detached(py, |signals| {
-            let recorder = Recorder::new(Vec::new(), Form::Gif, self.plan).zoomed(zoom, scale);
+            let recorder = recorder(Form::Gif, self.plan, look)?;
             Ok(recorder.record(&mut self.universe, |_| signals.poll())?)
         })
     }
