@@ -57,7 +57,7 @@ pub enum Command {
     Select { at: Option<Pixel> },
     /// Moves the selection's other corner.
     SelectTo { at: Option<Pixel> },
-    /// Selects every live cell.
+    /// Selects every live cell and mark.
     SelectAll,
     /// Drops the preview, or if there is none the selection.
     Cancel,
@@ -70,8 +70,19 @@ pub enum Command {
     /// Turns or flips the preview, the selection or everything, as in
     /// [`Pattern::turned`](crate::Pattern::turned).
     Turn { turn: String },
-    /// Changes the rule. A board keeps its edges, unless the rule names a grid.
+    /// Changes the rule. A board keeps its edges, unless the rule names a grid. A History rule begins one.
     SetRule { rule: String },
+
+    /// Begins to keep the states of LifeHistory, or drops them.
+    KeepHistory { is_on: bool },
+    /// Sets the state that strokes draw, from 1 to 6.
+    Pencil { state: u8 },
+    /// Finds a pattern, given as text or by its name. An empty text stands for the selection.
+    Find { needle: String },
+    /// Puts another pattern in those places. An empty text removes them.
+    Replace { needle: String, with: String },
+    /// Moves the selected objects back in time, or all.
+    Rewind { generations: String },
 
     /// Makes a preview of a file's bytes or a built-in name, with its middle at a place.
     Paste {

@@ -1,14 +1,18 @@
-//! A shade for each dot on the screen: its cells by their density, trails, and the preview.
+//! A shade for each dot on the screen: its cells by their density, marks, trails, and the preview.
 
 use super::Viewer;
 use super::camera::{Area, Pixel};
 use crate::geometry::Rect;
-use crate::quadtree::zoom::{AddCount, count_tree};
+use crate::pattern::marks::{Marks, shown_state};
+use crate::quadtree::zoom::count_tree;
 use crate::universe::Universe;
 
 /// The shades of a dot of which only some cells live, from the fewest to the most.
 const FAINTEST: u8 = 4;
 const DENSITIES: u8 = 12;
+
+/// The shade of state 2 of a history, after which the others follow.
+const FIRST_MARK: u8 = FAINTEST + DENSITIES;
 
 /// Up to this many cells along a dot, they are counted a byte of a row at a time.
 const LARGEST_SMALL_ZOOM: u64 = 8;
@@ -22,7 +26,8 @@ pub struct Dots {
     pub columns: usize,
     /// The cells along a dot.
     pub zoom: u64,
-    /// Row after row. 0 is dead, the constants come next, and 4 to 15 are rising densities.
+    /// Row after row. 0 is dead, the constants come next, 4 to 15 are rising densities, and 16 to 20
+    /// are the states 2 to 6 of a history.
     pub shades: Vec<u8>,
 }
 
@@ -45,14 +50,13 @@ impl Dots {
         Some(row[column])
     }
 
-    /// Gives `shade` to each dot in which `count` finds a cell. It is given the part of `cells` that
-    /// lies in `window`, from the corner of a dot on.
+    /// Lets `draw` set shades. It is given the part of `cells` that lies in `window`, from the corner of a
+    /// dot on, and a function that takes a column and a row of that part, and the shade.
     fn paint(
         &mut self,
         window: Rect,
         cells: Rect,
-        shade: u8,
-        count: impl FnOnce(Rect, &mut AddCount),
+        draw: impl FnOnce(Rect, &mut dyn FnMut(usize, usize, u8)),
     ) {
         let Some(mut shown) = cells.intersection(window) else {
             return;
@@ -64,10 +68,27 @@ impl Dots {
         shown.left -= (corner[0] % self.zoom) as i64;
         shown.top -= (corner[1] % self.zoom) as i64;
         let [column, row] = corner.map(|cells| (cells / self.zoom) as usize);
-        count(shown, &mut |x, y, _| {
+        draw(shown, &mut |x, y, shade| {
             self.shades[(row + y) * self.columns + column + x] = shade
         });
     }
+
+    /// The dots must show the live cells alone.
+    fn add_marks(&mut self, window: Rect, marks: &Marks) {
+        let mut painted: Vec<u8> = vec![0; self.shades.len()];
+        marks.paint(window, self.zoom, |x, y, state| {
+            painted[y * self.columns + x] = state
+        });
+        for (shade, painted) in self.shades.iter_mut().zip(painted) {
+            if let state @ 2.. = shown_state(*shade > 0, painted) {
+                *shade = shade_of(state);
+            }
+        }
+    }
+}
+
+fn shade_of(state: u8) -> u8 {
+    FIRST_MARK + state - 2
 }
 
 impl Viewer {
@@ -79,6 +100,11 @@ impl Viewer {
             zoom,
             shades: shades(universe, window, zoom),
         };
+        // A terminal has no colours for marks.
+        let has_colours = !self.camera.screen().is_terminal;
+        if let Some(marks) = universe.marks().filter(|_| has_colours) {
+            dots.add_marks(window, marks);
+        }
         if let Some(trails) = &self.trails {
             for (dot, lived) in dots
                 .shades
@@ -94,13 +120,20 @@ impl Viewer {
         }
         if let Some(preview) = &self.preview {
             if let Some(source) = preview.source {
-                dots.paint(window, source, 0, |shown, add| {
-                    universe.count(shown, zoom, add)
+                dots.paint(window, source, |shown, set| {
+                    universe.count(shown, zoom, &mut |x, y, _| set(x, y, 0));
+                    (universe.marks().iter())
+                        .for_each(|marks| marks.paint(shown, zoom, |x, y, _| set(x, y, 0)));
                 });
             }
-            dots.paint(window, preview.frame, Dots::PREVIEW, |shown, add| {
+            dots.paint(window, preview.frame, |shown, set| {
                 let own = shown.offset(-preview.frame.left, -preview.frame.top);
-                count_tree(&*preview.cells.tree, own, zoom, add);
+                if let Some(marks) = preview.cells.marks.as_ref().filter(|_| has_colours) {
+                    marks.paint(own, zoom, |x, y, state| set(x, y, shade_of(state)));
+                }
+                count_tree(&*preview.cells.tree, own, zoom, &mut |x, y, _| {
+                    set(x, y, Dots::PREVIEW)
+                });
             });
         }
         dots

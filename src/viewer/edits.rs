@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Rule, States};
 use crate::support::text::grouped;
 
 /// A stroke whose ends are further apart has been interrupted by a jump of the view.
@@ -19,27 +19,46 @@ impl Viewer {
     pub(super) fn begin_stroke(&mut self, cell: Point, alive: Option<bool>) -> Result<()> {
         self.history.end_action();
         self.anchor = cell;
-        self.draws_alive = alive.unwrap_or(!self.universe().get(self.anchor));
+        let is_drawn = match self.pencil {
+            1 => self.universe().get(cell),
+            state => self.timeline.present().state(cell) == state,
+        };
+        self.drawn_state = self.pencil * u8::from(alive.unwrap_or(!is_drawn));
         self.draw_to(cell)
     }
 
     pub(super) fn draw_to(&mut self, to: Point) -> Result<()> {
         self.finish_move()?;
         self.pause();
-        let (from, alive) = (self.anchor, self.draws_alive);
+        let (from, alive) = (self.anchor, self.drawn_state % 2 == 1);
         let grid = self.universe().rule().grid().unwrap_or(Rect::PLANE);
         self.anchor = to;
-        for cell in line(from, to).filter(|&cell| grid.contains(cell)) {
-            if self.universe().get(cell) != alive {
-                if self.history.last_action() != Some(Action::Stroke) {
-                    self.remember(Action::Stroke);
+        let cells = line(from, to).filter(|&cell| grid.contains(cell));
+        if self.drawn_state > 1 || self.universe().marks().is_some() {
+            let present = self.timeline.present();
+            present.rule.check_keeps_history()?;
+            let drawn = present.with_state(&Pattern::from_cells(cells)?, self.drawn_state)?;
+            if drawn != *present {
+                self.extend_stroke();
+                self.timeline.replace(drawn);
+            }
+        } else {
+            for cell in cells {
+                if self.universe().get(cell) != alive {
+                    self.extend_stroke();
+                    self.timeline.edit(|universe| universe.set(cell, alive))?;
                 }
-                self.history.count_change();
-                self.timeline.edit(|universe| universe.set(cell, alive))?;
             }
         }
         self.cells_changed();
         Ok(())
+    }
+
+    fn extend_stroke(&mut self) {
+        if self.history.last_action() != Some(Action::Stroke) {
+            self.remember(Action::Stroke);
+        }
+        self.history.count_change();
     }
 
     pub(super) fn begin_selection(&mut self, cell: Point) -> Result<()> {
@@ -55,7 +74,7 @@ impl Viewer {
 
     pub(super) fn select_all(&mut self) -> Result<()> {
         self.finish_move()?;
-        self.selection = self.universe().bounds();
+        self.selection = self.universe().extent();
         Ok(())
     }
 
@@ -67,10 +86,9 @@ impl Viewer {
         }
     }
 
-    /// The present without its cells in `area`.
+    /// The present without its cells and marks in `area`.
     pub(super) fn present_outside(&mut self, area: Rect) -> Result<Pattern> {
-        let present = self.timeline.present();
-        present.difference(&present.cropped(area))
+        self.timeline.present().erased(area)
     }
 
     pub(super) fn clear(&mut self) -> Result<()> {
@@ -105,13 +123,17 @@ impl Viewer {
         self.change_to(filled)
     }
 
-    pub(super) fn set_rule(&mut self, mut rule: Rule) -> Result<()> {
+    pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
+        let (mut rule, states) = Rule::parse_with_states(text)?;
         self.finish_move()?;
         if self.edges().is_some() {
             rule.grid = rule.grid.or(self.universe().rule().grid);
         }
         let present = Pattern::clone(&self.timeline.present());
-        self.change_to(present.with_rule(rule))
+        self.change_to(match states {
+            States::Two => present.with_rule(rule),
+            _ => present.with_rule(rule).with_history(),
+        })
     }
 }
 

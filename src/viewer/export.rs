@@ -10,7 +10,7 @@ use crate::format::Format;
 use crate::geometry::Rect;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::pattern::Pattern;
-use crate::record::{Film, Form, Recorder};
+use crate::record::{Film, Form, Recorder, Theme};
 use crate::support::number::parse_count;
 use crate::support::poll::Poll;
 use crate::support::text::quoted;
@@ -38,6 +38,19 @@ pub(crate) struct ExportOptions {
     pub(crate) scope: Scope,
     pub(crate) generations: Option<String>,
     pub(crate) every: Option<String>,
+    pub(crate) margin: Option<String>,
+    pub(crate) fps: Option<String>,
+    #[serde(default, flatten)]
+    pub(crate) choices: Choices,
+}
+
+/// What is chosen and not typed.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Choices {
+    is_light: bool,
+    tracks: bool,
+    loops: bool,
 }
 
 /// What to write of a pattern.
@@ -47,6 +60,9 @@ pub(crate) struct Export {
     window: Option<Rect>,
     /// Generations, and those between frames.
     series: Option<(u64, u64)>,
+    margin: Option<u64>,
+    fps: Option<f64>,
+    choices: Choices,
 }
 
 impl Viewer {
@@ -64,12 +80,19 @@ impl Viewer {
         };
         let count = |text: Option<String>| text.map(|text| parse_count(text.trim())).transpose();
         let every = count(options.every)?.unwrap_or(1);
+        let fps = |text: String| {
+            let fault = || Error::invalid(format!("{} is no number of frames", quoted(&text)));
+            text.trim().parse::<f64>().map_err(|_| fault())
+        };
         let export = Export {
+            margin: count(options.margin)?,
+            fps: options.fps.map(fps).transpose()?,
+            choices: options.choices,
             extension: options.extension,
             window,
             series: count(options.generations)?.map(|generations| (generations, every)),
         };
-        export.recorder()?.check()?;
+        export.recorder(export.film()?)?.check()?;
         Ok((export, Pattern::clone(&self.timeline.present())))
     }
 }
@@ -86,25 +109,45 @@ impl Export {
         }
     }
 
-    fn recorder(&self) -> Result<Recorder<Download>> {
+    fn film(&self) -> Result<Film> {
         let film = match self.series {
             Some((generations, every)) => Film::new(generations, every)?,
             None => Film::with_stride(0, None)?,
         };
         let film = self.window.map_or(film, |window| film.with_window(window));
-        Ok(Recorder::new(Download(Vec::new()), self.form()?, film))
+        self.margin
+            .map_or(Ok(film), |cells| film.with_margin(cells))
+    }
+
+    fn recorder(&self, film: Film) -> Result<Recorder<Download>> {
+        let theme = if self.choices.is_light {
+            Theme::Light
+        } else {
+            Theme::Dark
+        };
+        Ok(Recorder::new(Download(Vec::new()), self.form()?, film).styled(theme, self.fps))
     }
 
     /// The file's bytes.
     pub(crate) fn write(&self, pattern: &Pattern, poll: Poll) -> Result<Vec<u8>> {
         let mut universe = Universe::new(pattern)?;
-        Ok(self.recorder()?.record(&mut universe, poll)?.0)
+        let film = match self.choices {
+            Choices { loops: true, .. } => self.film()?.looping(&mut universe, &mut *poll)?,
+            Choices { tracks: true, .. } => self.film()?.tracking(&universe, &mut *poll)?,
+            _ => self.film()?,
+        };
+        Ok(self.recorder(film)?.record(&mut universe, poll)?.0)
     }
 
-    /// Whether the file holds every cell, and can be opened again.
+    /// Whether the file holds every cell and mark, and can be opened again.
     pub(crate) fn keeps_all(&self, pattern: &Pattern) -> bool {
-        let whole = self.window.zip(pattern.bounds());
-        matches!(self.form(), Ok(Form::Cells(_))) && whole.is_none_or(|(it, all)| it.encloses(all))
+        let whole = self.window.zip(pattern.extent());
+        let holds_states = match self.form() {
+            Ok(Form::Cells(Format::Rle | Format::Macrocell)) => true,
+            Ok(Form::Cells(_)) => !pattern.has_history(),
+            _ => false,
+        };
+        holds_states && !self.choices.loops && whole.is_none_or(|(it, all)| it.encloses(all))
     }
 
     pub(crate) fn file_name(&self, pattern: &Pattern) -> String {
@@ -127,6 +170,15 @@ impl Export {
         if let Some(window) = self.window {
             command += &format!(" --window {window}");
         }
+        command.extend(self.margin.map(|cells| format!(" --margin {cells}")));
+        command.extend(self.fps.map(|fps| format!(" --fps {fps}")));
+        let flags = [
+            (" --theme light", self.choices.is_light),
+            (" --track", self.choices.tracks),
+            (" --loop", self.choices.loops),
+            (" --history", pattern.has_history()),
+        ];
+        command.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
         Some((format!("{command} -o {}", self.file_name(pattern)), file))
     }
 }
@@ -144,10 +196,10 @@ fn stem(pattern: &Pattern) -> String {
     }
 }
 
-/// The pattern as arguments. Under a B0 rule the generation matters, and only a file holds that.
+/// The pattern as arguments. Under a B0 rule the generation matters, and only a file holds that, or marks.
 fn spelt_out(pattern: &Pattern) -> Option<String> {
     let (rule, bounds) = (pattern.rule, pattern.bounds()?);
-    if pattern.population() > MOST_SPELT_OUT || rule.has_b0() {
+    if pattern.population() > MOST_SPELT_OUT || rule.has_b0() || pattern.has_history() {
         return None;
     }
     let rle = pattern.cells_only().to_string();

@@ -13,6 +13,13 @@ const MOST_BORDER_CELLS: u128 = 1 << 16;
 
 /// The fates of `window`, row after row. Outside a grid they are 0.
 pub(super) fn fates(universe: &Universe, window: Rect) -> Option<Vec<u8>> {
+    // Walls kill in ways that no count explains.
+    if universe
+        .marks()
+        .is_some_and(|marks| !marks.walls.is_empty())
+    {
+        return None;
+    }
     let (rule, width) = (universe.rule(), window.width() as i64);
     let area = rule.grid().unwrap_or(Rect::PLANE);
     let mut tallies: Vec<Neighbourhood> = vec![0; (width * window.height() as i64) as usize];

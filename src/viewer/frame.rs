@@ -5,12 +5,25 @@ use super::border::Border;
 use super::camera::Area;
 use super::dots::Dots;
 use super::fates::fates;
+use crate::analysis::Match;
 use crate::board::Edges;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
 /// Fates are shown from this many pixels along a cell, which is room for a digit.
 const SMALLEST_FATE_SCALE: f64 = 12.0;
+
+/// So many matches are listed, and so many outlined on the screen.
+const MOST_LISTED: usize = 100;
+const MOST_OUTLINED: usize = 2000;
+
+/// What the latest search has found.
+#[derive(Clone, Debug)]
+pub(crate) struct Matches {
+    pub(crate) count: usize,
+    pub(crate) first: Vec<Match>,
+    pub(crate) on_screen: Vec<Area>,
+}
 
 /// A rectangle of cells, and where it is on the screen.
 pub(crate) type Marked = (Rect, Area);
@@ -47,6 +60,9 @@ pub struct Frame {
     pub(crate) edges: Option<Edges>,
     pub(crate) border: Option<(Border, Vec<Area>)>,
     pub(crate) is_array_pasted: bool,
+    pub(crate) matches: Option<Matches>,
+    pub(crate) has_history: bool,
+    pub(crate) pencil: u8,
     pub(crate) has_trails: bool,
     pub(crate) shows_fates: bool,
     pub(crate) can_go_back: bool,
@@ -90,6 +106,17 @@ impl Viewer {
                 (border, cells)
             }),
             is_array_pasted: self.preview.as_ref().is_some_and(|it| it.is_array),
+            matches: self.matches().map(|all| Matches {
+                count: all.len(),
+                first: all.iter().take(MOST_LISTED).cloned().collect(),
+                on_screen: (all.iter().map(Match::bounds))
+                    .filter(|cells| cells.intersection(camera.window()).is_some())
+                    .take(MOST_OUTLINED)
+                    .map(|cells| camera.area_of(cells))
+                    .collect(),
+            }),
+            has_history: universe.marks().is_some(),
+            pencil: self.pencil,
             has_trails: self.trails.is_some(),
             shows_fates: self.shows_fates,
             can_go_back: timeline.generation() > timeline.first_generation(),

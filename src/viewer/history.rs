@@ -91,7 +91,7 @@ impl Viewer {
 
     /// Makes `pattern` the present, as one edit.
     pub(super) fn change_to(&mut self, pattern: Pattern) -> Result<()> {
-        pattern.rule.check_holds(pattern.bounds())?;
+        pattern.check_runs()?;
         if pattern != *self.timeline.present() {
             self.remember(Action::Edit);
             self.timeline.replace(pattern);

@@ -17,6 +17,7 @@ use crate::geometry::{Point, Rect};
 use crate::io::{Document, Input};
 use crate::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_LINK_LENGTH};
 use crate::pattern::Pattern;
+use crate::quadtree::{Quadtree, Tree};
 use crate::rule::Rule;
 use crate::scene::placement::coordinate;
 use crate::support::number::parse_count;
@@ -118,14 +119,15 @@ fn unpack(value: &str, most_bytes: u64) -> Result<Input> {
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
     // The reader would unpack gzip too, and past that limit.
-    Input::read(
+    Input::marked(
         str::from_utf8(&text).map_err(|_| damaged())?.as_bytes(),
         None,
     )
 }
 
 fn text_of(pattern: &Pattern) -> Result<Vec<u8>> {
-    let format = match pattern.population() > CELLS_PER_NODE * pattern.tree.len() as u128 {
+    let nodes = pattern.sum_over_layers(|tree| tree.len() as u128);
+    let format = match pattern.sum_over_layers(Tree::population) > CELLS_PER_NODE * nodes {
         true => Format::Macrocell,
         false => Format::Rle,
     };

@@ -7,6 +7,7 @@
 
 mod board;
 mod border;
+mod building;
 mod camera;
 mod command;
 mod dots;
@@ -31,6 +32,7 @@ pub use command::Command;
 pub use dots::Dots;
 pub(crate) use export::{Export, ExportOptions};
 pub use frame::Frame;
+pub(crate) use frame::Matches;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -74,9 +76,12 @@ pub struct Viewer {
     /// Generations and their populations, the present one last.
     curve: VecDeque<(u64, u128)>,
 
-    /// The cell at which the pointer last began or drew, and what a stroke makes of cells.
+    /// The cell at which the pointer last began or drew, and the state that a stroke gives cells.
     anchor: Point,
-    draws_alive: bool,
+    drawn_state: u8,
+    /// The state that the pencil draws.
+    pencil: u8,
+    found: building::Found,
     selection: Option<Rect>,
     preview: Option<Preview>,
     /// The board on the unbounded plane. Under a rule with a grid, that is the board.
@@ -108,7 +113,9 @@ impl Viewer {
             has_changed: true,
             curve: VecDeque::new(),
             anchor: Point::default(),
-            draws_alive: true,
+            drawn_state: 1,
+            pencil: 1,
+            found: None,
             selection: None,
             preview: None,
             window: None,
@@ -261,7 +268,13 @@ impl Viewer {
             Command::Crop => self.crop()?,
             Command::Fill { density, seed } => self.fill(density, seed)?,
             Command::Turn { turn } => self.turn(&turn)?,
-            Command::SetRule { rule } => self.set_rule(rule.trim().parse()?)?,
+            Command::SetRule { rule } => self.set_rule(rule.trim())?,
+
+            Command::KeepHistory { is_on } => self.keep_history(is_on)?,
+            Command::Pencil { state } => self.pencil = state.clamp(1, 6),
+            Command::Find { needle } => self.find(&needle)?,
+            Command::Replace { needle, with } => self.replace(&needle, &with)?,
+            Command::Rewind { generations } => self.rewind(parse_count(generations.trim())?)?,
 
             Command::Paste { input, at } => {
                 self.paste(&input, cell(at))?;
@@ -289,7 +302,7 @@ impl Viewer {
     }
 
     fn fit(&mut self) {
-        let (bounds, board) = (self.universe().bounds(), self.board());
+        let (bounds, board) = (self.universe().extent(), self.board());
         // The ring around a board shows where its border matters.
         let ring = board.map(|board| board.with_margin(1).unwrap_or(board));
         let cells = bounds.into_iter().chain(ring).reduce(Rect::union);

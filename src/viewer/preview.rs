@@ -32,7 +32,7 @@ pub(super) struct Preview {
 impl Preview {
     fn new(pattern: &Pattern, frame: Rect) -> Result<Self> {
         Ok(Self {
-            cells: pattern.cells_only().translated(-frame.left, -frame.top)?,
+            cells: pattern.states_only().translated(-frame.left, -frame.top)?,
             frame,
             source: None,
             is_array: false,
@@ -70,8 +70,8 @@ fn treats_alike(rule: Rule, turn: &str) -> Result<bool> {
 }
 
 /// What a file, the clipboard or a name gives.
-struct Incoming {
-    document: Document,
+pub(super) struct Incoming {
+    pub(super) document: Document,
     is_array: bool,
     names_rule: bool,
     remarks: Vec<String>,
@@ -79,12 +79,12 @@ struct Incoming {
 
 impl Incoming {
     /// Nothing here looks at the disk, whatever the bytes say.
-    fn read(bytes: &[u8]) -> Result<Self> {
+    pub(super) fn read(bytes: &[u8]) -> Result<Self> {
         let name = str::from_utf8(bytes)
             .ok()
             .filter(|it| it.len() <= LONGEST_NAME);
         let named = name.and_then(|name| Input::named(name.trim(), None).ok());
-        let mut input = named.map_or_else(|| Input::read(bytes, None), Ok)?;
+        let mut input = named.map_or_else(|| Input::marked(bytes, None), Ok)?;
         let mut remarks: Vec<String> = input.remarks().map(String::from).collect();
         if let Some(boards) = input.stack().filter(|stack| !stack.is_lone()) {
             let count = grouped(boards.len() as u64);
@@ -119,7 +119,7 @@ impl Viewer {
         if let Some(frame) = frame.filter(|_| as_board && pattern.rule.grid.is_none()) {
             (pattern, _) = super::board::with_edges(&pattern, frame, Edges::Dead)?;
         }
-        pattern.rule.check_holds(pattern.bounds())?;
+        pattern.check_runs()?;
         self.pause();
         self.remember(Action::Replacement);
         if self.timeline.has_unsaved_edits() {
@@ -145,7 +145,7 @@ impl Viewer {
             self.open_document(&incoming.document, true)?;
         } else {
             let bounds =
-                (pattern.bounds()).ok_or(Error::invalid("there is no live cell to paste"))?;
+                (pattern.extent()).ok_or(Error::invalid("there is no live cell to paste"))?;
             let frame = incoming.document.frame().unwrap_or(bounds);
             let rule = incoming.names_rule.then_some(pattern.rule.without_grid());
             let preview = Preview {
@@ -168,7 +168,7 @@ impl Viewer {
     }
 
     fn lifted(&mut self) -> Result<Preview> {
-        let source = self.selection.or(self.board()).or(self.universe().bounds());
+        let source = self.selection.or(self.board()).or(self.universe().extent());
         let source = source.ok_or(Error::invalid("there is no live cell"))?;
         Ok(Preview {
             source: Some(source),
@@ -259,7 +259,7 @@ impl Viewer {
         self.finish_move()?;
         let mut pattern = self.selected();
         if self.selection.is_some() {
-            pattern = pattern.cells_only().with_rule(pattern.rule.without_grid());
+            pattern = pattern.states_only().with_rule(pattern.rule.without_grid());
         }
         let mut text = Vec::new();
         Document::from(pattern).write(Format::Rle, &mut text)?;

@@ -24,7 +24,7 @@ const MOST_NODES: usize = 1 << 24;
 pub(super) fn forget_oldest<T>(states: &mut Vec<T>, pattern: impl Fn(&T) -> &Pattern) {
     let mut nodes = 0;
     let newest = states.iter().rev().take(MOST_STATES).take_while(|state| {
-        nodes += pattern(state).tree.len();
+        nodes += pattern(state).sum_over_layers(|tree| tree.len() as u128) as usize;
         nodes <= MOST_NODES
     });
     let kept = newest.count().max(2);

@@ -4,9 +4,10 @@
 use serde_json::{Value, json};
 
 use super::message::encode;
+use crate::analysis::Match;
 use crate::geometry::Rect;
 use crate::support::text::grouped;
-use crate::viewer::{Area, Border, Frame};
+use crate::viewer::{Area, Border, Frame, Matches};
 
 /// `seen` is the last request that the frame takes in, and `edits` changes with each edit.
 pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
@@ -40,6 +41,9 @@ pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
         "speed": frame.speed,
         "running": frame.is_running,
         "following": frame.is_following,
+        "matches": frame.matches.as_ref().map(matches),
+        "history": frame.has_history,
+        "pencil": frame.pencil,
         "trails": frame.has_trails,
         "fates": frame.shows_fates,
         "fateCount": frame.fates.len(),
@@ -74,6 +78,15 @@ pub(super) fn pack(shades: &[u8]) -> (usize, Vec<u8>) {
 
 fn marked((cells, area): (Rect, Area)) -> Value {
     json!({"area": area, "columns": grouped(cells.width()), "rows": grouped(cells.height())})
+}
+
+fn matches(matches: &Matches) -> Value {
+    let listed = |found: &Match| {
+        let centre = found.bounds().centre();
+        json!({"placement": found.placement(), "x": centre.x.to_string(), "y": centre.y.to_string()})
+    };
+    let first = Vec::from_iter(matches.first.iter().map(listed));
+    json!({"count": grouped(matches.count as u64), "first": first, "areas": matches.on_screen})
 }
 
 fn border((border, cells): &(Border, Vec<Area>)) -> Value {

@@ -9,7 +9,7 @@ use super::message::{Answer, encode, reply, split};
 use crate::analysis::{Analyzer, Kind};
 use crate::error::{Error, Result};
 use crate::format::Format;
-use crate::io::Document;
+use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::support::poll::Poll;
 use crate::viewer::Export;
@@ -67,7 +67,12 @@ impl Task {
         let (line, cells) = split(bytes);
         let (request, job) =
             serde_json::from_value(line).map_err(|_| Error::invalid("this is no task"))?;
-        let pattern = Box::new(Document::read(cells, None)?.pattern().clone());
+        let pattern = Box::new(
+            Input::marked(cells, None)?
+                .into_document()?
+                .pattern()
+                .clone(),
+        );
         Ok(Self {
             request,
             job,

@@ -167,6 +167,9 @@ fn an_array_replaces_no_unsaved_edit() {
 fn an_export_holds_the_frames_of_the_board() {
     let board: Board = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]".parse().unwrap();
     let options = ExportOptions {
+        margin: None,
+        fps: None,
+        choices: Default::default(),
         extension: "json".into(),
         scope: Scope::Board,
         generations: Some("1".into()),

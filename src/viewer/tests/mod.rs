@@ -1,4 +1,5 @@
 mod boards;
+mod building;
 mod editing;
 mod links;
 mod looking;
