@@ -4,6 +4,7 @@ import "./look.js";
 import "./edit.js";
 import "./ask.js";
 import "./boards.js";
+import "./build.js";
 import "./feel.js";
 import "./safe.js";
 import "./links.js";

@@ -68,6 +68,7 @@ export const ACTIONS = {
   analyze: () => analyze(),
   patterns: () => panels.toggle("patterns"),
   board: () => panels.toggle("board"),
+  build: () => panels.toggle("build"),
   help: () => panels.toggle("help"),
   closePanel: panels.close,
   save: () => panels.open("file"),

@@ -156,7 +156,8 @@ function drawBoard({ board, edges, border, generation }) {
 }
 
 /** @param {Status} status */
-function drawMarks({ selection, preview, centre }) {
+function drawMarks({ selection, preview, centre, matches }) {
+  for (const area of matches?.areas ?? []) outline(area, colours.warning);
   if (selection) {
     [context.fillStyle, context.globalAlpha] = [colours.mark, 0.12];
     context.fillRect(...onScreen(selection.area));

@@ -1,11 +1,12 @@
 // The colours of the canvas, from the style sheet.
 
-// The shades of src/viewer/dots.rs. Densities run from FAINTEST to the last.
+// The shades of src/viewer/dots.rs. Densities run from FAINTEST to below SHADES, and the states 2 to 6 follow.
 const ALIVE = 1;
 const TRAIL = 2;
 const PREVIEW = 3;
 const FAINTEST = 4;
 const SHADES = 16;
+const STATES = [2, 3, 4, 5, 6];
 
 /** The share of the cells' colour in the faintest shade. It must show, since it may be a lone glider. */
 const FAINTEST_SHARE = 0.38;
@@ -17,7 +18,7 @@ export function readColours() {
   const channel = (name, at) => Number.parseInt(colour(name).slice(at, at + 2), 16);
 
   /** By shade, a pixel of an ImageData. */
-  const palette = new Uint32Array(SHADES);
+  const palette = new Uint32Array(SHADES + STATES.length);
   /** @type {(shade: number, name: string, share: number) => void} */
   const mix = (shade, name, share) => {
     const bytes = [1, 3, 5].map((at) => channel("plane", at) * (1 - share) + channel(name, at) * share);
@@ -27,6 +28,7 @@ export function readColours() {
   mix(ALIVE, "cell", 1);
   mix(TRAIL, "trail", 1);
   mix(PREVIEW, "mark", 1);
+  for (const state of STATES) mix(SHADES + state - 2, `state-${state}`, 1);
   for (let shade = FAINTEST; shade < SHADES; shade++) {
     mix(shade, "cell", FAINTEST_SHARE + ((1 - FAINTEST_SHARE) * (shade - FAINTEST)) / (SHADES - FAINTEST));
   }

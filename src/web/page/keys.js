@@ -53,6 +53,7 @@ const KEYS = {
   ],
   Panels: [
     ["Patterns, board, analyze, help", { P: "patterns", B: "board", A: "analyze", "?": "help" }],
+    ["Marks, find and replace, timing", { K: "build" }],
     ["Open, save", { "Ctrl+O": "openFile", "Ctrl+S": "save" }],
   ],
 };

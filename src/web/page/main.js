@@ -4,6 +4,7 @@ import { ACTIONS } from "./actions.js";
 import { IS_EMBEDDED } from "./address.js";
 import * as analysis from "./analysis.js";
 import * as board from "./board.js";
+import * as build from "./build.js";
 import * as canvas from "./canvas.js";
 import { all } from "./dom.js";
 import * as files from "./files.js";
@@ -31,7 +32,7 @@ for (const button of all("[data-panel]")) {
   button.addEventListener("click", () => panels.toggle(button.dataset.panel ?? ""));
 }
 
-for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, analysis, save, share, viewer])
+for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, build, analysis, save, share, viewer])
   part.start();
 // In a frame, the focus would scroll the page around it.
 if (!IS_EMBEDDED) panels.close();

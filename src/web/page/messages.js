@@ -31,6 +31,9 @@
  * @property {string} speed
  * @property {boolean} running
  * @property {boolean} following
+ * @property {{count: string, first: {placement: string, x: string, y: string}[], areas: Area[]} | null} matches
+ * @property {boolean} history Whether the states of LifeHistory are kept.
+ * @property {number} pencil The state that it draws.
  * @property {boolean} trails
  * @property {boolean} fates Whether they are wanted.
  * @property {number} fateCount 0 while cells are too small.

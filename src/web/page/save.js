@@ -21,13 +21,22 @@ let timer = 0;
 /** What the command that is shown depends on. */
 let described = "";
 
+const field = (/** @type {string} */ id) => byId(id, HTMLInputElement);
+const isPicture = () => ["png", "gif"].includes(format.value);
+
 function options() {
-  const typed = (/** @type {string} */ id) => (isSeries.checked ? byId(id, HTMLInputElement).value : undefined);
+  const typed = (/** @type {string} */ id) => (isSeries.checked ? field(id).value : undefined);
+  const loops = isSeries.checked && field("series-loops").checked;
   return {
     extension: format.value,
     scope: scope.value,
-    generations: typed("series-length"),
+    generations: loops ? "0" : typed("series-length"),
     every: typed("series-every"),
+    loops,
+    tracks: isSeries.checked && !loops && field("series-tracks").checked,
+    isLight: isPicture() && byId("theme", HTMLSelectElement).value === "light",
+    margin: (isPicture() && field("margin").value) || undefined,
+    fps: (format.value === "gif" && field("fps").value) || undefined,
   };
 }
 
@@ -72,6 +81,9 @@ function update({ selection, board, preview, edges, generation, edits, centre, s
   }
   if (scope.selectedOptions[0]?.disabled) scope.value = "all";
   show("series", isSeries.checked);
+  for (const id of ["with-length", "with-track"]) show(id, !field("series-loops").checked);
+  show("look", isPicture());
+  show("with-fps", format.value === "gif");
   const subject = JSON.stringify([options(), selection, edges, generation, edits, centre, scale]);
   if (subject === described) return;
   described = subject;

@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = files![
     "address.js",
     "analysis.js",
     "board.js",
+    "build.js",
     "canvas.js",
     "colours.js",
     "connection.js",
