@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DESKTOP, EMPTY, eventually, PHONE, test } from "./support.js";
 
-const PANELS = ["patterns", "board", "file", "share", "help", "notes", "rule", "go"];
+const PANELS = ["build", "patterns", "board", "file", "share", "help", "notes", "rule", "go"];
 
 /** What is wrong with the controls that show. */
 function faults() {
