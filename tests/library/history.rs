@@ -115,6 +115,55 @@ fn a_glider_meets_a_far_wall_in_a_long_run() {
 }
 
 #[test]
+fn a_wall_kills_across_a_seam() {
+    for (grid, survivors) in [("T8,8", 2), ("K8*,8", 2), ("P8,8", 4)] {
+        let start =
+            read(format!("x = 8, y = 8, rule = LifeHistory:{grid}\n2$2A5.F$2A!").as_bytes());
+        assert_eq!(
+            run(&start, Engine::Auto, 1).population(),
+            survivors,
+            "{grid}"
+        );
+    }
+}
+
+#[test]
+fn many_parts_and_a_ship_that_passes_them_far_off_have_settled() {
+    let (block, glider) = (
+        Pattern::named("block").unwrap(),
+        Pattern::named("glider").unwrap(),
+    );
+    let places = (0..5000).map(|n| {
+        (
+            &block,
+            ((1 << 30) + n % 70 * 50, (1 << 30) + 9000 + n / 70 * 50),
+        )
+    });
+    let start = together(&Vec::from_iter(places.chain([(&glider, (0, 0))])));
+    let later = run(&start.with_history(), Engine::Auto, 1 << 40);
+    assert!(later.population() == 20_005 && later.get((1 << 38, (1 << 38) + 2)));
+}
+
+#[test]
+fn ships_that_meet_late_or_only_just_miss_are_not_skipped_past_each_other() {
+    let (block, glider) = (
+        Pattern::named("block").unwrap(),
+        Pattern::named("glider").unwrap(),
+    );
+    let other = glider.flipped_left_right().unwrap();
+    for lane in -12..12 {
+        for far in [(&block, (400, 400 + lane)), (&other, (800, lane))] {
+            let start = together(&[(&glider, (0, 0)), far]);
+            let later = run(&start.clone().with_history(), Engine::Auto, 2000).to_pattern();
+            assert!(
+                later.same_cells(&run(&start, Engine::Tiles, 2000).to_pattern()),
+                "{lane}"
+            );
+        }
+    }
+}
+
+#[test]
 fn what_has_settled_goes_any_distance() {
     let envelope = |name: &str, generations: u64| {
         let later = run(

@@ -56,7 +56,7 @@ impl Universe {
     ) -> Result<()> {
         self.rule.check_keeps_history()?;
         let poll = &mut |now: Progress| poll(Progress { target, ..now });
-        let walls = Walls::of(listed(&history.marks.walls)?);
+        let walls = Walls::of(listed(&history.marks.walls)?, self.rule.grid);
         while self.generation < target {
             let mut stretch = target - self.generation;
             if stretch >= LONG_RUN {

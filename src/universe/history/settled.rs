@@ -18,9 +18,8 @@ use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
 
-/// No more cells are listed, and no more parts are compared in pairs.
+/// No more cells are listed.
 const MOST_CELLS: u128 = 1 << 22;
-const MOST_PARTS: usize = 1 << 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Motion {
@@ -36,19 +35,48 @@ struct Part {
 }
 
 impl Part {
-    /// Whether two dead columns or rows lie between the two, and that gap never narrows.
-    fn keeps_off(&self, other: &Self) -> bool {
-        let leads = |behind: &Self, ahead: &Self| {
-            let (Motion { period, shift }, faster) = (behind.motion, ahead.motion);
-            let gains = |slow: i64, fast: i64| {
-                i128::from(slow) * i128::from(faster.period)
-                    <= i128::from(fast) * i128::from(period)
-            };
-            (behind.hull.right + 2 <= ahead.hull.left && gains(shift.0, faster.shift.0))
-                || (behind.hull.bottom + 2 <= ahead.hull.top && gains(shift.1, faster.shift.1))
-        };
-        leads(self, other) || leads(other, self)
+    fn moves(&self) -> bool {
+        self.motion.shift != (0, 0)
     }
+
+    /// Whether two dead columns or rows lie between the two at all times to come.
+    fn keeps_off(&self, other: &Self) -> bool {
+        let (a, b) = (self.hull, other.hull);
+        let [ours, theirs] = [self, other].map(|part| i128::from(part.motion.period));
+        let relative = |own: i64, its: i64| i128::from(own) * theirs - i128::from(its) * ours;
+        let ((ax, ay), (bx, by)) = (self.motion.shift, other.motion.shift);
+        // They are near while each of our sides is within reach of the side that faces it.
+        let sides = [
+            (relative(ax, bx), a.right, b.left),
+            (-relative(ax, bx), b.right, a.left),
+            (relative(ay, by), a.bottom, b.top),
+            (-relative(ay, by), b.bottom, a.top),
+        ];
+        let (mut first, mut last): (i128, i128) = (0, i128::MAX);
+        for (closing, from, to) in sides {
+            let gap = (i128::from(to) - i128::from(from) - 2).saturating_mul(ours * theirs);
+            match closing {
+                0 if gap >= 0 => return true,
+                0 => {}
+                1.. => first = first.max(gap.div_euclid(closing) + 1),
+                _ => last = last.min((-gap - 1).div_euclid(-closing)),
+            }
+        }
+        first > last
+    }
+}
+
+/// Parts that stay in place are sorted from left to right, and compared only with those nearby.
+fn never_meet(parts: &mut [Part], poll: Poll) -> Result<bool> {
+    parts.sort_unstable_by_key(|part| (!part.moves(), part.hull.left));
+    for (index, part) in parts.iter().enumerate() {
+        Progress::UNKNOWN.report(poll)?;
+        let may_meet = |other: &&Part| part.moves() || other.hull.left < part.hull.right + 2;
+        if !(parts[index + 1..].iter().take_while(may_meet)).all(|other| part.keeps_off(other)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 impl Universe {
@@ -111,15 +139,18 @@ impl Universe {
             Some(_) => vec![self.cells().collect()],
             None => clusters(self.cells(), age.ilog2() / 2),
         };
-        if clusters.len() > MOST_PARTS {
-            return Ok(None);
-        }
         let mut parts: Vec<Part> = Vec::new();
         for cells in clusters.into_iter().filter(|cells| !cells.is_empty()) {
             match self.part(cells, age.min(generations), walls, poll)? {
-                Some(part) if parts.iter().all(|other| part.keeps_off(other)) => parts.push(part),
-                _ => return Ok(None),
+                Some(part) => parts.push(part),
+                None => return Ok(None),
             }
+        }
+        // Each ship is compared with every part, unless stepping would be quicker.
+        let ships = parts.iter().filter(|part| part.moves()).count() as u128;
+        let is_dear = ships * parts.len() as u128 > self.population() * u128::from(generations);
+        if is_dear || !never_meet(&mut parts, poll)? {
+            return Ok(None);
         }
         let mut groups: HashMap<Motion, Vec<Point>> = HashMap::default();
         for part in parts {

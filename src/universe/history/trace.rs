@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::geometry::{Point, Span};
+use crate::rule::grid::Grid;
 use crate::support::poll::Poll;
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
@@ -13,9 +14,16 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    pub(super) fn of(cells: Bitmap) -> Self {
+    /// On a grid, a wall also touches the cells across a seam.
+    pub(super) fn of(cells: Bitmap, grid: Option<Grid>) -> Self {
+        let mut all = cells.clone();
+        if let Some(grid) = grid {
+            for wall in cells.cells() {
+                grid.images(wall, 1, |image| all.add_span(Span::of_cell(image)));
+            }
+        }
         Self {
-            near: cells.grown(),
+            near: all.grown(),
             cells,
         }
     }
