@@ -15,6 +15,9 @@ use crate::support::poll::Poll;
 /// A rough fingerprint of more cells than this is just their number and their bounding box.
 const LARGEST_HASHED: u128 = 20_000;
 
+/// An exact one of more cells than this is taken from their quadtree, without listing them.
+const LARGEST_LISTED: u128 = 1 << 24;
+
 /// A shorter run on a grid is over before looking for a cycle would pay.
 const LONG_RUN: u64 = 1 << 16;
 
@@ -94,7 +97,11 @@ impl Universe {
         let anchor = anchor(bounds, free_axes);
         let placed = |cell: Point| cell.offset(-anchor.x, -anchor.y);
         let mut sum: u64 = 0;
-        if exact || population <= LARGEST_HASHED {
+        if exact && population > LARGEST_LISTED {
+            let moved =
+                (self.read(Cells::to_tree)).translated((-anchor.x).into(), (-anchor.y).into());
+            sum = moved.map_or(0, |tree| tree.digest());
+        } else if exact || population <= LARGEST_HASHED {
             // Cells come in any order, so their hashes are added.
             let hash = |Point { x, y }: Point| scramble(scramble(x as u64).wrapping_add(y as u64));
             sum = self
