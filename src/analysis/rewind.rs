@@ -14,6 +14,7 @@ use crate::geometry::{Point, Rect, off_the_plane};
 use crate::pattern::Pattern;
 use crate::support::poll::Progress;
 use crate::support::text::{counted, grouped};
+use crate::universe::Universe;
 
 /// Objects that meet may still end up as they would have alone. That is tried for so many generations.
 const LONGEST_TRIAL: u64 = 1 << 12;
@@ -36,7 +37,7 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// If not, with what is in the way. Also those of [`Analyzer::objects_with`], and for walls.
+    /// If not, with what is in the way. Also those of [`Analyzer::objects_with`].
     pub fn rewound(
         &self,
         generations: u64,
@@ -45,17 +46,26 @@ impl Pattern {
         if generations == 0 {
             return Ok(self.clone());
         }
-        let now = self.two_state()?;
+        let now = self.clone().without_history();
         let earlier = Analyzer::new().with_separation(&now, &mut poll, |state, context| {
             rewind(&now, state, generations, context)
         });
         let about = format!("cannot go back {}", counted(generations, "generation"));
         let earlier = Self {
-            tree: earlier.map_err(|error| error.about(about))?.tree,
+            tree: earlier.map_err(|error| error.about(&about))?.tree,
             generation: self.generation.saturating_sub(generations),
             ..self.clone()
         };
-        earlier.tidied()
+        let (earlier, [.., walls]) = (earlier.tidied()?, self.layers());
+        if !walls.is_empty() {
+            let mut universe = Universe::new(&earlier.clone().with_generation(0))?;
+            universe.advance_with(generations, poll)?;
+            let [live, .., walls_later] = universe.to_pattern().layers();
+            if live != self.tree || walls_later != walls {
+                return Err(Error::invalid("a wall is in the way").about(&about));
+            }
+        }
+        Ok(earlier)
     }
 }
 
@@ -77,7 +87,7 @@ fn rewind(
     if meeting.is_none() || generations <= LONGEST_TRIAL {
         let mut cells: Vec<Point> = Vec::new();
         for object in &state.objects {
-            cells.extend(object.cells(time_before(object, generations)?));
+            cells.extend(cells_before(object, generations)?);
         }
         let mut universe = context.runner.alone(cells)?;
         let earlier = universe.to_pattern();
@@ -106,13 +116,15 @@ fn rewind(
     )))
 }
 
-/// A time at which the object is as it was so many `generations` ago.
-fn time_before(object: &Placed, generations: u64) -> Result<i64> {
-    match object.moves() {
-        false => Ok(-((generations % object.period()) as i64)),
-        true if generations < 1 << 62 => Ok(-(generations as i64)),
-        true => Err(off_the_plane("a spaceship")),
-    }
+/// The cells of an object so many `generations` ago.
+fn cells_before(object: &Placed, generations: u64) -> Result<impl Iterator<Item = Point>> {
+    let (period, (dx, dy)) = (object.period(), object.displacement());
+    let back = |shift: i64| i64::try_from(-i128::from(shift) * i128::from(generations / period));
+    let (Ok(dx), Ok(dy)) = (back(dx), back(dy)) else {
+        return Err(off_the_plane("a spaceship"));
+    };
+    let cells = object.cells(-((generations % period) as i64));
+    Ok(cells.map(move |cell| Point::new(cell.x.saturating_add(dx), cell.y.saturating_add(dy))))
 }
 
 fn describe(placed: &Placed, context: &Context) -> Result<String> {

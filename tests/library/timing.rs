@@ -46,7 +46,26 @@ fn going_back_reaches_far_and_stops_at_generation_0() {
             .unwrap()
             .same_cells(&named("pulsar"))
     );
-    assert!(named("glider").rewound(u64::MAX, go_on).is_err());
+    assert!(named("glider").rewound(1 << 63, go_on).is_ok());
+    assert!(named("lwss").rewound(u64::MAX, go_on).is_err());
+}
+
+#[test]
+fn only_a_wall_that_is_in_the_way_keeps_a_ship_from_going_back() {
+    let back = |wall: (i64, i64)| {
+        let walled = named("glider").with_state(&Pattern::from_cells([wall]).unwrap(), 6);
+        walled
+            .unwrap()
+            .rewound(4000, go_on)
+            .map(|it| it.state(wall))
+            .map_err(|it| it.to_string())
+    };
+    assert_eq!(back((-50, 0)), Ok(6));
+    assert!(
+        back((-50, -50))
+            .unwrap_err()
+            .contains("a wall is in the way")
+    );
 }
 
 #[test]
