@@ -1,5 +1,6 @@
 //! How far a recording has come.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use crate::board::counts::Counts;
@@ -15,6 +16,8 @@ pub struct Checkpoint {
     pub(super) target: u64,
     /// The bounding box at the start, if the window follows it: left, top, width and height.
     pub(super) followed: Option<(i64, i64, u64, u64)>,
+    /// How far a window that tracks moves right and down, and in how many generations.
+    pub(super) track: Option<(i64, i64, NonZeroU64)>,
     /// The whole frames that were made, and the length and CRC-32 of their bytes or of their sum.
     /// The beginning of another frame may follow those.
     pub(super) frames: u64,

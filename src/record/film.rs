@@ -233,6 +233,17 @@ impl Film {
         self,
         universe: &mut Universe,
         advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        check: impl FnMut(Rect) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        self.fitted_around(Universe::bounds, universe, advance, check)
+    }
+
+    /// The same, around the box that `shown` gives for each frame.
+    pub(super) fn fitted_around<E: From<Error>>(
+        self,
+        shown: impl Fn(&Universe) -> Option<Rect>,
+        universe: &mut Universe,
+        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
         mut check: impl FnMut(Rect) -> Result<(), E>,
     ) -> Result<Self, E> {
         if self.window.is_some() {
@@ -240,7 +251,7 @@ impl Film {
         }
         let (start, mut window): (_, Option<Rect>) = (universe.to_pattern(), None);
         self.play_first_of(2, universe, advance, |state, _| {
-            let Some(bounds) = state.extent() else {
+            let Some(bounds) = shown(state) else {
                 return Ok(());
             };
             let (dx, dy) = self.travel(state);

@@ -34,6 +34,14 @@ impl Form {
         self.is_array() || self.is_picture()
     }
 
+    /// The box around all that it shows: a picture has the marks too.
+    pub(super) fn shown(self, universe: &Universe) -> Option<Rect> {
+        match self.is_picture() {
+            true => universe.extent(),
+            false => universe.bounds(),
+        }
+    }
+
     pub(super) fn is_array(self) -> bool {
         matches!(self, Self::Cells(Format::Json | Format::Csv | Format::Npy))
     }

@@ -26,12 +26,13 @@ impl Film {
     ///
     /// # Errors
     ///
-    /// Those of [`Analyzer::analyze_with`], and if no one velocity is found.
+    /// Those of [`Analyzer::analyze_with`], on a bounded grid, and if no one velocity is found.
     pub fn tracking(
         self,
         start: &Universe,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self> {
+        start.rule().check_is_plane("patterns are tracked")?;
         let analysis = analyze(start, &mut poll)?;
         let recurrence = recurrence(&analysis, "has no one velocity to track")?;
         Ok(self.moving_with(recurrence, start))
@@ -56,30 +57,26 @@ impl Film {
     ///
     /// # Errors
     ///
-    /// Those of [`tracking`](Self::tracking) and [`Universe::advance_with`].
+    /// Those of [`Analyzer::analyze_with`] and [`Universe::advance_with`], and if nothing repeats.
     pub fn looping(
         self,
         universe: &mut Universe,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self> {
-        universe.advance_with(self.generations(), &mut poll)?;
         let analysis = analyze(universe, &mut poll)?;
         let recurrence = recurrence(&analysis, "makes no loop")?;
         let Recurrence { period, .. } = recurrence;
         let mut film = one_loop(period, self.every())?.moving_with(recurrence, universe);
-        // Whole periods go by, so the loop begins in the phase that it was given.
-        let mut wait = |universe: &mut Universe, least: u64| {
-            universe.advance_with(least.div_ceil(period).saturating_mul(period), &mut poll)
-        };
-        wait(universe, analysis.generation())?;
+        // Whole periods go by after the film's generations, so the loop begins in that phase.
+        let periods = (analysis.generation().saturating_sub(self.generations())).div_ceil(period);
+        let wait = periods.saturating_mul(period);
+        universe.advance_with(self.generations().saturating_add(wait), &mut poll)?;
 
         film.window = self.window.or(recurrence.area);
         if film.window.is_none() {
-            // The envelope behind a ship has no end, so only its cells count.
-            let mut plain = Universe::new(&universe.to_pattern().without_history())?;
-            film = film.moving_with(recurrence, &plain);
-            let advance = |plain: &mut Universe, more| plain.advance_with(more, &mut poll);
-            film = film.fitted(&mut plain, advance, |_| Ok(()))?;
+            let advance = |universe: &mut Universe, more| universe.advance_with(more, &mut poll);
+            film =
+                (film.moving_with(recurrence, universe)).fitted(universe, advance, |_| Ok(()))?;
         }
         if self.window.is_none() {
             let marks = universe.marks().filter(|_| recurrence.shift == (0, 0));
@@ -138,8 +135,9 @@ impl Film {
     }
 }
 
+/// Walls are left out. If one is in the way of a loop, its window does not repeat.
 fn analyze(universe: &Universe, poll: Poll) -> Result<Analysis> {
-    Analyzer::new().analyze_with(&universe.to_pattern(), poll)
+    Analyzer::new().analyze_with(&universe.to_pattern().without_history(), poll)
 }
 
 fn recurrence(analysis: &Analysis, fault: &str) -> Result<Recurrence> {

@@ -10,6 +10,7 @@ use flate2::Crc;
 #[cfg(feature = "pictures")]
 use super::Theme;
 use super::encoder::{Encoder, Style};
+use super::film::Track;
 use super::{Checkpoint, Film, Form};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
@@ -169,7 +170,12 @@ impl<W: Write> Recorder<W> {
         if self.style.series.is_some() && self.style.form.needs_window() {
             let advance = |universe: &mut Universe, more| universe.advance_with(more, &mut poll);
             let check = |window: Rect| self.style.check(window);
-            self.film = self.film.fitted(universe, advance, check)?;
+            self.film = (self.film).fitted_around(
+                |state| self.style.form.shown(state),
+                universe,
+                advance,
+                check,
+            )?;
         }
         if self.style.series.is_some() {
             universe.announce(generations);
@@ -191,7 +197,7 @@ impl<W: Write> Recorder<W> {
         if window.is_none() && self.style.form.needs_window() {
             window = Some(
                 self.film
-                    .around(universe.extent().unwrap_or(Rect::ONE_CELL))?,
+                    .around(self.style.form.shown(universe).unwrap_or(Rect::ONE_CELL))?,
             );
         }
         self.encoder.push(&self.style, universe, window)?;
@@ -227,10 +233,12 @@ impl<W: Write> Recorder<W> {
             start,
             target: start + self.film.generations(),
             followed: followed.map(|it| (it.left, it.top, it.width(), it.height())),
+            track: (self.film.track)
+                .and_then(|it| Some((it.shift.0, it.shift.1, it.period.try_into().ok()?))),
             ..Checkpoint::default()
         };
         if self.style.series.is_none() {
-            return followed.and(Some(checkpoint));
+            return (followed.is_some() || checkpoint.track.is_some()).then_some(checkpoint);
         }
         (checkpoint.frames, checkpoint.sum) = (self.encoder.frames, self.encoder.sum().cloned());
         (checkpoint.length, checkpoint.checksum) = checkpoint.sum().map_or(self.whole, |sum| {
@@ -242,7 +250,7 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Makes this new recorder go on from a stopped one. It must have the same form, zoom, stride
-    /// and [window](Self::window); the film's length and what it follows come from `checkpoint`.
+    /// and [window](Self::window); the film's length and what it follows or tracks come from `checkpoint`.
     ///
     /// `universe` has the cells at the stop. `earlier` has the bytes that the stopped recorder wrote,
     /// which are written again, or those of its [sum](Checkpoint::sum).
@@ -263,8 +271,11 @@ impl<W: Write> Recorder<W> {
         let followed = (checkpoint.followed).map(|(x, y, w, h)| Rect::new((x, y), w, h));
         let mut film = Film::with_stride(since_start(checkpoint.target)?, self.film.every())?;
         (film.window, film.followed) = (self.window(), followed.transpose()?);
-        film.track = self.film.track;
-        (film.track.iter_mut()).for_each(|track| track.since = checkpoint.start);
+        film.track = checkpoint.track.map(|(dx, dy, period)| Track {
+            shift: (dx, dy),
+            period: period.get(),
+            since: checkpoint.start,
+        });
         self.film = film.resumed(checkpoint.frames, since_start(universe.generation())?)?;
         self.start = Some(checkpoint.start);
         if film.every().is_none() {

@@ -85,6 +85,30 @@ fn a_loop_waits_for_the_stream_to_reach_a_far_window() {
 }
 
 #[test]
+fn a_loop_may_begin_in_the_far_future() {
+    let (mut near, mut far) = (start("gosper-glider-gun"), start("gosper-glider-gun"));
+    let boards = [(7, &mut near), (7 + (30 << 50), &mut far)].map(|(generations, universe)| {
+        let film = Film::new(generations, 1).unwrap().looping(universe, go_on);
+        frames(film.unwrap(), universe)
+    });
+    assert!(boards[0] == boards[1]);
+}
+
+#[test]
+fn an_array_has_the_box_of_the_live_cells_whatever_the_marks() {
+    let mut universe = Universe::new(&Pattern::named("glider").unwrap().with_history()).unwrap();
+    let recorder = Recorder::new(
+        Vec::new(),
+        Form::Cells(Format::Json),
+        Film::with_stride(4 << 30, None).unwrap(),
+    );
+    assert_eq!(
+        recorder.record(&mut universe, go_on).unwrap(),
+        b"[[0,1,0],[0,0,1],[1,1,1]]\n"
+    );
+}
+
+#[test]
 fn what_does_not_repeat_as_a_whole_is_refused() {
     for (name, reason) in [("diehard", "dies"), ("r-pentomino", "different ways")] {
         let film = Film::new(0, 1).unwrap();
@@ -139,7 +163,9 @@ fn a_tracked_recording_goes_on_with_the_same_windows() {
         first.advance(&mut universe, go_on).unwrap();
         first.write(&universe).unwrap();
     }
-    let mut second = recorder(Vec::new(), &universe, window);
+    // The checkpoint has the velocity.
+    let film = Film::new(0, 1).unwrap().with_window(window);
+    let mut second = Recorder::new(Vec::new(), Form::Cells(Format::Json), film);
     second
         .resume(&first.checkpoint().unwrap(), &mut universe, &whole[..])
         .unwrap();

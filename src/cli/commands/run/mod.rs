@@ -116,7 +116,7 @@ impl Run {
         let mover = if self.track { "--track" } else { "--follow" };
         let has_window_to_move = self.window.is_some() || (is_series && to.form().needs_window());
         let fault = if self.generations < 0 && self.every.is_some() && !self.loops {
-            "-g -N gives one state, so --every makes no series of"
+            "-g -N gives one state and no series, so leave out --every with"
         } else if self.margin.is_some()
             && self.window.is_none()
             && !self.loops
@@ -166,8 +166,14 @@ impl Run {
     fn plan(&self, film: Film, universe: &mut Universe) -> Outcome<Film> {
         let mut bar = RunProgress::without_end();
         Ok(match (self.loops, self.track, self.follow) {
-            (true, ..) => film.looping(universe, |now| bar.poll(now))?,
-            (_, true, _) => film.tracking(universe, |now| bar.poll(now))?,
+            (true, ..) => film
+                .looping(universe, |now| bar.poll(now))
+                .map_err(with_other_way)?,
+            // A part file has the velocity, which the grown pattern might no longer show.
+            (_, true, _) if self.resume.is_some() => film,
+            (_, true, _) => film
+                .tracking(universe, |now| bar.poll(now))
+                .map_err(with_other_way)?,
             (.., true) => film.following(universe),
             _ => film,
         })
@@ -265,6 +271,16 @@ fn spelled(options: &[(&str, Option<String>)]) -> String {
         .iter()
         .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
         .collect()
+}
+
+/// For a pattern that can be neither tracked nor looped.
+fn with_other_way(error: lifeplane::Error) -> Failure {
+    let mut failure = Failure::from(error);
+    if failure.kind == Some(ErrorKind::Unsupported) {
+        failure.message +=
+            "\n-g N alone shows N generations of any pattern, and --follow keeps it in the middle.";
+    }
+    failure
 }
 
 /// Names the options that help where the output is too large.

@@ -123,6 +123,7 @@ impl<'a> Recording<'a> {
 
     fn write_frames(&self, recorder: &mut Recorder<Output>, universe: &mut Universe) -> Outcome {
         let has_frames = self.film.every().is_some() && !self.run.sum;
+        let is_plain = !self.run.loops && self.run.generations >= 0;
         let prints = has_frames && self.run.destination.path().is_none();
         let now = self.first.generation();
         let mut bar = RunProgress::new(now, self.target - now, prints);
@@ -143,7 +144,7 @@ impl<'a> Recording<'a> {
                 let is_first = last_watched.replace(Instant::now()).is_none();
                 if let Some(window) = recorder
                     .window()
-                    .filter(|_| is_first && has_frames && !self.run.loops)
+                    .filter(|_| is_first && has_frames && is_plain)
                 {
                     hints::on_series(self.to, &self.film, window, self.run.zoom);
                 }
