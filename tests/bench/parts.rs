@@ -1,7 +1,8 @@
-//! The kernels, the parser, the game loop, `sparse`, boards, views and the costs around a run, each alone:
+//! The kernels, the parser, the game loop, `sparse`, boards, views, marks, finding and the costs around a run, each alone:
 //! `cargo bench --bench parts`.
 
 mod boards;
+mod building;
 mod overheads;
 mod views;
 
@@ -188,6 +189,7 @@ criterion_group! {
     name = parts;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(300)).measurement_time(std::time::Duration::from_secs(2));
     targets = kernels, threads, parser, game_loop, sparse, scaling, overheads::small_jobs, overheads::strides, overheads::placing,
-        boards::one_step, boards::stacks, boards::measures, boards::one_board, views::windows, views::zoomed_counts
+        boards::one_step, boards::stacks, boards::measures, boards::one_board, views::windows, views::zoomed_counts,
+        building::history, building::finding
 }
 criterion_main!(parts);
