@@ -109,7 +109,7 @@ def fates(
     `boards`, `edges`, `rule` and `threads` are as for `step`.
 
     Args:
-        max_generations: A board that has not settled by then is undecided.
+        max_generations: A board that has not settled by then is undecided, and has the lifespan -1.
         progress: Whether a long call counts the boards on standard error. By default it does on a
             terminal and in a notebook.
     """
