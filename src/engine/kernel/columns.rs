@@ -11,6 +11,9 @@ use crate::support::simd::{Job, Lanes};
 const BAND_ROWS: usize = 64;
 const DIGITS: usize = 7;
 
+/// The sums of the columns of one vector, lowest digit first.
+type Digits = [[u64; VECTOR]; DIGITS];
+
 /// Boards that lie side by side in rows of whole vectors, and their populations so far.
 pub(in crate::engine) struct BoardCount<'a> {
     pub(in crate::engine) rows: &'a [u64],
@@ -62,9 +65,9 @@ impl Job for BoardCount<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Lanes>(self) {
-        let (pitch, width) = (self.pitch, self.width);
-        let mut sums: Vec<[[u64; VECTOR]; DIGITS]> = vec![[[0; VECTOR]; DIGITS]; pitch / VECTOR];
+    fn run<V: Lanes>(mut self) {
+        let pitch = self.pitch;
+        let mut sums: Vec<Digits> = vec![[[0; VECTOR]; DIGITS]; pitch / VECTOR];
         let mut carries = [V::splat(0); BAND_ROWS / 2];
         for top in (0..self.rows.len()).step_by(BAND_ROWS * pitch) {
             let height = ((self.rows.len() - top) / pitch).min(BAND_ROWS);
@@ -77,19 +80,57 @@ impl Job for BoardCount<'_> {
                 };
                 column.add_up(height, &mut carries, digits);
             }
-            for (board, count) in self.counts.iter_mut().enumerate() {
-                let left = self.left + board * self.spacing;
-                for word in left / 64..(left + width).div_ceil(64) {
-                    let before = left.saturating_sub(64 * word);
-                    let beyond = (64 * (word + 1)).saturating_sub(left + width);
-                    let inside = (u64::MAX << before) & (u64::MAX >> beyond);
-                    for (digit, bits) in sums[word / VECTOR].iter().enumerate() {
-                        *count += u64::from((bits[word % VECTOR] & inside).count_ones()) << digit;
+            match 64 % self.spacing {
+                0 => self.count_by_vector(&sums),
+                _ => self.count_by_board(&sums),
+            }
+        }
+    }
+}
+
+impl BoardCount<'_> {
+    #[inline(always)]
+    fn count_by_board(&mut self, sums: &[Digits]) {
+        for (board, count) in self.counts.iter_mut().enumerate() {
+            let left = self.left + board * self.spacing;
+            for word in left / 64..(left + self.width).div_ceil(64) {
+                let before = left.saturating_sub(64 * word);
+                let beyond = (64 * (word + 1)).saturating_sub(left + self.width);
+                let inside = (u64::MAX << before) & (u64::MAX >> beyond);
+                *count += total(&sums[word / VECTOR], word % VECTOR, inside);
+            }
+        }
+    }
+
+    /// If all words have their boards at the same places, a whole vector is counted at once.
+    #[inline(always)]
+    fn count_by_vector(&mut self, sums: &[Digits]) {
+        let in_a_word = 64 / self.spacing;
+        for (digits, counts) in sums.iter().zip(self.counts.chunks_mut(VECTOR * in_a_word)) {
+            for place in 0..in_a_word {
+                let inside = u64::MAX >> (64 - self.width) << (self.left + place * self.spacing);
+                let mut totals = [0; VECTOR];
+                for (word, sum) in totals.iter_mut().enumerate() {
+                    *sum = total(digits, word, inside);
+                }
+                for (word, sum) in totals.into_iter().enumerate() {
+                    if let Some(count) = counts.get_mut(word * in_a_word + place) {
+                        *count += sum;
                     }
                 }
             }
         }
     }
+}
+
+/// The sum of the columns `inside` one word.
+#[inline(always)]
+fn total(digits: &Digits, word: usize, inside: u64) -> u64 {
+    let mut sum = 0;
+    for bits in digits.iter().rev() {
+        sum = 2 * sum + u64::from((bits[word] & inside).count_ones());
+    }
+    sum
 }
 
 /// One vector of each row of a band.
