@@ -120,7 +120,8 @@ fn lifelib_headers(rule: &str, scratch: &Path) -> Option<PathBuf> {
 fn build_lifelib(name: &str, rule: &str, scratch: &Path) -> Option<PathBuf> {
     let headers = lifelib_headers(rule, scratch)?;
     let runner = scratch.join(format!("{name}-{}", rule.replace('/', "")));
-    let target = if env::var("LIFEPLANE_SIMD").is_ok_and(|name| name == "avx2") {
+    // Its tiles for AVX-512 step only Life.
+    let target = if rule != LIFE || env::var("LIFEPLANE_SIMD").is_ok_and(|name| name == "avx2") {
         "haswell"
     } else {
         "native"
