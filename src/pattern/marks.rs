@@ -13,6 +13,7 @@ use std::sync::Arc;
 use super::Pattern;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
+#[cfg(feature = "pictures")]
 use crate::quadtree::zoom::count_tree;
 use crate::quadtree::{Quadtree, Tree};
 
@@ -38,6 +39,7 @@ pub(crate) fn state_of([is_alive, envelope, marked, start, wall]: [bool; 5]) -> 
 }
 
 /// The state that stands for a square, given the last that [`Marks::paint`] gave it, or else 0.
+#[cfg(feature = "pictures")]
 pub(crate) fn shown_state(has_live_cells: bool, painted: u8) -> u8 {
     match (has_live_cells, painted) {
         (true, 4) => 3,
@@ -130,6 +132,7 @@ impl Marks {
 
     /// Calls `paint` with the column, the row and the state of each `zoom` by `zoom` square of `window`
     /// that has a mark. The state is 2, 4, 5 or 6, and a later call for a square wins.
+    #[cfg(feature = "pictures")]
     pub(crate) fn paint(&self, window: Rect, zoom: u64, mut paint: impl FnMut(usize, usize, u8)) {
         for (layer, state) in self.layers().into_iter().zip([2, 4, 5, 6]) {
             count_tree(&**layer, window, zoom, &mut |x, y, _| paint(x, y, state));
