@@ -30,6 +30,18 @@ def test_the_envelope_is_where_the_heat_map_is_not_0() -> None:
     assert np.array_equal(universe.states(window) > 0, heat > 0)
 
 
+def test_placing_copies_no_universe_and_keeps_marks_once_there_are_any(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    universe = lp.Universe("block")
+    with monkeypatch.context() as patch:
+        patch.setattr(lp.Universe, "_pattern", None)
+        universe.place("o!", 0, 9)
+    universe.place(GLIDER.with_state(GLIDER, 3), 0, 20)
+    universe.place(MARKED, 0, 30)
+    assert set(universe.in_state(6)) == {(6, 30)}
+
+
 def test_states_are_set_and_picked() -> None:
     marked = GLIDER.with_state({(9, 9)}, 4)
     assert set(marked.in_state(4)) == {(9, 9)} and marked.in_state(1).same_cells(GLIDER)

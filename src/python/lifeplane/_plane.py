@@ -468,6 +468,8 @@ class Universe(_Cells):
     """
 
     _cells: _native.Universe
+    # `has_history` copies all cells, which `place` must not.
+    _has_history: bool
 
     def __init__(
         self,
@@ -498,7 +500,9 @@ class Universe(_Cells):
 
     def place(self, pattern: Source, x: int = 0, y: int = 0) -> None:
         """Adds the live cells of a pattern, with its 0,0 at x,y."""
-        self._cells.place(Pattern(pattern, history=self.has_history)._cells, x, y)
+        placed = Pattern(pattern, history=self._has_history)
+        self._cells.place(placed._cells, x, y)
+        self._has_history |= placed.has_history
 
     def erase(self, x: int, y: int, width: int, height: int) -> None:
         """Kills the cells inside that window."""
@@ -515,3 +519,4 @@ class Universe(_Cells):
         pattern, self._tuning = state
         self._cells = _native.Universe(pattern._cells)
         self._cells.tune(*self._tuning)
+        self._has_history = pattern.has_history
