@@ -110,6 +110,12 @@ impl Error {
         error
     }
 
+    /// Puts advice after the message.
+    pub(crate) fn with_hint(mut self, hint: &str) -> Self {
+        self.0.message = format!("{}; {hint}", self.0.message);
+        self
+    }
+
     /// Puts `subject` in front of the message.
     pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
         self.0.message = printable(&format!("{subject}: {}", self.0.message));

@@ -9,6 +9,9 @@ pub(crate) const MAX_BOARD_CELLS: u64 = 1 << 30;
 /// The most cells in a stack of boards, which takes a bit for each.
 pub(crate) const MAX_STACK_CELLS: u64 = 1 << 35;
 
+/// The most sets, and changes in the size of the boards, in one file.
+pub(crate) const MAX_ITEMS: usize = 1 << 22;
+
 /// The most distinct nodes that reading or reshaping a pattern may make.
 pub(crate) const MAX_TREE_NODES: usize = 1 << 26;
 

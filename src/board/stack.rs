@@ -202,6 +202,23 @@ impl Stack {
         Ok(())
     }
 
+    /// Whether `next` has the shape of this stack, or of each entry along its first side.
+    pub(crate) fn can_append(&self, next: &Self) -> bool {
+        self.shape == next.shape || self.shape[1..] == next.shape
+    }
+
+    /// Adds `next` as one more entry along the first side. A stack of the same shape gains that side.
+    pub(crate) fn append(&mut self, next: Self) -> Result<()> {
+        check_words(self.words.len() + next.words.len())?;
+        reserve(&mut self.words, next.words.len())?;
+        match self.shape == next.shape {
+            true => self.shape.insert(0, 2),
+            false => self.shape[0] += 1,
+        }
+        self.words.extend(next.words);
+        Ok(())
+    }
+
     /// Fills dead cells from number `first` on, counted through all boards. Fails at a value other
     /// than 0 and 1.
     pub(crate) fn put(&mut self, first: u64, mut cells: &[u8]) -> Result<()> {

@@ -7,7 +7,7 @@ use nom::character::complete::{char, digit1, one_of, satisfy, u64 as whole};
 use nom::combinator::recognize;
 use nom::{IResult, Parser};
 
-use super::source::{Draft, Source, is_prose};
+use super::source::{Draft, Source, is_prose, tree_of};
 use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Point, set_bits};
@@ -86,7 +86,7 @@ pub(crate) fn parse(source: &Source, code: &str) -> Result<Draft> {
             ),
         ));
     }
-    draft.with_cells(cells)
+    Ok(draft.with_tree(tree_of(cells)?))
 }
 
 /// The part of an apgcode after the underscore, for these cells as they lie.

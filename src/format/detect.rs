@@ -4,13 +4,13 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::array::{self, cell_table};
+use super::array::{self, cell_list, cell_table};
 use super::markup::{self, Unwrapped};
 use super::rle::{self, ship_list};
 use super::source::{Draft, Source, is_prose};
 use super::stream::{self, Stream};
 use super::text::{NOT_UTF8, decode, written_lines};
-use super::{apgcode, dblife, life, macrocell, npy, plaintext, size_first};
+use super::{apgcode, dblife, leading_numbers, life, macrocell, npy, pbm, plaintext};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::pattern::marks::Marks;
@@ -63,9 +63,10 @@ const FORMS: &[(Sign, Reading)] = &[
     (FirstLine(|line, _| ship_list::is_record(line)), ParseAt(ship_list::parse)),
     (FirstLine(life::starts_xlife_list), Parse(life::parse)),
     (FirstLine(dblife::starts), ParseAt(dblife::parse)),
-    (FirstLine(|line, _| size_first::is_pbm(line)), ParseAt(size_first::parse_pbm)),
-    (FirstLine(size_first::is_size_line), ParseAt(size_first::parse)),
+    (FirstLine(|line, _| pbm::is_signature(line)), ParseAt(pbm::parse)),
+    (FirstLine(leading_numbers::starts), ParseAt(leading_numbers::parse)),
     (FirstLine(cell_table::starts), ParseAt(cell_table::parse)),
+    (FirstLine(cell_list::starts_lines), ParseAt(cell_list::parse_lines)),
     (FirstLine(rle::looks_like_body), ParseAt(rle::parse)),
     (FirstLine(plaintext::is_placed_row), Parse(life::parse)),
     (FirstLine(|line, _| plaintext::looks_like_row(line)), Parse(plaintext::parse)),
@@ -87,12 +88,23 @@ fn refusal(what: &str) -> Error {
 }
 
 /// How input is to be read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Wishes {
     /// It replaces the input's own.
     pub(crate) rule: Option<Rule>,
     /// Whether input under a History or Super rule keeps its states.
     pub(crate) keeps_marks: bool,
+    /// Whether pairs in brackets are places, even where they could be a board of two columns.
+    pub(crate) expects_places: bool,
+}
+
+impl Wishes {
+    pub(crate) fn of_rule(rule: Option<Rule>) -> Self {
+        Self {
+            rule,
+            ..Self::default()
+        }
+    }
 }
 
 /// Arrays may be far longer than other input, so they are packed as they come.
@@ -100,7 +112,7 @@ pub(crate) fn read(stream: Stream, wishes: Wishes) -> Result<Draft> {
     let start = stream.start();
     if start.starts_with(npy::MAGIC) {
         return npy::read(&mut stream.into_reader()).map(Draft::of_stack);
-    } else if !array::fast::starts(&start) {
+    } else if wishes.expects_places || !array::fast::starts(&start) {
         return parse(stream.into_bytes()?, wishes);
     }
     let (mut rest, mut text): (_, Vec<u8>) = (stream.into_reader(), Vec::new());
@@ -150,6 +162,7 @@ fn parse_text(decoded: &str, wishes: Wishes) -> Result<Draft> {
         text: &text,
         rule: wishes.rule,
         layer: None,
+        expects_places: wishes.expects_places,
     };
     if text.trim().is_empty() {
         return Err(Error::invalid("the input is empty"));
@@ -177,6 +190,7 @@ fn parse_text(decoded: &str, wishes: Wishes) -> Result<Draft> {
         (draft.pattern.marks, draft.state_6_error) = (Some(marks.into()), None);
     }
     if draft.stack.is_none()
+        && draft.items.is_empty()
         && let Some(command) = adding_command(&text)
     {
         let message = "LifeViewer scripts are not run, so the cells that this one adds are missing";

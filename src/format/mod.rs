@@ -8,14 +8,15 @@ pub(crate) mod array;
 mod cell_writer;
 mod dblife;
 pub(crate) mod detect;
+mod leading_numbers;
 pub(crate) mod life;
 pub(crate) mod macrocell;
 mod markup;
 mod notes;
 pub(crate) mod npy;
+mod pbm;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
-mod size_first;
 pub(crate) mod source;
 pub(crate) mod stream;
 pub(crate) mod text;
@@ -40,6 +41,8 @@ pub enum Format {
     Csv,
     /// An array of `uint8` for numpy: `.npy`.
     Npy,
+    /// The live cells as Python prints a set of them, `{(1, 0), (2, 1)}` or `set()`, on one line.
+    Set,
 }
 
 impl Format {

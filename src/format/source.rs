@@ -29,6 +29,8 @@ pub(crate) struct Source<'a> {
     pub(crate) rule: Option<Rule>,
     /// With this, the cells that are read are those of the states that it accepts, and not the live ones.
     pub(crate) layer: Option<fn(u32) -> bool>,
+    /// Whether pairs in brackets are places, even where they could be a board of two columns.
+    pub(crate) expects_places: bool,
 }
 
 impl Source<'_> {
@@ -82,6 +84,21 @@ pub(crate) fn pair(input: &str) -> IResult<&str, Point> {
         .parse(input)
 }
 
+/// One of the things in a file that has several sets, or boards of several sizes.
+pub(crate) enum Item {
+    Boards(Stack),
+    Set(Arc<Tree>),
+}
+
+impl Item {
+    pub(crate) fn count(&self) -> usize {
+        match self {
+            Self::Boards(stack) => stack.len(),
+            Self::Set(_) => 1,
+        }
+    }
+}
+
 /// A pattern while it is being read.
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -93,6 +110,10 @@ pub(crate) struct Draft {
     pub(crate) position: Option<Point>,
     /// The cells, if they came as arrays. The pattern then has none.
     pub(crate) stack: Option<Stack>,
+    /// The cells, if they came as several things that make no stack. The pattern then has none.
+    pub(crate) items: Vec<Item>,
+    /// Whether the input gives the place of each live cell, one by one.
+    pub(crate) lists_cells: bool,
     /// What the reader should know about the input, though it could be read.
     pub(crate) remarks: Vec<String>,
     /// Whether the input names a rule, and does not just leave it at Life.
@@ -113,6 +134,17 @@ impl Draft {
         }
     }
 
+    pub(crate) fn of_item(item: Item) -> Self {
+        match item {
+            Item::Boards(stack) => Self::of_stack(stack),
+            Item::Set(tree) => {
+                let mut draft = Self::absolute();
+                (draft.pattern.tree, draft.lists_cells) = (tree, true);
+                draft
+            }
+        }
+    }
+
     /// For the formats whose coordinates are absolute.
     pub(crate) fn absolute() -> Self {
         Self {
@@ -124,12 +156,6 @@ impl Draft {
     pub(crate) fn with_tree(mut self, tree: Tree) -> Self {
         self.pattern.tree = Arc::new(tree);
         self
-    }
-
-    /// Takes cells that lie on the plane, in any order.
-    pub(crate) fn with_cells(self, mut cells: Vec<Point>) -> Result<Self> {
-        cells.sort_unstable();
-        Ok(self.with_tree(Tree::try_from_spans(cells.into_iter().map(Span::of_cell))?))
     }
 
     /// Reads the file's rule. It need not make sense if another replaces it.
@@ -204,6 +230,12 @@ impl Draft {
             _ => notes.add_comment(line.trim_start().trim_start_matches('#')),
         }
     }
+}
+
+/// The tree of cells that lie on the plane, in any order.
+pub(crate) fn tree_of(mut cells: Vec<Point>) -> Result<Tree> {
+    cells.sort_unstable();
+    Tree::try_from_spans(cells.into_iter().map(Span::of_cell))
 }
 
 /// The letters after a line's `#`, and the rest without the one space before it.

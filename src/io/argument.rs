@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::catalog::{builtin, soup};
-use crate::format::array::cell_list::EMPTY_SET;
+use crate::format::array::cell_list::EMPTY_SETS;
 use crate::format::{Format, apgcode};
 
 pub(super) enum Argument {
@@ -43,5 +43,5 @@ fn is_pattern(text: &str) -> bool {
         text.contains(['[', '{', '(']) && text.trim_end_matches(';').ends_with([']', '}', ')']);
     let is_code = (apgcode::is_one(text) || apgcode::has_no_cells(text)) && !text.contains('.');
     let is_board = text.starts_with("[[") || (has_brackets && text.contains([',', '=', ';']));
-    is_board || is_code || text == EMPTY_SET || text.ends_with('!') || text.contains('\n')
+    is_board || is_code || EMPTY_SETS.contains(&text) || text.ends_with('!') || text.contains('\n')
 }

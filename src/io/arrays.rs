@@ -20,7 +20,7 @@ impl Stack {
         match format {
             Format::Npy => {
                 let shape: Vec<u64> = self.shape().iter().map(|&side| side as u64).collect();
-                npy::write_unsigned_header(&shape, 1, &mut out)?;
+                npy::write_header(&shape, (1, false), &mut out)?;
                 self.try_for_each_chunk(|cells| out.write_all(cells))?;
             }
             Format::Csv if self.height() == 1 && self.len() > 1 => {
@@ -64,7 +64,11 @@ impl Counts {
             }
             Format::Npy => {
                 let shape: Vec<u64> = self.sides().iter().map(|&side| side as u64).collect();
-                npy::write_unsigned_header(&shape, self.bytes_per_count(), &mut out)?;
+                npy::write_header(
+                    &shape,
+                    (self.bytes_per_count(), self.are_populations()),
+                    &mut out,
+                )?;
                 out.write_all(self.as_bytes())?;
             }
             _ => write_array(self, format, &mut out)?,
@@ -81,7 +85,7 @@ pub(crate) fn write_array(numbers: &impl Numbers, format: Format, out: impl Writ
         Format::Csv => array::write_csv(numbers, &mut out)?,
         Format::Npy => {
             let (value_size, bytes) = numbers.raw();
-            npy::write_unsigned_header(&numbers.shape(), value_size, &mut out)?;
+            npy::write_header(&numbers.shape(), (value_size, false), &mut out)?;
             out.write_all(bytes)?;
         }
         _ => return Err(Error::invalid("counts are written as JSON, CSV or npy")),

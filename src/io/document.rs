@@ -7,7 +7,7 @@ use super::{Input, OutputFile, write_array};
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::source::{Draft, too_many_cells};
-use crate::format::{Format, life, macrocell, plaintext, rle};
+use crate::format::{Format, array, life, macrocell, plaintext, rle};
 use crate::geometry::{Point, Rect};
 use crate::limits::{MAX_HISTORY_CELLS, MAX_INPUT_BYTES, MAX_LISTED_CELLS, MAX_TREE_NODES};
 use crate::pattern::Pattern;
@@ -166,6 +166,7 @@ impl Document {
                 self.write_checked(format, out, |out| plaintext::write(pattern, frame, out))
             }
             Format::Life106 => self.write_checked(format, out, |out| life::write(pattern, out)),
+            Format::Set => self.write_checked(format, out, |out| array::write_set(pattern, out)),
             Format::Macrocell => {
                 self.write_checked(format, out, |out| macrocell::write(pattern, out))
             }

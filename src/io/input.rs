@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
+use std::mem::take;
 use std::path::Path;
 
 use super::Document;
@@ -13,7 +14,7 @@ use crate::catalog::builtin::{self, Builtin};
 use crate::catalog::{lexicon, soup};
 use crate::error::{Error, Result};
 use crate::format::detect::Wishes;
-use crate::format::source::Draft;
+use crate::format::source::{Draft, Item};
 use crate::format::stream::Stream;
 use crate::format::text::decode;
 use crate::format::{apgcode, detect};
@@ -47,8 +48,11 @@ impl Input {
     ///
     /// If reading fails, or the input is malformed, unsupported or too large.
     pub fn read(input: impl Read, rule: Option<Rule>) -> Result<Self> {
-        let keeps_marks = false;
-        Self::of_stream(Stream::new(input, 0)?, Wishes { rule, keeps_marks })
+        Self::read_as(input, Wishes::of_rule(rule))
+    }
+
+    pub(crate) fn read_as(input: impl Read, wishes: Wishes) -> Result<Self> {
+        Self::of_stream(Stream::new(input, 0)?, wishes)
     }
 
     /// Like [`read`](Self::read). Input under a History or Super rule keeps its states, and so
@@ -58,8 +62,11 @@ impl Input {
     ///
     /// Those of [`read`](Self::read), but walls are no error.
     pub fn marked(input: impl Read, rule: Option<Rule>) -> Result<Self> {
-        let keeps_marks = true;
-        Self::of_stream(Stream::new(input, 0)?, Wishes { rule, keeps_marks })
+        let wishes = Wishes {
+            keeps_marks: true,
+            ..Wishes::of_rule(rule)
+        };
+        Self::read_as(input, wishes)
     }
 
     /// Like [`read`](Self::read), from a file, whose name is then part of any error.
@@ -68,8 +75,7 @@ impl Input {
     ///
     /// Those of [`read`](Self::read), and if the file cannot be opened.
     pub fn load(path: impl AsRef<Path>, rule: Option<Rule>) -> Result<Self> {
-        let keeps_marks = false;
-        Self::of_file(path.as_ref(), Wishes { rule, keeps_marks })
+        Self::of_file(path.as_ref(), Wishes::of_rule(rule))
     }
 
     fn of_file(path: &Path, wishes: Wishes) -> Result<Self> {
@@ -137,21 +143,22 @@ impl Input {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn from_argument(argument: impl AsRef<OsStr>, rule: Option<&str>) -> Result<Self> {
-        Self::of_argument(argument.as_ref(), rule, false)
+        Self::of_argument(argument.as_ref(), rule, Wishes::default())
     }
 
+    /// `rule` takes the place of the one in `wishes`.
     pub(crate) fn of_argument(
         argument: &OsStr,
         rule: Option<&str>,
-        keeps_marks: bool,
+        wishes: Wishes,
     ) -> Result<Self> {
         let (rule, states) = rule.map(Rule::parse_with_states).transpose()?.unzip();
         let (path, text) = (Path::new(&argument), argument.to_string_lossy());
-        let wishes = Wishes { rule, keeps_marks };
+        let wishes = Wishes { rule, ..wishes };
         let mut input = match Argument::of(path) {
-            Argument::StandardInput => Self::of_stream(Stream::new(io::stdin().lock(), 0)?, wishes),
+            Argument::StandardInput => Self::read_as(io::stdin().lock(), wishes),
             Argument::File => Self::of_file(path, wishes),
-            Argument::Text => Self::of_stream(Stream::new(text.as_bytes(), 0)?, wishes),
+            Argument::Text => Self::read_as(text.as_bytes(), wishes),
             Argument::Soup => Self::named(&text, rule),
             Argument::Name => Self::named(&text, rule).map_err(|error| {
                 io::Error::new(
@@ -235,23 +242,66 @@ impl Input {
         self.draft.stack.as_ref()
     }
 
-    /// Only one board of a stack: counted from 0, or from the end if `index` is negative. Any other
-    /// input is a stack of one.
+    /// How many boards and sets it holds. Any other pattern counts as one.
+    pub fn count(&self) -> usize {
+        match &self.draft.items[..] {
+            [] => self.stack().map_or(1, Stack::len),
+            items => items.iter().map(Item::count).sum(),
+        }
+    }
+
+    /// Whether it holds a stack, or several sets or boards of different sizes.
+    pub fn is_many(&self) -> bool {
+        !self.draft.items.is_empty() || self.stack().is_some_and(|stack| !stack.is_lone())
+    }
+
+    /// Only one of many boards or sets: counted from 0, or from the end if `index` is negative. Any
+    /// other input is a stack of one.
     ///
     /// # Errors
     ///
     /// If there is no such board.
     pub fn frame(mut self, index: i64) -> Result<Self> {
-        let count = self.stack().map_or(1, Stack::len) as i64;
+        let count = self.count() as i64;
         if !(-count..count).contains(&index) {
             return Err(self.fault(format!(
                 "there is no frame {index}: the input has {count}, counted from 0"
             )));
         }
-        if let Some(stack) = &mut self.draft.stack {
-            *stack = stack.lone(index.rem_euclid(count) as usize)?;
+        let (mut index, remarks) = (
+            index.rem_euclid(count) as usize,
+            take(&mut self.draft.remarks),
+        );
+        let holds_it = |part: &Self| {
+            let rest = index.checked_sub(part.count());
+            index = rest.unwrap_or(index);
+            rest.is_none()
+        };
+        let mut part = self
+            .into_parts()
+            .find(holds_it)
+            .expect("the index is below the count");
+        if let Some(stack) = &mut part.draft.stack {
+            *stack = stack.lone(index)?;
         }
-        Ok(self)
+        part.draft.remarks = remarks;
+        Ok(part)
+    }
+
+    /// Each set, and each run of boards of one size. Any other input is its only part.
+    pub(crate) fn into_parts(mut self) -> impl Iterator<Item = Self> {
+        let items = take(&mut self.draft.items);
+        let (rule, names_rule, path) = (self.rule(), self.names_rule(), self.path.clone());
+        let whole = items.is_empty().then_some(self);
+        let part = move |item: Item| {
+            let draft = Box::new(Draft {
+                names_rule,
+                ..Draft::of_item(item)
+            });
+            let path = path.clone();
+            Self { draft, path }.with_rule(rule)
+        };
+        whole.into_iter().chain(items.into_iter().map(part))
     }
 
     /// The one pattern.
@@ -260,7 +310,13 @@ impl Input {
     ///
     /// For a stack, and if the pattern needs too many quadtree nodes.
     pub fn into_document(mut self) -> Result<Document> {
-        let mut draft = std::mem::take(&mut *self.draft);
+        if !self.draft.items.is_empty() {
+            let count = self.count();
+            return Err(self.fault(format!(
+                "these are {count} boards or sets, not one: pick a frame"
+            )));
+        }
+        let mut draft = take(&mut *self.draft);
         if let Some(stack) = draft.stack.take() {
             if !stack.is_lone() {
                 let sides: Vec<String> = stack.shape().iter().map(usize::to_string).collect();
@@ -288,6 +344,10 @@ impl Input {
 
     pub(crate) fn states_place(&self) -> bool {
         self.draft.position.is_some()
+    }
+
+    pub(crate) fn lists_cells(&self) -> bool {
+        self.draft.lists_cells
     }
 
     pub(crate) fn states_size(&self) -> bool {

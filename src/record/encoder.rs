@@ -240,7 +240,8 @@ fn write_frame(
     out: &mut impl Write,
 ) -> Result<()> {
     let shown = window.unwrap_or(Rect::ONE_CELL);
-    let gap = if index == 0 { "" } else { "\n" };
+    let is_one_line = matches!(style.form, Form::Cells(Format::Set));
+    let gap = if index == 0 || is_one_line { "" } else { "\n" };
     match (style.form, style.series, style.zoom) {
         (Form::Cells(format), Some(frames), zoom) if style.form.is_array() => {
             let mut series = Series::new(out, format, frames)?.after(index);

@@ -34,6 +34,12 @@ impl Form {
         self.is_array() || self.is_picture()
     }
 
+    /// Whether it says where each cell lies on the plane.
+    pub fn holds_position(self) -> bool {
+        use Format::{Life106, Macrocell, Rle, Set};
+        matches!(self, Self::Cells(Rle | Macrocell | Life106 | Set))
+    }
+
     /// The box around all that it shows: a picture has the marks too.
     pub(super) fn shown(self, universe: &Universe) -> Option<Rect> {
         match self.is_picture() {

@@ -88,9 +88,9 @@ impl<W: Write> Series<W> {
             array::write_json(rows, &mut self.out)?;
         } else {
             if self.written == 0 {
-                npy::write_unsigned_header(
+                npy::write_header(
                     &[self.frames, height, width],
-                    value_size,
+                    (value_size, false),
                     &mut self.out,
                 )?;
             }

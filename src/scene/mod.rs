@@ -5,6 +5,7 @@ pub(crate) mod placement;
 use std::ffi::OsStr;
 
 use crate::error::{Error, Result};
+use crate::format::detect::Wishes;
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -79,7 +80,11 @@ impl Scene {
             let message = "standard input can be read only once: save it to a file to use it twice";
             return Err(Error::invalid(message).about(&label));
         }
-        let input = Input::of_argument(pattern, self.rule.as_deref(), self.keeps_marks)?;
+        let wishes = Wishes {
+            keeps_marks: self.keeps_marks,
+            ..Wishes::default()
+        };
+        let input = Input::of_argument(pattern, self.rule.as_deref(), wishes)?;
         self.parts.push(ScenePart {
             label,
             input,
@@ -115,7 +120,7 @@ impl Scene {
     ///
     /// Those of [`Input::frame`].
     pub fn frame(mut self, index: i64) -> Result<Self> {
-        let is_stack = |part: &ScenePart| part.input.stack().is_some_and(|stack| !stack.is_lone());
+        let is_stack = |part: &ScenePart| part.input.is_many();
         let has_stack = self.parts.iter().any(is_stack);
         let pick = |mut part: ScenePart| {
             if is_stack(&part) || !has_stack {

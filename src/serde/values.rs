@@ -187,6 +187,7 @@ enum FormatForm {
     Json,
     Csv,
     Npy,
+    Set,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -86,8 +86,8 @@ impl Incoming {
         let named = name.and_then(|name| Input::named(name.trim(), None).ok());
         let mut input = named.map_or_else(|| Input::marked(bytes, None), Ok)?;
         let mut remarks: Vec<String> = input.remarks().map(String::from).collect();
-        if let Some(boards) = input.stack().filter(|stack| !stack.is_lone()) {
-            let count = grouped(boards.len() as u64);
+        if input.is_many() {
+            let count = grouped(input.count() as u64);
             remarks.push(format!("this is the first of {count} boards"));
             input = input.frame(0)?;
         }

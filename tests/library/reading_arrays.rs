@@ -245,3 +245,92 @@ fn arrays_that_may_mean_something_else_get_a_note() {
         assert_eq!(remarks(plain), "", "{plain}");
     }
 }
+
+#[test]
+fn pairs_in_every_form_are_the_same_cells() {
+    let wanted = lifeplane::Pattern::from_cells([(3, -2), (4, 10), (0, 1)]).unwrap();
+    for text in [
+        "(3, -2)\n(4, 10)\n(0, 1)",
+        "Live cells:\n(3,-2),\n(4,10),\n(0,1),\n",
+        "3 -2\n4 10\n0 1",
+        "0,1\r\n3,-2\r\n4,10\r\n",
+        "[0, 1]\n[3, -2]\n[4, 10]",
+        "3\n3 -2\n4 10\n0 1",
+        "3\n4 10\n3 -2\n0 1",
+        "x,y\n3E+00,-2E+00\n4.0,1.00E+01\n0E+00,1",
+        "3.000000000000000000e+00 -2.000000000000000000e+00\n4e0 1e1\n0 1",
+        r#"{"alive": [[3,-2],[4,10],[0,1]]}"#,
+        r#"{"size": 12, "pattern": [[3,-2],[4,10],[0,1]]}"#,
+        "vector<pair<int,int>> live = {{3,-2},{4,10},{0,1}};",
+    ] {
+        let document = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert!(document.pattern().same_cells(&wanted), "{text}");
+        assert_eq!(remarks(text), "", "{text}");
+    }
+    assert!(remarks("0,1\n1,2\n1,0").contains("x and y"));
+    assert!(
+        read("3 4\n5 6\n7")
+            .unwrap_err()
+            .to_string()
+            .contains("line 3")
+    );
+    assert!(read("x,y\n1.5E+00,2").is_err());
+    assert!(
+        read("[[0,1],[2,1]]")
+            .unwrap_err()
+            .to_string()
+            .contains("write a set")
+    );
+}
+
+#[test]
+fn numbers_above_a_board_are_its_size_or_get_a_note() {
+    let rows = "0110\n1001\n0110";
+    let tall = "0000000001\n".repeat(10);
+    for (above, board, unused) in [
+        ("3\n4", rows, None),
+        ("4 3\n25", rows, Some("25")),
+        ("25\n3x4", rows, Some("25")),
+        ("3 4 25", rows, Some("25")),
+        ("7", rows, Some("7")),
+        ("100", "0 1\n1 1", Some("100")),
+        ("2", "0 1\n1 1", None),
+        ("3 2", "0 1\n1 1\n1 0", None),
+        ("10\n10", &tall, None),
+    ] {
+        let text = format!("{above}\n{board}");
+        assert_eq!(
+            text.parse::<Board>().unwrap(),
+            board.parse().unwrap(),
+            "{text}"
+        );
+        let said = remarks(&text);
+        assert!(
+            unused.map_or(said.is_empty(), |number| said.contains(number)),
+            "{text}: {said}"
+        );
+    }
+    assert_eq!("10\n10\n01".parse::<Board>().unwrap().height(), 3);
+    for (bad, cause) in [
+        ("120\n010", "`2`"),
+        ("0 2 1\n0 1 0", "`2`"),
+        ("5\n4\n0110", "size"),
+    ] {
+        assert!(read(bad).unwrap_err().to_string().contains(cause), "{bad}");
+    }
+}
+
+#[test]
+fn a_board_drawn_with_spaces_keeps_its_margins() {
+    for blinker in [
+        "   \n###\n   \n",
+        "Generation zero:\n   \n***\n   ",
+        "   \r\nOOO\r\n   \r\n\r\n",
+    ] {
+        assert_eq!(
+            blinker.parse::<Board>().unwrap().to_string(),
+            "...\nOOO\n...\n",
+            "{blinker:?}"
+        );
+    }
+}

@@ -95,39 +95,30 @@ fn is_bare_list(inside: &str, closing: char) -> bool {
     closing == ']' && (inside.is_empty() || inside.starts_with([']', '0', '1']))
 }
 
-/// Reads a board, boards in further brackets, or one such array after another. Returns the text
+/// Reads a board, or boards in further brackets: a stack for each run of one size. Returns the text
 /// that follows too.
-pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Stack, &'a str)> {
+pub(super) fn parse<'a>(start: &'a str, source: &Source) -> Result<(Vec<Stack>, &'a str)> {
     let is_assigned = before(start, source.text).trim_end().ends_with('=');
     if (start.strip_prefix('[')).is_some_and(|inside| matrix::starts(skip(inside), is_assigned)) {
         let (board, rest) = matrix::parse(start, source)?;
-        check_ending(rest, source)?;
-        return Ok((Stack::from_boards([&board])?.arranged(&[]), rest));
+        return Ok((vec![Stack::from_boards([&board])?.arranged(&[])], rest));
     }
     let mut nest = Nest {
-        boards: Stack::default(),
+        stacks: Vec::new(),
         counts: vec![None; depth(start).saturating_sub(2)],
         source,
     };
-    let (mut rest, mut arrays): (&str, usize) = (nest.read(start, 0)?, 1);
-    loop {
-        let next = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
-        if depth(next) < 2 {
-            break;
-        }
-        (rest, arrays) = (nest.read(next, 0)?, arrays + 1);
-    }
-    check_ending(rest, source)?;
-    let outermost = Some(arrays).filter(|&arrays| arrays > 1);
-    let counts: Vec<usize> = outermost
-        .into_iter()
-        .chain(nest.counts.into_iter().flatten())
-        .collect();
-    Ok((nest.boards.arranged(&counts), rest))
+    let rest = nest.read(start, 0)?;
+    let counts: Vec<usize> = nest.counts.into_iter().flatten().collect();
+    let stacks = match <[Stack; 1]>::try_from(nest.stacks) {
+        Ok([stack]) => vec![stack.arranged(&counts)],
+        Err(stacks) => stacks,
+    };
+    Ok((stacks, rest))
 }
 
 /// How many brackets open at the start of `text`, up to the most sides that an array may have.
-fn depth(mut text: &str) -> usize {
+pub(super) fn depth(mut text: &str) -> usize {
     const DEEPEST: usize = 32;
     let mut depth: usize = 0;
     while let (Ok((inside, _)), true) = (open(text), depth < DEEPEST) {
@@ -138,7 +129,7 @@ fn depth(mut text: &str) -> usize {
 
 /// The boards inside brackets that are deeper than a board's own two.
 struct Nest<'a> {
-    boards: Stack,
+    stacks: Vec<Stack>,
     /// How many items each of those levels has, once one of its lists is read.
     counts: Vec<Option<usize>>,
     source: &'a Source<'a>,
@@ -149,9 +140,13 @@ impl Nest<'_> {
         let source = self.source;
         if level == self.counts.len() {
             let (board, rest) = board(text, source)?;
-            self.boards
-                .push(&board)
-                .map_err(|error| source.locate(error, text))?;
+            let size = (board.width(), board.height());
+            let last = self
+                .stacks
+                .pop_if(|last| (last.width(), last.height()) == size);
+            let mut stack = last.unwrap_or_default();
+            (stack.push(&board)).map_err(|error| source.locate(error, text))?;
+            self.stacks.push(stack);
             return Ok(rest);
         }
         let mut count: usize = 0;

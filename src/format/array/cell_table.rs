@@ -1,6 +1,6 @@
 //! Live cells as a table under `x,y` or `row,col`, perhaps among other columns.
 
-use super::cell_list::push;
+use super::cell_list::{push, set_of};
 use super::csv::{FieldSplit, is_blank, is_row};
 use super::header::{is_label, is_rule};
 use super::number;
@@ -132,7 +132,7 @@ pub(in crate::format) fn parse(source: &Source, line: &str) -> Result<Draft> {
             Some((state, _)) => return Err(source.fault(state, "a cell's state is 0 or 1")),
         }
     }
-    let mut draft = Draft::absolute();
+    let mut draft = Draft::of_item(set_of(cells)?);
     if !table.others.is_empty() {
         let names: Vec<String> = table.others.iter().map(|name| quoted(name)).collect();
         let message = format!(
@@ -141,5 +141,5 @@ pub(in crate::format) fn parse(source: &Source, line: &str) -> Result<Draft> {
         );
         draft.remark(source, table.header, &message);
     }
-    draft.with_cells(cells)
+    Ok(draft)
 }

@@ -1,4 +1,4 @@
-//! What stands beside a board in a JSON object, a dictionary or a program: its rule and its size.
+//! What stands beside a board in a JSON object, a dictionary or a program: its name, rule and size.
 
 use nom::branch::alt;
 use nom::bytes::complete::take_till;
@@ -30,9 +30,19 @@ impl<'a> Beside<'a> {
         })
     }
 
+    /// The width and the height, or one `size` for both.
     pub(super) fn size(self) -> Option<(u64, u64)> {
-        self.value(&["width"], whole)
-            .zip(self.value(&["height"], whole))
+        let side = |keys: &[&str]| self.value(keys, whole);
+        let sides = side(&["width", "cols", "columns"]).zip(side(&["height", "rows"]));
+        sides.or_else(|| side(&["size", "gridSize", "grid_size"]).map(|side| (side, side)))
+    }
+
+    /// The key or the variable that the board is given to.
+    pub(super) fn name(self) -> &'a str {
+        let key = self.0[0].trim_end().strip_suffix([':', '=']);
+        let key = key.unwrap_or_default().trim_end_matches([' ', '"', '\'']);
+        let mut words = key.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+        words.next().unwrap_or_default()
     }
 
     /// Reads a `rule`, or lists of counts for `birth` and `survival`.

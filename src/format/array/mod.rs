@@ -9,6 +9,7 @@ mod header;
 mod leetcode;
 mod matrix;
 mod metadata;
+mod sequence;
 mod write;
 
 use nom::branch::alt;
@@ -25,48 +26,17 @@ use crate::board::Board;
 use crate::error::Result;
 use crate::support::allocate::reserve;
 use crate::support::text::quoted;
-use metadata::Beside;
 
 pub(super) fn has_brackets(line: &str) -> bool {
-    brackets::find_start(line).is_some()
+    sequence::find_start(line).is_some()
 }
 
 /// `None` if the text is no array at all.
 pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
-    if source.text.trim() == cell_list::EMPTY_SET {
-        return Ok(Some(Draft::absolute()));
+    match sequence::find_start(source.text) {
+        Some(start) => sequence::parse(start, source).map(Some),
+        None => csv::parse(source),
     }
-    let Some(start) = brackets::find_start(source.text) else {
-        return csv::parse(source);
-    };
-    let before = &source.text[..source.text.len() - start.len()];
-    let (mut draft, after) = parse_brackets(before, start, source)?;
-    Beside([before, after]).read_rule(source, &mut draft)?;
-    Ok(Some(draft))
-}
-
-/// Pairs or boards, and the text that follows them.
-fn parse_brackets<'a>(before: &str, start: &'a str, source: &Source) -> Result<(Draft, &'a str)> {
-    let pairs = cell_list::Pairs::survey(start);
-    let size = pairs
-        .as_ref()
-        .and_then(|pairs| Beside([before, pairs.after]).size());
-    if let Some(pairs) = &pairs
-        && pairs.are_places(size)
-    {
-        let (draft, after) = cell_list::parse(start, source)?;
-        return Ok((Draft { size, ..draft }, after));
-    }
-    let (stack, after) = brackets::parse(start, source)?;
-    let is_doubtful =
-        size.is_none() && pairs.is_some_and(|pairs| pairs.are_tuples || before.contains("cells"));
-    let doubt = "these pairs are read as the rows of a board: for the places of live cells, write a set such as {(0, 1), (1, 1)}";
-    let wrong_output = leetcode::check_output(&stack, after, source);
-    let mut draft = Draft::of_stack(stack);
-    draft.remarks.extend(wrong_output);
-    draft.remarks.extend(leetcode::count_others(after));
-    draft.remarks.extend(is_doubtful.then(|| doubt.to_owned()));
-    Ok((draft, after))
 }
 
 /// The value of a field: a number or a truth value, perhaps quoted, perhaps with a decimal comma.

@@ -1,9 +1,10 @@
-//! Writing JSON and CSV.
+//! Writing JSON, CSV and sets.
 
 use std::io::{self, Write};
 
 use crate::board::Board;
 use crate::board::counts::Counts;
+use crate::pattern::Pattern;
 
 /// Rows of unsigned numbers: a board's cells, or counts.
 pub(crate) trait Numbers {
@@ -93,4 +94,16 @@ fn write_values(row: &[u8], out: &mut dyn Write) -> io::Result<()> {
         out.write_all(&text[..cells.len()].as_flattened()[usize::from(index == 0)..])?;
     }
     Ok(())
+}
+
+/// `{(1, 0), (2, 1)}` or `set()`, on one line.
+pub(crate) fn write_set(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    let mut before = "{";
+    pattern.tree.try_for_each_span(|span| {
+        span.cells().try_for_each(|cell| {
+            let before = std::mem::replace(&mut before, ", ");
+            write!(out, "{before}({}, {})", cell.x, cell.y)
+        })
+    })?;
+    writeln!(out, "{}", if before == "{" { "set()" } else { "}" })
 }

@@ -6,7 +6,7 @@ mod write;
 pub(crate) use write::write;
 
 use super::plaintext;
-use super::source::{Draft, Source, is_prose, pair, split_tag};
+use super::source::{Draft, Source, is_prose, pair, split_tag, tree_of};
 use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
@@ -44,6 +44,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
             None if !begun && cells.is_empty() && is_prose(line) => draft.read_note(line),
             None if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') => {
                 cells.push(source.point(line)?);
+                draft.lists_cells = true;
             }
             None => {
                 read_row(line, next_row, source, &mut cells)?;
@@ -51,7 +52,9 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
             }
         }
     }
-    draft.with_cells(cells)
+    let is_version_106 = |line: &str| is_signature(line) && line.contains("1.06");
+    draft.lists_cells |= cells.is_empty() && written_lines(source.text).any(is_version_106);
+    Ok(draft.with_tree(tree_of(cells)?))
 }
 
 fn read_row(mut row: &str, mut at: Point, source: &Source, cells: &mut Vec<Point>) -> Result<()> {

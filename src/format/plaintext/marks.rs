@@ -31,6 +31,8 @@ pub(super) fn is_alive(mark: char) -> bool {
 
 /// How one picture is drawn.
 pub(super) struct Marks {
+    /// Whether the spaces at both ends of a row are cells.
+    is_boxed: bool,
     indent: usize,
     /// What is dead in a picture without dots: a dash or a space.
     dead: Option<char>,
@@ -40,11 +42,13 @@ pub(super) struct Marks {
 impl Marks {
     pub(super) fn of<'a>(
         rows: impl Iterator<Item = &'a str> + Clone,
+        is_boxed: bool,
         source: &Source,
     ) -> Result<Self> {
         let rows = rows.map(str::trim_end).filter(|row| !row.is_empty());
         let indent_of = |row: &str| row.len() - row.trim_start_matches(SPACES).len();
-        let indent = rows.clone().map(indent_of).min().unwrap_or(0);
+        let indent = rows.clone().map(indent_of).min();
+        let indent = indent.filter(|_| !is_boxed).unwrap_or(0);
         let rows = rows.map(move |row| &row[indent..]);
         let chars = rows.clone().flat_map(str::chars);
         let dead = match chars.clone().any(|c| DOTS.contains(c)) {
@@ -73,6 +77,7 @@ impl Marks {
             }
         }
         Ok(Self {
+            is_boxed,
             indent,
             dead,
             spaces_separate: spaces_separate && dead != Some(' '),
@@ -86,7 +91,8 @@ impl Marks {
         source: &Source,
         mut put: impl FnMut(usize),
     ) -> Result<usize> {
-        let row = row.get(self.indent..).unwrap_or_default().trim_end();
+        let row = row.get(self.indent..).unwrap_or_default();
+        let row = if self.is_boxed { row } else { row.trim_end() };
         let mut width: usize = 0;
         for (at, mark) in row.char_indices() {
             match mark {

@@ -60,27 +60,44 @@ pub(super) fn is_drawn_with_hashes(line: &str, text: &str) -> bool {
     text.as_ptr() == line.as_ptr() && is_hashes_and_dead(text)
 }
 
+/// Whether the dead cells are spaces and all rows have one length. The margins are then part of the board.
+fn is_box_of_spaces(text: &str) -> bool {
+    let is_row = |line: &&str| !line.is_empty() && !line.starts_with('!') && !is_prose(line);
+    let mut rows = text.lines().filter(is_row);
+    let width = rows.clone().next().map(|row| row.chars().count());
+    let fits = |row: &str| {
+        Some(row.chars().count()) == width && row.chars().all(|c| c == ' ' || is_alive(c))
+    };
+    rows.clone().all(fits) && rows.any(|row| row.contains(' '))
+}
+
 pub(super) fn parse(source: &Source) -> Result<Draft> {
     let mut draft = Draft::default();
     let mut drawn = (source.text.lines().map(str::trim_start))
         .filter(|line| !line.starts_with('!') && !is_prose(line));
     let hashes = (drawn.clone()).any(|line| !line.starts_with('#') && line.contains('#'))
         || drawn.all(is_hashes_and_dead);
+    let is_boxed = is_box_of_spaces(source.text);
     let classify = |line| match str::trim_start(line).chars().next() {
+        None if is_boxed && !str::is_empty(line) => PictureLine::Row(line),
         None => PictureLine::Empty,
         Some('!') => PictureLine::Comment(line),
         Some('#') if !hashes || is_prose(line) => PictureLine::Comment(line),
         Some(_) => PictureLine::Row(line),
     };
     // Empty lines are dead rows only once the comments or the picture have begun.
-    let mut lines = source.text.trim_end().lines().map(classify).peekable();
+    let text = match is_boxed {
+        true => source.text.trim_end_matches('\n'),
+        false => source.text.trim_end(),
+    };
+    let mut lines = text.lines().map(classify).peekable();
     let is_title =
         |line: &PictureLine| matches!(line, PictureLine::Empty) || line.row().is_some_and(is_prose);
     while let Some(title) = lines.next_if(is_title) {
         draft.read_note(title.row().unwrap_or_default());
     }
     let rows = lines.clone().filter_map(PictureLine::row);
-    let marks = Marks::of(rows.clone(), source)?;
+    let marks = Marks::of(rows.clone(), is_boxed, source)?;
     let blocks = Blocks::of(lines.clone());
     check_names(lines.clone(), blocks.is_some(), source)?;
     match blocks {

@@ -1,12 +1,15 @@
 //! Any bytes are a board or an error, and a board survives being written.
 #![no_main]
 
-use lifeplane::{Document, Format};
+use lifeplane::{Document, Format, Input};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // These lead to RLE, which has its own target.
     if !bytes.starts_with(b"\x93NUMPY") && bytes.iter().any(|byte| b"$!xX".contains(byte)) {
         return;
+    }
+    if let Ok(input) = Input::read(bytes, None) {
+        assert_eq!(input.count() > 0, input.frame(-1).is_ok());
     }
     let Ok(document) = Document::read(bytes, None) else {
         return;

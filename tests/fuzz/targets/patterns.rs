@@ -25,6 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if Universe::new(pattern).is_err() || pattern.population() > 10_000 || bytes.len() > 2000 {
         return;
     }
+    let mut set = Vec::new();
+    document.write(Format::Set, &mut set).unwrap();
+    let again = Document::read(&set[..], None).unwrap();
+    assert!(again.pattern().same_cells(pattern));
     for format in [Format::Rle, Format::Macrocell] {
         let mut written = Vec::new();
         document.write(format, &mut written).unwrap();
