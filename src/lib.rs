@@ -25,6 +25,7 @@
 //!
 //! - **Step many boards:** a [`Stepper`] steps a whole [`Stack`] of them, under any rule and edges. It
 //!   also counts their cells at chosen [`Times`], and finds their [`Fates`].
+//! - **Test a solution:** a [`Judge`] finds the smallest case that somebody's own step gets wrong.
 //! - **Combine patterns:** a [`Scene`] puts several together, each run, turned and placed.
 //! - **Record a run:** a [`Film`] says when frames are taken, and a [`Recorder`] writes them in some
 //!   [`Form`].
@@ -64,6 +65,8 @@ mod record;
 mod search;
 mod stepper;
 
+mod judge;
+
 #[cfg(feature = "serde")]
 mod serde;
 
@@ -86,6 +89,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use geometry::{Point, Rect};
 pub use io::{Document, Input, OutputFile};
+pub use judge::{Judge, Reply, Report};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use record::{Animation, Picture, Theme};
@@ -93,7 +97,7 @@ pub use record::{Checkpoint, Film, Form, Recorder, Series};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};
-pub use stepper::{Explanation, Stepper, Times};
+pub use stepper::{Explanation, Problem, Stepper, Times};
 pub use support::engine_name::Engine;
 pub use support::number::parse_count;
 pub use support::poll::Progress;

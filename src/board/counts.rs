@@ -11,7 +11,8 @@ use crate::support::allocate::zeroed;
 ///
 /// A count takes 1, 2, 4 or 8 bytes: the fewest that hold a square that is full in every frame. So
 /// the type does not depend on the cells. [`Stepper::populations`](crate::Stepper::populations) gives
-/// counts too, with a whole frame for a square.
+/// counts too, with a whole frame for a square. Those leave room for a sign and are written as signed
+/// integers, so that differences of them are right.
 ///
 /// ```
 /// use lifeplane::{Pattern, Rect, Universe};
@@ -26,7 +27,7 @@ use crate::support::allocate::zeroed;
 pub struct Counts {
     width: usize,
     height: usize,
-    /// The shape that it is written in, if that is not (height, width).
+    /// The shape of populations. Other counts have the shape (height, width).
     sides: Option<Vec<usize>>,
     bytes_per_count: usize,
     /// Row after row, little-endian.
@@ -82,7 +83,7 @@ impl Counts {
         frames: usize,
         most: u64,
     ) -> Result<Self> {
-        let bytes_per_count = bytes_to_hold(most);
+        let bytes_per_count = bytes_per_population(most);
         Ok(Self {
             width: frames,
             height: boards,
@@ -94,6 +95,10 @@ impl Counts {
                     .saturating_mul(bytes_per_count),
             )?,
         })
+    }
+
+    pub(crate) fn are_populations(&self) -> bool {
+        self.sides.is_some()
     }
 
     pub(crate) fn sides(&self) -> Vec<usize> {
@@ -175,8 +180,13 @@ fn bytes_per_count(window: Rect, zoom: u64, frames: u64) -> usize {
 }
 
 /// The size of the smallest unsigned type that holds `most`.
-pub(crate) fn bytes_to_hold(most: u64) -> usize {
+fn bytes_to_hold(most: u64) -> usize {
     (most.max(1).ilog2() as usize / 8 + 1).next_power_of_two()
+}
+
+/// The size of the smallest signed type that holds `most`.
+pub(crate) fn bytes_per_population(most: u64) -> usize {
+    bytes_to_hold(most.saturating_mul(2))
 }
 
 /// How many `zoom` by `zoom` squares cover `window`, across and down. Fails if `zoom` is 0.

@@ -3,7 +3,7 @@
 use super::Board;
 
 /// The most cells that are named.
-const NAMED_CELLS: usize = 8;
+pub(crate) const NAMED_CELLS: usize = 8;
 
 impl Board {
     /// Says in words how this board differs from the `right` one, if it does.
@@ -17,29 +17,43 @@ impl Board {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn mistakes(&self, right: &Self) -> Option<String> {
-        let size = |board: &Self| format!("{} rows of {} cells", board.height(), board.width());
-        if size(self) != size(right) {
-            return Some(format!(
-                "it has {}, and the board has {}",
-                size(self),
-                size(right)
-            ));
-        }
+        other_size(self, right).or_else(|| {
+            let mut wrong = self.wrong_cells(right).map(|(what, ..)| what);
+            let mut parts: Vec<String> = wrong.by_ref().take(NAMED_CELLS).collect();
+            let more = wrong.count();
+            parts.extend((more > 0).then(|| format!("and {more} more")));
+            (!parts.is_empty()).then(|| parts.join("; "))
+        })
+    }
+
+    /// What is wrong with each cell that differs from a board of the same size, and its x and y.
+    pub(crate) fn wrong_cells(
+        &self,
+        right: &Self,
+    ) -> impl Iterator<Item = (String, usize, usize)> + Clone {
         let cells = std::iter::zip(self.as_bytes(), right.as_bytes()).enumerate();
         let wrong = cells.filter(|(_, (given, right))| given != right);
-        let describe = |(index, (given, should)): (usize, (&u8, &u8))| {
+        wrong.map(|(index, (given, should))| {
             let (y, x) = (index / right.width(), index % right.width());
-            format!("board[{y}][{x}] should be {should}, not {given}")
-        };
-        listed(wrong.clone().map(describe), wrong.count() as u128)
+            (
+                format!("board[{y}][{x}] should be {should}, not {given}"),
+                x,
+                y,
+            )
+        })
     }
 }
 
-/// The first few of so many mistakes, if there are any.
-pub(crate) fn listed(mistakes: impl Iterator<Item = String>, count: u128) -> Option<String> {
-    let mut parts: Vec<String> = mistakes.take(NAMED_CELLS).collect();
-    if count > NAMED_CELLS as u128 {
-        parts.push(format!("and {} more", count - NAMED_CELLS as u128));
-    }
-    (count > 0).then(|| parts.join("; "))
+/// Says so if the boards differ in size.
+pub(crate) fn other_size(given: &Board, right: &Board) -> Option<String> {
+    let size = |board: &Board| (board.height(), board.width());
+    let words = |(height, width)| format!("{height} rows of {width} cells");
+    let (given, right) = (size(given), size(right));
+    (given != right).then(|| {
+        format!(
+            "it has {}, and the board has {}",
+            words(given),
+            words(right)
+        )
+    })
 }

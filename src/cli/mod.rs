@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 use lifeplane::ErrorKind;
 
 use args::input;
-use commands::{analyze, find, merge, objects, open, patterns, run, search, step, watch};
+use commands::{analyze, find, judge, merge, objects, open, patterns, run, search, step, watch};
 use failure::Outcome;
 use print::shell;
 
@@ -26,6 +26,7 @@ Examples:
   lifeplane run gosper-glider-gun --loop -o gun.gif
   lifeplane run gosper-glider-gun -g 1e18
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
+  lifeplane judge -- python3 solution.py
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
   lifeplane analyze r-pentomino
   lifeplane analyze glider glider@12,1,flip-x,+2
@@ -38,6 +39,7 @@ Examples:
 enum Command {
     Open(open::Open),
     Step(step::Step),
+    Judge(judge::Judge),
     Run(run::Run),
     Analyze(analyze::Analyze),
     Objects(objects::Objects),
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Open(open) => open.execute(),
         Command::Step(step) => step.execute(),
+        Command::Judge(judge) => judge.execute(),
         Command::Run(run) => run.execute(),
         Command::Analyze(analyze) => analyze.execute(),
         Command::Objects(objects) => objects.execute(),

@@ -25,6 +25,8 @@ pub enum To {
     Csv,
     /// The window as a numpy array of uint8
     Npy,
+    /// The live cells as {(1, 0), (2, 1)}
+    Set,
     /// Run-length encoding, with rule, position and generation
     Rle,
     /// Plaintext: a picture of . and O
@@ -78,6 +80,7 @@ impl To {
             Self::Json => Form::Cells(Format::Json),
             Self::Csv => Form::Cells(Format::Csv),
             Self::Npy => Form::Cells(Format::Npy),
+            Self::Set => Form::Cells(Format::Set),
             Self::Rle => Form::Cells(Format::Rle),
             Self::Cells => Form::Cells(Format::Cells),
             Self::Life106 => Form::Cells(Format::Life106),
@@ -112,6 +115,11 @@ impl Destination {
 
     pub fn is_given(&self) -> bool {
         self.to.is_some() || self.output.is_some()
+    }
+
+    /// Whether `--to` or the name of a file says what to write.
+    pub fn names_form(&self) -> bool {
+        self.to.is_some() || self.path().is_some()
     }
 
     /// Whether a form other than the one for people was named for standard output.

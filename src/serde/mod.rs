@@ -1,4 +1,5 @@
 //! The library's types for `serde`.
 
+mod reports;
 mod values;
 mod verdicts;

@@ -44,10 +44,14 @@ impl Stepper {
         }
     }
 
-    /// Nothing travels faster than a cell a generation. So cells deep inside the board are left
-    /// out, and the run leaps by as many generations as the rest are from the border.
-    fn first_birth_outside(&self, generations: u64, poll: Poll) -> Result<Option<u64>> {
-        let board = Rect::new((0, 0), self.frame.width(), self.frame.height())?;
+    /// The cells of board `index`, laid on `frame`, that can act beyond its border within so many
+    /// generations. Nothing travels faster than a cell a generation.
+    pub(super) fn near_border(
+        &self,
+        index: usize,
+        frame: Rect,
+        generations: u64,
+    ) -> Result<Pattern> {
         let is_near = |span: &Span| {
             let cells = Rect {
                 left: span.x,
@@ -55,14 +59,19 @@ impl Stepper {
                 right: span.x + 64,
                 bottom: span.y + 1,
             };
-            clearance(cells, board).is_none_or(|cells| cells < generations)
+            clearance(cells, frame).is_none_or(|cells| cells < generations)
         };
-        let mut plane = Universe::new(&Pattern {
-            tree: Arc::new(Tree::try_from_spans(
-                self.boards.spans(0, board).filter(is_near),
-            )?),
+        let spans = self.boards.spans(index, frame).filter(is_near);
+        Ok(Pattern {
+            tree: Arc::new(Tree::try_from_spans(spans)?),
             ..self.start.clone()
-        })?;
+        })
+    }
+
+    /// The run leaps by as many generations as the cells are from the border.
+    fn first_birth_outside(&self, generations: u64, poll: Poll) -> Result<Option<u64>> {
+        let board = Rect::new((0, 0), self.frame.width(), self.frame.height())?;
+        let mut plane = Universe::new(&self.near_border(0, board, generations)?)?;
         plane.share_threads(&self.threads);
 
         let target = self.start.generation + generations;

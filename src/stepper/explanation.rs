@@ -6,7 +6,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::rule::table::{CENTRE, bit_at};
 
 /// The most cells, in all generations, that anyone would read about.
-const MOST_CELLS: u64 = 1 << 20;
+pub(super) const MOST_CELLS: u64 = 1 << 20;
+
+pub(super) fn too_many_to_explain() -> Error {
+    let message = "more than 2^20 cells are too many to explain: use fewer cells or generations";
+    Error::new(ErrorKind::TooLarge, message)
+}
 
 /// One generation of a board, with the reason for each cell. See [`Stepper::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,10 +140,9 @@ impl Stepper {
             _ if self.start.rule.has_b0() && !self.true_cells => {
                 refuse("a B0 rule is explained only with true cells")
             }
-            _ if cells.saturating_mul(generations.max(1)) > MOST_CELLS => Err(Error::new(
-                ErrorKind::TooLarge,
-                "more than 2^20 cells are too many to explain: use a smaller board or fewer generations",
-            )),
+            _ if cells.saturating_mul(generations.max(1)) > MOST_CELLS => {
+                Err(too_many_to_explain())
+            }
             None => {
                 refuse("a step is explained with dead, wrapped or infinite edges, not on this grid")
             }

@@ -205,7 +205,7 @@ impl Stepper {
     }
 
     /// A board on the plane, under the grid that the edges amount to.
-    fn pattern(&self, board: usize) -> Result<Pattern> {
+    pub(super) fn pattern(&self, board: usize) -> Result<Pattern> {
         let (rule, frame) = self.on_plane();
         Ok(Pattern {
             tree: Arc::new(Tree::try_from_spans(self.boards.spans(board, frame))?),

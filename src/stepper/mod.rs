@@ -4,21 +4,27 @@
 //! reads it back through a window. The [dense engine](crate::engine::dense) steps many boards side by
 //! side in one array of bits. `plan` picks the cheaper, and `run` shares the boards among the
 //! threads.
+//!
+//! A set of cells has no border, so `sets` runs it on the plane alone. A `Problem` is either kind.
 
 mod border;
 mod bytes;
-mod check_answer;
+mod decision;
 mod explanation;
 mod fates;
 mod group;
+mod outside;
 mod plan;
 mod populations;
+mod problem;
 mod projection;
 mod run;
+mod sets;
 mod stats;
 mod times;
 
 pub use explanation::Explanation;
+pub use problem::Problem;
 pub use times::Times;
 
 use std::fmt;
@@ -118,8 +124,8 @@ impl Stepper {
     ///
     /// # Errors
     ///
-    /// If the frame is too large for a board, cells lie outside the rule's grid, or the boards of a
-    /// stack do not have the size of that grid.
+    /// If the frame is too large for a board, cells lie outside the rule's grid, the boards of a
+    /// stack do not have the size of that grid, or the input has several sets or sizes.
     pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
         let (rule, is_placed) = (input.rule(), input.states_place());
         let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
@@ -225,12 +231,6 @@ impl Stepper {
     /// The cells of a frame.
     fn frame_area(&self) -> usize {
         (self.window().width() * self.window().height()) as usize
-    }
-
-    /// Whether, this many generations on, a 1 is a dead cell. It never is with true cells.
-    pub fn is_inverted_after(&self, generations: u64) -> bool {
-        let generation = self.start.generation.wrapping_add(generations);
-        !self.true_cells && has_live_background(&self.start.rule, generation)
     }
 
     /// The boards `generations` later, in the same shape.

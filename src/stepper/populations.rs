@@ -6,13 +6,13 @@ use super::group::Group;
 use super::run::Room;
 use super::{Stepper, Times};
 use crate::board::Stack;
-use crate::board::counts::{Counts, bytes_to_hold};
+use crate::board::counts::{Counts, bytes_per_population};
 use crate::error::{Error, Result};
 use crate::support::poll::Progress;
 
 impl Stepper {
     /// The population of each frame that [`frames`](Self::frames) would give: a row for each board,
-    /// and a column for each frame. The counts are of the smallest type that holds a full frame.
+    /// and a column for each frame. The counts are of the smallest signed type that holds a full frame.
     ///
     /// With `against`, those boards run too, and the cells that differ are counted. It has as many
     /// boards as the stepper, or is a lone board.
@@ -55,7 +55,7 @@ impl Stepper {
         counts: &mut [u8],
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        let each = bytes_to_hold(self.frame_area() as u64).saturating_mul(times.frames()?);
+        let each = bytes_per_population(self.frame_area() as u64).saturating_mul(times.frames()?);
         if counts.len() != each.saturating_mul(self.boards.len()) {
             return Err(Error::invalid("the bytes are no room for these counts"));
         }

@@ -35,12 +35,16 @@ impl Times<'_> {
     }
 
     /// Whether the result has a side for the frames.
-    pub(super) fn is_series(&self) -> bool {
+    pub fn is_series(&self) -> bool {
         matches!(self, Self::Every { .. } | Self::At(_))
     }
 
-    /// Fails unless they suit so many boards.
-    pub(super) fn check(&self, boards: usize) -> Result<()> {
+    /// Checks that they suit so many boards.
+    ///
+    /// # Errors
+    ///
+    /// If times per board are more or fewer than that.
+    pub fn check(&self, boards: usize) -> Result<()> {
         match self {
             Self::PerBoard(each) if each.len() != boards => Err(Error::invalid(format!(
                 "there are {boards} boards, but generations for {}",
@@ -51,7 +55,8 @@ impl Times<'_> {
     }
 
     /// The same for only these of the boards.
-    pub(super) fn of_boards(self, boards: Range<usize>) -> Self {
+    #[must_use]
+    pub fn of_boards(self, boards: Range<usize>) -> Self {
         match self {
             Self::PerBoard(each) => Self::PerBoard(each.get(boards).unwrap_or_default()),
             shared => shared,
@@ -59,7 +64,11 @@ impl Times<'_> {
     }
 
     /// The frames of each board.
-    pub(super) fn frames(&self) -> Result<usize> {
+    ///
+    /// # Errors
+    ///
+    /// If `every` is 0.
+    pub fn frames(&self) -> Result<usize> {
         Ok(match *self {
             Self::Every { generations, every } => {
                 usize::try_from(Film::new(generations, every)?.frames()).unwrap_or(usize::MAX)

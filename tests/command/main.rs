@@ -2,12 +2,14 @@
 
 mod building;
 mod interruptions;
+mod judge;
 mod manual;
 mod outputs;
 mod safety;
 mod saved;
 mod scenes;
 mod search;
+mod sets;
 mod step;
 mod terminal;
 

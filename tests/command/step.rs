@@ -120,11 +120,19 @@ fn each_frame_goes_into_every_output() {
 }
 
 #[test]
-fn a_b0_rule_says_when_its_output_is_inverted() {
+fn a_b0_rule_gives_the_live_cells() {
     let step = |more: &str| lifeplane(&format!("step --rule B0/S --edges torus{more}"), "[[0,0]]");
-    assert!(step("").out == "[[0,0]]\n" && step("").err.contains("--true-cells"));
-    assert!(step(" -g 2").err.is_empty() && step(" -g 2 --every 1").err.contains("odd"));
-    assert!(step(" --true-cells").out == "[[1,1]]\n" && step(" --true-cells").err.is_empty());
+    assert!(step("").out == "[[1,1]]\n" && step("").err.is_empty());
+    assert_eq!(step(" -g 2 --every 1 --populations").out, "[0,2,0]\n");
+    assert!(
+        lifeplane("step --rule B0/S", "{(1,1)}")
+            .err
+            .contains("no set can list")
+    );
+    assert_eq!(
+        output("step --rule B0/S --window 9,9,2,1 --to json", "{(1,1)}"),
+        "[[1,1]]\n"
+    );
 }
 
 #[test]
@@ -166,12 +174,7 @@ fn an_answer_is_checked_against_the_run_that_was_asked_for() {
     let done = check("[[0,1,0],[0,1,1],[0,1,0]]");
     assert!(done.status == Some(1) && done.err.contains("board[1][2] should be 0, not 1"));
     assert_eq!(check("[[0]] --every 1").status, Some(2));
-    assert!(check("[[[0]],[[1]]]").err.contains("no stacks"));
-    assert!(
-        lifeplane("step --check [[0]]", "[[[0]],[[1]]]")
-            .err
-            .contains("no stacks")
-    );
+    assert!(check("[[[0]],[[1]]]").err.contains("2 answers for 1 case"));
 }
 
 #[test]
@@ -191,12 +194,14 @@ fn a_set_of_cells_is_checked_at_its_place_on_the_whole_plane() {
         (glider, "#CXRLE Pos=7,7\nx=3,y=3\nbo$2bo$3o!", "right"),
         (glider, glider, "(8, 7) should be alive"),
         (block, block, "right"),
-        (block, "[[1,1],[1,1]]", "right"),
+        (block, "[[2,2],[2,3],[3,2],[3,3]]", "right"),
+        (block, "OO\nOO", "right"),
         (block, "{(7,7),(7,8),(8,7),(8,8)}", "(7, 7) should be dead"),
         (block, "#CXRLE Pos=7,7\nx=2,y=2\n2o$2o!", "should be dead"),
         (block, "set()", "(2, 2) should be alive"),
         ("{(2,2)}", "set()", "right"),
         ("{(2,2)}", "[]", "right"),
+        ("{(2,2)}", "{}", "right"),
     ] {
         let start = start.replace([' ', '\n'], "");
         let done = lifeplane(
@@ -253,7 +258,10 @@ fn populations_have_the_shape_of_the_stack_and_its_frames() {
     let folder = tempfile::tempdir().unwrap();
     lifeplane_in(folder.path(), "step --populations -o a.npy", TWO);
     let file = std::fs::read(folder.path().join("a.npy")).unwrap();
-    assert!(String::from_utf8_lossy(&file).contains("'shape': (2,)") && file.ends_with(&[1, 4]));
+    assert!(
+        String::from_utf8_lossy(&file).contains("'|i1', 'fortran_order': False, 'shape': (2,)")
+    );
+    assert!(file.ends_with(&[1, 4]));
 }
 
 #[test]

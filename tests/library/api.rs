@@ -342,7 +342,6 @@ fn stacks_and_steppers() -> Result<()> {
     let _: fn(&mut Stepper, Engine) = Stepper::set_engine;
     let _: fn(&mut Stepper, usize) = Stepper::set_threads;
     let _: fn(&mut Stepper, bool) = Stepper::set_true_cells;
-    let _: fn(&Stepper, u64) -> bool = Stepper::is_inverted_after;
     let _: fn(&Stepper, u64) -> Result<Stack> = Stepper::after;
     let _: fn(&Stepper, u64, u64) -> Result<Stack> = Stepper::film;
     let _: fn(&Stepper, &Stack, usize, u64) -> Result<Document> = Stepper::to_document;
@@ -539,7 +538,10 @@ fn answers_and_rare_finds() {
 fn sets_as_answers_and_b0() {
     let _: fn(&Rule) -> bool = Rule::has_b0;
     type Poll = fn(Progress) -> ControlFlow<()>;
-    let _: fn(&Stepper, Input, u64, Poll) -> Result<Option<String>> = Stepper::mistakes;
+    let _: fn(Input, Option<Edges>) -> Result<Vec<lifeplane::Problem>> = lifeplane::Problem::all_of;
+    let _: fn(&[lifeplane::Problem], Input, lifeplane::Times, Poll) -> Result<lifeplane::Report> =
+        lifeplane::Report::of_answers;
+    let _: fn(Rule, Edges, u64) -> Result<lifeplane::Judge> = lifeplane::Judge::new;
 }
 
 #[test]

@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "scene"],
     &["record"],
     &["stepper", "search"],
+    &["judge"],
     &["serde"],
     &["viewer"],
     &["web"],

@@ -12,6 +12,7 @@ mod growth;
 mod hashlife;
 mod hauls;
 mod history;
+mod judge;
 mod layers;
 mod limits;
 mod loops;

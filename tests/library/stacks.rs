@@ -135,11 +135,6 @@ fn stored_cells_under_b0_are_those_of_the_plane() {
         let dense = stepper.film(5, 1).unwrap();
         stepper.set_engine(Engine::Sparse);
         assert_eq!(dense, stepper.film(5, 1).unwrap());
-        let always = counts.1.contains('8');
-        assert_eq!(
-            [0, 1, 2].map(|time| stepper.is_inverted_after(time)),
-            [always, true, always]
-        );
     }
 }
 
@@ -357,10 +352,6 @@ fn stacks_as_people_write_them() {
         assert_eq!(read(bytes).unwrap(), expected, "{}", bytes.escape_ascii());
     }
     for (text, cause) in [
-        (
-            "[[0,1]]\n[[0,1],[1,1]]",
-            "line 2, column 1: board 2 has 2 rows",
-        ),
         ("[[0,1]]\n[[0,2]]", "line 2, column 5"),
         ("[[0,1]]\n[[0,1]", "never closed"),
         ("[[[[0]],[[1]]],[[[0]]]]", "has 1 items"),

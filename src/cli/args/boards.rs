@@ -35,7 +35,7 @@ pub struct TimesArgs {
     times: Vec<u64>,
     /// Run each board for its own number of generations. FILE has one on each line
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["generations", "every", "times", "explain", "check"])]
+    #[arg(conflicts_with_all = ["generations", "every", "times", "explain"])]
     deltas: Option<PathBuf>,
 }
 

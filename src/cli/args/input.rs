@@ -138,8 +138,16 @@ fn unite(
 
 /// Reads one argument without a placement, and passes on any remarks about it.
 pub fn open(argument: &Path, rule: Option<&str>) -> Outcome<Input> {
+    open_with(argument, |argument| Input::from_argument(argument, rule))
+}
+
+/// The same with another way to read it.
+pub fn open_with(
+    argument: &Path,
+    read: impl FnOnce(&Path) -> lifeplane::Result<Input>,
+) -> Outcome<Input> {
     announce(argument);
-    let input = Input::from_argument(argument, rule).map_err(|error| with_hint(error, argument))?;
+    let input = read(argument).map_err(|error| with_hint(error, argument))?;
     input.remarks().for_each(note);
     Ok(input)
 }

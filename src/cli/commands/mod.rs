@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod find;
+pub mod judge;
 pub mod merge;
 pub mod objects;
 pub mod open;

@@ -6,5 +6,6 @@ pub mod haul;
 pub mod hints;
 pub mod panels;
 pub mod progress;
+pub mod report;
 pub mod shell;
 pub mod summary;

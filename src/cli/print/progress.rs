@@ -53,7 +53,17 @@ impl RunProgress {
     }
 
     pub fn poll(&mut self, progress: Progress) -> ControlFlow<()> {
-        self.show(progress);
+        self.show(Some(progress));
+        Self::go_on()
+    }
+
+    /// The same for work that counts nothing.
+    pub fn tick(&mut self) -> ControlFlow<()> {
+        self.show(None);
+        Self::go_on()
+    }
+
+    fn go_on() -> ControlFlow<()> {
         match interrupt::is_raised() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
@@ -65,7 +75,7 @@ impl RunProgress {
         self.bar = None;
     }
 
-    fn show(&mut self, progress: Progress) {
+    fn show(&mut self, progress: Option<Progress>) {
         if !self.wants_bar || self.started.elapsed() < self.due {
             return;
         }
@@ -80,6 +90,9 @@ impl RunProgress {
                 .with_style(style)
                 .with_elapsed(self.started.elapsed())
         });
+        let Some(progress) = progress else {
+            return bar.tick();
+        };
         let left =
             self.target.saturating_sub(progress.generation()) as f64 / self.generations as f64;
         bar.set_position(((1.0 - left) * BAR_STEPS as f64) as u64);
