@@ -152,3 +152,22 @@ def test_any_byte_but_0_is_a_true_boolean_as_in_pillow() -> None:
 def test_one_board_with_a_channel_gets_a_warning() -> None:
     with pytest.warns(UserWarning, match="channel"):
         lp.step(np.zeros((5, 6, 1), np.uint8))
+
+
+def test_a_bad_value_is_refused_before_anything_is_overwritten():
+    boards = np.ones((40_000, 32, 32), np.uint8)
+    boards[-1, -1, -1] = 2
+    with pytest.raises(ValueError, match="board 40000: row 32, column 32"):
+        lp.step(boards, out=boards)
+    assert boards.min() == 1
+
+
+def test_a_memory_map_is_stepped_in_place_without_a_copy(tmp_path):
+    boards = np.lib.format.open_memmap(tmp_path / "a.npy", "w+", np.uint8, (200_000, 32, 32))
+    boards[:, 1, :3] = 1
+    tracemalloc.start()
+    lp.step(boards, out=boards)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < boards.nbytes / 2
+    assert boards[-1, :3, 1].all()

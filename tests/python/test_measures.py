@@ -21,7 +21,7 @@ def test_listed_times_populations_and_damage_are_the_naive_ones(edges: str) -> N
     film, other = (naive_film(boards, [4, 0, 1], edges) for boards in (CELLS, CELLS[0]))
     assert np.array_equal(lp.step(CELLS, at=[4, 0, 1], edges=edges), film)
     counts = lp.populations(CELLS.astype(float), at=[4, 0, 1], edges=edges)
-    assert (counts.dtype, counts.tolist()) == (np.uint8, film.sum((-2, -1)).tolist())
+    assert (counts.dtype, counts.tolist()) == (np.int8, film.sum((-2, -1)).tolist())
     damage = lp.populations(CELLS, at=[4, 0, 1], edges=edges, against=CELLS[0])
     assert np.array_equal(damage, (film != other).sum((-2, -1)))
     assert lp.populations(CELLS[0, 0], 4, edges=edges) == film[0, 0, 0].sum()
@@ -63,7 +63,7 @@ def test_populations_take_no_memory_for_frames() -> None:
     counts = lp.populations(boards, 2000, every=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (counts.shape, counts.dtype) == ((100, 2001), np.uint16)
+    assert (counts.shape, counts.dtype) == ((100, 2001), np.int16)
     assert peak < 2 * counts.nbytes
 
 
@@ -157,3 +157,9 @@ def test_cells_are_listed_looked_up_and_erased() -> None:
     universe = lp.Universe(pattern)
     universe.erase(-5, 0, 6, 7)
     assert set(universe) == cells - {(0, 0)}
+
+
+@pytest.mark.parametrize(("width", "dtype"), [(127, np.int8), (128, np.int16), (2**15, np.int32)])
+def test_a_falling_curve_has_negative_differences(width, dtype):
+    curve = lp.populations(np.ones((1, width), np.uint8), 2, every=1)
+    assert (curve.dtype, curve[0], np.diff(curve).tolist()) == (dtype, width, [-2, -2])

@@ -1,6 +1,7 @@
 """Conway's Game of Life on the infinite plane, with numpy arrays in and out.
 
 - `step` runs a bounded board or a million of them, and `explain` shows why each cell lives or dies.
+- `judge` tests a step of your own, and finds the smallest case that it gets wrong.
 - `populations` and `fates` measure such boards as they run, and `picture` draws them.
 - A `Pattern` is cells on the plane as a value: read, run, placed, drawn and analysed.
 - A `Universe` holds such cells and changes in place.
@@ -12,6 +13,7 @@ x grows rightward and y downward, so an array is indexed `[y, x]`.
 from . import _native
 from ._boards import Explanation, explain, game_of_life, picture, step
 from ._image import Image
+from ._judge import Report, judge
 from ._measures import Fates, fates, populations
 from ._plane import Pattern, Universe, names
 from ._rules import rule_counts, rule_from_counts
@@ -23,10 +25,12 @@ __all__ = [
     "Haul",
     "Image",
     "Pattern",
+    "Report",
     "Universe",
     "explain",
     "fates",
     "game_of_life",
+    "judge",
     "names",
     "picture",
     "populations",
@@ -38,5 +42,5 @@ __all__ = [
 __version__: str = _native.VERSION
 
 # Pickles hold these names, and must outlast the private modules.
-for _class in (Explanation, Fates, Haul, Image, Pattern, Universe):
+for _class in (Explanation, Fates, Haul, Image, Pattern, Report, Universe):
     _class.__module__ = __name__

@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Mapping
-from typing import Any, NoReturn, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -84,29 +84,3 @@ def _refuse_ragged(rows: Any) -> None:
         if width != widths[0]:
             message = f"row {number}: this row has {width} values, but the first has {widths[0]}"
             raise ValueError(message) from None
-
-
-def as_bytes(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.uint8]:
-    """`part` of `whole` as bytes in C order. Those of a `uint8` array are not checked here."""
-    if part.dtype.char in "B?":
-        cells = np.ascontiguousarray(part).view(np.uint8)
-        # Any byte but 0 is true, and Pillow's are 255.
-        return (cells != 0).view(np.uint8) if part.dtype == bool and cells.max(initial=0) > 1 else cells
-    live: NDArray[np.bool_] = np.equal(part, 1, order="C")
-    if np.count_nonzero(live) + np.count_nonzero(part == 0) != part.size:
-        refuse_stray(whole, ValueError("the cells changed while they were read"))
-    return live.view(np.uint8)
-
-
-def refuse_stray(boards: NDArray[Any], otherwise: ValueError) -> NoReturn:
-    """Raises the error for the first value that is neither 0 nor 1, if there is one."""
-    is_stray = (boards != 0) & (boards != 1)
-    if not is_stray.any():
-        raise otherwise
-    at, (height, width) = int(is_stray.argmax()), boards.shape[-2:]
-    board = f"board {at // (height * width) + 1}: " if boards.ndim > 2 else ""
-    place = f"{board}row {at // width % height + 1}, column {at % width + 1}"
-    index = [int(side) for side in np.unravel_index(at, boards.shape)]
-    raise ValueError(
-        f"{place}: {boards.item(at)!r} is not a cell: only 0 and 1 are (index {index})"
-    ) from None

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import Window, as_boards, as_bytes, check_texts, natural, optional, refuse_stray
+from ._arguments import Window, as_boards, check_texts, natural, optional
+from ._cells import BATCH_CELLS, as_bytes, batches, check_cells, refuse_stray
 from ._image import Image
-from ._runs import BATCH_CELLS, Run, batches, warn_of_channel
+from ._runs import Run, warn_of_channel
 
 BYTE: np.dtype[Any] = np.dtype(np.uint8)
 
@@ -43,7 +44,8 @@ def step(
             the shape (..., T, H, W).
         at: In place of `generations`, a list of them: gives a frame after each, in that same shape.
         window: With infinite edges, the (x, y, width, height) to give. The board's top-left is 0,0.
-        out: An array to fill and return. If it is memory-mapped, it may be larger than memory.
+        out: An array to fill and return, which may be `boards`. If it is memory-mapped, it may be larger
+            than memory. A value that is no cell is refused before anything is written.
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
     """
@@ -67,13 +69,20 @@ def step(
         raise TypeError("out must be an array of numbers")
     elif out.shape != shape or not out.flags.writeable:
         raise ValueError(f"out must be a writeable array of the shape {shape}, and this has {out.shape}")
+    else:
+        check_cells(array)
     _fill(out, run)
     return out
 
 
+def _layout(array: NDArray[Any]) -> tuple[object, ...]:
+    """Equal for two views of the same cells, such as a memory map and the plain array of it."""
+    return array.ctypes.data, array.shape, array.strides, array.itemsize
+
+
 def _fill(later: NDArray[Any], run: Run) -> None:
     """Steps the boards by way of bytes in C order."""
-    is_in_place = later is run.boards
+    is_in_place = _layout(later) == _layout(run.boards)
     boards = run.boards.copy() if not is_in_place and np.may_share_memory(later, run.boards) else run.boards
     cells_each = max(1, math.prod(later.shape[boards.ndim - 2 :]), math.prod(boards.shape[-2:]))
     for batch in batches(boards.shape[:-2], max(1, BATCH_CELLS // cells_each)):

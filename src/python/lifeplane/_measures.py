@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import Window, as_boards, as_bytes, natural, refuse_stray
-from ._runs import BATCH_CELLS, Batch, Run, batches, checked, warn_of_channel
+from ._arguments import Window, as_boards, natural
+from ._cells import BATCH_CELLS, Batch, as_bytes, batches, refuse_stray
+from ._runs import Run, checked, warn_of_channel
 
 # In seconds. A shorter call shows no progress.
 PROGRESS_DELAY = 1
@@ -38,11 +39,11 @@ def populations(
     against: ArrayLike | None = None,
     engine: str = "auto",
     threads: int = 0,
-) -> NDArray[np.unsignedinteger[Any]]:
+) -> NDArray[np.signedinteger[Any]]:
     """The live cells in each frame that `step` would give for these arguments. No frame is kept.
 
-    The shape is (...), or (..., T) with `every` or `at`. The type is the smallest unsigned one that
-    holds a full board, so convert it before you subtract.
+    The shape is (...), or (..., T) with `every` or `at`. The type is the smallest signed one that
+    holds a full board, so `np.diff` is right.
 
     Args:
         against: Other boards, of a shape that broadcasts to that of `boards`. They run too, and the
@@ -52,7 +53,7 @@ def populations(
     warn_of_channel(array)
     run = Run(array, (generations, 0), every, at, (edges, rule, engine, threads, window))
     array, others = run.boards, None if against is None else _alike(as_boards(against), run.boards)
-    counts = _results.empty(run.sides, np.min_scalar_type(math.prod(run.frame)).newbyteorder("<"))
+    counts = _results.empty(run.sides, np.min_scalar_type(-1 - math.prod(run.frame)).newbyteorder("<"))
     for batch in _batches(array):
         cells = as_bytes(array[batch], array)
         other_cells = None if others is None else as_bytes(others[batch], others)

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import FilePath, Window, as_boards, as_bytes, as_window, check_texts, natural, optional
+from ._arguments import FilePath, Window, as_boards, as_window, check_texts, natural, optional
+from ._cells import as_bytes
 from ._image import Image
 
 Counts: TypeAlias = NDArray[np.unsignedinteger[Any]]

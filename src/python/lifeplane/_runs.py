@@ -1,10 +1,8 @@
-"""What `step`, `populations` and `fates` share: their arguments, and the cutting of a stack into batches."""
+"""What `step`, `populations` and `fates` share: their arguments."""
 
 from __future__ import annotations
 
-import math
 import warnings
-from collections.abc import Iterator
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -12,12 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Window, as_window, check_texts, natural, naturals, optional
+from ._cells import Batch
 
-# Boards go to the library in batches of about so many cells. That bounds what is copied for other
-# types and strides, and how long Ctrl-C waits for the copies.
-BATCH_CELLS = 1 << 25
-
-Batch: TypeAlias = tuple[int | slice, ...]
 When: TypeAlias = tuple[int, int | None, NDArray[np.uint64] | None, NDArray[np.uint64] | None]
 Options: TypeAlias = tuple[str | None, str | None, str, int, Window | None]
 
@@ -95,13 +89,3 @@ def warn_of_channel(boards: NDArray[Any]) -> None:
     if shape[-1] == 1 and boards.ndim > 2 and min(shape[-3:-1]) > 1:
         message = f"these are boards of {shape[-2]} by 1: if the last axis is a channel, pass boards[..., 0]"
         warnings.warn(message, stacklevel=3)
-
-
-def batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
-    """Indices that cut an array with these leading sides into parts of at most so many boards."""
-    if math.prod(sides) <= most:
-        yield ()
-    elif together := most // math.prod(sides[1:]):
-        yield from ((slice(first, first + together),) for first in range(0, sides[0], together))
-    else:
-        yield from ((index, *rest) for index in range(sides[0]) for rest in batches(sides[1:], most))

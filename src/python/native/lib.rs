@@ -6,6 +6,7 @@
 mod boards;
 mod call;
 mod haul;
+mod judge;
 mod pattern;
 mod universe;
 
@@ -20,6 +21,8 @@ mod _native {
     };
     #[pymodule_export]
     use crate::haul::{Haul, Search};
+    #[pymodule_export]
+    use crate::judge::judge;
     #[pymodule_export]
     use crate::pattern::{Pattern, names, write_file};
     #[pymodule_export]
