@@ -50,6 +50,7 @@ impl Backend for Sparse {
     }
 
     fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop> {
+        self.tallied = 0;
         if !alive {
             self.live.remove(&cell);
         } else if self.live.len() < memory / BYTES_PER_CELL {

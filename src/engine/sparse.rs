@@ -31,27 +31,33 @@ pub(crate) struct Sparse {
     // Scratch space, kept between steps for its allocation.
     tallies: HashMap<Point, Neighbourhood>,
     next: Vec<Point>,
+    /// The live cells that a stopped step has tallied already. Whoever changes `live` sets it to 0.
+    pub(crate) tallied: usize,
 }
 
 impl Sparse {
     /// Runs one generation, or on an error changes nothing. Now and then `check` is told the bytes in
-    /// use, and may stop the step.
+    /// use, and may stop the step. The next call goes on from there.
     pub(crate) fn step(
         &mut self,
         rule: &Table,
         grid: Option<&Grid>,
         mut check: impl FnMut(usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        self.tallies.clear();
-        for (index, &cell) in self.live.iter().enumerate() {
+        if self.tallied == 0 {
+            self.tallies.clear();
+        }
+        for &cell in self.live.iter().skip(self.tallied) {
             tally(&mut self.tallies, cell);
             if let Some(grid) = grid {
                 grid.images(cell, 1, |image| tally(&mut self.tallies, image));
             }
-            if index % 4096 == 4095 {
+            self.tallied += 1;
+            if self.tallied.is_multiple_of(4096) {
                 check(self.bytes())?;
             }
         }
+        self.tallied = 0;
 
         // Every cell is written down, and only those that live are kept: a branch on the rule would
         // be guessed wrong too often.

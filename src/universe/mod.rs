@@ -179,7 +179,9 @@ impl Universe {
         self.marks()
             .map_or(Ok(()), |_| rule.check_keeps_history())?;
         rule.check_holds(self.bounds())?;
-        if !matches!(self.cells, Cells::Sparse(_)) {
+        if let Cells::Sparse(sparse) = &mut self.cells {
+            sparse.tallied = 0;
+        } else {
             let copy = self
                 .cells
                 .copied_to(Engine::Tiles, &rule, self.room(Engine::Tiles));
