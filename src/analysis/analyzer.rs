@@ -59,6 +59,8 @@ const THOROUGH: Effort = Effort {
 #[derive(Clone)]
 pub struct Analyzer {
     limits: Limits,
+    /// For taking a pattern apart as it stands.
+    effort: Effort,
     memory_limit: Option<u64>,
     threads: Threads,
     /// Kept from the last pattern, and made anew when the rule changes.
@@ -75,6 +77,7 @@ impl Analyzer {
     pub(super) fn within(limits: Limits, threads: Threads) -> Self {
         Self {
             limits,
+            effort: THOROUGH,
             memory_limit: None,
             threads,
             tools: None,
@@ -84,6 +87,26 @@ impl Analyzer {
     /// With the default limits.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For answers that are wanted at once. It gives up after so many generations, or so many cells times
+    /// generations, and so gives the same answers on every machine.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_budget(generations: u64, work: u128) -> Self {
+        let limits = Limits {
+            generations,
+            work,
+            finds_escapes: false,
+            ..DEFAULT_LIMITS
+        };
+        let effort = Effort {
+            longest_period: generations,
+            work,
+        };
+        Self {
+            effort,
+            ..Self::within(limits, Threads::new(1))
+        }
     }
 
     /// Sets after how many generations to give up. The default is 1,000,000.
@@ -186,10 +209,11 @@ impl Analyzer {
                 format!("{population} cells are too many to take apart: the limit is {most}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
+        let effort = self.effort;
         self.in_context(rule, poll, |context, _| {
             let state = Separation::of(
                 &Universe::new(&pattern.cells_only().with_rule(rule))?,
-                THOROUGH,
+                effort,
                 context,
             )?;
             work(&state, context)

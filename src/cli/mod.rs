@@ -2,11 +2,11 @@
 
 mod args;
 mod commands;
+mod drawings;
 mod failure;
 mod interrupt;
 mod output;
 mod print;
-mod unsaved;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -8,16 +8,6 @@ use crate::error::{Error, ErrorKind, Result};
 /// The one callback of the library. It is told how far a run has come, and breaks to stop it.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
-/// A `poll` that breaks once the calling thread has worked for so long.
-#[cfg(feature = "viewer")]
-pub(crate) fn within(time: std::time::Duration) -> impl FnMut(Progress) -> ControlFlow<()> {
-    let stopwatch = super::clock::Clock::default().stopwatch();
-    move |_| match stopwatch.processor_time() < time {
-        true => ControlFlow::Continue(()),
-        false => ControlFlow::Break(()),
-    }
-}
-
 /// How far a run has come. See [`Universe::advance_with`](crate::Universe::advance_with).
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {

@@ -40,7 +40,7 @@ impl Viewer {
     pub(super) fn board(&self) -> Option<Rect> {
         match self.universe().rule().grid {
             Some(grid) => (grid.width.min(grid.height) > 0).then(|| grid.area()),
-            None => self.window,
+            None => self.timeline.window(),
         }
     }
 
@@ -56,48 +56,36 @@ impl Viewer {
     }
 
     pub(super) fn mark_board(&mut self) -> Result<()> {
-        self.finish_move()?;
         let live = self.universe().bounds_in(self.visible());
         let around_cells = live.map(|cells| cells.with_margin(2)).transpose()?;
-        let window = self.selection.or(around_cells).unwrap_or(self.visible());
-        self.set_window(Some(window));
-        self.selection = None;
-        Ok(())
-    }
-
-    pub(super) fn remove_board(&mut self) -> Result<()> {
-        self.finish_move()?;
-        self.set_window(None);
+        let window = self.tool.selected_area().or(around_cells);
+        self.set_window(Some(window.unwrap_or(self.visible())))?;
+        self.tool.select(None);
         Ok(())
     }
 
     /// The board starts with the present, on the unbounded plane.
-    fn set_window(&mut self, window: Option<Rect>) {
-        self.remember(Action::Edit);
-        let present = self.timeline.present();
+    pub(super) fn set_window(&mut self, window: Option<Rect>) -> Result<()> {
+        let present = Pattern::clone(&self.timeline.present());
         let rule = present.rule.without_grid();
-        self.timeline
-            .branch(Pattern::clone(&present).with_rule(rule));
-        self.window = window;
-        self.cells_changed();
+        self.change_setting(present.with_rule(rule), window, Action::Edit)
     }
 
     /// The generation stays, so that the same moment can be compared under all edges.
     pub(super) fn set_edges(&mut self, edges: Edges) -> Result<()> {
-        self.finish_move()?;
         let board =
             (self.board()).ok_or(Error::invalid("there is no board: mark a window first"))?;
         let origin = self.timeline.origin();
         let (start, area) = with_edges(&origin, board, edges)?;
         if start.population() < origin.population() {
-            self.notices
-                .push("the cells outside the board are gone: undo brings them back".into());
+            self.notify("the cells outside the board are gone: undo brings them back");
         }
         let generation = self.timeline.generation();
         self.remember(Action::Replacement);
-        self.timeline.restart(start);
-        (self.window, self.selection, self.follow) = (Some(area), None, None);
-        (self.camera).travel((area.left - board.left, area.top - board.top), 1, [0, 1]);
+        self.timeline.restart(start, Some(area));
+        self.tool.select(None);
+        self.view.follow = None;
+        (self.view.camera).travel((area.left - board.left, area.top - board.top), 1, [0, 1]);
         self.run_again_to(generation);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::camera::{Pixel, Screen};
+use super::export::ExportOptions;
 
 /// One thing for the [`Viewer`](super::Viewer) to do. Text is as it was typed. Places are pixels,
 /// and where none is given it is the cell in the middle of the screen.
@@ -53,6 +54,8 @@ pub enum Command {
     },
     /// Continues the stroke.
     DrawTo { at: Option<Pixel> },
+    /// Undoes the stroke that is under way, which has turned out to be a pinch.
+    TakeBackStroke,
     /// Begins a selection.
     Select { at: Option<Pixel> },
     /// Moves the selection's other corner.
@@ -61,7 +64,7 @@ pub enum Command {
     SelectAll,
     /// Drops the preview, or if there is none the selection.
     Cancel,
-    /// Kills the selected cells, or all.
+    /// Kills the selected cells, or drops those that are being pasted.
     Clear,
     /// Kills the cells outside the selection.
     Crop,
@@ -70,8 +73,12 @@ pub enum Command {
     /// Turns or flips the preview, the selection or everything, as in
     /// [`Pattern::turned`](crate::Pattern::turned).
     Turn { turn: String },
-    /// Changes the rule. A board keeps its edges, unless the rule names a grid. A History rule begins one.
-    SetRule { rule: String },
+    /// Changes the rule, and the grid too unless it `keeps_grid`. A History rule begins a history.
+    SetRule {
+        rule: String,
+        #[serde(default)]
+        keeps_grid: bool,
+    },
 
     /// Begins to keep the states of LifeHistory, or drops them.
     KeepHistory { is_on: bool },
@@ -83,7 +90,15 @@ pub enum Command {
     Replace { needle: String, with: String },
     /// Moves the selected objects back in time, or all.
     Rewind { generations: String },
+    /// Ends the finding, replacing or going back that is under way.
+    StopTask,
+    /// Asks for the verdict on the selection, or on all, within so many generations.
+    Analyze { generations: String },
 
+    /// Asks for the selected cells, or all, as RLE.
+    Copy,
+    /// Copies the selected cells and clears them.
+    Cut,
     /// Makes a preview of a file's bytes or a built-in name, with its middle at a place.
     Paste {
         #[serde(skip)]
@@ -107,6 +122,26 @@ pub enum Command {
     },
     /// Replaces everything with what a link's fragment holds.
     OpenLink { link: String },
+    /// Asks for the fragments of a link to the present, and of a small viewer of it.
+    Link,
+    /// Asks for the name of an export's file, and the command that writes the same.
+    Describe(ExportOptions),
+    /// Asks for a file.
+    Export(ExportOptions),
+
+    /// Replaces everything with the drawing in a stored record.
+    OpenDrawing {
+        #[serde(skip)]
+        input: Vec<u8>,
+    },
+    /// Gives the drawing in a stored record another name.
+    RenameDrawing {
+        #[serde(skip)]
+        input: Vec<u8>,
+        name: String,
+    },
+    /// Removes the record of this key from the store.
+    DeleteDrawing { key: String },
 
     /// Makes the selection a board with infinite edges, or without one the cells on the screen.
     MarkBoard,
@@ -116,37 +151,73 @@ pub enum Command {
     RemoveBoard,
 }
 
+/// When a command may be carried out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Timing {
+    /// It neither reads nor changes cells, so it overtakes the commands that wait.
+    AtOnce,
+    /// It gives a step that is under way another end, and so need not wait for that.
+    DuringStep,
+    AfterStep,
+}
+
 impl Command {
-    /// Whether it neither reads nor changes cells, so that it may overtake commands that wait.
-    pub(super) fn only_looks(&self) -> bool {
+    pub(super) fn timing(&self) -> Timing {
+        use Command::*;
+        match self {
+            Resize(_)
+            | Pan { .. }
+            | Zoom { .. }
+            | Fit
+            | LookAt { .. }
+            | Follow
+            | Trails
+            | Fates => Timing::AtOnce,
+            Faster { .. } | Pause | StopTask | RenameDrawing { .. } | DeleteDrawing { .. } => {
+                Timing::AtOnce
+            }
+            Run | RunOrPause | Step { .. } | GoTo { .. } | Reset | Undo | Redo => {
+                Timing::DuringStep
+            }
+            Open { .. } | OpenLink { .. } | OpenDrawing { .. } => Timing::DuringStep,
+            _ => Timing::AfterStep,
+        }
+    }
+
+    /// Whether cells that are being moved are put down first. The others act on those cells, drop them, or
+    /// do not care.
+    pub(super) fn ends_a_move(&self) -> bool {
+        use Command::*;
+        let keeps_them = matches!(
+            self,
+            Grab { .. } | DragTo { .. } | Nudge { .. } | Turn { .. } | PutDown
+        );
+        let drops_them = matches!(
+            self,
+            Cancel | Undo | Redo | Open { .. } | OpenLink { .. } | OpenDrawing { .. }
+        );
+        let does_not_care =
+            self.timing() == Timing::AtOnce || matches!(self, Pencil { .. } | Describe(_));
+        !(keeps_them || drops_them || does_not_care)
+    }
+
+    /// Whether a pause makes it pointless.
+    pub(super) fn sets_out(&self) -> bool {
         matches!(
             self,
-            Self::Resize(_)
-                | Self::Pan { .. }
-                | Self::Zoom { .. }
-                | Self::Fit
-                | Self::LookAt { .. }
-                | Self::Follow
-                | Self::Trails
-                | Self::Fates
-                | Self::Faster { .. }
-                | Self::Pause
+            Self::Run | Self::RunOrPause | Self::Step { .. } | Self::GoTo { .. }
         )
     }
 
-    /// Whether it gives a step that is under way another end, and so need not wait for it.
-    pub(super) fn changes_time(&self) -> bool {
-        matches!(
-            self,
-            Self::Run
-                | Self::RunOrPause
-                | Self::Step { .. }
-                | Self::GoTo { .. }
-                | Self::Reset
-                | Self::Undo
-                | Self::Redo
-                | Self::Open { .. }
-                | Self::OpenLink { .. }
-        )
+    /// The place for the bytes that come with it.
+    pub(crate) fn input_mut(&mut self) -> Option<&mut Vec<u8>> {
+        use Command::*;
+        match self {
+            Open { input, .. }
+            | Paste { input, .. }
+            | OpenDrawing { input }
+            | RenameDrawing { input, .. } => Some(input),
+            _ => None,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Viewer;
 use super::camera::{Area, Pixel};
+use super::tool::Source;
 use crate::geometry::Rect;
 use crate::pattern::marks::{Marks, shown_state};
 use crate::quadtree::zoom::count_tree;
@@ -93,19 +94,23 @@ fn shade_of(state: u8) -> u8 {
 
 impl Viewer {
     pub(super) fn dots(&self) -> Dots {
-        let (universe, window, zoom) = (self.universe(), self.camera.window(), self.camera.zoom());
+        let (universe, window, zoom) = (
+            self.universe(),
+            self.view.camera.window(),
+            self.view.camera.zoom(),
+        );
         let mut dots = Dots {
-            area: self.camera.area_of(window),
+            area: self.view.camera.area_of(window),
             columns: (window.width() / zoom) as usize,
             zoom,
             shades: shades(universe, window, zoom),
         };
         // A terminal has no colours for marks.
-        let has_colours = !self.camera.screen().is_terminal;
+        let has_colours = !self.view.camera.screen().is_terminal;
         if let Some(marks) = universe.marks().filter(|_| has_colours) {
             dots.add_marks(window, marks);
         }
-        if let Some(trails) = &self.trails {
+        if let Some(trails) = &self.view.trails {
             for (dot, lived) in dots
                 .shades
                 .iter_mut()
@@ -118,12 +123,15 @@ impl Viewer {
                 };
             }
         }
-        if let Some(preview) = &self.preview {
-            if let Some(source) = preview.source {
-                dots.paint(window, source, |shown, set| {
+        if let Some(preview) = self.tool.preview() {
+            if let Source::Lifted { area, rest, .. } = &preview.source {
+                dots.paint(window, *area, |shown, set| {
                     universe.count(shown, zoom, &mut |x, y, _| set(x, y, 0));
                     (universe.marks().iter())
                         .for_each(|marks| marks.paint(shown, zoom, |x, y, _| set(x, y, 0)));
+                    count_tree(&*rest.tree, shown, zoom, &mut |x, y, _| {
+                        set(x, y, Dots::ALIVE)
+                    });
                 });
             }
             dots.paint(window, preview.frame, |shown, set| {

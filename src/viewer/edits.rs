@@ -1,7 +1,8 @@
-//! Drawing, selecting, and what is done to a selection where it lies.
+//! Drawing, what is done to a selection where it lies, and changing the rule.
 
 use super::Viewer;
 use super::history::Action;
+use super::tool::Held;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -18,27 +19,26 @@ const LARGEST_FILL: u128 = 1 << 26;
 impl Viewer {
     pub(super) fn begin_stroke(&mut self, cell: Point, alive: Option<bool>) -> Result<()> {
         self.history.end_action();
-        self.anchor = cell;
-        let is_drawn = match self.pencil {
+        self.tool.anchor = cell;
+        let is_drawn = match self.tool.pencil {
             1 => self.universe().get(cell),
             state => self.timeline.present().state(cell) == state,
         };
-        self.drawn_state = self.pencil * u8::from(alive.unwrap_or(!is_drawn));
+        self.tool.drawn_state = self.tool.pencil * u8::from(alive.unwrap_or(!is_drawn));
         self.draw_to(cell)
     }
 
     pub(super) fn draw_to(&mut self, to: Point) -> Result<()> {
-        self.finish_move()?;
         self.pause();
-        let (from, alive) = (self.anchor, self.drawn_state % 2 == 1);
+        let (from, alive) = (self.tool.anchor, self.tool.drawn_state % 2 == 1);
         let grid = self.universe().rule().grid().unwrap_or(Rect::PLANE);
-        self.anchor = to;
+        self.tool.anchor = to;
         let cells = line(from, to).filter(|&cell| grid.contains(cell));
-        if self.drawn_state > 1 || self.universe().marks().is_some() {
+        if self.tool.drawn_state > 1 || self.universe().marks().is_some() {
             let present = self.timeline.present();
             present.rule.check_keeps_history()?;
-            let drawn = present.with_state(&Pattern::from_cells(cells)?, self.drawn_state)?;
-            if drawn != *present {
+            let drawn = present.with_state(&Pattern::from_cells(cells)?, self.tool.drawn_state)?;
+            if drawn != present.as_ref().clone().with_history() {
                 self.extend_stroke();
                 self.timeline.replace(drawn);
             }
@@ -61,51 +61,23 @@ impl Viewer {
         self.history.count_change();
     }
 
-    pub(super) fn begin_selection(&mut self, cell: Point) -> Result<()> {
-        self.finish_move()?;
-        self.anchor = cell;
-        self.select_to(cell);
-        Ok(())
-    }
-
-    pub(super) fn select_to(&mut self, cell: Point) {
-        self.selection = Some(Rect::of_cell(self.anchor).union(Rect::of_cell(cell)));
-    }
-
-    pub(super) fn select_all(&mut self) -> Result<()> {
-        self.finish_move()?;
-        self.selection = self.universe().extent();
-        Ok(())
-    }
-
-    /// The selected cells, or without a selection all.
-    pub(crate) fn selected(&mut self) -> Pattern {
-        match self.selection {
-            Some(selection) => self.universe().to_pattern_in(selection),
-            None => Pattern::clone(&self.timeline.present()),
-        }
-    }
-
-    /// The present without its cells and marks in `area`.
-    pub(super) fn present_outside(&mut self, area: Rect) -> Result<Pattern> {
-        self.timeline.present().erased(area)
-    }
-
     pub(super) fn clear(&mut self) -> Result<()> {
-        self.finish_move()?;
-        let rest = self.present_outside(self.selection.unwrap_or(Rect::PLANE))?;
+        if self.tool.selection().is_none() {
+            self.tool.held = Held::Nothing;
+            return Ok(());
+        }
+        let rest = self.unselected()?;
         self.change_to(rest)
     }
 
     pub(super) fn crop(&mut self) -> Result<()> {
-        self.finish_move()?;
-        let selected = self.selected();
-        self.change_to(selected)
+        let mut kept = Pattern::clone(&self.timeline.present()).erased(Rect::PLANE)?;
+        kept = kept.union(&self.selected())?;
+        self.change_to(kept)
     }
 
     pub(super) fn fill(&mut self, density: f64, seed: u64) -> Result<()> {
-        self.finish_move()?;
-        let wanted = self.selection.or(self.board()).unwrap_or(self.visible());
+        let wanted = (self.tool.selected_area().or(self.board())).unwrap_or(self.visible());
         let grid = self.universe().rule().grid().unwrap_or(Rect::PLANE);
         let Some(area) = wanted.intersection(grid) else {
             return Err(Error::invalid("the selection lies outside the board"));
@@ -119,21 +91,54 @@ impl Viewer {
         }
         let soup = Board::random(width as usize, height as usize, density, seed)?;
         let soup = Pattern::from_board(&soup).translated(area.left, area.top)?;
-        let filled = self.present_outside(area)?.union(&soup)?;
+        let filled = self.timeline.present().erased(area)?.union(&soup)?;
         self.change_to(filled)
     }
 
-    pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
+    /// Cells that lie outside a new grid are moved to its middle, and the view with them.
+    pub(super) fn set_rule(&mut self, text: &str, keeps_grid: bool) -> Result<()> {
         let (mut rule, states) = Rule::parse_with_states(text)?;
-        self.finish_move()?;
-        if self.edges().is_some() {
-            rule.grid = rule.grid.or(self.universe().rule().grid);
+        let before = self.universe().rule();
+        rule.grid = rule.grid.or(before.grid.filter(|_| keeps_grid));
+        let mut pattern = Pattern::clone(&self.timeline.present()).with_rule(rule);
+        if states != States::Two {
+            pattern = pattern.with_history();
         }
-        let present = Pattern::clone(&self.timeline.present());
-        self.change_to(match states {
-            States::Two => present.with_rule(rule),
-            _ => present.with_rule(rule).with_history(),
-        })
+        let outside = pattern
+            .extent()
+            .filter(|&cells| rule.check_holds(Some(cells)).is_err());
+        let middle = |cells: Rect| {
+            cells
+                .top_left()
+                .offset(cells.width() as i64 / 2, cells.height() as i64 / 2)
+        };
+        let Point { x, y } = outside.map(middle).unwrap_or_default();
+        if outside.is_some() {
+            pattern = pattern.translated(-x, -y)?;
+        }
+        let window = self.timeline.window().filter(|_| rule.grid == before.grid);
+        self.change_setting(
+            pattern,
+            window,
+            outside.map_or(Action::Edit, |_| Action::Replacement),
+        )?;
+        if outside.is_some() {
+            (self.tool.held, self.view.follow) = (Held::Nothing, None);
+            self.view.camera.travel((-x, -y), 1, [0, 1]);
+            self.time_changed();
+        }
+        Ok(())
+    }
+
+    pub(super) fn keep_history(&mut self, is_on: bool) -> Result<()> {
+        let (present, window) = (
+            Pattern::clone(&self.timeline.present()),
+            self.timeline.window(),
+        );
+        match is_on {
+            true => self.change_setting(present.with_history(), window, Action::Edit),
+            false => self.change_setting(present.without_history(), window, Action::Edit),
+        }
     }
 }
 

@@ -32,8 +32,8 @@ pub(crate) enum Scope {
 }
 
 /// As they were typed. Without `generations` there is one frame, the present.
-#[derive(Clone, Debug, Deserialize)]
-pub(crate) struct ExportOptions {
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ExportOptions {
     pub(crate) extension: String,
     pub(crate) scope: Scope,
     pub(crate) generations: Option<String>,
@@ -45,7 +45,7 @@ pub(crate) struct ExportOptions {
 }
 
 /// What is chosen and not typed.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Choices {
     is_light: bool,
@@ -67,12 +67,12 @@ pub(crate) struct Export {
 
 impl Viewer {
     /// With the present, so that the file can be written elsewhere.
-    pub(crate) fn export(&mut self, options: ExportOptions) -> Result<(Export, Pattern)> {
-        self.finish_move()?;
+    pub(super) fn export(&mut self, options: ExportOptions) -> Result<(Export, Pattern)> {
         let window = match options.scope {
             Scope::All => None,
             Scope::Selection => Some(
-                self.selection
+                self.tool
+                    .selected_area()
                     .ok_or(Error::invalid("nothing is selected"))?,
             ),
             Scope::Board => Some(self.board().ok_or(Error::invalid("there is no board"))?),
@@ -93,7 +93,8 @@ impl Viewer {
             series: count(options.generations)?.map(|generations| (generations, every)),
         };
         export.recorder(export.film()?)?.check()?;
-        Ok((export, Pattern::clone(&self.timeline.present())))
+        let present = self.timeline.present();
+        Ok((export, self.named(&present)))
     }
 }
 
@@ -131,23 +132,16 @@ impl Export {
     /// The file's bytes.
     pub(crate) fn write(&self, pattern: &Pattern, poll: Poll) -> Result<Vec<u8>> {
         let mut universe = Universe::new(pattern)?;
+        // The generation decides how a moving window is rounded, and cells in a command start at 0.
+        if self.form()?.needs_window() && spelt_out(pattern).is_some() {
+            universe.set_generation(0);
+        }
         let film = match self.choices {
             Choices { loops: true, .. } => self.film()?.looping(&mut universe, &mut *poll)?,
             Choices { tracks: true, .. } => self.film()?.tracking(&universe, &mut *poll)?,
             _ => self.film()?,
         };
         Ok(self.recorder(film)?.record(&mut universe, poll)?.0)
-    }
-
-    /// Whether the file holds every cell and mark, and can be opened again.
-    pub(crate) fn keeps_all(&self, pattern: &Pattern) -> bool {
-        let whole = self.window.zip(pattern.extent());
-        let holds_states = match self.form() {
-            Ok(Form::Cells(Format::Rle | Format::Macrocell)) => true,
-            Ok(Form::Cells(_)) => !pattern.has_history(),
-            _ => false,
-        };
-        holds_states && !self.choices.loops && whole.is_none_or(|(it, all)| it.encloses(all))
     }
 
     pub(crate) fn file_name(&self, pattern: &Pattern) -> String {

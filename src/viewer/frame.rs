@@ -4,8 +4,9 @@ use super::Viewer;
 use super::border::Border;
 use super::camera::Area;
 use super::dots::Dots;
+use super::drawings::Storage;
 use super::fates::fates;
-use crate::analysis::Match;
+use super::tool::Source;
 use crate::board::Edges;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -21,7 +22,7 @@ const MOST_OUTLINED: usize = 2000;
 #[derive(Clone, Debug)]
 pub(crate) struct Matches {
     pub(crate) count: usize,
-    pub(crate) first: Vec<Match>,
+    pub(crate) first: Vec<(Rect, String)>,
     pub(crate) on_screen: Vec<Area>,
 }
 
@@ -53,6 +54,10 @@ pub struct Frame {
     pub target: Option<u64>,
     /// Whether the view moves with the pattern.
     pub is_following: bool,
+    /// How many commands wait for a step or a task.
+    pub waiting: usize,
+    /// How the storing of drawings goes.
+    pub storage: Storage,
 
     pub(crate) selection: Option<Marked>,
     /// One for each dot, or none if they are not shown.
@@ -68,61 +73,64 @@ pub struct Frame {
     pub(crate) can_go_back: bool,
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
-    pub(crate) is_unsaved: bool,
+    pub(crate) name: Option<String>,
+    /// What the task that commands wait for does.
+    pub(crate) task: Option<&'static str>,
 }
 
 impl Viewer {
     /// The screen as it is now.
     pub fn frame(&mut self) -> Frame {
-        self.has_changed = false;
-        let is_terminal = self.camera.screen().is_terminal;
+        self.pace.has_changed = false;
+        let is_terminal = self.view.camera.screen().is_terminal;
         let border = (!is_terminal).then(|| self.border()).flatten();
-        let (camera, timeline, universe) = (&self.camera, &self.timeline, self.universe());
+        let (camera, timeline, universe) = (&self.view.camera, &self.timeline, self.universe());
         let marked = |cells: Rect| (cells, camera.area_of(cells));
         let cell_area = |&cell: &Point| camera.area_of(Rect::of_cell(cell));
         let has_fates =
-            self.shows_fates && self.preview.is_none() && camera.scale() >= SMALLEST_FATE_SCALE;
+            self.view.shows_fates && !self.has_preview() && camera.scale() >= SMALLEST_FATE_SCALE;
         let fates = has_fates.then(|| fates(universe, camera.window()));
         Frame {
             dots: self.dots(),
             scale: camera.scale(),
             centre: (camera.centre(), cell_area(&camera.centre())),
             board: self.board().or(universe.rule().grid()).map(marked),
-            preview: self.preview.as_ref().map(|preview| marked(preview.frame)),
+            preview: self.tool.preview().map(|preview| marked(preview.frame)),
             curve: self.curve.iter().copied().collect(),
             rule: universe.rule(),
             speed: self.speed_in_words(),
-            is_running: self.is_running,
+            is_running: self.pace.is_running,
             target: timeline.is_busy().then(|| timeline.target()),
-            is_following: self.follow.is_some(),
-            selection: self
-                .selection
-                .filter(|_| self.preview.is_none())
-                .map(marked),
+            is_following: self.view.follow.is_some(),
+            selection: self.tool.selected_area().map(marked),
             fates: fates.flatten().unwrap_or_default(),
             edges: self.edges(),
             border: border.map(|border| {
                 let cells = border.cells().iter().map(cell_area).collect();
                 (border, cells)
             }),
-            is_array_pasted: self.preview.as_ref().is_some_and(|it| it.is_array),
+            is_array_pasted: (self.tool.preview())
+                .is_some_and(|it| matches!(it.source, Source::Pasted { is_array: true, .. })),
             matches: self.matches().map(|all| Matches {
                 count: all.len(),
                 first: all.iter().take(MOST_LISTED).cloned().collect(),
-                on_screen: (all.iter().map(Match::bounds))
+                on_screen: (all.iter().map(|found| found.0))
                     .filter(|cells| cells.intersection(camera.window()).is_some())
                     .take(MOST_OUTLINED)
                     .map(|cells| camera.area_of(cells))
                     .collect(),
             }),
             has_history: universe.marks().is_some(),
-            pencil: self.pencil,
-            has_trails: self.trails.is_some(),
-            shows_fates: self.shows_fates,
+            pencil: self.tool.pencil,
+            has_trails: self.view.trails.is_some(),
+            shows_fates: self.view.shows_fates,
             can_go_back: timeline.generation() > timeline.first_generation(),
-            can_undo: self.history.can_undo() || self.preview.is_some(),
+            can_undo: self.history.can_undo() || self.has_preview(),
             can_redo: self.history.can_redo(),
-            is_unsaved: timeline.has_unsaved_edits(),
+            waiting: self.queue.len(),
+            task: self.queue.task(),
+            storage: self.storage(),
+            name: self.name().map(String::from),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Viewer;
 use super::camera::Camera;
 use super::timeline::{Moment, forget_oldest};
+use super::tool::Selection;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -21,8 +22,7 @@ pub(super) enum Action {
 
 struct State {
     moment: Moment,
-    selection: Option<Rect>,
-    window: Option<Rect>,
+    selection: Option<Selection>,
     camera: Option<Camera>,
 }
 
@@ -67,9 +67,8 @@ impl Viewer {
     fn state(&mut self, with_camera: bool) -> State {
         State {
             moment: self.timeline.moment(),
-            selection: self.selection,
-            window: self.window,
-            camera: with_camera.then_some(self.camera),
+            selection: self.tool.selection().cloned(),
+            camera: with_camera.then_some(self.view.camera),
         }
     }
 
@@ -97,16 +96,41 @@ impl Viewer {
             self.timeline.replace(pattern);
             self.cells_changed();
         }
+        self.tool.stop_floating();
+        Ok(())
+    }
+
+    /// The same for another rule or another board, which makes no drawing.
+    pub(super) fn change_setting(
+        &mut self,
+        pattern: Pattern,
+        window: Option<Rect>,
+        action: Action,
+    ) -> Result<()> {
+        pattern.check_runs()?;
+        if pattern != *self.timeline.present() || window != self.timeline.window() {
+            self.remember(action);
+            self.timeline.branch(pattern, window);
+            self.cells_changed();
+        }
         Ok(())
     }
 
     /// A preview is taken back first.
     pub(super) fn undo(&mut self) {
-        if self.preview.take().is_none()
-            && let Some(earlier) = self.history.undo.pop()
-        {
+        if self.has_preview() {
+            self.tool.cancel();
+        } else if let Some(earlier) = self.history.undo.pop() {
             let present = self.exchange(earlier);
             self.history.redo.push(present);
+        }
+    }
+
+    pub(super) fn take_back_stroke(&mut self) {
+        if let Some(earlier) =
+            (self.history.undo).pop_if(|_| self.history.last_action == Some(Action::Stroke))
+        {
+            self.exchange(earlier);
         }
     }
 
@@ -125,14 +149,14 @@ impl Viewer {
             self.timeline.generation(),
         );
         self.timeline.restore(other.moment);
-        (self.selection, self.window, self.preview) = (other.selection, other.window, None);
         self.history.last_action = None;
         self.history.changes += 1;
         self.time_changed();
+        self.tool.hold(other.selection);
         if let Some(camera) = other.camera {
-            let screen = self.camera.screen();
-            (self.camera, self.follow) = (camera, None);
-            self.camera.resize(screen);
+            let screen = self.view.camera.screen();
+            (self.view.camera, self.view.follow) = (camera, None);
+            self.view.camera.resize(screen);
         }
         self.keep_in_view(before);
         left

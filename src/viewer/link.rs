@@ -1,166 +1,49 @@
-//! The viewer as text for the fragment of an address. It is a saved format: see docs/page.md.
+//! The viewer as a link, and as a *snapshot*: a link of any length, which brings a tab back after a reload.
 
-use std::io::{Read, Write};
 use std::sync::Arc;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
-use flate2::read::ZlibDecoder;
-use flate2::write::ZlibEncoder;
-use percent_encoding::percent_decode_str;
 
+use super::camera::{Camera, Screen};
+use super::fragment::{Link, VERSION, pack, text_of};
+use super::queue::Answer;
 use super::{Command, Viewer};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::Format;
-use crate::geometry::{Point, Rect};
-use crate::io::{Document, Input};
+use crate::geometry::Rect;
 use crate::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_LINK_LENGTH};
 use crate::pattern::Pattern;
-use crate::quadtree::{Quadtree, Tree};
-use crate::rule::Rule;
-use crate::scene::placement::coordinate;
-use crate::support::number::parse_count;
-use crate::support::text::{grouped, quoted};
+use crate::support::text::grouped;
 
-const VERSION: &str = "1";
+/// The plane in the iframe that page/share.js offers.
+const EMBEDDED: Screen = Screen {
+    width: 480,
+    height: 310,
+    is_terminal: false,
+};
 
-/// RLE is the shorter form, unless a pattern has more cells than this for each node of its tree.
-const CELLS_PER_NODE: u128 = 8;
-
-/// All fields of a link, checked.
-#[derive(Default)]
-struct Link {
-    input: Option<Input>,
-    rule: Option<Rule>,
-    generation: Option<u64>,
-    board: Option<Rect>,
-    centre: Option<Point>,
-    scale: Option<f64>,
-    speed: Option<i32>,
-    flags: Vec<String>,
-}
-
-impl Link {
-    /// `most_bytes` bounds the cells' text once it is unpacked, and with that all work on it.
-    fn parse(text: &str, most_bytes: u64) -> Result<Self> {
-        let fields = text.split('&').filter(|field| !field.is_empty());
-        let fields = fields.map(|field| field.split_once('=').unwrap_or((field, "")));
-        if let Some((_, version)) = fields
-            .clone()
-            .find(|&(name, it)| name == "v" && it != VERSION)
-        {
-            let message = format!(
-                "it has version {}, and this page reads {VERSION}",
-                quoted(version)
-            );
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
-        let mut link = Self::default();
-        for (name, value) in fields {
-            let value = percent_decode_str(value).decode_utf8_lossy();
-            (link.set(name, &value, most_bytes)).map_err(|error| error.about(quoted(name)))?;
-        }
-        Ok(link)
-    }
-
-    fn set(&mut self, name: &str, value: &str, most_bytes: u64) -> Result<()> {
-        let no_number = || Error::invalid(format!("{} is no number that fits here", quoted(value)));
-        match name {
-            "cells" | "pattern" if self.input.is_some() => {
-                return Err(Error::invalid("a link holds only one pattern"));
-            }
-            "cells" => self.input = Some(unpack(value, most_bytes)?),
-            "pattern" => self.input = Some(Input::named(value, None)?),
-            "rule" => self.rule = Some(value.parse()?),
-            "gen" => self.generation = Some(parse_count(value)?),
-            "board" => {
-                let [x, y, width, height] = coordinates(value)?;
-                let sides = [width, height].map(|side| side.max(1) as u64);
-                self.board = Some(Rect::new((x, y), sides[0], sides[1])?);
-            }
-            "at" => {
-                self.centre =
-                    Some(coordinates(value).and_then(|[x, y]| Point::default().translated(x, y))?)
-            }
-            "scale" => {
-                self.scale = Some(
-                    value
-                        .parse()
-                        .ok()
-                        .filter(|&it: &f64| it > 0.0)
-                        .ok_or_else(no_number)?,
-                )
-            }
-            "speed" => self.speed = Some(value.parse().map_err(|_| no_number())?),
-            "run" | "follow" | "trails" | "fates" | "edited" => self.flags.push(name.into()),
-            // The page reads `embed` by itself.
-            "v" | "embed" => {}
-            _ => return Err(Error::invalid("a link has no such field")),
-        }
-        Ok(())
-    }
-}
-
-fn coordinates<const N: usize>(text: &str) -> Result<[i64; N]> {
-    let numbers: Result<Vec<i64>> = text.split(',').map(|it| coordinate("each", it)).collect();
-    (numbers?.try_into())
-        .map_err(|_| Error::invalid(format!("expected {N} numbers between commas")))
-}
-
-fn unpack(value: &str, most_bytes: u64) -> Result<Input> {
-    let damaged = || Error::invalid("they are damaged, or were cut short when the link was copied");
-    let packed = URL_SAFE_NO_PAD.decode(value).map_err(|_| damaged())?;
-    let mut text = Vec::new();
-    let mut unpacker = ZlibDecoder::new(&packed[..]).take(most_bytes + 1);
-    unpacker.read_to_end(&mut text).map_err(|_| damaged())?;
-    if text.len() as u64 > most_bytes {
-        let message = format!("they unpack to more than {} bytes", grouped(most_bytes));
-        return Err(Error::new(ErrorKind::TooLarge, message));
-    }
-    // The reader would unpack gzip too, and past that limit.
-    Input::marked(
-        str::from_utf8(&text).map_err(|_| damaged())?.as_bytes(),
-        None,
-    )
-}
-
-fn text_of(pattern: &Pattern) -> Result<Vec<u8>> {
-    let nodes = pattern.sum_over_layers(|tree| tree.len() as u128);
-    let format = match pattern.sum_over_layers(Tree::population) > CELLS_PER_NODE * nodes {
-        true => Format::Macrocell,
-        false => Format::Rle,
-    };
-    let mut text = Vec::new();
-    Document::from(pattern.clone()).write(format, &mut text)?;
-    Ok(text)
-}
-
-/// The value of the field `cells`.
-fn pack(text: &[u8], level: Compression) -> Result<String> {
-    let mut packer = ZlibEncoder::new(Vec::new(), level);
-    packer.write_all(text)?;
-    Ok(URL_SAFE_NO_PAD.encode(packer.finish()?))
-}
-
-/// The state that the last snapshot began from, and its packed cells.
-pub(super) type PackedOrigin = Option<(Arc<Pattern>, String)>;
+/// The state that the last snapshot began from, its name, and its packed cells.
+pub(super) type PackedOrigin = Option<(Arc<Pattern>, Option<String>, String)>;
 
 impl Viewer {
-    /// A link to the present. If its cells are too many, the link has the latest edit and runs on from it.
-    pub(crate) fn link(&mut self) -> Result<String> {
-        self.finish_move()?;
+    /// Links to the present. If its cells are too many, they have the latest edit and run on from it.
+    pub(super) fn links(&mut self) -> Result<Answer> {
         let states = [self.timeline.present(), self.timeline.origin()];
         // No node takes less than a byte, so a larger tree need not be written to know.
         let candidates = states
             .iter()
             .filter(|it| it.tree.len() as u64 <= MAX_LINK_BYTES / 2);
         let mut links = candidates.filter_map(|state| {
-            let text = text_of(state)
+            let text = text_of(&self.named(state))
                 .ok()
                 .filter(|it| it.len() as u64 <= MAX_LINK_BYTES)?;
-            let link = self.link_from(state, &pack(&text, Compression::default()).ok()?);
-            (link.len() <= MAX_LINK_LENGTH).then_some(link)
+            let cells = pack(&text, Compression::default()).ok()?;
+            let whole = self.link_from(state, Some(self.view.camera), &cells);
+            let embedded = format!(
+                "embed&{}",
+                self.link_from(state, self.embedded_view(), &cells)
+            );
+            (whole.len().max(embedded.len()) <= MAX_LINK_LENGTH)
+                .then_some(Answer::Links { whole, embedded })
         });
         links.next().ok_or_else(|| {
             let most = grouped(MAX_LINK_LENGTH as u64);
@@ -171,47 +54,60 @@ impl Viewer {
         })
     }
 
-    /// Like a link of any length, for [`restore`](Self::restore). Between edits it costs little.
+    /// A view for a small screen with all the cells that show now. `None` if those are all there are: the
+    /// link then fits them to a frame of any size.
+    fn embedded_view(&self) -> Option<Camera> {
+        let (mut camera, all) = (self.view.camera, self.universe().extent()?);
+        let shown = all.intersection(self.visible()).unwrap_or(self.visible());
+        camera.resize(EMBEDDED);
+        camera.fit(shown, self.scale());
+        (shown != all).then_some(camera)
+    }
+
+    /// The whole state, for [`restore`](Self::restore). Between edits it costs little.
     ///
     /// # Errors
     ///
     /// If the cells are too many for a file.
     pub fn snapshot(&mut self) -> Result<String> {
-        let origin = self.timeline.origin();
+        let (origin, drawing) = (self.timeline.origin(), self.timeline.drawing());
+        let name = self.name().map(String::from);
         let cells = match self.packed_origin.take() {
-            Some((known, cells)) if Arc::ptr_eq(&known, &origin) => cells,
-            _ => pack(&text_of(&origin)?, Compression::fast())?,
+            Some((known, called, cells)) if Arc::ptr_eq(&known, &origin) && called == name => cells,
+            _ => pack(&text_of(&self.named(&origin))?, Compression::fast())?,
         };
-        let flag = if self.timeline.has_unsaved_edits() {
-            "&edited"
-        } else {
-            ""
-        };
-        let snapshot = self.link_from(&origin, &cells) + flag;
-        self.packed_origin = Some((origin, cells));
+        let mut snapshot = self.link_from(&origin, Some(self.view.camera), &cells);
+        let drawings = &self.timeline.drawings;
+        let key = drawing.and_then(|id| drawings.newest_key(id));
+        snapshot.extend(key.map(|key| format!("&drawing={key}")));
+        snapshot.extend(
+            drawing
+                .filter(|&id| drawings.is_behind(id))
+                .map(|_| "&edited"),
+        );
+        self.packed_origin = Some((origin, name, cells));
         Ok(snapshot)
     }
 
     /// The cells come last, so that a link that is cut short is known to be.
-    fn link_from(&self, start: &Pattern, cells: &str) -> String {
-        let (generation, camera) = (self.timeline.generation(), &self.camera);
-        let scale = camera.scale() as f32;
-        let mut link = format!(
-            "v={VERSION}&at={}&scale={scale}&speed={}",
-            camera.centre(),
-            self.speed
+    fn link_from(&self, start: &Pattern, view: Option<Camera>, cells: &str) -> String {
+        let mut link = format!("v={VERSION}");
+        link.extend(
+            view.map(|view| format!("&at={}&scale={}", view.centre(), view.scale() as f32)),
         );
+        link += &format!("&speed={}", self.pace.speed);
+        let generation = self.timeline.generation();
         if generation != start.generation {
             link += &format!("&gen={generation}");
         }
-        if let Some(window) = self.window.filter(|_| start.rule.grid.is_none()) {
+        if let Some(window) = self.timeline.window().filter(|_| start.rule.grid.is_none()) {
             link += &format!("&board={window}");
         }
         let flags = [
-            ("&run", self.is_running),
-            ("&follow", self.follow.is_some()),
-            ("&trails", self.trails.is_some()),
-            ("&fates", self.shows_fates),
+            ("&run", self.pace.is_running),
+            ("&follow", self.view.follow.is_some()),
+            ("&trails", self.view.trails.is_some()),
+            ("&fates", self.view.shows_fates),
         ];
         link.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
         link + "&cells=" + cells
@@ -224,7 +120,7 @@ impl Viewer {
         };
         // What was there before the first link is not worth an undo.
         let is_untouched = self.edits() == 0;
-        (link.and_then(|link| self.show(link)))
+        (link.and_then(|mut link| self.show(&mut link)))
             .map_err(|error| error.about("this link cannot be opened"))?;
         if is_untouched {
             self.history.forget();
@@ -232,23 +128,33 @@ impl Viewer {
         Ok(())
     }
 
-    /// Goes to a snapshot, and forgets all else.
+    /// Goes to a snapshot or to the record of a drawing, and forgets all else. Edits that the snapshot was
+    /// ahead of the store by are stored now.
     ///
     /// # Errors
     ///
     /// If it is damaged.
     pub fn restore(&mut self, snapshot: &str) -> Result<()> {
-        self.show(Link::parse(snapshot, MAX_INPUT_BYTES)?)?;
+        if snapshot.starts_with('{') {
+            self.open_drawing(snapshot.as_bytes())?;
+        } else {
+            let mut link = Link::parse(snapshot, MAX_INPUT_BYTES)?;
+            self.show(&mut link)?;
+            let drawings = &mut self.timeline.drawings;
+            let known = link.drawing.as_deref().map(|key| drawings.of_key(key));
+            let drawing = known.or_else(|| link.has("edited").then(|| drawings.begin()));
+            self.timeline.adopt(link.board, drawing);
+            if let Some(id) = drawing.filter(|_| link.has("edited")) {
+                let content = self.timeline.drawings.content(id);
+                self.timeline.drawings.want(id, content);
+            }
+        }
         self.history.forget();
         Ok(())
     }
 
-    fn show(&mut self, link: Link) -> Result<()> {
-        let input = link
-            .input
-            .ok_or(Error::invalid("it has no `cells` and no `pattern`"))?;
-        let (is_array, rule) = (input.stack().is_some(), link.rule.unwrap_or(input.rule()));
-        let document = input.with_rule(rule).into_document()?;
+    fn show(&mut self, link: &mut Link) -> Result<()> {
+        let (document, is_array) = link.take_document()?;
         let generation = link.generation.unwrap_or(document.pattern().generation);
         if generation < document.pattern().generation {
             return Err(Error::invalid(
@@ -257,37 +163,31 @@ impl Viewer {
         }
         self.open_document(&document, is_array)?;
 
-        let has = |flag: &str| link.flags.iter().any(|it| it == flag);
-        self.window = link.board;
+        self.timeline.adopt(link.board, None);
         self.fit();
-        self.shows_fates |= has("fates");
-        self.set_trails(has("trails"));
-        self.change_speed(
-            link.speed
-                .map_or(0, |speed| speed.saturating_sub(self.speed)),
-        );
-        if has("edited") {
-            self.timeline.mark_unsaved();
-        }
-        if has("follow") {
+        self.view.shows_fates |= link.has("fates");
+        self.set_trails(link.has("trails"));
+        self.change_speed((link.speed).map_or(0, |speed| speed.saturating_sub(self.pace.speed)));
+        if link.has("follow") {
             self.begin_following();
         }
         // The view is that of the generation to come, and one that follows gets there by itself.
-        if let Some(centre) = link
-            .centre
-            .filter(|_| self.follow.is_none() || link.generation.is_none())
+        let camera = &mut self.view.camera;
+        if let Some(centre) =
+            (link.centre).filter(|_| self.view.follow.is_none() || link.generation.is_none())
         {
-            self.camera.look_at(Rect::of_cell(centre));
+            camera.look_at(Rect::of_cell(centre));
         }
         if let Some(scale) = link.scale {
-            self.camera
-                .magnify(scale / self.camera.scale(), self.camera.middle());
+            camera.magnify(scale / camera.scale(), camera.middle());
         }
         self.run_again_to(generation);
         if link.centre.is_none() && link.scale.is_none() {
-            self.waiting.push_back((Command::Fit, self.camera));
+            self.queue.push_front(Command::Fit, self.view.camera);
         }
-        self.is_running = has("run");
+        if link.has("run") {
+            self.run();
+        }
         Ok(())
     }
 }

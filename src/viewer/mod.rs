@@ -1,55 +1,76 @@
-//! The viewer behind `lifeplane open` and `lifeplane watch`. It is no stable API.
+//! The viewer behind the page and `lifeplane watch`. It is no stable API.
 //!
 //! A [`Viewer`] takes [`Command`]s and gives [`Frame`]s, and knows no terminal, socket or file. Its
-//! front end loops: it sends what has come in, lets the viewer [`work`](Viewer::work), draws if that
-//! is due, and waits for input no longer than the [`idle_time`](Viewer::idle_time). A step of any
-//! length gives way to input within milliseconds, and then goes on where it stopped.
+//! front end loops: it sends what has come in, stores any [change to a drawing](Viewer::next_change), lets
+//! the viewer [`work`](Viewer::work), draws if that is due, and waits for input no longer than the
+//! [`idle_time`](Viewer::idle_time). A step of any length gives way to input within milliseconds, and then
+//! goes on where it stopped.
+//!
+//! Three things keep the cells safe. Whatever reads or changes them takes its turn in the `queue`. What
+//! the user holds is the `tool`, which is no part of the document. And each edit goes through the
+//! `timeline`, which hands it to the `drawings` to be stored.
 
+mod asking;
 mod board;
 mod border;
-mod building;
 mod camera;
+mod clipboard;
 mod command;
 mod dots;
+mod drawings;
 mod edits;
 mod export;
 mod fates;
 mod follow;
+mod fragment;
 mod frame;
 mod history;
 mod link;
 mod naming;
+mod opening;
 mod preview;
+mod queue;
+mod record;
 mod running;
+mod storing;
+mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tool;
 mod trails;
 
 pub(crate) use border::Border;
 pub use camera::{Area, Pixel, Screen};
 pub use command::Command;
 pub use dots::Dots;
-pub(crate) use export::{Export, ExportOptions};
+pub use drawings::{Change, Storage};
+pub use export::ExportOptions;
 pub use frame::Frame;
 pub(crate) use frame::Matches;
+pub(crate) use queue::{Answer, Event};
+pub use record::Header;
+pub(crate) use record::thumbnail;
+pub use task::Task;
+pub(crate) use task::{Finding, Outcome, Ticket};
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::io::Document;
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::Notes;
 use crate::scene::placement::coordinate;
 use crate::support::number::parse_count;
 use crate::universe::Universe;
 use camera::Camera;
 use follow::Follow;
 use history::History;
-use preview::Preview;
+use queue::Queue;
+use running::Pace;
 use timeline::Timeline;
+use tool::Tool;
 use trails::Trails;
 
 /// The most pixels along a cell when a pattern is fitted, and when a board is.
@@ -60,72 +81,49 @@ const BOARD_SCALE: f64 = 64.0;
 pub struct Viewer {
     timeline: Timeline,
     history: History,
-    camera: Camera,
-    /// Commands that wait for a step to end, each with the view in which it was given.
-    waiting: VecDeque<(Command, Camera)>,
-    /// What people should be told, apart from the errors of [`send`](Self::send).
-    notices: Vec<String>,
+    tool: Tool,
+    view: View,
+    pace: Pace,
+    queue: Queue,
 
-    is_running: bool,
-    speed: i32,
-    /// The times at which the next step is due, and at which the present one was last shown.
-    next_step: Duration,
-    last_shown: Duration,
-    /// Whether a new frame would differ from the last.
-    has_changed: bool,
+    // What has been worked out from the cells, and is kept until they change.
     /// Generations and their populations, the present one last.
     curve: VecDeque<(u64, u128)>,
-
-    /// The cell at which the pointer last began or drew, and the state that a stroke gives cells.
-    anchor: Point,
-    drawn_state: u8,
-    /// The state that the pencil draws.
-    pencil: u8,
-    found: building::Found,
-    selection: Option<Rect>,
-    preview: Option<Preview>,
-    /// The board on the unbounded plane. Under a rule with a grid, that is the board.
-    window: Option<Rect>,
+    found: Option<asking::Found>,
     border: Option<Border>,
-    follow: Option<Follow>,
-    trails: Option<Trails>,
-    shows_fates: bool,
     packed_origin: link::PackedOrigin,
 }
 
+/// How the cells are shown.
+#[derive(Default)]
+struct View {
+    camera: Camera,
+    follow: Option<Follow>,
+    trails: Option<Trails>,
+    shows_fates: bool,
+}
+
 impl Viewer {
-    /// A paused viewer that shows all of `document`, which may be a board with dead edges.
+    /// A paused viewer that shows all of `document`, which may be a board with dead edges. `seed` must
+    /// differ between any two viewers, since it keeps their drawings apart.
     ///
     /// # Errors
     ///
     /// If cells lie outside the rule's grid.
-    pub fn new(document: &Document, is_board: bool, screen: Screen) -> Result<Self> {
+    pub fn new(document: &Document, is_board: bool, screen: Screen, seed: u64) -> Result<Self> {
         let mut viewer = Self {
-            timeline: Timeline::default(),
+            timeline: Timeline::new(seed),
             history: History::default(),
-            camera: Camera::default(),
-            waiting: VecDeque::new(),
-            notices: Vec::new(),
-            is_running: false,
-            speed: running::FIRST_SPEED,
-            next_step: Duration::ZERO,
-            last_shown: Duration::ZERO,
-            has_changed: true,
+            tool: Tool::default(),
+            view: View::default(),
+            pace: Pace::default(),
+            queue: Queue::default(),
             curve: VecDeque::new(),
-            anchor: Point::default(),
-            drawn_state: 1,
-            pencil: 1,
             found: None,
-            selection: None,
-            preview: None,
-            window: None,
             border: None,
-            follow: None,
-            trails: None,
-            shows_fates: false,
             packed_origin: None,
         };
-        viewer.camera.resize(screen);
+        viewer.view.camera.resize(screen);
         viewer.open_document(document, is_board)?;
         viewer.history = History::default();
         Ok(viewer)
@@ -142,110 +140,47 @@ impl Viewer {
 
     /// The pixels along a cell.
     pub fn scale(&self) -> f64 {
-        self.camera.scale()
+        self.view.camera.scale()
     }
 
     /// Whether there are cells to put down.
     pub fn has_preview(&self) -> bool {
-        self.preview.is_some()
+        self.tool.preview().is_some()
     }
 
     /// The cells on the screen.
     pub fn visible(&self) -> Rect {
-        (self.camera.window().intersection(Rect::PLANE)).unwrap_or(Rect::ONE_CELL)
+        (self.view.camera.window().intersection(Rect::PLANE)).unwrap_or(Rect::ONE_CELL)
     }
 
-    /// Whether there is an [`unsaved`](Self::unsaved) state. Asking costs nothing.
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.timeline.has_unsaved_edits() || self.timeline.has_replaced_edits()
-    }
-
-    /// Of each pattern that has been open, the state after its latest edit, unless that has been
-    /// [saved](Self::mark_saved).
-    pub fn unsaved(&mut self) -> Vec<Pattern> {
-        self.timeline
-            .unsaved()
-            .map(|it| Pattern::clone(it))
-            .collect()
-    }
-
-    /// Says that the present cells are safe in a file.
-    pub fn mark_saved(&mut self) {
-        self.timeline.mark_saved();
-        self.has_changed = true;
-    }
-
-    /// What has come up since the last call: remarks on input, and errors of steps and of commands
-    /// that had to wait.
-    pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
-    }
-
-    /// Carries out `command`. Commands take effect in their order, so one that needs the cells waits
-    /// for the steps that were asked for before it. A pause ends those, and the view never waits.
-    ///
-    /// # Errors
-    ///
-    /// If the command's text or bytes are bad, or its result would pass a limit. Nothing has then
-    /// changed.
-    pub fn send(&mut self, command: Command) -> Result<()> {
-        self.has_changed = true;
-        let is_moving = self.is_running || self.timeline.is_busy();
-        let command = match command {
-            Command::RunOrPause if is_moving => Command::Pause,
-            command => command,
-        };
-        if !command.only_looks() && (!self.waiting.is_empty() || self.must_wait(&command)) {
-            self.waiting.push_back((command, self.camera));
-            return Ok(());
-        }
-        self.apply(command, self.camera)
-    }
-
-    fn must_wait(&self, command: &Command) -> bool {
-        self.timeline.is_busy() && !self.is_running && !command.changes_time()
-    }
-
-    fn apply_waiting(&mut self) {
-        while (self.waiting.front()).is_some_and(|(command, _)| !self.must_wait(command))
-            && let Some((command, view)) = self.waiting.pop_front()
-        {
-            self.has_changed = true;
-            if let Err(error) = self.apply(command, view) {
-                self.notices.push(error.to_string());
-            }
-        }
-    }
-
-    /// The pixels of `command` are those of `view`.
-    fn apply(&mut self, command: Command, view: Camera) -> Result<()> {
+    /// Carries out a command whose turn it is. Its pixels are those of `view`.
+    fn apply(&mut self, command: Command, view: Camera) -> Result<Answer> {
         let cell = |at: Option<Pixel>| at.map_or(view.centre(), |pixel| view.cell_at(pixel));
+        if command.ends_a_move() {
+            self.end_move()?;
+        }
         match command {
-            Command::Resize(screen) => self.camera.resize(screen),
+            Command::Resize(screen) => self.view.camera.resize(screen),
             Command::Pan { by } => {
-                self.follow = None;
-                self.camera.pan(by);
+                self.view.follow = None;
+                self.view.camera.pan(by);
             }
             Command::Zoom { factor, at } => {
-                let at = at.filter(|_| self.follow.is_none());
-                self.camera.magnify(factor, at.unwrap_or(view.middle()));
+                let at = at.filter(|_| self.view.follow.is_none());
+                (self.view.camera).magnify(factor, at.unwrap_or(view.middle()));
             }
             Command::Fit => self.fit(),
             Command::LookAt { x, y } => {
-                let cell = Rect::new(
-                    (coordinate("x", x.trim())?, coordinate("y", y.trim())?),
-                    1,
-                    1,
-                )?;
-                self.follow = None;
-                self.camera.look_at(cell);
+                let cell = (coordinate("x", x.trim())?, coordinate("y", y.trim())?);
+                self.view.camera.look_at(Rect::new(cell, 1, 1)?);
+                self.view.follow = None;
             }
-            Command::Follow if self.follow.is_some() => self.follow = None,
+            Command::Follow if self.view.follow.is_some() => self.view.follow = None,
             Command::Follow => self.begin_following(),
-            Command::Trails => self.set_trails(self.trails.is_none()),
-            Command::Fates => self.shows_fates ^= true,
+            Command::Trails => self.set_trails(self.view.trails.is_none()),
+            Command::Fates => self.view.shows_fates ^= true,
 
-            Command::Run | Command::RunOrPause => self.run()?,
+            Command::Run | Command::RunOrPause => self.run(),
             Command::Pause => self.pause_all(),
             Command::Faster { times } => self.change_speed(times),
             Command::Step { back, leap } => self.step(back, leap)?,
@@ -259,46 +194,59 @@ impl Viewer {
             }
             Command::Draw { at, alive } => self.begin_stroke(cell(at), alive)?,
             Command::DrawTo { at } => self.draw_to(cell(at))?,
-            Command::Select { at } => self.begin_selection(cell(at))?,
-            Command::SelectTo { at } => self.select_to(cell(at)),
-            Command::SelectAll => self.select_all()?,
-            Command::Cancel if self.preview.is_some() => self.preview = None,
-            Command::Cancel => self.selection = None,
+            Command::TakeBackStroke => self.take_back_stroke(),
+            Command::Select { at } => self.tool.begin_selection(cell(at)),
+            Command::SelectTo { at } => self.tool.select_to(cell(at)),
+            Command::SelectAll => self.tool.select(self.universe().extent()),
+            Command::Cancel => self.tool.cancel(),
             Command::Clear => self.clear()?,
             Command::Crop => self.crop()?,
             Command::Fill { density, seed } => self.fill(density, seed)?,
             Command::Turn { turn } => self.turn(&turn)?,
-            Command::SetRule { rule } => self.set_rule(rule.trim())?,
-
+            Command::SetRule { rule, keeps_grid } => self.set_rule(rule.trim(), keeps_grid)?,
             Command::KeepHistory { is_on } => self.keep_history(is_on)?,
-            Command::Pencil { state } => self.pencil = state.clamp(1, 6),
-            Command::Find { needle } => self.find(&needle)?,
-            Command::Replace { needle, with } => self.replace(&needle, &with)?,
-            Command::Rewind { generations } => self.rewind(parse_count(generations.trim())?)?,
+            Command::Pencil { state } => self.tool.pencil = state.clamp(1, 6),
 
-            Command::Paste { input, at } => {
-                self.paste(&input, cell(at))?;
+            Command::Find { needle } => return self.find(&needle, None),
+            Command::Replace { needle, with } => return self.find(&needle, Some(&with)),
+            Command::Rewind { generations } => {
+                return self.rewind(parse_count(generations.trim())?);
             }
+            Command::Analyze { generations } => {
+                return Ok(self.analyze(parse_count(generations.trim())?));
+            }
+            Command::StopTask => self.stop_task(),
+
+            Command::Copy => return self.copy().map(Answer::Text),
+            Command::Cut => return self.cut().map(Answer::Text),
+            Command::Paste { input, at } => self.paste(&input, cell(at))?,
             Command::Grab { at } => self.grab(cell(at))?,
-            Command::DragTo { at } => self.drag_to(cell(at)),
+            Command::DragTo { at } => self.tool.drag_to(cell(at)),
             Command::Nudge { by } => {
                 let [dx, dy] = by.map(|dots| i64::from(dots).saturating_mul(view.zoom() as i64));
-                self.drag_to(self.anchor.translated(dx, dy)?);
+                self.tool.drag_to(self.tool.anchor.translated(dx, dy)?);
             }
             Command::PutDown => self.put_down()?,
+
             Command::Open { input, name } => self.open(&input, name.as_deref())?,
             Command::OpenLink { link } => self.open_link(&link)?,
+            Command::Link => return self.links(),
+            Command::Describe(options) => return self.describe(options),
+            Command::Export(options) => return self.start_export(options),
+            Command::OpenDrawing { input } => self.open_drawing(&input)?,
+            Command::RenameDrawing { input, name } => self.rename_drawing(&input, &name)?,
+            Command::DeleteDrawing { key } => self.delete_drawing(&key)?,
 
             Command::MarkBoard => self.mark_board()?,
             Command::SetEdges { edges } => self.set_edges(edges.parse()?)?,
-            Command::RemoveBoard => self.remove_board()?,
+            Command::RemoveBoard => self.set_window(None)?,
         }
-        Ok(())
+        Ok(Answer::Done)
     }
 
     /// Trails begin anew.
     fn set_trails(&mut self, is_on: bool) {
-        self.trails = is_on.then(|| Trails::of(self.universe()));
+        self.view.trails = is_on.then(|| Trails::of(self.universe()));
     }
 
     fn fit(&mut self) {
@@ -307,7 +255,7 @@ impl Viewer {
         let ring = board.map(|board| board.with_margin(1).unwrap_or(board));
         let cells = bounds.into_iter().chain(ring).reduce(Rect::union);
         let scale = board.map_or(PATTERN_SCALE, |_| BOARD_SCALE);
-        self.camera.fit(cells.unwrap_or(Rect::ONE_CELL), scale);
+        self.view.camera.fit(cells.unwrap_or(Rect::ONE_CELL), scale);
     }
 }
 
@@ -315,7 +263,7 @@ impl fmt::Debug for Viewer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Viewer")
             .field("universe", self.universe())
-            .field("camera", &self.camera)
+            .field("camera", &self.view.camera)
             .finish_non_exhaustive()
     }
 }

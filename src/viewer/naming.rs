@@ -1,18 +1,17 @@
 //! The name of the object that is pointed at.
 
-use std::time::Duration;
-
 use super::Viewer;
 use super::camera::{Area, Pixel};
 use crate::analysis::{Analyzer, Object, recognise};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::support::hash::HashSet;
-use crate::support::poll::within;
 use crate::support::text::{grouped, shortened};
 
-/// Chaos never comes apart into objects, so the analysis gets no longer than this for a group.
-const PATIENCE: Duration = Duration::from_millis(8);
+/// Chaos never comes apart into objects, so a group gets only so many generations, and so many cells times
+/// generations.
+const LONGEST_PERIOD: u64 = 1 << 9;
+const MOST_WORK: u128 = 1 << 15;
 
 /// How far from a live cell the pointer may be: this many pixels, and at least one cell.
 const POINTER_PIXELS: f64 = 5.0;
@@ -28,8 +27,8 @@ const LONGEST_CODE: usize = 40;
 impl Viewer {
     /// Where the object under `pixel` lies, and what it is in words.
     pub fn name_at(&self, pixel: Pixel) -> Option<(Area, String)> {
-        let pointer = self.camera.cell_at(pixel);
-        let reach = (POINTER_PIXELS / self.camera.scale()).ceil();
+        let pointer = self.view.camera.cell_at(pixel);
+        let reach = (POINTER_PIXELS / self.view.camera.scale()).ceil();
         let around = Rect::of_cell(pointer).grown(reach.min(FARTHEST_CELL) as i64);
         let distance = |cell: &Point| (cell.x - pointer.x).pow(2) + (cell.y - pointer.y).pow(2);
         let cell = self.universe().cells_in(around).min_by_key(distance)?;
@@ -40,9 +39,9 @@ impl Viewer {
             .collect();
         groups.dedup();
         let famous = |group: &Pattern| Some((group.bounds()?, recognise(group)?.to_owned()));
-        let mut analyzer = Analyzer::new();
+        let mut analyzer = Analyzer::with_budget(LONGEST_PERIOD, MOST_WORK);
         let periodic = |group: &Pattern| {
-            let parts = analyzer.objects_with(group, within(PATIENCE)).ok()?;
+            let parts = analyzer.objects(group).ok()?;
             let part = parts.iter().find(|part| part.bounds().contains(cell))?;
             Some((part.bounds(), describe(part.object()?)))
         };
@@ -51,7 +50,7 @@ impl Viewer {
         let (bounds, words) = widest_first()
             .find_map(famous)
             .or_else(|| widest_first().find_map(periodic))?;
-        Some((self.camera.area_of(bounds), words))
+        Some((self.view.camera.area_of(bounds), words))
     }
 
     /// The live cells that `first` reaches by steps of up to `link`, unless they are too many.

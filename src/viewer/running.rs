@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Viewer;
-use super::command::Command;
 use super::history::Action;
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::clock::Clock;
@@ -24,22 +23,40 @@ const LONG_STEP: Duration = Duration::from_millis(100);
 /// The populations that the curve remembers.
 const CURVE: usize = 300;
 
+/// A run is expected to go on for at least so many steps, which helps to choose its engine.
+const EXPECTED_STEPS: u64 = 1000;
+
+/// How fast the generations go by, and when they are shown.
+#[derive(Default)]
+pub(super) struct Pace {
+    pub(super) is_running: bool,
+    pub(super) speed: i32,
+    /// The times at which the next step is due, and at which the present one was last shown.
+    next_step: Duration,
+    last_shown: Duration,
+    /// Whether a new frame would differ from the last.
+    pub(super) has_changed: bool,
+}
+
 fn now() -> Duration {
     Clock::default().now()
 }
 
 impl Viewer {
     /// The generations in one step, and how long a step lasts.
-    fn pace(&self) -> (u64, Duration) {
-        let frame = match self.camera.screen().is_terminal {
+    fn step_size(&self) -> (u64, Duration) {
+        let frame = match self.view.camera.screen().is_terminal {
             true => TERMINAL_FRAME,
             false => FRAME,
         };
-        (1 << self.speed.max(0), frame * (1 << (-self.speed).max(0)))
+        (
+            1 << self.pace.speed.max(0),
+            frame * (1 << (-self.pace.speed).max(0)),
+        )
     }
 
     pub(super) fn speed_in_words(&self) -> String {
-        match self.pace() {
+        match self.step_size() {
             (1, time) => format!("{:.0} gen/s", time.as_secs_f64().recip()),
             (generations @ ..=1024, _) => format!("leaps of {}", grouped(generations)),
             (generations, _) => format!("leaps of 2^{}", generations.ilog2()),
@@ -48,16 +65,16 @@ impl Viewer {
 
     /// How long nothing needs doing, unless a command comes.
     pub fn idle_time(&self) -> Duration {
-        match self.is_running {
-            _ if self.timeline.is_busy() || !self.waiting.is_empty() => Duration::ZERO,
-            true => self.next_step.saturating_sub(now()),
+        match self.pace.is_running {
+            _ if self.timeline.is_busy() || self.can_go_on() => Duration::ZERO,
+            true => self.pace.next_step.saturating_sub(now()),
             false => Duration::MAX,
         }
     }
 
     /// Whether there is something new to draw. A short step is shown only once it is whole.
     pub fn is_frame_due(&self) -> bool {
-        self.has_changed
+        self.pace.has_changed
     }
 
     /// Does what is due, until a frame is or `has_input` says that a command has come. It runs a few
@@ -66,35 +83,35 @@ impl Viewer {
         self.apply_waiting();
         if let Err(error) = self.advance(&mut has_input) {
             self.pause();
-            self.notices.push(error.to_string());
-            self.has_changed = true;
+            self.notify(error.to_string());
+            self.pace.has_changed = true;
         }
         self.apply_waiting();
     }
 
     fn advance(&mut self, has_input: &mut dyn FnMut() -> bool) -> Result<()> {
-        if self.is_running && !self.timeline.is_busy() && self.next_step <= now() {
-            let (generations, time) = self.pace();
+        if self.pace.is_running && !self.timeline.is_busy() && self.pace.next_step <= now() {
+            let (generations, time) = self.step_size();
             // A step that is a little late does not delay the next. One that is very late does.
-            self.next_step = (self.next_step + time).max(now());
+            self.pace.next_step = (self.pace.next_step + time).max(now());
             self.set_out(self.later(generations)?);
         }
         if !self.timeline.is_busy() {
             return Ok(());
         }
-        let end = match self.has_changed {
+        let end = match self.pace.has_changed {
             true => now() + FRAME,
-            false => self.last_shown + LONG_STEP,
+            false => self.pace.last_shown + LONG_STEP,
         };
         let before = self.timeline.generation();
         let mut should_stop = || has_input() || now() >= end;
         let outcome = loop {
             let (generation, target) = (self.timeline.generation(), self.timeline.target());
             let stride =
-                (self.trails.as_mut()).map_or(u64::MAX, |it| it.stride(generation, target));
+                (self.view.trails.as_mut()).map_or(u64::MAX, |it| it.stride(generation, target));
             let outcome = self.timeline.work(stride, &mut should_stop);
-            if let Some(trails) = &mut self.trails {
-                trails.add(self.timeline.universe(), self.camera.window());
+            if let Some(trails) = &mut self.view.trails {
+                trails.add(self.timeline.universe(), self.view.camera.window());
             }
             if outcome.is_err() || !self.timeline.is_busy() || should_stop() {
                 break outcome;
@@ -105,7 +122,7 @@ impl Viewer {
             self.extend_curve();
         }
         if !self.timeline.is_busy() || now() >= end {
-            (self.has_changed, self.last_shown) = (true, now());
+            (self.pace.has_changed, self.pace.last_shown) = (true, now());
         }
         outcome
     }
@@ -121,12 +138,13 @@ impl Viewer {
     pub(super) fn cells_changed(&mut self) {
         self.extend_curve();
         self.border = None;
+        self.tool.stop_floating();
     }
 
     /// The same after the present has been replaced by another time.
     pub(super) fn time_changed(&mut self) {
         self.cells_changed();
-        self.set_trails(self.trails.is_some());
+        self.set_trails(self.view.trails.is_some());
     }
 
     /// The generation so many after the target.
@@ -148,18 +166,19 @@ impl Viewer {
             self.remember(Action::Travel);
             self.find_velocity_again();
         }
+        self.tool.stop_floating();
         let (before, edited) = (
             self.timeline.generation(),
             self.timeline.origin().generation,
         );
         if target < edited {
             let edited = grouped(edited);
-            self.notices.push(format!(
+            self.notify(format!(
                 "this is before the edit in generation {edited}: undo brings that back"
             ));
         }
         self.timeline.go_to(target);
-        self.last_shown = now();
+        self.pace.last_shown = now();
         if self.timeline.generation() != before {
             self.keep_in_view(before);
             self.run_again_to(target);
@@ -170,46 +189,35 @@ impl Viewer {
     pub(super) fn run_again_to(&mut self, generation: u64) {
         self.time_changed();
         self.timeline.go_to(generation);
-        (self.has_changed, self.last_shown) = (!self.timeline.is_busy(), now());
+        (self.pace.has_changed, self.pace.last_shown) = (!self.timeline.is_busy(), now());
     }
 
-    pub(super) fn run(&mut self) -> Result<()> {
-        self.finish_move()?;
-        (self.is_running, self.next_step) = (true, now());
-        Ok(())
+    pub(super) fn run(&mut self) {
+        (self.pace.is_running, self.pace.next_step) = (true, now());
+        self.timeline
+            .expect(EXPECTED_STEPS.saturating_mul(self.step_size().0));
     }
 
     pub(super) fn pause(&mut self) {
-        self.is_running = false;
+        self.pace.is_running = false;
+        self.timeline.expect(0);
         self.timeline.halt();
     }
 
-    /// Also drops the steps that wait, and so lets the edits behind them through.
-    pub(super) fn pause_all(&mut self) {
-        self.pause();
-        (self.waiting).retain(|(command, _)| {
-            !matches!(
-                command,
-                Command::Run | Command::RunOrPause | Command::Step { .. } | Command::GoTo { .. }
-            )
-        });
-        self.apply_waiting();
-    }
-
     pub(super) fn change_speed(&mut self, times: i32) {
-        let slowest = SPEEDS.start() + i32::from(self.camera.screen().is_terminal);
-        self.speed = (self.speed.saturating_add(times)).clamp(slowest, *SPEEDS.end());
-        self.next_step = self.next_step.min(now() + self.pace().1);
-        if self.is_running && times < 0 {
+        let slowest = SPEEDS.start() + i32::from(self.view.camera.screen().is_terminal);
+        self.pace.speed = (self.pace.speed.saturating_add(times)).clamp(slowest, *SPEEDS.end());
+        self.pace.next_step = self.pace.next_step.min(now() + self.step_size().1);
+        if self.pace.is_running && times < 0 {
             self.timeline.halt();
         }
     }
 
     pub(super) fn step(&mut self, back: bool, leap: bool) -> Result<()> {
-        if self.is_running {
+        if self.pace.is_running {
             self.pause();
         }
-        let generations = if leap { self.pace().0 } else { 1 };
+        let generations = if leap { self.step_size().0 } else { 1 };
         let earlier = self.timeline.target().saturating_sub(generations);
         match back {
             true => self.go_to(earlier.max(self.timeline.first_generation())),
@@ -223,18 +231,16 @@ impl Viewer {
             let message = format!("nothing is known before generation {}", grouped(first));
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        self.finish_move()?;
-        self.is_running = false;
+        self.pace.is_running = false;
         self.set_out(generation);
         Ok(())
     }
 
     /// It never goes past an edit, so that no drawing is lost to it.
     pub(super) fn reset(&mut self) -> Result<()> {
-        self.finish_move()?;
         let generation = self.timeline.origin().generation;
         if generation > self.timeline.first_generation() {
-            self.notices.push(format!(
+            self.notify(format!(
                 "back at the latest edit, in generation {}: a step back takes that back too",
                 grouped(generation)
             ));

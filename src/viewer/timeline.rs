@@ -3,13 +3,19 @@
 //! Life cannot be run backwards, so going back starts from an earlier state and runs forward. The
 //! *origins* are the states that follow from no other: the start, and each edit. *Shortcuts* are
 //! states on the way from an origin, which only save time.
+//!
+//! An origin that the user has drawn on belongs to a *drawing*. Edits in the same generation go on with
+//! that drawing, and the first edit in any other begins a new one.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::drawings::{DrawingId, Drawings};
 use crate::error::{ErrorKind, Result};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::quadtree::{Quadtree, Tree};
 use crate::support::clock::Clock;
 use crate::universe::Universe;
 
@@ -38,54 +44,57 @@ struct Shortcut {
     number: u64,
 }
 
-/// States after an edit that no file holds.
 #[derive(Clone, Default)]
-struct Unsaved {
-    latest: Option<Arc<Pattern>>,
-    /// The latest of each pattern that another has been opened over.
-    replaced: Vec<Arc<Pattern>>,
+struct Origin {
+    state: Arc<Pattern>,
+    drawing: Option<DrawingId>,
 }
 
 /// All that is needed to come back to a present and its past.
 #[derive(Clone)]
 pub(super) struct Moment {
     pub(super) present: Arc<Pattern>,
-    origins: Vec<Arc<Pattern>>,
-    unsaved: Unsaved,
+    origins: Vec<Origin>,
+    window: Option<Rect>,
 }
 
 pub(super) struct Timeline {
     universe: Universe,
     /// The universe as a pattern, if that has been made since it last changed.
     present: Option<Arc<Pattern>>,
+    /// The board on the unbounded plane. Under a rule with a grid, that is the board.
+    window: Option<Rect>,
     /// The generation that the universe is on its way to.
     target: u64,
     /// Oldest first, and never empty.
-    origins: Vec<Arc<Pattern>>,
+    origins: Vec<Origin>,
     /// Whether the present is an edit that is not among the origins yet.
     is_edited: bool,
-    unsaved: Unsaved,
+    pub(super) drawings: Drawings,
     shortcuts: Vec<Shortcut>,
     until_shortcut: Duration,
 }
 
-/// An empty plane.
-impl Default for Timeline {
-    fn default() -> Self {
+impl Timeline {
+    /// An empty plane. `seed` is for the keys of the drawings.
+    pub(super) fn new(seed: u64) -> Self {
         Self {
             universe: Universe::default(),
             present: None,
+            window: None,
             target: 0,
-            origins: vec![Arc::default()],
+            origins: vec![Origin::default()],
             is_edited: false,
-            unsaved: Unsaved::default(),
+            drawings: Drawings::new(seed),
             shortcuts: Vec::new(),
             until_shortcut: KEEP_AFTER,
         }
     }
-}
 
-impl Timeline {
+    pub(super) fn window(&self) -> Option<Rect> {
+        self.window
+    }
+
     pub(super) fn universe(&self) -> &Universe {
         &self.universe
     }
@@ -104,7 +113,7 @@ impl Timeline {
 
     /// The earliest generation that it can go back to.
     pub(super) fn first_generation(&self) -> u64 {
-        self.origins[0].generation
+        self.origins[0].state.generation
     }
 
     pub(super) fn present(&mut self) -> Arc<Pattern> {
@@ -115,42 +124,41 @@ impl Timeline {
     /// The state that the present follows from.
     pub(super) fn origin(&mut self) -> Arc<Pattern> {
         self.record_edit();
-        Arc::clone(&self.origins[self.origins.len() - 1])
+        Arc::clone(&self.last_origin().state)
     }
 
-    /// Whether the pattern that is open has any.
-    pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.is_edited || self.unsaved.latest.is_some()
+    fn last_origin(&self) -> &Origin {
+        &self.origins[self.origins.len() - 1]
     }
 
-    pub(super) fn has_replaced_edits(&self) -> bool {
-        !self.unsaved.replaced.is_empty()
-    }
-
-    /// Oldest first.
-    pub(super) fn unsaved(&mut self) -> impl Iterator<Item = &Arc<Pattern>> {
+    /// The drawing that the present follows from.
+    pub(super) fn drawing(&mut self) -> Option<DrawingId> {
         self.record_edit();
-        self.unsaved.replaced.iter().chain(&self.unsaved.latest)
+        self.recorded_drawing()
     }
 
-    pub(super) fn mark_unsaved(&mut self) {
-        self.unsaved.latest = Some(self.origin());
+    /// The same without the latest edit, so that asking costs nothing.
+    pub(super) fn recorded_drawing(&self) -> Option<DrawingId> {
+        (self.last_origin().drawing).filter(|&id| self.drawings.exists(id))
     }
 
-    /// The present is in a file. A later generation does not save an edit, which may have died out.
-    pub(super) fn mark_saved(&mut self) {
-        self.record_edit();
-        let present = self.present();
-        self.unsaved
-            .latest
-            .take_if(|edited| edited.generation == present.generation);
+    /// Whether there is an edit that the drawings have not been told of.
+    pub(super) fn is_edited(&self) -> bool {
+        self.is_edited
     }
 
-    /// Before another pattern is opened.
-    pub(super) fn set_edits_aside(&mut self) {
-        self.record_edit();
-        self.unsaved.replaced.extend(self.unsaved.latest.take());
-        forget_oldest(&mut self.unsaved.replaced, |state| state);
+    /// Says what else a pattern that has just been opened is: a board, a drawing, or both.
+    pub(super) fn adopt(&mut self, window: Option<Rect>, drawing: Option<DrawingId>) {
+        (self.window, self.origins[0].drawing) = (window, drawing);
+        if let Some(drawing) = drawing {
+            self.drawings
+                .note_stored(drawing, &self.origins[0].state, window);
+        }
+    }
+
+    /// Says that so many generations are likely to be asked for, or with 0 that nobody knows.
+    pub(super) fn expect(&mut self, generations: u64) {
+        self.universe.announce(generations);
     }
 
     /// Changes a few cells. A drawing is many such edits, so no pattern is made of each.
@@ -166,31 +174,66 @@ impl Timeline {
         self.is_edited = true;
     }
 
-    /// Begins anew, with no past. The pattern must fit its rule's grid.
-    pub(super) fn restart(&mut self, pattern: Pattern) {
+    /// Begins anew with another pattern, which must fit its rule's grid.
+    pub(super) fn open(&mut self, pattern: Pattern) {
         self.record_edit();
-        (self.universe, self.origins) = (Universe::default(), vec![Arc::new(pattern)]);
-        self.load(Arc::clone(&self.origins[0]));
+        let state = Arc::new(pattern);
+        (self.universe, self.window) = (Universe::default(), None);
+        self.load(Arc::clone(&state));
+        self.origins = vec![Origin {
+            state,
+            drawing: None,
+        }];
     }
 
-    /// Like [`replace`](Self::replace), for a change that is not worth saving.
-    pub(super) fn branch(&mut self, pattern: Pattern) {
+    /// Like [`replace`](Self::replace), for a change of the rule or the board. That begins no drawing, and
+    /// leaves one alone if it would lose cells.
+    pub(super) fn branch(&mut self, pattern: Pattern, window: Option<Rect>) {
         self.record_edit();
+        let cells = |pattern: &Pattern| pattern.sum_over_layers(Tree::population);
+        let keeps_all = cells(&pattern) == cells(&self.last_origin().state);
+        let drawing = self.drawing_in(pattern.generation).filter(|_| keeps_all);
+        self.window = window;
         self.load(Arc::new(pattern));
-        self.mark_origin();
+        self.mark_origin(drawing);
     }
 
-    fn mark_origin(&mut self) {
-        let present = self.present();
-        (self.origins).retain(|origin| origin.generation < present.generation);
-        self.origins.push(present);
-        forget_oldest(&mut self.origins, |origin| origin);
+    /// The same for a change to the latest origin, which becomes the start.
+    pub(super) fn restart(&mut self, pattern: Pattern, window: Option<Rect>) {
+        self.branch(pattern, window);
+        self.origins.drain(..self.origins.len() - 1);
     }
 
-    fn record_edit(&mut self) {
+    fn drawing_in(&self, generation: u64) -> Option<DrawingId> {
+        (self.recorded_drawing()).filter(|_| self.last_origin().state.generation == generation)
+    }
+
+    fn mark_origin(&mut self, drawing: Option<DrawingId>) {
+        let state = self.present();
+        (self.origins).retain(|origin| origin.state.generation < state.generation);
+        self.origins.push(Origin { state, drawing });
+        forget_oldest(&mut self.origins, |origin| &origin.state);
+        self.note_drawing();
+    }
+
+    fn note_drawing(&mut self) {
+        if let Origin {
+            state,
+            drawing: Some(drawing),
+        } = self.last_origin().clone()
+        {
+            self.drawings.note(drawing, &state, self.window);
+        }
+    }
+
+    /// Whoever clears the whole plane is starting afresh, so the drawing stays as it was.
+    pub(super) fn record_edit(&mut self) {
         if std::mem::take(&mut self.is_edited) {
-            self.mark_origin();
-            self.unsaved.latest = Some(self.present());
+            let present = self.present();
+            let earlier = self.drawing_in(present.generation);
+            let drawing =
+                (present.extent()).map(|_| earlier.unwrap_or_else(|| self.drawings.begin()));
+            self.mark_origin(drawing);
         }
     }
 
@@ -204,13 +247,15 @@ impl Timeline {
         Moment {
             present: self.present(),
             origins: self.origins.clone(),
-            unsaved: self.unsaved.clone(),
+            window: self.window,
         }
     }
 
     pub(super) fn restore(&mut self, moment: Moment) {
-        (self.origins, self.unsaved, self.is_edited) = (moment.origins, moment.unsaved, false);
+        self.record_edit();
+        (self.origins, self.window) = (moment.origins, moment.window);
         self.load(moment.present);
+        self.note_drawing();
     }
 
     pub(super) fn halt(&mut self) {
@@ -223,7 +268,8 @@ impl Timeline {
         self.record_edit();
         let target = target.max(self.first_generation());
         if target < self.generation() {
-            self.origins.retain(|origin| origin.generation <= target);
+            self.origins
+                .retain(|origin| origin.state.generation <= target);
             let origin = self.origin();
             let nearest = (self.shortcuts.iter())
                 .filter(|it| Arc::ptr_eq(&it.origin, &origin) && it.state.generation <= target)

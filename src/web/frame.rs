@@ -4,7 +4,6 @@
 use serde_json::{Value, json};
 
 use super::message::encode;
-use crate::analysis::Match;
 use crate::geometry::Rect;
 use crate::support::text::grouped;
 use crate::viewer::{Area, Border, Frame, Matches};
@@ -16,10 +15,7 @@ pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
         .curve
         .iter()
         .map(|&(earlier, population)| [-((generation - earlier) as f64), population as f64]);
-    // The edges have their own control.
-    let rule = frame
-        .edges
-        .map_or(frame.rule, |_| frame.rule.without_grid());
+    let storage = &frame.storage;
     let (dots, (centre, centre_area)) = (&frame.dots, frame.centre);
     let (depth, packed) = pack(&dots.shades);
     let status = json!({
@@ -37,7 +33,9 @@ pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
         "population": grouped(population),
         "target": frame.target.map(grouped),
         "curve": Vec::from_iter(curve),
-        "rule": rule.to_string(),
+        "name": frame.name,
+        "rule": frame.rule.to_string(),
+        "isLife": frame.rule.without_grid() == Default::default(),
         "speed": frame.speed,
         "running": frame.is_running,
         "following": frame.is_following,
@@ -51,7 +49,9 @@ pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
         "canGoBack": frame.can_go_back,
         "canUndo": frame.can_undo,
         "canRedo": frame.can_redo,
-        "unsaved": frame.is_unsaved,
+        "waiting": frame.waiting,
+        "task": frame.task,
+        "storage": {"changes": storage.changes, "isBehind": storage.is_behind, "fault": storage.fault, "key": storage.key},
     });
     encode(&json!({"frame": status}), &[&packed, &frame.fates])
 }
@@ -81,9 +81,9 @@ fn marked((cells, area): (Rect, Area)) -> Value {
 }
 
 fn matches(matches: &Matches) -> Value {
-    let listed = |found: &Match| {
-        let centre = found.bounds().centre();
-        json!({"placement": found.placement(), "x": centre.x.to_string(), "y": centre.y.to_string()})
+    let listed = |(bounds, placement): &(Rect, String)| {
+        let centre = bounds.centre();
+        json!({"placement": placement, "x": centre.x.to_string(), "y": centre.y.to_string()})
     };
     let first = Vec::from_iter(matches.first.iter().map(listed));
     json!({"count": grouped(matches.count as u64), "first": first, "areas": matches.on_screen})

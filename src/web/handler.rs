@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::message::{Answer, Request, decode, encode, reply};
-use super::task::{Job, Task};
+use super::message::{Reply, Request, decode, encode, reply};
+use super::tasks::{Errand, read_finding};
 use super::{frame, patterns};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::io::Document;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::support::number::parse_count;
-use crate::viewer::{Command, Screen, Viewer};
+use crate::support::hash::HashMap;
+use crate::viewer::{Answer, Command, Event, Header, Screen, Ticket, Viewer};
 
 /// The frames that may be on their way. With more, a slow page would show the past.
 const FRAMES_IN_FLIGHT: u32 = 2;
@@ -22,19 +21,25 @@ const FRAMES_IN_FLIGHT: u32 = 2;
 pub enum Output {
     /// Pass this to the page.
     Send(Vec<u8>),
-    /// Run this elsewhere, and pass its result to the page.
-    Start(Task),
-    /// Stop the task of this request.
+    /// Run this elsewhere, and pass on its result.
+    Start(Errand),
+    /// Stop the errand of this ticket.
     Stop(u64),
+    /// [Answer](Handler::reply) this request with the record of a key, or without one with the first line
+    /// of each record.
+    Read(u64, Option<String>),
 }
 
 /// A viewer that takes and gives the page's messages. It outlives any page.
 #[derive(Debug)]
 pub struct Handler {
     viewer: Viewer,
-    /// The page that is connected, and its last request that has been carried out.
+    /// The page that is connected, and its last request that has been taken in.
     page: String,
     seen: u64,
+    /// The requests of that page which the viewer has yet to answer, and its latest errands.
+    requests: HashMap<Ticket, u64>,
+    errands: HashMap<u64, Ticket>,
     frames_in_flight: u32,
     /// Whether the page needs a frame even if nothing has changed.
     is_new_page: bool,
@@ -47,19 +52,21 @@ impl Handler {
             viewer,
             page: String::new(),
             seen: 0,
+            requests: HashMap::default(),
+            errands: HashMap::default(),
             frames_in_flight: FRAMES_IN_FLIGHT,
             is_new_page: false,
         }
     }
 
-    /// With a gun running, for those who have named no pattern.
+    /// With a gun running, for those who have named no pattern. `seed` is as for [`Viewer::new`].
     ///
     /// # Errors
     ///
     /// If the gun does not fit the grid of `rule`.
-    pub fn with_first_pattern(rule: Option<Rule>) -> Result<Self> {
+    pub fn with_first_pattern(rule: Option<Rule>, seed: u64) -> Result<Self> {
         let gun = Document::named("gosper-glider-gun", rule)?;
-        let mut viewer = Viewer::new(&gun, false, Screen::default())?;
+        let mut viewer = Viewer::new(&gun, false, Screen::default(), seed)?;
         viewer.send(Command::Run)?;
         Ok(Self::new(viewer))
     }
@@ -67,6 +74,11 @@ impl Handler {
     /// The viewer.
     pub fn viewer(&mut self) -> &mut Viewer {
         &mut self.viewer
+    }
+
+    /// The message that answers an [`Output::Read`].
+    pub fn reply(request: u64, bytes: Result<Vec<u8>>) -> Vec<u8> {
+        reply(request, bytes.map(|bytes| (Value::Null, bytes)))
     }
 
     /// Carries out a message of the page. Whatever its bytes are, it gets a reply at worst.
@@ -78,73 +90,116 @@ impl Handler {
         if let Some(answer) = answer.transpose().filter(|_| number > 0) {
             outputs.push(Output::Send(reply(number, answer)));
         }
+        self.pass_on_events(&mut outputs);
         outputs
     }
 
-    /// `None` if a task will answer.
+    /// Takes a [result for the handler](super::Return::ToHandler).
+    pub fn finish(&mut self, ticket: u64, result: &[u8]) {
+        self.viewer.finish(ticket, read_finding(result));
+    }
+
+    /// `None` if the reply comes later.
     fn answer(
         &mut self,
         number: u64,
         request: Request,
         outputs: &mut Vec<Output>,
-    ) -> Result<Option<Answer>> {
-        let viewer = &mut self.viewer;
-        let mut start = |job: Job, pattern: Pattern| {
-            outputs.push(Output::Start(Task {
-                request: number,
-                job,
-                pattern: Box::new(pattern),
-            }));
-            Ok(None)
-        };
-        let mut value = Value::Null;
-        match request {
+    ) -> Result<Option<Reply>> {
+        let value = match request {
             Request::Hello { id } => {
                 if std::mem::replace(&mut self.page, id) != self.page {
-                    self.seen = 0;
+                    (self.seen, self.requests, self.errands) = Default::default();
                 }
                 (self.frames_in_flight, self.is_new_page) = (0, true);
+                Value::Null
             }
-            Request::Drawn => self.frames_in_flight = self.frames_in_flight.saturating_sub(1),
-            // After a lost connection the page sends again all that has had no reply.
-            Request::Command(_) if number <= self.seen => {}
-            Request::Command(command) => viewer.send(command)?,
+            Request::Drawn => {
+                self.frames_in_flight = self.frames_in_flight.saturating_sub(1);
+                Value::Null
+            }
+            Request::Command(command) => return self.command(number, command),
             Request::Notes => {
-                let notes = viewer.notes();
-                value =
-                    json!({"name": notes.name, "author": notes.author, "comments": notes.comments});
+                let notes = self.viewer.notes();
+                json!({"author": notes.author, "comments": notes.comments})
             }
             Request::Name { at } => {
-                value = json!(
-                    viewer
-                        .name_at(at)
+                json!(
+                    (self.viewer.name_at(at))
                         .map(|(area, text)| json!({"area": area, "text": text}))
-                );
+                )
             }
-            Request::Copy => return Ok(Some((value, viewer.copy()?))),
-            Request::Search { text } => value = patterns::search(&text)?,
-            Request::Analyze { generations } => {
-                return start(
-                    Job::Analyze(parse_count(generations.trim())?),
-                    viewer.selected(),
-                );
+            Request::Search { text } => patterns::search(&text)?,
+            Request::ListDrawings => {
+                outputs.push(Output::Read(number, None));
+                return Ok(None);
             }
-            Request::Describe(options) => {
-                let (export, pattern) = viewer.export(options)?;
-                let (command, needs) = export.command(&pattern).unzip();
-                value =
-                    json!({"name": export.file_name(&pattern), "command": command, "needs": needs});
+            Request::ReadDrawing { key } => {
+                Header::check_key(&key)?;
+                outputs.push(Output::Read(number, Some(key)));
+                return Ok(None);
             }
-            Request::Export(options) => {
-                let (export, pattern) = viewer.export(options)?;
-                return start(Job::Export(export, viewer.edits()), pattern);
+            Request::Stop { request } => {
+                let waiting = self
+                    .requests
+                    .extract_if(|_, own| *own == request)
+                    .map(|it| it.0)
+                    .next();
+                (waiting.or(self.errands.remove(&request)))
+                    .inspect(|&ticket| self.viewer.withdraw(ticket));
+                Value::Null
             }
-            Request::Link => value = viewer.link()?.into(),
-            Request::Saved { edits } if edits == viewer.edits() => viewer.mark_saved(),
-            Request::Saved { .. } => {}
-            Request::Stop { request } => outputs.push(Output::Stop(request)),
-        }
+        };
         Ok(Some((value, Vec::new())))
+    }
+
+    /// After a lost connection the page sends again all that has had no reply. No edit is made twice.
+    fn command(&mut self, number: u64, command: Command) -> Result<Option<Reply>> {
+        use Command::{Analyze, Copy, Cut, Describe, Export, Link};
+        let only_reads = matches!(
+            command,
+            Analyze { .. } | Copy | Describe(_) | Export(_) | Link
+        );
+        match command {
+            _ if number <= self.seen && self.requests.values().any(|&own| own == number) => {
+                Ok(None)
+            }
+            Cut if number <= self.seen => Err(Error::invalid(
+                "the cells that were cut did not reach the clipboard: undo brings them back",
+            )),
+            _ if number <= self.seen && !only_reads => Ok(Some((Value::Null, Vec::new()))),
+            command => {
+                self.requests.insert(self.viewer.ask(command), number);
+                Ok(None)
+            }
+        }
+    }
+
+    fn pass_on_events(&mut self, outputs: &mut Vec<Output>) {
+        let notice = |text: String| Output::Send(encode(&json!({"notice": text}), &[]));
+        for event in self.viewer.take_events() {
+            outputs.extend(match event {
+                Event::Notice(text) => Some(notice(text)),
+                Event::Stop(ticket) => Some(Output::Stop(ticket)),
+                Event::Answer(ticket, Ok(Answer::Task(task))) => {
+                    let request = self.requests.get(&ticket).copied();
+                    let errand = Errand {
+                        request: request.unwrap_or(0),
+                        task,
+                    };
+                    if !errand.is_for_handler() {
+                        self.requests.remove(&ticket);
+                        self.errands
+                            .extend(request.map(|request| (request, ticket)));
+                    }
+                    (errand.is_for_handler() || request.is_some()).then_some(Output::Start(errand))
+                }
+                Event::Answer(ticket, answer) => match self.requests.remove(&ticket) {
+                    Some(number) => Some(Output::Send(reply(number, answer.map(to_reply)))),
+                    None => answer.err().map(|error| notice(error.to_string())),
+                },
+            });
+        }
     }
 
     /// How long nothing needs doing, unless a message comes.
@@ -159,20 +214,34 @@ impl Handler {
         self.frames_in_flight < FRAMES_IN_FLIGHT && (self.is_new_page || self.viewer.is_frame_due())
     }
 
-    /// Runs as [`Viewer::work`] does, and returns the messages for the page.
-    pub fn work(&mut self, has_input: impl FnMut() -> bool) -> Vec<Vec<u8>> {
+    /// Runs as [`Viewer::work`] does.
+    pub fn work(&mut self, has_input: impl FnMut() -> bool) -> Vec<Output> {
+        let mut outputs = Vec::new();
         self.viewer.work(has_input);
-        let notices = self.viewer.take_notices().into_iter();
-        let mut messages =
-            Vec::from_iter(notices.map(|text| encode(&json!({"notice": text}), &[])));
+        self.pass_on_events(&mut outputs);
         if self.is_frame_due() {
             (self.frames_in_flight, self.is_new_page) = (self.frames_in_flight + 1, false);
-            messages.push(frame::message(
-                &self.viewer.frame(),
+            let frame = self.viewer.frame();
+            outputs.push(Output::Send(frame::message(
+                &frame,
                 self.seen,
                 self.viewer.edits(),
-            ));
+            )));
         }
-        messages
+        outputs
     }
+}
+
+fn to_reply(answer: Answer) -> Reply {
+    let value = match answer {
+        Answer::Text(bytes) => return (Value::Null, bytes),
+        Answer::Links { whole, embedded } => json!({"whole": whole, "embedded": embedded}),
+        Answer::Description {
+            name,
+            command,
+            needs,
+        } => json!({"name": name, "command": command, "needs": needs}),
+        Answer::Done | Answer::Task(_) => Value::Null,
+    };
+    (value, Vec::new())
 }

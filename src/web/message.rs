@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::viewer::{Command, ExportOptions, Pixel};
+use crate::viewer::{Command, Pixel};
 
-/// The bytes of a file or the clipboard follow `open` and `paste`.
+/// The bytes of a file, the clipboard or a record follow the commands that take one.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
 pub(super) enum Request {
@@ -24,23 +24,16 @@ pub(super) enum Request {
     Name {
         at: Pixel,
     },
-    Copy,
-    /// The fragment of a link to the present.
-    Link,
     Search {
         text: String,
     },
-    Analyze {
-        generations: String,
+    /// The first line of each record of a drawing.
+    ListDrawings,
+    /// One record.
+    ReadDrawing {
+        key: String,
     },
-    /// The name of an export's file, and the command that writes the same.
-    Describe(ExportOptions),
-    Export(ExportOptions),
-    /// The file of an export with this count of edits has been saved.
-    Saved {
-        edits: u64,
-    },
-    /// Ends the analysis or the export that this request has begun.
+    /// Withdraws this request, and ends any task that it has begun.
     Stop {
         request: u64,
     },
@@ -58,11 +51,14 @@ pub(super) fn split(message: &[u8]) -> (Value, &[u8]) {
 /// A request's number, or 0 if it has none, and the request with its bytes put in.
 pub(super) fn decode(message: &[u8]) -> (u64, Result<Request>) {
     let (line, bytes) = split(message);
-    let mut request = Request::deserialize(&line).map_err(|_| {
+    let mut request = (Request::deserialize(&line)
+        .ok()
+        .filter(|_| line["do"].is_string()))
+    .ok_or_else(|| {
         Error::invalid("the page has sent what this lifeplane does not know: reload it")
     });
-    if let Ok(Request::Command(Command::Open { input, .. } | Command::Paste { input, .. })) =
-        &mut request
+    if let Ok(Request::Command(command)) = &mut request
+        && let Some(input) = command.input_mut()
     {
         *input = bytes.to_vec();
     }
@@ -75,9 +71,9 @@ pub(super) fn encode(line: &Value, parts: &[&[u8]]) -> Vec<u8> {
 }
 
 /// What a request gives: a value and bytes.
-pub(super) type Answer = (Value, Vec<u8>);
+pub(super) type Reply = (Value, Vec<u8>);
 
-pub(super) fn reply(number: u64, answer: Result<Answer>) -> Vec<u8> {
+pub(super) fn reply(number: u64, answer: Result<Reply>) -> Vec<u8> {
     match answer {
         Ok((value, bytes)) => encode(&json!({"reply": number, "value": value}), &[&bytes]),
         Err(error) => encode(&json!({"reply": number, "error": error.to_string()}), &[]),

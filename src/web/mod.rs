@@ -7,9 +7,9 @@ mod frame;
 mod handler;
 mod message;
 mod patterns;
-mod task;
+mod tasks;
 #[cfg(test)]
 mod tests;
 
 pub use handler::{Handler, Output};
-pub use task::Task;
+pub use tasks::{Errand, Return};

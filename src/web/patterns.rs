@@ -3,14 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::universe::Universe;
+use crate::viewer::thumbnail;
 
 const MOST_SHOWN: usize = 60;
-
-/// A larger pattern is zoomed out to this many dots along its longer side.
-const PICTURE_SIDE: u64 = 64;
 
 /// Without `text`, the best-known patterns.
 pub(super) fn search(text: &str) -> Result<Value> {
@@ -28,14 +24,11 @@ pub(super) fn search(text: &str) -> Result<Value> {
 
 fn entry(name: &str) -> Result<Value> {
     let pattern = Pattern::named(name)?;
-    let bounds = pattern.bounds().unwrap_or(Rect::ONE_CELL);
-    let zoom = bounds.width().max(bounds.height()).div_ceil(PICTURE_SIDE);
-    let picture = Universe::new(&pattern)?.snapshot_zoomed(bounds, zoom)?;
     Ok(json!({
         "name": name,
         "title": pattern.name().unwrap_or(name),
         "about": pattern.comments().next(),
         "author": pattern.author(),
-        "rows": picture.to_rows(),
+        "picture": thumbnail(&pattern)?,
     }))
 }

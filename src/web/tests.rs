@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::frame::pack;
 use super::message::{encode, split};
-use super::{Handler, Output, Task};
+use super::{Errand, Handler, Output, Return};
 use crate::viewer::{Screen, Viewer};
 use crate::{Document, Pattern};
 
@@ -10,15 +10,30 @@ fn line(message: &[u8]) -> Value {
     split(message).0
 }
 
+fn lines(outputs: Vec<Output>) -> Vec<Value> {
+    let sent = |output| match output {
+        Output::Send(message) => Some(line(&message)),
+        _ => None,
+    };
+    outputs.into_iter().filter_map(sent).collect()
+}
+
 /// With the reply, if there is one.
 fn send(handler: &mut Handler, request: Value) -> Value {
     match handler.receive(&encode(&request, &[])).pop() {
         Some(Output::Send(message)) => line(&message),
-        Some(Output::Start(task)) => {
-            let answer = task.run(|| false);
-            let in_a_worker = Task::from_bytes(&task.to_bytes().unwrap()).unwrap();
-            assert_eq!(in_a_worker.run(|| false), answer);
-            line(&answer)
+        Some(Output::Start(errand)) => {
+            let result = errand.run(|| false);
+            let in_a_worker = Errand::from_bytes(&errand.to_bytes().unwrap()).unwrap();
+            assert_eq!(in_a_worker.run(|| false), result);
+            match result {
+                Return::ToPage(message) => return line(&message),
+                Return::ToHandler(result) => handler.finish(errand.ticket(), &result),
+            }
+            let mut lines = lines(handler.work(|| false)).into_iter();
+            lines
+                .find(|line| line["reply"] == request["number"])
+                .unwrap()
         }
         _ => Value::Null,
     }
@@ -26,7 +41,7 @@ fn send(handler: &mut Handler, request: Value) -> Value {
 
 fn connected(name: &str) -> Handler {
     let document = Document::named(name, None).unwrap();
-    let mut handler = Handler::new(Viewer::new(&document, false, Screen::default()).unwrap());
+    let mut handler = Handler::new(Viewer::new(&document, false, Screen::default(), 0).unwrap());
     assert!(handler.work(|| false).is_empty());
     send(&mut handler, json!({"do": "hello", "id": "first"}));
     handler
@@ -59,13 +74,11 @@ fn frames_wait_for_a_page_that_is_slow_to_draw() {
             &mut handler,
             json!({"do": "pan", "by": [1, 1], "number": number}),
         );
-        frames.extend(handler.work(|| false));
+        frames.extend(lines(handler.work(|| false)));
     }
     send(&mut handler, json!({"do": "drawn"}));
-    frames.extend(handler.work(|| false));
-    let seen = frames
-        .iter()
-        .map(|frame| line(frame)["frame"]["seen"].clone());
+    frames.extend(lines(handler.work(|| false)));
+    let seen = frames.iter().map(|frame| frame["frame"]["seen"].clone());
     assert_eq!(Vec::from_iter(seen), [1, 2, 5]);
 }
 
@@ -111,6 +124,8 @@ fn any_message_gets_an_error_at_worst() {
         json!({"do": "export", "extension": "/x.rle", "scope": "all"}),
         json!({"do": "export", "extension": "png", "scope": "all", "generations": "5"}),
         json!({"do": "analyze", "generations": "-1"}),
+        json!({"do": "readDrawing", "key": "../../../secret"}),
+        json!({"do": "deleteDrawing", "key": "/0123456789abcde"}),
     ];
     for (number, mut request) in (1..).zip(requests) {
         request["number"] = number.into();
@@ -123,19 +138,42 @@ fn any_message_gets_an_error_at_worst() {
 }
 
 #[test]
-fn only_a_file_with_the_latest_edit_counts_as_saving_it() {
-    let mut handler = connected("block");
-    let export = |extension: &str| json!({"do": "export", "extension": extension, "scope": "all", "number": 99});
-    send(&mut handler, json!({"do": "draw", "number": 1}));
+fn a_task_of_the_queue_brings_back_marks_and_errors() {
+    let mut handler = connected("glider");
+    let commands = [
+        json!({"do": "setRule", "rule": "LifeHistory", "number": 1}),
+        json!({"do": "replace", "needle": "glider", "with": "x = 2, y = 2, rule = LifeHistory\n2C$2C!", "number": 2}),
+    ];
+    commands
+        .into_iter()
+        .for_each(|command| assert!(send(&mut handler, command)["error"].is_null()));
     assert_eq!(
-        send(&mut handler, export("png"))["value"]["edits"],
-        Value::Null
+        (
+            pattern(&mut handler).state((0, 0)),
+            pattern(&mut handler).name()
+        ),
+        (3, Some("Glider"))
     );
-    let early = send(&mut handler, export("rle"))["value"]["edits"].clone();
-    send(&mut handler, json!({"do": "clear", "number": 100}));
-    let late = send(&mut handler, export("rle"))["value"]["edits"].clone();
-    for (edits, is_unsaved) in [(early, true), (late, false)] {
-        send(&mut handler, json!({"do": "saved", "edits": edits}));
-        assert_eq!(handler.viewer().has_unsaved_edits(), is_unsaved);
+    let refused = send(
+        &mut handler,
+        json!({"do": "find", "needle": "b!", "number": 3}),
+    );
+    assert!(refused["error"].as_str().unwrap().contains("no live cells"));
+}
+
+#[test]
+fn a_command_that_waits_is_answered_once_and_only_to_its_own_page() {
+    for (id, replies) in [("first", 1), ("second", 0)] {
+        let mut handler = connected("block");
+        send(
+            &mut handler,
+            json!({"do": "goTo", "generation": "9", "number": 1}),
+        );
+        let copy = json!({"do": "copy", "number": 2});
+        assert_eq!(send(&mut handler, copy.clone()), Value::Null);
+        send(&mut handler, json!({"do": "hello", "id": id}));
+        (id == "first").then(|| send(&mut handler, copy));
+        let said = (0..99).flat_map(|_| lines(handler.work(|| false)));
+        assert_eq!(said.filter(|line| line["reply"] == 2).count(), replies);
     }
 }

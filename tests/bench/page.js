@@ -66,7 +66,10 @@ const jobs = [
 console.log("pattern\tleap\tcells a pixel\tframes a second\tms to answer a pan\tat worst");
 for (const { file, rule, scale, speed } of jobs) {
   const cleanups = [];
-  const { address } = await serve({ after: (it) => cleanups.unshift(it) }, file ? resolve(file) : "o!");
+  const { address } = await serve({ after: (it) => cleanups.unshift(it) }, [
+    file ? resolve(file) : "o!",
+    "--no-browser",
+  ]);
   const page = await browser.newPage();
   await page.goto(`${address}style.css`);
   const found = await page.evaluate(measure, { isSoup: !file, rule, scale, speed, seconds: SECONDS });

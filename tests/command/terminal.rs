@@ -3,11 +3,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use lifeplane::Pattern;
+use lifeplane::viewer::Viewer;
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
 
@@ -46,6 +49,7 @@ impl Terminal {
             .current_dir(folder)
             .env_clear()
             .env("TERM", "xterm")
+            .env("XDG_DATA_HOME", folder.canonicalize().unwrap())
             .envs(environment.iter().copied())
             .stdin(theirs.try_clone().unwrap())
             .stdout(theirs.try_clone().unwrap())
@@ -113,6 +117,58 @@ fn the_viewer_hears_keys_during_a_step_that_never_ends() {
     }
 }
 
+/// The populations of the drawings that are kept under `folder`.
+fn drawings(folder: &Path) -> Vec<u128> {
+    let files = folder
+        .join("lifeplane/drawings")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let records = files.filter(|file| file.path().extension().is_some_and(|it| it == "drawing"));
+    let population = |file: std::fs::DirEntry| {
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+        let (input, empty) = (
+            std::fs::read(file.path()).unwrap(),
+            Pattern::default().into(),
+        );
+        let mut viewer = Viewer::new(&empty, false, Default::default(), 0).unwrap();
+        viewer
+            .send(lifeplane::viewer::Command::OpenDrawing { input })
+            .unwrap();
+        viewer.universe().population()
+    };
+    records.map(population).collect()
+}
+
+#[test]
+fn a_viewer_that_is_killed_loses_at_most_the_last_second() {
+    let kill_after = |strokes: usize| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = Terminal::open_in(folder.path(), "watch", &[]);
+        terminal.wait_for("paused");
+        let mut draw = |_| {
+            terminal.press("tL");
+            std::thread::sleep(Duration::from_millis(20));
+            Instant::now()
+        };
+        let times: Vec<Instant> = (0..strokes).map(&mut draw).collect();
+        let old = times
+            .iter()
+            .filter(|time| time.elapsed().as_secs() >= 1)
+            .count();
+        terminal.child.kill().unwrap();
+        terminal.status();
+        let kept = drawings(folder.path()).into_iter().max().unwrap_or(0);
+        assert!(
+            (old..=strokes).contains(&(kept as usize)),
+            "{kept} of {strokes}"
+        );
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    (0..3).for_each(|_| kill_after(rng.usize(55..110)));
+}
+
 #[test]
 fn a_drawing_is_saved_however_the_viewer_ends() {
     for key in ["q", "\x1b", "\x03", ""] {
@@ -125,9 +181,8 @@ fn a_drawing_is_saved_however_the_viewer_ends() {
         if key.is_empty() {
             crate::interruptions::send("TERM", &terminal.child);
         }
-        terminal.wait_for("saved in lifeplane-edits.rle");
-        let saved = lifeplane::Pattern::load(folder.path().join("lifeplane-edits.rle"));
-        assert_eq!(saved.unwrap().population(), 5);
+        terminal.wait_for("your drawings are kept");
+        assert_eq!(drawings(folder.path()), [5]);
     }
 }
 
@@ -143,8 +198,7 @@ fn a_drawing_is_saved_when_the_terminal_goes() {
     terminal.press("?");
     terminal.keyboard = tempfile::tempfile().unwrap();
     terminal.status();
-    let saved = lifeplane::Pattern::load(folder.path().join("lifeplane-edits.rle"));
-    assert_eq!(saved.unwrap().population(), 1);
+    assert_eq!(drawings(folder.path()), [1]);
 }
 
 #[test]

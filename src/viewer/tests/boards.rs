@@ -141,6 +141,7 @@ fn a_marked_window_stays_where_it_is_on_the_screen_and_all_can_be_undone() {
     assert_eq!(viewer.universe().population(), 4);
     viewer.act(Command::SetRule {
         rule: "HighLife".into(),
+        keeps_grid: true,
     });
     assert_eq!(viewer.universe().rule().to_string(), "B36/S23:P5,7");
     viewer.act(Command::RemoveBoard);
@@ -154,7 +155,7 @@ fn a_marked_window_stays_where_it_is_on_the_screen_and_all_can_be_undone() {
 }
 
 #[test]
-fn an_array_replaces_no_unsaved_edit() {
+fn an_array_does_not_replace_what_is_being_drawn() {
     let mut viewer = open("block");
     viewer.toggle((5, 5));
     viewer.paste_at("[[1,0],[0,0]]", (9, 9));
@@ -182,5 +183,24 @@ fn an_export_holds_the_frames_of_the_board() {
     assert_eq!(
         bytes,
         b"[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n"
+    );
+}
+
+#[test]
+fn a_tracked_export_starts_at_generation_0_as_its_command_does() {
+    let bytes = |pattern: Pattern| {
+        let options =
+            r#"{"extension": "json", "scope": "all", "generations": "9", "tracks": true}"#;
+        let mut viewer = open(&pattern.to_string());
+        let (export, pattern) = viewer
+            .export(serde_json::from_str(options).unwrap())
+            .unwrap();
+        export
+            .write(&pattern, &mut |_| ControlFlow::Continue(()))
+            .unwrap()
+    };
+    assert_eq!(
+        bytes(later("glider", 7)),
+        bytes(later("glider", 7).with_generation(0))
     );
 }

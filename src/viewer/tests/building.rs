@@ -37,9 +37,7 @@ fn the_pencil_draws_its_state_and_a_second_stroke_takes_it_away() {
 
 #[test]
 fn no_history_meets_a_b0_rule() {
-    let rule = || Command::SetRule {
-        rule: "B03/S23".into(),
-    };
+    let rule = || set_rule("B03/S23");
     assert!(open(MARKED).send(rule()).is_err());
     let mut viewer = open("block");
     viewer.act(rule());
@@ -91,4 +89,49 @@ fn only_the_selected_objects_go_back() {
         (10, 1),
     ];
     assert_eq!(viewer.live(), Cells::from(wanted));
+}
+
+#[test]
+fn a_selection_does_not_go_back_into_or_through_other_objects() {
+    let mut viewer = open("2o$2o7$9bo$10bo$8b3o!");
+    let start = viewer.pattern();
+    viewer.select((7, 7), (11, 11));
+    for (generations, is_free) in [(32, false), (400, false), (8, true)] {
+        let generations = generations.to_string();
+        assert_eq!(
+            viewer.attempt(Command::Rewind { generations }).is_ok(),
+            is_free
+        );
+        assert_eq!(viewer.pattern() == start, !is_free);
+    }
+}
+
+#[test]
+fn a_replacement_that_was_copied_lands_on_the_match() {
+    let mut viewer = open("#CXRLE Pos=-12,-12\nx = 4, y = 4\n2o$obo$2bo$2b2o!");
+    let (needle, with) = (
+        "eater".into(),
+        "#CXRLE Pos=19,9\nx = 2, y = 2\n2o$2o!".into(),
+    );
+    viewer.act(Command::Replace { needle, with });
+    assert_eq!(viewer.universe().bounds(), Rect::new((-12, -12), 2, 2).ok());
+}
+
+#[test]
+fn edits_wait_for_a_task_and_the_view_does_not() {
+    let mut viewer = open("block");
+    let toggle = Command::Draw {
+        at: None,
+        alive: None,
+    };
+    for command in [find("block"), toggle, zoom(0.5)] {
+        viewer.send(command).unwrap();
+    }
+    let frame = viewer.frame();
+    assert_eq!(
+        (frame.task, frame.waiting, frame.scale),
+        (Some("finding"), 1, 7.0)
+    );
+    viewer.send(Command::StopTask).unwrap();
+    assert_eq!((viewer.frame().task, viewer.live().len()), (None, 3));
 }

@@ -19,15 +19,21 @@ fn commands_keep_their_order_and_the_view_in_which_they_were_given() {
 #[test]
 fn a_step_that_never_ends_gives_way_and_a_pause_lets_edits_through() {
     let mut viewer = open("acorn");
-    viewer.act(Command::SetRule {
-        rule: "Seeds".into(),
-    });
-    for command in [go_to(1 << 40), STEP, Command::Clear, STEP, zoom(0.5)] {
+    viewer.act(set_rule("Seeds"));
+    for command in [
+        go_to(1 << 40),
+        STEP,
+        Command::SelectAll,
+        Command::Clear,
+        STEP,
+        zoom(0.5),
+    ] {
         viewer.send(command).unwrap();
         viewer.work(|| true);
     }
     let frame = viewer.frame();
     assert!(frame.target == Some((1 << 40) + 1) && frame.scale == 7.0 && !viewer.live().is_empty());
+    assert_eq!(frame.waiting, 3);
     viewer.send(Command::RunOrPause).unwrap();
     assert!(viewer.frame().target.is_none() && viewer.live().is_empty());
 }
@@ -57,13 +63,8 @@ fn bad_input_names_its_place_and_changes_nothing() {
         ),
         (opening("patterns/glider.rle"), ""),
         (opening(vec![0x1f, 0x8b, 8, 0]), "gzip"),
-        (Command::SetRule { rule: text("B9/S") }, "B9/S"),
-        (
-            Command::SetRule {
-                rule: text("B3/S23:T4,4"),
-            },
-            "outside the 4 by 4 grid",
-        ),
+        (set_rule("B9/S"), "B9/S"),
+        (set_rule("B3/S23:T4,4"), "outside the 4 by 4 grid"),
         (
             Command::GoTo {
                 generation: text("soon"),
@@ -136,7 +137,7 @@ fn four_turns_bring_a_selection_of_any_shape_back() {
 fn a_copy_pastes_as_the_same_cells_and_brings_its_rule_to_an_empty_plane() {
     let mut viewer = open("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!");
     viewer.select((1, 1), (5, 5));
-    let copy = String::from_utf8(viewer.copy().unwrap()).unwrap();
+    let copy = viewer.text(Command::Copy).unwrap();
     let mut other = open("x = 0, y = 0\n!");
     other.paste_at(&copy, (10, 10));
     other.act(Command::PutDown);
@@ -170,31 +171,6 @@ fn a_fill_stays_in_the_selection() {
 }
 
 #[test]
-fn the_latest_edit_is_unsaved_whatever_happens_after_it() {
-    let mut viewer = open("glider");
-    viewer.act(go_to(8));
-    assert!(viewer.unsaved().is_empty());
-    viewer.toggle((9, 9));
-    let edited = viewer.pattern();
-    for command in [go_to(50), Command::Reset, Command::Reset] {
-        viewer.act(command);
-    }
-    assert_eq!(viewer.pattern(), edited);
-    for command in [go_to(0), opening("acorn")] {
-        viewer.act(command);
-        assert_eq!(viewer.unsaved(), std::slice::from_ref(&edited));
-    }
-    viewer.toggle((9, 9));
-    let second = viewer.pattern();
-    viewer.act(STEP);
-    viewer.mark_saved();
-    assert_eq!(viewer.unsaved(), [edited.clone(), second]);
-    viewer.act(BACK);
-    viewer.mark_saved();
-    assert_eq!(viewer.unsaved(), [edited]);
-}
-
-#[test]
 fn vast_patterns_are_edited_without_listing_their_cells() {
     let mut viewer = open("gosper-glider-gun");
     viewer.act(go_to(1 << 60));
@@ -203,7 +179,13 @@ fn vast_patterns_are_edited_without_listing_their_cells() {
     viewer.act(Command::SelectAll);
     viewer.act(turn("rot180"));
     assert!(viewer.pattern() != before && viewer.pattern().population() == before.population());
-    assert!(viewer.copy().unwrap_err().to_string().contains("macrocell"));
+    assert!(
+        viewer
+            .text(Command::Copy)
+            .unwrap_err()
+            .to_string()
+            .contains("macrocell")
+    );
     assert!(
         viewer
             .send(Command::Draw {
@@ -228,11 +210,92 @@ fn what_may_surprise_is_said() {
     let hexagonal = "x = 3, y = 3, rule = B2/S34H\nbo$2bo$3o!";
     assert!(notices(hexagonal, &[turn("rot90")]).contains("run differently"));
     assert_eq!(notices(hexagonal, &[turn("rot180"), turn("swap-xy")]), "");
-    assert!(notices("glider", &[STEP, Command::Clear, BACK]).contains("edit in generation 1"));
-    assert!(notices("glider", &[Command::Clear, opening("block")]).contains("not saved"));
+    assert!(notices("glider", &[STEP, turn("rot90"), BACK]).contains("edit in generation 1"));
     let dead = Command::SetEdges {
         edges: "dead".into(),
     };
     let one_cell = [Command::Select { at: None }, Command::MarkBoard, dead];
     assert!(notices("glider", &one_cell).contains("outside the board"));
+}
+
+#[test]
+fn a_selection_floats_over_the_cells_that_it_comes_to_lie_among() {
+    let mut viewer = open("3b2o$3b2o2$7o!");
+    let start = viewer.live();
+    viewer.select((0, 3), (6, 3));
+    viewer.act(turn("rot90"));
+    assert_eq!(
+        viewer.text(Command::Copy).unwrap().matches('o').count() - 1,
+        7
+    );
+    for command in [turn("rot90"), Command::Undo, turn("rot90")] {
+        viewer.act(command);
+    }
+    assert_eq!(viewer.live(), start);
+    viewer.act(turn("rot90"));
+    viewer.act(Command::Clear);
+    assert_eq!(viewer.live().len(), 4);
+}
+
+#[test]
+fn a_cut_takes_just_what_it_copies() {
+    let mut viewer = open("gosper-glider-gun");
+    viewer.select((0, 0), (40, 40));
+    let tickets = [go_to(3000), Command::Cut].map(|command| viewer.ask(command));
+    while viewer.has_waiting_commands() {
+        viewer.work(|| true);
+    }
+    let cut = viewer
+        .take_events()
+        .into_iter()
+        .find_map(|event| match event {
+            Event::Answer(ticket, Ok(Answer::Text(text))) if ticket == tickets[1] => Some(text),
+            _ => None,
+        });
+    let cut: Pattern = str::from_utf8(&cut.unwrap()).unwrap().parse().unwrap();
+    assert_eq!(
+        viewer.pattern().union(&cut).unwrap(),
+        later("gosper-glider-gun", 3000)
+    );
+    assert!(
+        viewer
+            .text(Command::Cut)
+            .unwrap_err()
+            .to_string()
+            .contains("no cell")
+    );
+
+    let rest = viewer.pattern();
+    viewer.paste_at("block", (0, 0));
+    assert!(viewer.text(Command::Cut).unwrap().contains("2o$2o!"));
+    assert!(viewer.text(Command::Cut).is_err() && !viewer.has_preview());
+    viewer.act(Command::Clear);
+    assert_eq!(viewer.pattern(), rest);
+}
+
+#[test]
+fn the_rule_enters_and_leaves_a_torus_and_a_choice_of_it_stays() {
+    let rule = |viewer: &Viewer| viewer.universe().rule().to_string();
+    let mut viewer = open("gosper-glider-gun");
+    viewer.act(set_rule("B3/S23:T64,64"));
+    assert_eq!(
+        (rule(&viewer).as_str(), viewer.live().len()),
+        ("B3/S23:T64,64", 36)
+    );
+    let torus = viewer.text(Command::Copy).unwrap();
+    viewer.act(set_rule("HighLife"));
+    viewer.clear_all();
+    viewer.paste_at("glider", (0, 0));
+    viewer.act(Command::PutDown);
+    assert_eq!(rule(&viewer), "B36/S23");
+    viewer.act(Command::Pencil { state: 6 });
+    viewer.act(opening("[[1,1],[0,1]]"));
+    assert_eq!(
+        (rule(&viewer).as_str(), viewer.frame().pencil),
+        ("B36/S23:P2,2", 1)
+    );
+
+    let mut empty = open("x = 0, y = 0\n!");
+    empty.paste_at(&torus, (0, 0));
+    assert_eq!(rule(&empty), "B3/S23:T64,64");
 }

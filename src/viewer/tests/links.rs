@@ -46,7 +46,7 @@ fn the_samples_of_version_1_open() {
     assert_eq!(
         (
             board.universe().generation(),
-            board.unsaved()[0].generation()
+            board.timeline.origin().generation()
         ),
         (3, 0)
     );
@@ -73,7 +73,7 @@ fn a_link_and_a_snapshot_give_back_the_cells_and_the_view() {
         let mut restored = open("block");
         restored.restore(&viewer.snapshot().unwrap()).unwrap();
         restored.act(zoom(1.0));
-        assert_eq!(restored.unsaved(), viewer.unsaved());
+        assert_eq!(restored.timeline.origin(), viewer.timeline.origin());
         for mut other in [restored, open_link(&viewer.link().unwrap()).unwrap()] {
             assert_eq!(other.pattern(), viewer.pattern());
             assert_eq!(other.frame().dots, viewer.frame().dots);
@@ -148,4 +148,36 @@ fn a_link_without_a_view_fits_the_generation_that_it_names() {
             .visible()
             .encloses(later("acorn", 2000).bounds().unwrap())
     );
+}
+
+#[test]
+fn a_link_begins_a_history_if_its_rule_says_so() {
+    assert!(
+        open_link("pattern=glider&rule=LifeHistory")
+            .unwrap()
+            .pattern()
+            .has_history()
+    );
+}
+
+#[test]
+fn the_small_viewer_shows_all_that_the_large_one_does() {
+    for zoomed_in in [1.0, 3.0] {
+        let mut viewer = open("gosper-glider-gun");
+        viewer.act(zoom(zoomed_in));
+        let shown = viewer
+            .visible()
+            .intersection(viewer.universe().bounds().unwrap());
+        let Ok(Answer::Links { embedded, .. }) = viewer.attempt(Command::Link) else {
+            panic!("there is no link");
+        };
+        let mut small = open_link("pattern=block").unwrap();
+        small.act(Command::Resize(Screen {
+            width: 480,
+            height: 310,
+            ..SCREEN
+        }));
+        small.act(Command::OpenLink { link: embedded });
+        assert!(small.visible().encloses(shown.unwrap()));
+    }
 }

@@ -26,7 +26,7 @@ fn shortcuts_of_another_past_are_not_taken() {
     viewer.act(go_to(250));
     assert_eq!(viewer.pattern(), later("r-pentomino", 250));
     viewer.act(go_to(150));
-    viewer.act(Command::Clear);
+    viewer.clear_all();
     viewer.act(go_to(400));
     viewer.act(go_to(350));
     assert!(viewer.live().is_empty());
@@ -96,13 +96,13 @@ fn a_zoom_keeps_the_cell_under_the_pointer_anywhere_on_the_plane() {
         viewer.frame().centre.0,
         Point::new(4e18 as i64, -4e18 as i64 - 1)
     );
-    let cell = viewer.camera.cell_at(at);
+    let cell = viewer.view.camera.cell_at(at);
     for factor in [1.7, 0.01, 3.0, 40.0] {
         viewer.act(Command::Zoom {
             factor,
             at: Some(at),
         });
-        assert_eq!(viewer.camera.cell_at(at), cell);
+        assert_eq!(viewer.view.camera.cell_at(at), cell);
     }
 }
 
@@ -257,7 +257,10 @@ fn pointing_names_an_object_in_every_phase() {
             assert_eq!(
                 found,
                 (
-                    viewer.camera.area_of(viewer.universe().bounds().unwrap()),
+                    viewer
+                        .view
+                        .camera
+                        .area_of(viewer.universe().bounds().unwrap()),
                     words.into()
                 )
             );
@@ -277,4 +280,49 @@ fn an_explosion_is_followed_by_its_bounds() {
             .visible()
             .encloses(viewer.universe().bounds().unwrap())
     );
+}
+
+#[test]
+fn following_does_not_fly_off_without_the_ship() {
+    for change in [
+        set_rule("B/S012345678"),
+        set_rule("B3/S23:T20,20"),
+        turn("rot180"),
+    ] {
+        let mut viewer = open("glider");
+        for command in [Command::Follow, go_to(8), change, go_to(4000)] {
+            viewer.act(command);
+        }
+        assert!(viewer.universe().bounds_in(viewer.visible()).is_some());
+    }
+}
+
+#[test]
+fn a_step_that_gives_way_again_and_again_still_ends() {
+    let far_apart = (0..30_000).flat_map(|n| [0, 1, 2].map(|x| (n % 200 * 500 + x, n / 200 * 500)));
+    let blinkers = Pattern::from_cells(far_apart).unwrap();
+    for engine in [
+        crate::Engine::Sparse,
+        crate::Engine::Tiles,
+        crate::Engine::HashLife,
+    ] {
+        let mut universe = Universe::new(&blinkers).unwrap();
+        universe.set_engine(engine).unwrap();
+        for _ in 0..10_000 {
+            let mut polls = 0..1;
+            let poll = |_| {
+                polls.next().map_or(std::ops::ControlFlow::Break(()), |_| {
+                    std::ops::ControlFlow::Continue(())
+                })
+            };
+            if universe.advance_with(1, poll).is_ok() {
+                break;
+            }
+        }
+        assert_eq!(
+            (universe.population(), universe.get((1, 1))),
+            (90_000, true),
+            "{engine}"
+        );
+    }
 }

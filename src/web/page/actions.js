@@ -21,6 +21,7 @@ const zooming = (factor) => () => glide((share) => zoom(factor ** share));
 /** @satisfies {Record<string, () => unknown>} */
 export const ACTIONS = {
   run: sending({ do: "runOrPause" }),
+  stopWaiting: () => tell({ do: frame?.status.task ? "stopTask" : "pause" }),
   step: sending({ do: "step", back: false, leap: false }),
   back: sending({ do: "step", back: true, leap: false }),
   leap: sending({ do: "step", back: false, leap: true }),
@@ -44,8 +45,8 @@ export const ACTIONS = {
   selectAll: sending({ do: "selectAll" }),
   undo: sending({ do: "undo" }),
   redo: sending({ do: "redo" }),
-  copy,
-  cut: async () => (await copy()) && tell({ do: "clear" }),
+  copy: () => copy("copy"),
+  cut: () => copy("cut"),
   paste: pasteClipboard,
   pasteAsBoard,
   turnLeft: sending({ do: "turn", turn: "rot270" }),
@@ -58,7 +59,7 @@ export const ACTIONS = {
   },
   putDown: sending({ do: "putDown" }),
   cancel: sending({ do: "cancel" }),
-  clear: () => frame?.status.selection && tell({ do: "clear" }),
+  clear: sending({ do: "clear" }),
   crop: sending({ do: "crop" }),
   fill: () => tell({ do: "fill", density: 0.5, seed: Math.floor(Math.random() * 2 ** 52) }),
 
@@ -67,6 +68,7 @@ export const ACTIONS = {
   exportBoard,
   analyze: () => analyze(),
   patterns: () => panels.toggle("patterns"),
+  drawings: () => panels.toggle("drawings"),
   board: () => panels.toggle("board"),
   build: () => panels.toggle("build"),
   help: () => panels.toggle("help"),

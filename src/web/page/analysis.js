@@ -3,7 +3,7 @@
 import { byId, make, setText, show } from "./dom.js";
 import { worded } from "./notices.js";
 import { display } from "./panels.js";
-import { ask, frame, watch } from "./viewer.js";
+import { ask, redraw, watch } from "./viewer.js";
 
 const FIRST_LIMIT = 6;
 
@@ -39,17 +39,19 @@ export async function analyze(power = FIRST_LIMIT) {
   controller.abort();
   [controller, limit] = [new AbortController(), power];
   const [{ signal }, verdict] = [controller, byId("verdict")];
-  const what = frame?.status.selection ? "The selection" : "The whole pattern";
-  const generation = frame?.status.generation;
-  const counting = generation === "0" ? "" : " The verdict counts its generations from there.";
-  setText("analysis-subject", `${what}, as it was in generation ${generation}.${counting}`);
-  edits = frame?.status.edits;
+  setText("analysis-subject", "");
+  edits = undefined;
   verdict.replaceChildren(make("p", { className: "lead" }, "Working…"));
   show("stop-analysis", true);
   show("look-further", false);
   display("analysis");
   try {
     const { value } = await ask({ do: "analyze", generations: `1e${power}` }, { signal });
+    const what = value.isSelection ? "The selection" : "The whole pattern";
+    const counting = value.generation === "0" ? "" : " The verdict counts its generations from there.";
+    setText("analysis-subject", `${what}, as it was in generation ${value.generation}.${counting}`);
+    edits = value.edits;
+    redraw();
     verdict.replaceChildren(...layOut(value.text));
     show("look-further", value.canLookFurther);
   } catch (error) {
@@ -60,7 +62,7 @@ export async function analyze(power = FIRST_LIMIT) {
 }
 
 export function start() {
-  watch((status) => show("analysis-is-old", status.edits !== edits));
+  watch((status) => show("analysis-is-old", edits !== undefined && status.edits !== edits));
   byId("stop-analysis").addEventListener("click", () => controller.abort());
   byId("look-further").addEventListener("click", () => analyze(limit + 1));
 }

@@ -47,7 +47,7 @@ function update(status) {
   show("border", border);
   setText("border-text", aboutBorder(status));
   show("go-to-border", border?.kind === "matters" && border.generation !== status.generation);
-  show("other-rule", status.rule !== "B3/S23");
+  show("other-rule", !status.isLife);
   show("fates-hint", status.fates && !status.preview && !status.fateCount);
   if (pending().length) return;
   byId("fates", HTMLInputElement).checked = status.fates;

@@ -25,7 +25,7 @@ export function connect(listener) {
       "connection-text",
       isReplaced
         ? "This plane is now open in another tab, with all its edits."
-        : "Trying to reach lifeplane again. If you have stopped it, it has said where any edits are saved.",
+        : "Trying to reach lifeplane again. If you have stopped it, your drawings are there when you start it again.",
     );
     show("use-here", isReplaced);
     show("connection", true);

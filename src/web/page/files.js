@@ -4,7 +4,7 @@ import { IS_EMBEDDED } from "./address.js";
 import { byId, make } from "./dom.js";
 import { dismissErrors, notify } from "./notices.js";
 import { carry, hover } from "./pointer.js";
-import { ask, command, frame, tell } from "./viewer.js";
+import { command, frame, tell } from "./viewer.js";
 
 const LARGEST_FILE = 2 ** 28;
 
@@ -37,10 +37,11 @@ function openFile(file) {
 export async function paste(input) {
   try {
     const bytes = await bytesOf(input);
-    await command({ do: "paste", at: hover }, bytes);
+    const at = hover;
+    await command({ do: "paste", at }, bytes);
     dismissErrors();
     pasted = bytes;
-    carry(true);
+    carry(true, at);
   } catch (error) {
     notify(new Error(`cannot paste that: ${/** @type {Error} */ (error).message}`));
   }
@@ -55,19 +56,27 @@ export function pasteClipboard() {
   navigator.clipboard.readText().then(paste, refused);
 }
 
-/** @returns {Promise<boolean>} Whether the cells are on the clipboard. */
-export async function copy() {
-  const what = frame?.status.selection ? "the selection" : "the pattern";
-  const text = ask({ do: "copy" }).then(({ bytes }) => new Blob([bytes], { type: "text/plain" }));
-  try {
-    // Safari takes a write only while the key is being handled, so it is begun before the text is there.
-    await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
-    notify(`Copied ${what} as RLE`);
-    return true;
-  } catch (error) {
-    notify(error);
-    return false;
-  }
+/**
+ * If `text` fails, the clipboard stays as it is.
+ * @param {Promise<BlobPart>} text
+ */
+export async function writeClipboard(text) {
+  const blob = text.then((part) => new Blob([part], { type: "text/plain" }));
+  // Safari takes a write only while the key is being handled, so it is begun before the text is there.
+  await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+}
+
+/** @param {"copy" | "cut"} how */
+export function copy(how) {
+  const what = frame?.status.selection || frame?.status.preview ? "the selection" : "the pattern";
+  const text = command({ do: how }).then(({ bytes }) => bytes);
+  writeClipboard(text).then(
+    () => notify(`${how === "cut" ? "Cut" : "Copied"} ${what} as RLE`),
+    async (error) => {
+      const isGone = how === "cut" && (await text.then(Boolean, () => false));
+      notify(isGone ? new Error("the browser did not take the cells that were cut: undo brings them back") : error);
+    },
+  );
 }
 
 /**

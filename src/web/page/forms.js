@@ -1,7 +1,7 @@
 // The small forms: the rule, and going to a generation or a place.
 
 import { all, byId } from "./dom.js";
-import { onSubmit } from "./notices.js";
+import { onSubmit, showError } from "./notices.js";
 import { close, onOpen } from "./panels.js";
 import { command, frame } from "./viewer.js";
 
@@ -15,8 +15,8 @@ export function start() {
   for (const button of /** @type {HTMLButtonElement[]} */ (all("#known-rules button"))) {
     button.title = button.value;
     button.addEventListener("click", () => {
-      field("rule").value = button.value;
-      byId("rule-form", HTMLFormElement).requestSubmit();
+      const changed = command({ do: "setRule", rule: button.value, keepsGrid: true });
+      changed.then(close, (error) => showError(byId("rule-form"), error));
     });
   }
 

@@ -53,6 +53,7 @@ const KEYS = {
   ],
   Panels: [
     ["Patterns, board, analyze, help", { P: "patterns", B: "board", A: "analyze", "?": "help" }],
+    ["Your drawings", { W: "drawings" }],
     ["Marks, find and replace, timing", { K: "build" }],
     ["Open, save", { "Ctrl+O": "openFile", "Ctrl+S": "save" }],
   ],
@@ -74,6 +75,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const PAN_SHARE = 1 / 8;
 const LONG_NUDGE = 10;
 
+const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+
 /** Whether the cursor draws out a selection. */
 let isSelecting = false;
 
@@ -85,9 +88,9 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   const isSign = key.length === 1 && !/[a-z ]/i.test(key);
   const hasControl = (ctrlKey || metaKey) && !(altKey && isSign);
   const base = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
-  return [hasControl && "Ctrl", altKey && !isSign && "Alt", shiftKey && !isSign && "Shift", base]
-    .filter(Boolean)
-    .join("+");
+  // Alt and a digit is the browser's, to change the tab.
+  const hasAlt = altKey && (!isSign || /\d/.test(key));
+  return [hasControl && "Ctrl", hasAlt && "Alt", shiftKey && !isSign && "Shift", base].filter(Boolean).join("+");
 }
 
 function showCursor() {
@@ -121,7 +124,8 @@ function cancel() {
   const isInPanel = byId("panel").contains(document.activeElement);
   const { selection, target } = frame?.status ?? {};
   isSelecting = false;
-  if (!isInPanel && (hasPreview() || selection)) ACTIONS.cancel();
+  if (frame?.status.task) ACTIONS.stopWaiting();
+  else if (!isInPanel && (hasPreview() || selection)) ACTIONS.cancel();
   else if (panels.current) panels.close();
   else if (target || frame?.status.running) tell({ do: "pause" });
 }
@@ -148,14 +152,16 @@ function meaningOf(event) {
       showCursor();
     };
   }
-  const action = BINDINGS[name];
+  // Apple's key for deleting is the one that others call Backspace.
+  const deletes = IS_APPLE && (hasPreview() || frame?.status.selection);
+  const action = BINDINGS[deletes ? name.replace("Backspace", "Delete") : name];
   if (action) isSelecting = false;
   return action && ACTIONS[action];
 }
 
 /** @param {string} key */
 function spelt(key) {
-  return /Mac|iPhone|iPad/.test(navigator.platform) ? key.replace("Ctrl+", "⌘") : key;
+  return IS_APPLE ? key.replace("Ctrl+", "⌘") : key;
 }
 
 function listKeys() {

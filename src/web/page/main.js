@@ -7,6 +7,7 @@ import * as board from "./board.js";
 import * as build from "./build.js";
 import * as canvas from "./canvas.js";
 import { all } from "./dom.js";
+import * as drawings from "./drawings.js";
 import * as files from "./files.js";
 import * as forms from "./forms.js";
 import { setIcon } from "./icons.js";
@@ -21,18 +22,22 @@ import * as viewer from "./viewer.js";
 
 for (const element of all("[data-icon]")) setIcon(element, element.dataset.icon ?? "");
 
+// After a click of the mouse on any button, Enter and Space are for the plane again.
+addEventListener(
+  "click",
+  ({ detail, target }) => detail > 0 && target instanceof Element && target.closest("button") && canvas.canvas.focus(),
+  { capture: true },
+);
 for (const button of all("[data-action]")) {
-  button.addEventListener("click", (event) => {
-    // After a click of the mouse, Enter and Space are for the plane again.
-    if (event.detail > 0) canvas.canvas.focus();
-    ACTIONS[/** @type {import("./actions.js").Action} */ (button.dataset.action)]();
-  });
+  button.addEventListener("click", () =>
+    ACTIONS[/** @type {import("./actions.js").Action} */ (button.dataset.action)](),
+  );
 }
 for (const button of all("[data-panel]")) {
   button.addEventListener("click", () => panels.toggle(button.dataset.panel ?? ""));
 }
 
-for (const part of [canvas, status, pointer, keys, files, forms, patterns, board, build, analysis, save, share, viewer])
-  part.start();
+const sections = [forms, patterns, drawings, board, build, analysis, save, share];
+for (const part of [canvas, status, pointer, keys, files, ...sections, viewer]) part.start();
 // In a frame, the focus would scroll the page around it.
 if (!IS_EMBEDDED) panels.close();

@@ -27,7 +27,9 @@
  * @property {string} population
  * @property {string | null} target The generation that a step is on its way to.
  * @property {[number, number][]} curve Generations, counted from the present, and their populations.
- * @property {string} rule
+ * @property {string | null} name
+ * @property {string} rule With its grid.
+ * @property {boolean} isLife On any grid.
  * @property {string} speed
  * @property {boolean} running
  * @property {boolean} following
@@ -41,7 +43,9 @@
  * @property {boolean} canGoBack
  * @property {boolean} canUndo
  * @property {boolean} canRedo
- * @property {boolean} unsaved
+ * @property {number} waiting How many commands wait for a step or a task.
+ * @property {string | null} task What the task that they wait for does.
+ * @property {{changes: number, isBehind: boolean, fault: string | null, key: string | null}} storage Of the drawings.
  */
 
 /**
@@ -56,7 +60,7 @@
  * @property {(send: (message: Uint8Array<ArrayBuffer>) => void) => void} opened
  * @property {(message: Uint8Array<ArrayBuffer>) => void} received
  * @property {() => void} closed
- * @property {(error: Error, request?: number) => void} failed That request will get no reply, or none will.
+ * @property {(error: Error) => void} failed No request that is open will get a reply.
  */
 
 export {};

@@ -1,30 +1,16 @@
 // The built-in patterns: a search, and a picture of each.
 
-import { all, byId, make, setText, svg } from "./dom.js";
+import { all, byId, make, setText } from "./dom.js";
 import { open, paste } from "./files.js";
 import { notify } from "./notices.js";
 import { onOpen, returnToPlane } from "./panels.js";
+import { picture } from "./picture.js";
 import { ask } from "./viewer.js";
 
-/** @typedef {{name: string, title: string, about: string | null, author: string | null, rows: number[][]}} Entry */
-
-/** A smaller pattern is drawn in the middle of this many cells. */
-const SMALLEST_SIDE = 6;
-
-/** @param {number[][]} rows */
-function picture(rows) {
-  const [width, height] = [rows[0]?.length ?? 0, rows.length];
-  const side = Math.max(width, height, SMALLEST_SIDE);
-  const size = side > 20 ? 1 : 0.88;
-  const cells = rows.flatMap((row, y) => row.map((cell, x) => (cell ? `M${x} ${y}h${size}v${size}h-${size}z` : "")));
-  const viewBox = `${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`;
-  const image = svg("svg", { viewBox, "aria-hidden": "true" });
-  image.append(svg("path", { d: cells.join("") }));
-  return image;
-}
+/** @typedef {{name: string, title: string, about: string | null, author: string | null, picture: string[]}} Entry */
 
 /** @param {Entry} entry */
-function item({ name, title, about, author, rows }) {
+function item({ name, title, about, author, picture: rows }) {
   /** @type {(label: string, act: (name: string) => Promise<void>) => HTMLElement} */
   const button = (label, act) => {
     const onclick = () => {

@@ -8,13 +8,18 @@ import { frame, hasPreview, redraw, tell } from "./viewer.js";
 
 /** @import { Pixel } from "./messages.js" */
 /** @typedef {"hand" | "draw" | "erase" | "select"} Tool */
-/** @typedef {{move: (from: Pixel, to: Pixel) => void, end?: () => void}} Drag */
+/** @typedef {{move: (from: Pixel, to: Pixel) => void, end?: () => void, isStroke?: boolean}} Drag */
 
 /** A pointer that moves less than this many pixels has clicked. */
 const CLICK_DISTANCE = 5;
 
-/** A finger waits this many milliseconds for a second one, so that a pinch draws nothing. */
+/** In milliseconds. A finger waits so long for a second one, and one that comes later still takes a young stroke back. */
 const PINCH_TIME = 90;
+const SLOW_PINCH_TIME = 1000;
+
+/** In milliseconds: the longest gap in a double click, and how long the mouse must stay to have rested. */
+const DOUBLE_CLICK_TIME = 500;
+const RESTING_TIME = 250;
 
 /** The zoom for each pixel that the wheel scrolls, and for each of a pinch on a touchpad. */
 const WHEEL_ZOOM = 1 / 320;
@@ -30,6 +35,13 @@ export let hover;
 /** Whether a preview goes with the mouse, with no button held. */
 let isCarrying = false;
 
+/** Where the mouse has last rested with it, and when it last moved. @type {Pixel | undefined} */
+let restedAt;
+let movedAt = 0;
+
+/** The last press anywhere on the page, unless it drew. @type {PointerEvent | undefined} */
+let otherPress;
+
 /** @type {Map<number, Pixel>} */
 const pointers = new Map();
 
@@ -44,9 +56,12 @@ export function choose(chosen) {
   redraw();
 }
 
-/** @param {boolean} isOn */
-export function carry(isOn) {
-  isCarrying = isOn;
+/**
+ * @param {boolean} isOn
+ * @param {Pixel} [from] Where the preview is, if not in the middle.
+ */
+export function carry(isOn, from) {
+  [isCarrying, restedAt] = [isOn, from];
 }
 
 /** @param {Pixel | undefined} at */
@@ -87,10 +102,20 @@ function beginDrag(at, event) {
     return { move: sending("selectTo"), end: () => press?.isClick && tell({ do: "cancel" }) };
   }
   if (tool === "hand") return { ...PANNING, end: () => press?.isClick && pointAt(at) };
+  if (isSecondClick(event)) return { move: () => {} };
   // A stroke is for the cells that are shown, and does not wait for a step.
   tell({ do: "pause" });
   tell({ do: "draw", at, alive: tool === "erase" ? false : undefined });
-  return { move: sending("drawTo") };
+  return { move: sending("drawTo"), isStroke: true };
+}
+
+/**
+ * The first click has put a preview down, or hit a button that has gone since. The second must not draw.
+ * @param {PointerEvent} event
+ */
+function isSecondClick(event) {
+  if (!otherPress || event.timeStamp - otherPress.timeStamp > DOUBLE_CLICK_TIME) return false;
+  return distance(pixelOf(event), pixelOf(otherPress)) < (event.pointerType === "touch" ? 4 : 1) * CLICK_DISTANCE;
 }
 
 /** The drag of the present press, begun if need be. */
@@ -119,6 +144,8 @@ function down(event) {
   pointers.set(event.pointerId, at);
   marks.hasCursor = false;
   pointAt();
+  if (press?.drag?.isStroke && event.timeStamp - press.event.timeStamp < SLOW_PINCH_TIME)
+    tell({ do: "takeBackStroke" });
   press = pointers.size === 1 ? { at, event, isClick: true } : null;
   if (event.pointerType !== "touch") drag();
 }
@@ -126,7 +153,8 @@ function down(event) {
 /** @param {PointerEvent} event */
 function move(event) {
   const [from, to] = [pointers.get(event.pointerId), pixelOf(event)];
-  hover = event.pointerType === "touch" ? undefined : to;
+  if (hover && event.timeStamp - movedAt > RESTING_TIME) restedAt = hover;
+  [hover, movedAt] = [event.pointerType === "touch" ? undefined : to, event.timeStamp];
   showCursor();
   if (!from) {
     if (isCarrying && hasPreview()) tell({ do: "dragTo", at: to });
@@ -157,6 +185,7 @@ function up(event) {
     if (distance(from, to) > 0) drag()?.move(from, to);
     drag()?.end?.();
   }
+  otherPress = press?.drag?.isStroke ? undefined : press?.event;
   pointers.delete(event.pointerId);
   press = null;
 }
@@ -181,9 +210,16 @@ export function start() {
   canvas.addEventListener("pointercancel", up);
   canvas.addEventListener("pointerleave", (event) => {
     hover = undefined;
+    // On its way to a button the mouse was not placing anything.
+    if (isCarrying && hasPreview() && event.pointerType === "mouse") tell({ do: "dragTo", at: restedAt });
     if (event.pointerType !== "touch") pointAt();
   });
   canvas.addEventListener("wheel", wheel, { passive: false });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // These buttons pan. Left alone, they would open a menu, or on Linux paste.
+  for (const kind of ["contextmenu", "auxclick"]) canvas.addEventListener(kind, (event) => event.preventDefault());
+  canvas.addEventListener("mouseup", (event) => event.button === 1 && event.preventDefault());
+  addEventListener("pointerdown", (event) => {
+    if (event.target !== canvas) otherPress = event;
+  });
   showCursor();
 }

@@ -49,7 +49,6 @@ async function save(options) {
   try {
     const { value, bytes } = await ask({ do: "export", ...options }, { signal });
     download(value.name, bytes);
-    if (value.edits !== null) await ask({ do: "saved", edits: value.edits });
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
@@ -104,7 +103,7 @@ export function start() {
     described = "";
   });
   format.addEventListener("input", () => {
-    if (["gif", "png", "csv"].includes(format.value)) isSeries.checked = format.value === "gif";
+    if (!["json", "npy"].includes(format.value)) isSeries.checked = format.value === "gif";
   });
   form.addEventListener("input", () => frame && update(frame.status));
   onSubmit("save-form", () => save(options()));

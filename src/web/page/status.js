@@ -21,8 +21,10 @@ function drawGraph(curve) {
   const line = span ? curve.map(([at, it]) => point(100 + (100 * at) / span, it)) : [point(0, low), point(100, low)];
   byId("graph-line", SVGElement).setAttribute("points", line.join(" "));
   byId("graph-area", SVGElement).setAttribute("points", `0,100 ${line.join(" ")} 100,100`);
-  const [least, most, generations] = [low, high, span].map((it) => it.toLocaleString("en"));
-  setText("graph-title", `Population in the last ${generations} generations: ${least} to ${most}`);
+  const [least, most, generations] = [low, high, span + 1].map((it) => it.toLocaleString("en"));
+  // After a leap, nothing is known of the generations that were skipped.
+  const which = curve.length > span ? "" : ` ${curve.length} of`;
+  setText("graph-title", `Population in${which} the last ${generations} generations: ${least} to ${most}`);
 }
 
 /** @param {number} scale */
@@ -92,13 +94,24 @@ function showSelection({ selection, preview, arrayPasted }) {
   show("as-board", arrayPasted);
 }
 
+/** @param {Status} status */
+function showWaiting({ task, waiting, target }) {
+  show("waiting", task || (waiting && target));
+  const edits = waiting > 1 ? `${waiting} commands wait` : "A command waits";
+  setText("waiting-text", task ? `${task[0].toUpperCase()}${task.slice(1)}…` : `${edits} for generation ${target}.`);
+  setText("stop-waiting", task ? "Cancel" : "Stop the step");
+}
+
+/** @param {Status} status */
+function showName({ name }) {
+  const title = name ? `${name} · lifeplane` : "lifeplane";
+  if (document.title !== title) document.title = title;
+  for (const id of ["title", "notes-name"]) setText(id, name ?? "Untitled");
+}
+
 async function showNotes() {
-  /** @type {import("./messages.js").Reply<{name: string | null, author: string | null, comments: string[]}>} */
+  /** @type {import("./messages.js").Reply<{author: string | null, comments: string[]}>} */
   const { value } = await ask({ do: "notes" });
-  const name = value.name ?? "Untitled";
-  document.title = value.name ? `${name} · lifeplane` : "lifeplane";
-  setText("title", name);
-  setText("notes-name", name);
   setText("notes-author", value.author ?? "");
   setText("notes-comments", value.comments.join("\n") || "It has no comments.");
 }
@@ -108,8 +121,11 @@ export function start() {
     showFigures(status);
     showButtons(status);
     showSelection(status);
-    byId("title").classList.toggle("unsaved", status.unsaved);
-    document.querySelector("header")?.classList.toggle("waiting", pending().length > 0);
+    showWaiting(status);
+    showName(status);
+    document
+      .querySelector("header")
+      ?.classList.toggle("waiting", pending().length + status.waiting > 0 || Boolean(status.task));
     if (notesOf !== status.edits) showNotes().catch(notify);
     notesOf = status.edits;
   });

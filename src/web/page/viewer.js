@@ -1,11 +1,10 @@
 // The page's end of the engine's viewer: requests go out, and replies and frames come in.
 
 import { connect } from "./connection.js";
+import { decode, encode } from "./encoding.js";
 import { notify } from "./notices.js";
 
 /** @import { Frame, Reply, Request, Status } from "./messages.js" */
-
-const NEWLINE = 10;
 
 /** Tells the engine that a new connection is still this page. */
 const id = String(Math.random());
@@ -34,18 +33,6 @@ let undrawn = 0;
 let isDrawDue = false;
 
 /**
- * @param {object} line
- * @param {Uint8Array} [bytes]
- */
-function encode(line, bytes = new Uint8Array()) {
-  const start = new TextEncoder().encode(`${JSON.stringify(line)}\n`);
-  const message = new Uint8Array(start.length + bytes.length);
-  message.set(start);
-  message.set(bytes, start.length);
-  return message;
-}
-
-/**
  * @template T
  * @param {Request} request
  * @param {{bytes?: Uint8Array, signal?: AbortSignal}} [options] The signal stops an analysis or an export.
@@ -65,11 +52,14 @@ export function ask(request, { bytes, signal } = {}) {
 }
 
 /**
- * A request that changes what is on the screen.
+ * A request that changes what is on the screen. It is answered when its turn has come.
+ * @template T
  * @param {Request} request
  * @param {Uint8Array} [bytes]
+ * @returns {Promise<Reply<T>>}
  */
 export function command(request, bytes) {
+  /** @type {Promise<Reply<T>>} */
   const reply = ask(request, { bytes });
   unseen.push({ number: lastNumber, request });
   redraw();
@@ -92,7 +82,9 @@ export function pending() {
 
 /** Whether there are cells to put down once the pending commands are done. */
 export function hasPreview() {
-  const last = pending().findLast((request) => ["paste", "grab", "putDown", "cancel", "undo"].includes(request.do));
+  const last = pending().findLast((request) =>
+    ["paste", "grab", "putDown", "cancel", "undo", "cut"].includes(request.do),
+  );
   return last ? ["paste", "grab"].includes(last.do) : Boolean(frame?.status.preview);
 }
 
@@ -113,9 +105,7 @@ export function redraw() {
 
 /** @param {Uint8Array<ArrayBuffer>} message */
 function received(message) {
-  const end = message.indexOf(NEWLINE);
-  const line = JSON.parse(new TextDecoder().decode(message.subarray(0, end)));
-  const bytes = message.subarray(end + 1);
+  const { line, bytes } = decode(message);
   if (line.frame) {
     frame = { status: line.frame, bytes };
     unseen = unseen.filter(({ number }) => number > line.frame.seen);
@@ -142,16 +132,14 @@ export function start() {
     closed() {
       send = null;
     },
-    failed(error, request) {
-      for (const number of request ? [request] : [...unanswered.keys()]) {
-        unanswered.get(number)?.reject(error);
-        unanswered.delete(number);
-      }
-      if (!request) unseen = [];
+    failed(error) {
+      for (const { reject } of unanswered.values()) reject(error);
+      unanswered.clear();
+      unseen = [];
     },
   });
   addEventListener("beforeunload", (event) => {
     const hasStrokes = unseen.some(({ request }) => ["draw", "putDown"].includes(request.do));
-    if (!send && hasStrokes) event.preventDefault();
+    if ((!send && hasStrokes) || frame?.status.storage.fault) event.preventDefault();
   });
 }

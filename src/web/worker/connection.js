@@ -1,11 +1,13 @@
 // Carries messages to the viewer in a worker and back. In lifeplane.html it takes the place of page/connection.js.
 
+import { IS_EMBEDDED } from "../page/address.js";
 import { byId, setText, show } from "../page/dom.js";
+import { encode } from "../page/encoding.js";
 import { notify } from "../page/notices.js";
-import { keep, recall } from "./storage.js";
+import * as storage from "./storage.js";
 
 /** @import { Listener } from "../page/messages.js" */
-/** @import { Report } from "./worker.js" */
+/** @import { Order, Report } from "./worker.js" */
 
 /** Whether a link to this page works for others. */
 export const IS_PUBLIC = location.protocol !== "file:";
@@ -35,7 +37,7 @@ function startWorker(first, receive) {
   };
   worker.postMessage(first);
   return {
-    send: (/** @type {Uint8Array} */ message) => worker.postMessage(message),
+    send: (/** @type {Order} */ order) => worker.postMessage(order),
     end() {
       receive = () => {};
       worker.terminate();
@@ -54,29 +56,35 @@ function failure(trap) {
  * @param {string | undefined} snapshot
  */
 function serve(listener, module, snapshot) {
-  /** By request. @type {Map<number, ReturnType<typeof startWorker>>} */
+  /** By ticket. @type {Map<number, ReturnType<typeof startWorker>>} */
   const tasks = new Map();
   /** @type {ReturnType<typeof startWorker>} */
   let viewer;
   let [traps, lastTrap] = [0, -Infinity];
 
-  /** @param {number} request */
-  function stopTask(request) {
-    tasks.get(request)?.end();
-    tasks.delete(request);
+  /** @param {number} ticket */
+  function stopTask(ticket) {
+    tasks.get(ticket)?.end();
+    tasks.delete(ticket);
   }
 
-  /**
-   * @param {number} request
-   * @param {Uint8Array} task
-   */
-  function startTask(request, task) {
+  /** @type {import("./engine.js").Carrier["start"]} */
+  function startTask(ticket, request, task) {
     const worker = startWorker({ module, task }, ({ message, trap = "" }) => {
-      stopTask(request);
-      if (message) listener.received(message);
-      else listener.failed(new Error(failure(trap)), request);
+      stopTask(ticket);
+      const cause = failure(trap);
+      if (request === undefined) viewer.send({ finish: [ticket, message ?? encode({ Err: cause })] });
+      else listener.received(message ?? encode({ reply: request, error: cause }));
     });
-    tasks.set(request, worker);
+    tasks.set(ticket, worker);
+  }
+
+  /** @type {import("./engine.js").Carrier["read"]} */
+  function read(reply, key) {
+    storage.read(key).then(
+      (bytes) => listener.received(encode({ reply }, bytes)),
+      (error) => listener.received(encode({ reply, error: error.message })),
+    );
   }
 
   /** @param {string} trap */
@@ -96,18 +104,23 @@ function serve(listener, module, snapshot) {
   }
 
   function start() {
-    viewer = startWorker({ module, snapshot }, (report) => {
+    const own = startWorker({ module, snapshot }, (report) => {
       if (report.message) listener.received(report.message);
-      else if (report.request && report.task) startTask(report.request, report.task);
-      else if (report.request) stopTask(report.request);
+      else if (report.start) startTask(...report.start);
+      else if (report.stop) stopTask(report.stop);
+      else if (report.read) read(...report.read);
       else if (report.notice) notify(new Error(report.notice));
       else if (report.trap) recover(report.trap);
-      else if (report.snapshot) {
+      else if (report.store) {
+        const stored = storage.change(...report.store).catch((error) => `the browser's storage says: ${error}`);
+        stored.then((fault) => own.send({ stored: [fault ?? undefined] }));
+      } else if (report.snapshot) {
         snapshot = report.snapshot;
-        keep(snapshot);
+        storage.keep(snapshot);
       }
     });
-    listener.opened(viewer.send);
+    viewer = own;
+    listener.opened((message) => own.send({ message }));
   }
   start();
 }
@@ -119,10 +132,26 @@ function giveUp(text) {
   show("connection", true);
 }
 
+/** @param {WebAssembly.Module} module */
+async function firstState(module) {
+  if (IS_EMBEDDED) return undefined;
+  /** @type {import("./storage.js").Converter} */
+  const convert = (old) =>
+    new Promise((resolve) => {
+      const worker = startWorker({ module, old }, ({ records = [] }) => {
+        worker.end();
+        resolve(records);
+      });
+    });
+  // What fails now is tried again at the next visit.
+  await storage.takeOldSnapshots(convert).catch(() => {});
+  return storage.recall();
+}
+
 /** @param {Listener} listener */
 export function connect(listener) {
-  Promise.all([compile(), recall()]).then(
-    ([module, snapshot]) => serve(listener, module, snapshot),
+  compile().then(
+    async (module) => serve(listener, module, await firstState(module)),
     (error) => giveUp(`This page needs a browser with WebAssembly and its SIMD. ${error}`),
   );
 }

@@ -1,20 +1,32 @@
 // The types of what wasm-bindgen makes of lib.rs.
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
 export interface Carrier {
-  send(message: Uint8Array<ArrayBuffer>): void;
-  start(request: number, task: Uint8Array<ArrayBuffer>): void;
-  stop(request: number): void;
+  /** A message for the page. */
+  send(message: Bytes): void;
+  /** The result goes to the page's `request`, or without one to `Engine.finish`. */
+  start(ticket: number, request: number | undefined, task: Bytes): void;
+  stop(ticket: number): void;
+  /** The page's request wants one record of a drawing, or without a key the first line of each. */
+  read(request: number, key: string | undefined): void;
+  /** `Engine.stored` must be told how it has gone. */
+  store(adds: string | undefined, record: Bytes, removes: string | undefined): void;
 }
 
 export class Engine {
   constructor(carrier: Carrier);
   receive(message: Uint8Array): void;
+  finish(ticket: number, result: Uint8Array): void;
+  store(): boolean;
+  stored(fault: string | undefined): void;
   work(): number;
   edits(): number;
   snapshot(): string;
   restore(snapshot: string): void;
 }
 
-export function runTask(task: Uint8Array): Uint8Array<ArrayBuffer>;
+export function runTask(task: Uint8Array): Bytes;
+export function recordOfSnapshot(snapshot: string, time: number): Bytes;
 
 export default function start(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;

@@ -1,7 +1,8 @@
 //! The library's [`Handler`] for JavaScript. worker.js calls it, as `lifeplane open` does natively.
 
-use js_sys::{Date, Uint8Array};
-use lifeplane::web::{Handler, Output, Task};
+use js_sys::{Date, Math, Uint8Array};
+use lifeplane::viewer::Header;
+use lifeplane::web::{Errand, Handler, Output, Return};
 use wasm_bindgen::prelude::*;
 
 /// A worker hears nothing while it runs, so it stops to look after this many milliseconds.
@@ -9,14 +10,18 @@ const SLICE: f64 = 15.0;
 
 #[wasm_bindgen]
 extern "C" {
-    /// What passes things on to the page.
+    /// What passes things on to the page and to the browser's storage. See engine.d.ts.
     pub type Carrier;
     #[wasm_bindgen(method)]
     fn send(this: &Carrier, message: Uint8Array);
     #[wasm_bindgen(method)]
-    fn start(this: &Carrier, request: f64, task: Uint8Array);
+    fn start(this: &Carrier, ticket: f64, request: Option<f64>, task: Uint8Array);
     #[wasm_bindgen(method)]
-    fn stop(this: &Carrier, request: f64);
+    fn stop(this: &Carrier, ticket: f64);
+    #[wasm_bindgen(method)]
+    fn read(this: &Carrier, request: f64, key: Option<String>);
+    #[wasm_bindgen(method)]
+    fn store(this: &Carrier, adds: Option<String>, record: Uint8Array, removes: Option<String>);
 }
 
 #[wasm_bindgen]
@@ -29,30 +34,46 @@ pub struct Engine {
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(carrier: Carrier) -> Result<Self, JsError> {
-        let handler = Handler::with_first_pattern(None)?;
+        let handler = Handler::with_first_pattern(None, Math::random().to_bits())?;
         Ok(Self { handler, carrier })
     }
 
     pub fn receive(&mut self, message: &[u8]) {
-        for output in self.handler.receive(message) {
-            match output {
-                Output::Send(message) => self.send(&message),
-                Output::Start(task) => match task.to_bytes() {
-                    Ok(bytes) => self.carrier.start(task.request() as f64, bytes[..].into()),
-                    Err(message) => self.send(&message),
-                },
-                Output::Stop(request) => self.carrier.stop(request as f64),
-            }
+        let outputs = self.handler.receive(message);
+        self.pass_on(outputs);
+    }
+
+    /// Takes the result of a task.
+    pub fn finish(&mut self, ticket: f64, result: &[u8]) {
+        self.handler.finish(ticket as u64, result);
+    }
+
+    /// Hands the carrier a change to a drawing if one is due, and returns whether one was.
+    pub fn store(&mut self) -> bool {
+        let Some(change) = self.handler.viewer().next_change() else {
+            return false;
+        };
+        match change.record() {
+            Ok(record) => (self.carrier).store(change.adds, record[..].into(), change.removes),
+            Err(error) => self.stored(Some(error.to_string())),
         }
+        true
+    }
+
+    pub fn stored(&mut self, fault: Option<String>) {
+        self.handler.viewer().stored(fault.map_or(Ok(()), Err));
     }
 
     /// Does a slice of what is due, and returns the milliseconds until more is.
     pub fn work(&mut self) -> f64 {
         let end = Date::now() + SLICE;
-        for message in self.handler.work(|| Date::now() >= end) {
-            self.send(&message);
-        }
-        1000.0 * self.handler.idle_time().as_secs_f64()
+        let outputs = self.handler.work(|| Date::now() >= end);
+        self.pass_on(outputs);
+        let idle_time = self.handler.idle_time();
+        1000.0
+            * idle_time
+                .min(self.handler.viewer().time_to_next_change())
+                .as_secs_f64()
     }
 
     pub fn edits(&mut self) -> f64 {
@@ -67,13 +88,36 @@ impl Engine {
         Ok(self.handler.viewer().restore(snapshot)?)
     }
 
-    fn send(&self, message: &[u8]) {
-        self.carrier.send(message.into());
+    fn pass_on(&mut self, outputs: Vec<Output>) {
+        for output in outputs {
+            match output {
+                Output::Send(message) => self.carrier.send(message[..].into()),
+                Output::Start(errand) => self.start(&errand),
+                Output::Stop(ticket) => self.carrier.stop(ticket as f64),
+                Output::Read(request, key) => self.carrier.read(request as f64, key),
+            }
+        }
+    }
+
+    fn start(&mut self, errand: &Errand) {
+        let request = (!errand.is_for_handler()).then_some(errand.request() as f64);
+        match errand.to_bytes() {
+            Ok(bytes) => (self.carrier).start(errand.ticket() as f64, request, bytes[..].into()),
+            Err(Return::ToPage(message)) => self.carrier.send(message[..].into()),
+            Err(Return::ToHandler(result)) => self.handler.finish(errand.ticket(), &result),
+        }
     }
 }
 
-/// Returns the message for the page. It is stopped by ending its worker.
+/// Returns the result. It is stopped by ending its worker.
 #[wasm_bindgen(js_name = runTask)]
 pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
-    Ok(Task::from_bytes(task)?.run(|| false))
+    let (Return::ToPage(result) | Return::ToHandler(result)) =
+        Errand::from_bytes(task)?.run(|| false);
+    Ok(result)
+}
+
+#[wasm_bindgen(js_name = recordOfSnapshot)]
+pub fn record_of_snapshot(snapshot: &str, time: f64) -> Result<Vec<u8>, JsError> {
+    Ok(Header::record_of_snapshot(snapshot, time as u64)?)
 }

@@ -1,92 +1,111 @@
-// Keeps the viewer's snapshots in the browser, so that edits outlive a reload or a closed tab.
-//
-// Each visit writes a record of its own, and notes the key in its entry of the history. So two tabs never write over
-// each other.
+// What lifeplane.html keeps in the browser: the user's drawings, and each tab's state for a reload.
 
 import { IS_EMBEDDED, isLinkNew, noteInHistory } from "../page/address.js";
-import { notify } from "../page/notices.js";
+import { decode } from "../page/encoding.js";
+import { resultOf, transact } from "./database.js";
 
-const STORE = "snapshots";
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {(old: {snapshot: string, time: number}[]) => Promise<(Bytes | undefined)[]>} Converter */
 
-/** So many records with unsaved edits are kept, and as many without. */
-const MOST_RECORDS = 20;
+/** The states of so many visits are kept. Their drawings stay in any case. */
+const MOST_TABS = 20;
 
-const key = String(Math.random());
-
-/** An embedded viewer keeps nothing. @type {Promise<IDBDatabase> | undefined} */
-let database;
-let hasWarned = false;
-
-/** The record that this visit has gone on from. @type {{key: IDBValidKey, record: object} | undefined} */
-let earlier;
+/** Each visit has a state of its own, and notes the key in its entry of the history. */
+const tab = String(Math.random());
 
 /**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
+ * @param {(name: string) => IDBObjectStore} store
+ * @param {Bytes} record
  */
-function resultOf(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
+function add(store, record) {
+  const header = decode(record).line;
+  store("records").put(record, header.key);
+  store("headers").put(header, header.key);
+}
+
+/**
+ * @param {string | undefined} adds
+ * @param {Bytes} record
+ * @param {string | undefined} removes
+ */
+export async function change(adds, record, removes) {
+  await transact("readwrite", (store) => {
+    if (adds) add(store, record);
+    if (removes) for (const name of ["records", "headers"]) store(name).delete(removes);
+  });
+  // Otherwise a browser that is short of room may drop all that a site has stored.
+  if (!removes) navigator.storage?.persist?.().catch(() => {});
+}
+
+/** @returns {Promise<{key: string, time: number}[]>} */
+function headers() {
+  return transact("readonly", (store) => resultOf(store("headers").getAll()));
+}
+
+/**
+ * One record, or without a key the first line of each.
+ * @param {string | undefined} key
+ * @returns {Promise<Bytes>}
+ */
+export async function read(key) {
+  if (!key) return new TextEncoder().encode((await headers()).map((it) => `${JSON.stringify(it)}\n`).join(""));
+  const record = await transact("readonly", (store) => resultOf(store("records").get(key)));
+  if (!record) throw new Error("that drawing has been changed or deleted meanwhile");
+  return record;
+}
+
+/**
+ * The first release kept only snapshots, in a database of its own. Each becomes a drawing once, and stays as it is.
+ * @param {Converter} convert
+ */
+export async function takeOldSnapshots(convert) {
+  const request = indexedDB.open("lifeplane");
+  request.onupgradeneeded = () => request.transaction?.abort();
+  const old = await resultOf(request).catch(() => undefined);
+  if (!old) return;
+  const all = await resultOf(old.transaction("snapshots").objectStore("snapshots").getAll());
+  old.close();
+  const taken = await transact("readonly", (store) => resultOf(store("taken").getAllKeys()));
+  const nameOf = (/** @type {{snapshot: string, time: number}} */ it) => `${it.time} ${it.snapshot.length}`;
+  const fresh = all.filter((it) => !taken.includes(nameOf(it))).sort((a, b) => a.time - b.time);
+  const records = fresh.length ? await convert(fresh) : [];
+  await transact("readwrite", (store) => {
+    for (const [index, record] of records.entries()) {
+      if (!record) continue;
+      add(store, record);
+      store("taken").put(true, nameOf(fresh[index]));
+    }
   });
 }
 
-async function openDatabase() {
-  const request = indexedDB.open("lifeplane", 1);
-  request.onupgradeneeded = () => request.result.createObjectStore(STORE).createIndex("age", ["edited", "time"]);
-  return resultOf(request);
-}
-
 /**
- * The keys of the records with or without edits, oldest first.
- * @param {IDBObjectStore} store
- * @param {0 | 1} edited
- */
-function keysOf(store, edited) {
-  return resultOf(store.index("age").getAllKeys(IDBKeyRange.bound([edited, 0], [edited, Infinity])));
-}
-
-/**
- * The state of this tab before a reload. A new tab without a link gets the newest edits that are not saved.
+ * The state of this tab before a reload. A new tab without a link gets the record of the newest drawing.
  * @returns {Promise<string | undefined>}
  */
 export async function recall() {
-  if (IS_EMBEDDED) return undefined;
-  const openedLink = isLinkNew() ? undefined : location.hash.slice(1);
-  database = openDatabase();
+  if (isLinkNew()) return undefined;
+  const link = location.hash.slice(1) || undefined;
   try {
-    const store = (await database).transaction(STORE, "readwrite").objectStore(STORE);
-    const [plain, edited] = [await keysOf(store, 0), await keysOf(store, 1)];
-    const wanted = history.state?.key ?? (location.hash ? undefined : edited.at(-1));
-    const kept = wanted && !isLinkNew() ? await resultOf(store.get(wanted)) : undefined;
-    for (const old of [plain, edited].flatMap((keys) => keys.slice(0, -MOST_RECORDS))) store.delete(old);
-    // The earlier record stays, but no longer counts as the newest edits: those go on under this visit's key.
-    if (kept) earlier = { key: wanted, record: kept };
-    return kept?.snapshot ?? openedLink;
+    const kept = await transact("readwrite", async (store) => {
+      const own = await resultOf(store("tabs").get(history.state?.key ?? ""));
+      const keys = await resultOf(store("tabs").index("time").getAllKeys());
+      for (const old of keys.slice(0, -MOST_TABS)) store("tabs").delete(old);
+      return own?.snapshot;
+    });
+    if (kept || link) return kept ?? link;
+    const [newest] = (await headers()).sort((a, b) => b.time - a.time);
+    return newest && new TextDecoder().decode(await read(newest.key));
   } catch {
-    return openedLink;
+    return link;
   }
 }
 
-/** @param {string} snapshot */
+/**
+ * A failure loses no drawing, and those have a notice of their own.
+ * @param {string} snapshot
+ */
 export async function keep(snapshot) {
-  if (!database) return;
-  const edited = Number(snapshot.endsWith("&edited"));
-  try {
-    const transaction = (await database).transaction(STORE, "readwrite");
-    const store = transaction.objectStore(STORE);
-    store.put({ snapshot, edited, time: Date.now() }, key);
-    if (earlier) store.put({ ...earlier.record, edited: 0 }, earlier.key);
-    transaction.commit();
-    await new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
-    });
-    earlier = undefined;
-    if (history.state?.key !== key) noteInHistory({ key });
-  } catch (error) {
-    if (edited && !hasWarned) notify(new Error(`this browser keeps no edits over a reload, so save them (${error})`));
-    hasWarned ||= Boolean(edited);
-  }
+  if (IS_EMBEDDED) return;
+  const kept = transact("readwrite", (store) => store("tabs").put({ snapshot, time: Date.now() }, tab));
+  await kept.then(() => history.state?.key === tab || noteInHistory({ key: tab })).catch(() => {});
 }

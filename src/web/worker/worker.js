@@ -1,15 +1,27 @@
-// Runs in a worker. Its first message makes it the viewer, or gives it one analysis or export.
+// Runs in a worker. Its first message makes it the viewer, or gives it one job.
 
-import start, { Engine, runTask } from "./engine.js";
+import start, { Engine, recordOfSnapshot, runTask } from "./engine.js";
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 /**
- * @typedef {object} Report What a worker tells connection.js.
- * @property {Uint8Array<ArrayBuffer>} [message] For the page.
- * @property {Uint8Array<ArrayBuffer>} [task] To be run for `request`. A request without one is to be stopped.
- * @property {number} [request]
+ * @typedef {object} Report What a worker tells connection.js. `Carrier` in engine.d.ts explains the calls.
+ * @property {Bytes} [message] For the page, or the result of a task.
+ * @property {[number, number | undefined, Bytes]} [start]
+ * @property {number} [stop]
+ * @property {[number, string | undefined]} [read]
+ * @property {[string | undefined, Bytes, string | undefined]} [store]
  * @property {string} [snapshot] The state, for a reload or a new worker.
+ * @property {(Bytes | undefined)[]} [records] Those of the old snapshots that it was given.
  * @property {string} [notice]
  * @property {string} [trap] The worker can do no more.
+ */
+
+/**
+ * @typedef {object} Order What the viewer's worker is told.
+ * @property {Uint8Array} [message] From the page.
+ * @property {[number, Uint8Array]} [finish]
+ * @property {[string | undefined]} [stored]
  */
 
 /** Snapshots take at most this share of the time. While it only runs, they are this many milliseconds apart. */
@@ -21,7 +33,7 @@ const SHORTEST_TIMER = 2;
 
 /** @param {Report} report */
 function report(report) {
-  const bytes = report.message ?? report.task;
+  const bytes = report.message ?? report.start?.[2] ?? report.store?.[1];
   postMessage(report, { transfer: bytes ? [bytes.buffer] : [] });
 }
 
@@ -38,8 +50,10 @@ function serve(snapshot) {
       want(SNAPSHOT_TIME);
       report({ message });
     },
-    start: (request, task) => report({ request, task }),
-    stop: (request) => report({ request }),
+    start: (...start) => report({ start }),
+    stop: (stop) => report({ stop }),
+    read: (...read) => report({ read }),
+    store: (...store) => report({ store }),
   });
 
   /** A trap is passed on. Any other error leaves the engine sound. @type {(act: () => void, what: string) => void} */
@@ -74,7 +88,7 @@ function serve(snapshot) {
   function work() {
     isCalled = false;
     // An edit is kept before it is shown.
-    if (lastEdits !== engine.edits()) want(0);
+    if (engine.store() || lastEdits !== engine.edits()) want(0);
     lastEdits = engine.edits();
     if (performance.now() >= Math.max(wanted, affordable)) keep();
     workAfter(Math.min(engine.work(), Math.max(wanted, affordable) - performance.now()));
@@ -82,22 +96,34 @@ function serve(snapshot) {
   port1.onmessage = work;
 
   if (snapshot) attempt(() => engine.restore(String(snapshot)), "the last state cannot be opened");
-  return (/** @type {Uint8Array} */ message) => {
-    engine.receive(message);
+  return (/** @type {Order} */ { message, finish, stored }) => {
+    if (message) engine.receive(message);
+    if (finish) engine.finish(...finish);
+    if (stored) engine.stored(...stored);
     workAfter(0);
   };
 }
 
-/** Messages wait here until the engine has started. @type {Uint8Array[]} */
+/** @param {{snapshot: string, time: number}} old */
+function recordOf({ snapshot, time }) {
+  try {
+    return recordOfSnapshot(snapshot, time);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Orders wait here until the engine has started. @type {Order[]} */
 const early = [];
 
 self.onerror = (error) => report({ trap: String(error) });
 self.onunhandledrejection = ({ reason }) => report({ trap: String(reason) });
-self.onmessage = async ({ data: { module, snapshot, task } }) => {
+self.onmessage = async ({ data: { module, snapshot, task, old } }) => {
   self.onmessage = ({ data }) => early.push(data);
   await start({ module_or_path: module });
   if (task) return report({ message: runTask(task) });
-  const receive = serve(snapshot);
-  early.forEach(receive);
-  self.onmessage = ({ data }) => receive(data);
+  if (old) return report({ records: old.map(recordOf) });
+  const obey = serve(snapshot);
+  early.forEach(obey);
+  self.onmessage = ({ data }) => obey(data);
 };

@@ -40,6 +40,8 @@ const FILES: &[(&str, &str)] = files![
     "connection.js",
     "dom.js",
     "dots.js",
+    "drawings.js",
+    "encoding.js",
     "files.js",
     "forms.js",
     "icons.js",
@@ -49,6 +51,7 @@ const FILES: &[(&str, &str)] = files![
     "notices.js",
     "panels.js",
     "patterns.js",
+    "picture.js",
     "pointer.js",
     "save.js",
     "share.js",
@@ -67,6 +70,8 @@ pub enum Event {
     Connected(Page),
     Message(Page, Bytes),
     Closed(Page),
+    /// The ticket and the result of an errand for the handler.
+    Finished(u64, Vec<u8>),
 }
 
 /// One connection.

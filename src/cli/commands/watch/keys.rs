@@ -6,11 +6,12 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use lifeplane::viewer::{Command, Frame, Pixel, Screen, Viewer};
-use lifeplane::{Document, Film, Form, Recorder, Rect};
+use lifeplane::{Document, Film, Recorder, Rect};
 
+use super::list::List;
+use crate::cli::drawings::{self, Folder, Keeper};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{Output, To, unused_path};
-use crate::cli::unsaved;
 
 /// The pixels of a character, which are its braille dots.
 pub const CHARACTER: [u16; 2] = [2, 4];
@@ -18,7 +19,10 @@ pub const CHARACTER: [u16; 2] = [2, 4];
 /// The pixels along a cell that is two characters wide.
 pub const CLOSEST_SCALE: f64 = 4.0;
 
-pub const KEYS: [(&str, &str); 16] = [
+/// A state with more cells is offered as a macrocell file.
+const MANY_CELLS: u128 = 100_000;
+
+pub const KEYS: [(&str, &str); 17] = [
     ("space", "run or pause"),
     ("n  b", "one generation on, one back"),
     ("N  B", "one leap on, one back"),
@@ -33,8 +37,9 @@ pub const KEYS: [(&str, &str); 16] = [
     ("paste", "then < > x y turn, enter puts"),
     ("u  U", "undo, redo"),
     ("s  w", "save the state, the window"),
+    ("d", "your drawings"),
     ("?", "show or hide these keys"),
-    ("q", "quit, and save any edits"),
+    ("q", "quit"),
 ];
 
 /// Windows reports AltGr as Ctrl with Alt, and that types a character.
@@ -53,6 +58,9 @@ pub struct Prompt {
 /// The viewer, and what only a terminal needs.
 pub struct Controls {
     pub viewer: Viewer,
+    pub keeper: Keeper,
+    /// The drawings, while they are shown.
+    pub list: Option<List>,
     pub showing_keys: bool,
     pub quitting: bool,
     pub has_colours: bool,
@@ -73,13 +81,15 @@ fn screen_of((columns, rows): (u16, u16)) -> Screen {
 
 impl Controls {
     /// `size` is that of the picture, in characters. An empty plane starts paused.
-    pub fn new(document: &Document, size: (u16, u16)) -> Outcome<Self> {
-        let mut viewer = Viewer::new(document, false, screen_of(size))?;
+    pub fn new(document: &Document, size: (u16, u16), folder: Folder) -> Outcome<Self> {
+        let mut viewer = Viewer::new(document, false, screen_of(size), drawings::seed()?)?;
         if document.pattern().population() > 0 {
             viewer.send(Command::Run)?;
         }
         Ok(Self {
             viewer,
+            keeper: Keeper::new(folder),
+            list: None,
             showing_keys: false,
             quitting: false,
             has_colours: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
@@ -97,6 +107,9 @@ impl Controls {
             let _ = self.viewer.send(Command::Resize(self.screen));
         }
         self.message = self.viewer.take_notices().pop().or(self.message.take());
+        if let Some(list) = &mut self.list {
+            list.refresh(&self.keeper.folder, &self.viewer);
+        }
         self.viewer.frame()
     }
 
@@ -112,11 +125,16 @@ impl Controls {
             }
             Event::Key(key) => {
                 self.message = None;
-                match self.prompt.take() {
-                    Some(prompt) => self.type_into(prompt, key.code),
-                    None => self.press(key),
+                match (self.prompt.take(), &mut self.list) {
+                    (Some(prompt), _) => self.type_into(prompt, key.code),
+                    (None, Some(list)) => {
+                        let stays = list.press(key.code, &self.keeper.folder, &mut self.viewer);
+                        stays.map(|stays| _ = self.list.take_if(|_| !stays))
+                    }
+                    (None, None) => self.press(key),
                 }
             }
+            _ if self.list.is_some() => Ok(()),
             Event::Paste(ref text) => self.paste(text),
             Event::Mouse(mouse) => self.click(mouse),
             _ => Ok(()),
@@ -171,6 +189,7 @@ impl Controls {
         match key {
             KeyCode::Char('s') => self.ask_name(None)?,
             KeyCode::Char('w') => self.ask_name(Some(self.viewer.visible()))?,
+            KeyCode::Char('d') => self.list = Some(List::new(&self.keeper.folder, &self.viewer)?),
             KeyCode::Char('?') => self.showing_keys ^= true,
             KeyCode::Esc if self.showing_keys => self.showing_keys = false,
             KeyCode::Char('q') | KeyCode::Esc => self.quitting = true,
@@ -193,7 +212,10 @@ impl Controls {
             down * pixels(self.screen.height),
         ];
         self.viewer.send(Command::Pan { by })?;
-        Ok(self.viewer.send(Command::DragTo { at: None })?)
+        if self.viewer.has_preview() {
+            self.viewer.send(Command::DragTo { at: None })?;
+        }
+        Ok(())
     }
 
     fn paste(&mut self, text: &str) -> Outcome {
@@ -243,7 +265,8 @@ impl Controls {
         self.viewer.send(Command::Pause)?;
         let universe = self.viewer.universe();
         let generation = universe.generation();
-        let extension = unsaved::extension(window.map_or(universe.population(), |_| 0));
+        let is_large = window.is_none() && universe.population() > MANY_CELLS;
+        let extension = if is_large { "mc" } else { "rle" };
         let path = unused_path(|attempt| {
             PathBuf::from(format!("generation-{generation}{attempt}.{extension}"))
         });
@@ -281,9 +304,6 @@ impl Controls {
         let mut recorder = Recorder::new(Output::file(name.as_ref())?, to.form(), film);
         recorder.write(self.viewer.universe())?;
         recorder.finish()?.finish()?;
-        if window.is_none() && matches!(to.form(), Form::Cells(_)) {
-            self.viewer.mark_saved();
-        }
         self.message = Some(format!("saved {name}"));
         Ok(())
     }

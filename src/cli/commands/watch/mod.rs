@@ -3,6 +3,7 @@
 //! One thread reads the keys, and the other runs the library's viewer and draws its frames.
 
 mod keys;
+mod list;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -19,8 +20,9 @@ use crossterm::event::{
 use lifeplane::{Document, ErrorKind, Pattern};
 
 use crate::cli::args::input::{RULE_HELP, SceneArgs};
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::{interrupt, unsaved};
+use crate::cli::drawings::Folder;
+use crate::cli::failure::{Failure, Outcome, note};
+use crate::cli::interrupt;
 use keys::Controls;
 
 /// How often a paused viewer looks for a signal.
@@ -94,17 +96,25 @@ impl Watch {
             false => self.parts.read(rule)?,
         };
         let (columns, rows) = crossterm::terminal::size().map_err(|_| no_terminal())?;
-        let mut controls = Controls::new(&document, screen::picture_size(columns, rows))?;
+        let mut controls = Controls::new(
+            &document,
+            screen::picture_size(columns, rows),
+            Folder::of_user(),
+        )?;
         interrupt::defer(restore_terminal);
         let outcome = show(&mut controls);
-        unsaved::save(&mut controls.viewer).and(outcome)
+        controls.keeper.finish(&mut controls.viewer)?;
+        if controls.viewer.storage().changes > 0 {
+            note("your drawings are kept: d lists them in `lifeplane watch`");
+        }
+        outcome
     }
 }
 
 /// Holds the terminal until the user quits, a signal comes or the terminal goes.
 fn show(controls: &mut Controls) -> Outcome {
     let _guard = TerminalGuard;
-    // Dropping it would panic once the terminal has gone, before any edit is saved.
+    // Dropping it would panic once the terminal has gone, before the last edits are stored.
     let mut terminal = ManuallyDrop::new(ratatui::try_init().map_err(|_| no_terminal())?);
     crossterm::execute!(io::stdout(), EnableMouseCapture)?;
     // An old Windows console cannot tell a paste from keys.
@@ -128,7 +138,7 @@ fn show(controls: &mut Controls) -> Outcome {
             // A short step is whole before the next key, which may save it.
             controls.viewer.work(|| true);
         }
-        unsaved::guard(&controls.viewer);
+        controls.keeper.tend(&mut controls.viewer);
         if controls.quitting {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Draws the viewer's frame in characters.
 
 use lifeplane::Board;
-use lifeplane::viewer::{Area, Frame};
+use lifeplane::viewer::{Area, Frame, Header};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::{Color, Modifier, Stylize};
@@ -9,8 +9,10 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget};
 
 use super::keys::{CHARACTER, CLOSEST_SCALE, Controls, KEYS, Prompt};
+use super::list::{List, Question};
 use crate::cli::args::numbers::grouped;
 use crate::cli::print::glyphs::Glyphs;
+use crate::cli::print::shell;
 
 const STATUS_ROWS: u16 = 2;
 const CURVE_COLUMNS: usize = 16;
@@ -30,7 +32,9 @@ pub fn draw(controls: &mut Controls, buffer: &mut Buffer) {
     draw_marks(&frame, controls.has_colours, picture, buffer);
     let lines = vec![figures(&frame), state(controls, &frame)];
     Paragraph::new(lines).reversed().render(status, buffer);
-    if controls.showing_keys {
+    if let Some(list) = &controls.list {
+        draw_list(list, picture, buffer);
+    } else if controls.showing_keys {
         let lines: Vec<Line> = KEYS
             .iter()
             .map(|(keys, action)| format!("{keys:17}{action}").into())
@@ -45,6 +49,42 @@ pub fn draw(controls: &mut Controls, buffer: &mut Buffer) {
         Clear.render(panel, buffer);
         Paragraph::new(lines).block(border).render(panel, buffer);
     }
+}
+
+/// The drawings, and beside them the picture of the one that is chosen.
+fn draw_list(list: &List, area: Rect, buffer: &mut Buffer) {
+    let border = Block::bordered()
+        .title(" Your drawings ")
+        .padding(Padding::horizontal(1));
+    let [names, picture] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(32)]).areas(border.inner(area));
+    Clear.render(area, buffer);
+    border.render(area, buffer);
+    let Some(chosen) = list.drawings.get(list.chosen) else {
+        return Paragraph::new("None yet. Whatever you draw is kept here.").render(names, buffer);
+    };
+    let line = |(index, drawing): (usize, &Header)| {
+        let text = format!(
+            "{}: {}",
+            drawing.name.as_deref().unwrap_or("Untitled"),
+            drawing.about
+        );
+        let line = Line::from(text.replace(shell::steers_terminal, " "));
+        if index == list.chosen {
+            line.reversed()
+        } else {
+            line
+        }
+    };
+    let hidden = (list.chosen + 1).saturating_sub(names.height.into());
+    Text::from_iter(list.drawings.iter().enumerate().skip(hidden).map(line)).render(names, buffer);
+    let rows: Vec<Vec<bool>> = (chosen.picture.iter())
+        .map(|row| row.chars().map(|c| c == 'O').collect())
+        .collect();
+    let board = Board::from_rows(&rows).unwrap_or_default();
+    let size = (board.width() as u64, board.height() as u64);
+    let (glyphs, _) = Glyphs::fitting(size, picture.width.max(1), picture.height.max(1));
+    Paragraph::new(Text::from_iter(glyphs.lines(&board))).render(picture, buffer);
 }
 
 fn draw_cells(frame: &Frame, picture: Rect, buffer: &mut Buffer) {
@@ -123,6 +163,7 @@ fn curve(latest: &[(u64, u128)]) -> String {
 }
 
 fn state(controls: &Controls, frame: &Frame) -> Line<'static> {
+    let list = controls.list.as_ref();
     let text = match (&controls.prompt, &controls.message) {
         (Some(prompt), _) if prompt.warned => {
             format!("{} exists: enter replaces it, esc cancels", prompt.name)
@@ -132,12 +173,22 @@ fn state(controls: &Controls, frame: &Frame) -> Line<'static> {
             format!("save the {what} as: {name}▏")
         }
         (None, Some(message)) => message.clone(),
+        (None, None) if list.is_some() => match list.and_then(|list| list.question.as_ref()) {
+            Some(Question::Name(_, name)) => format!("call it: {name}▏"),
+            Some(Question::Delete(_)) => "y deletes this drawing for good".into(),
+            None => "enter opens, r renames, x deletes, esc goes back".into(),
+        },
+        (None, None) if frame.storage.fault.is_some() => {
+            let fault = frame.storage.fault.as_deref().unwrap_or_default();
+            format!("not stored yet, so save with s: {fault}")
+        }
         (None, None) if frame.preview.is_some() => {
             "arrows move it, < > x y turn it, enter puts it down, esc cancels".into()
         }
         (None, None) => {
             let state = match (frame.is_running, frame.target) {
                 (true, _) => "running",
+                (_, Some(_)) if frame.waiting > 0 => "working, with edits waiting",
                 (_, Some(_)) => "working",
                 _ => "paused",
             };

@@ -5,9 +5,12 @@ use ratatui::layout::Rect;
 
 use super::keys::{Controls, KEYS};
 use super::screen;
+use crate::cli::drawings::Folder;
 
 fn on_80_by_24(pattern: Pattern) -> Controls {
-    Controls::new(&pattern.into(), screen::picture_size(80, 24)).unwrap()
+    // Nothing is stored unless a test asks for it.
+    let nowhere = Folder::at("Cargo.toml/drawings".into());
+    Controls::new(&pattern.into(), screen::picture_size(80, 24), nowhere).unwrap()
 }
 
 /// A paused viewer.
@@ -283,4 +286,32 @@ fn characters_typed_with_alt_gr_arrive() {
         )));
     }
     assert!(!watch.quitting && shown(&mut watch).contains("as: @c€"));
+}
+
+#[test]
+fn drawings_are_listed_renamed_opened_and_deleted() {
+    let (folder, mut watch) = (tempfile::tempdir().unwrap(), open("glider"));
+    watch.keeper.folder = Folder::at(folder.path().into());
+    let mut type_and_store = |keys: &str| {
+        press(&mut watch, keys);
+        watch.keeper.finish(&mut watch.viewer).unwrap();
+        shown(&mut watch)
+    };
+    type_and_store("tnn");
+    assert!(type_and_store("d").contains("Glider: 6 cells, B3/S23"));
+    assert!(type_and_store("rMine\n").contains("Mine: 6 cells"));
+    assert!(type_and_store("\n").contains("gen 0  pop 6"));
+    assert!(type_and_store("dxn").contains("Mine") && type_and_store("xy").contains("None yet"));
+}
+
+#[test]
+fn a_store_that_fails_shows_for_as_long_as_it_does() {
+    let mut watch = open("glider");
+    press(&mut watch, "t");
+    while watch.viewer.storage().fault.is_none() {
+        watch.keeper.tend(&mut watch.viewer);
+    }
+    press(&mut watch, "nn");
+    assert!(shown(&mut watch).contains("not stored yet"));
+    assert!(watch.keeper.finish(&mut watch.viewer).is_err());
 }
