@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DESKTOP, EMPTY, eventually, PHONE, test } from "./support.js";
 
-const PANELS = ["build", "patterns", "board", "file", "share", "help", "notes", "rule", "go"];
+const PANELS = ["build", "patterns", "board", "file", "drawings", "share", "help", "notes", "rule", "go"];
 
 /** What is wrong with the controls that show. */
 function faults() {
@@ -28,10 +28,10 @@ for (const [size, device] of [
     const user = await open("gosper-glider-gun", device);
     const { width, height } = await user.page.locator("#cells").boundingBox();
     assert.ok(width === device.viewport.width && height > 0.6 * device.viewport.height);
-    await user.press("Control+a", ...Array(11).fill("+"));
+    await user.press("t", "Control+a", ...Array(11).fill("+"));
     await user.page.locator("#selection-bar").waitFor();
     for (const panel of PANELS) {
-      await user.page.locator(`[data-panel=${panel}]`).first().click();
+      await user.page.locator(`[data-panel=${panel}]:visible, [data-action=${panel}]:visible`).first().click();
       await user.settle();
       assert.deepEqual(await user.page.evaluate(faults), []);
     }

@@ -13,10 +13,10 @@ const test = testIf(FILE);
 function stored(user, part) {
   const read = () =>
     new Promise((resolve) => {
-      indexedDB.open("lifeplane").onsuccess = ({ target }) => {
+      indexedDB.open("lifeplane-drawings").onsuccess = ({ target }) => {
         const request = target.result
-          .transaction("snapshots")
-          .objectStore("snapshots")
+          .transaction("tabs")
+          .objectStore("tabs")
           .get(history.state?.key ?? "");
         request.onsuccess = () => resolve(request.result?.snapshot ?? "");
       };
@@ -27,21 +27,69 @@ function stored(user, part) {
 test("each tab keeps its own edits, and a new one gets the newest", async (open) => {
   const first = await open("glider");
   await first.press("t", "Space");
-  await stored(first, /gen=1&.*&edited/);
+  await stored(first, /gen=1&.*&drawing=/);
   const second = await visit(first.context, `${FILE}#pattern=block`);
   await second.press("t");
-  await stored(second, /&edited/);
+  await stored(second, /&drawing=/);
   await first.page.reload();
   await first.sees("#generation", "1");
   await first.sees("#title", "Glider");
   await second.page.reload();
   await second.sees("#population", "3");
-  await stored(second, /&edited/);
+  await stored(second, /&drawing=/);
   await first.page.close();
   await second.press("Shift+ArrowLeft", "t", "Space");
-  await stored(second, /gen=1&.*&edited/);
+  await stored(second, /gen=1&.*&drawing=/);
   await second.page.close();
   await (await visit(first.context, FILE)).sees("#title", "Block");
+});
+
+test("the snapshots of the first release become drawings, once", async (open) => {
+  const user = await open("block");
+  const old = JSON.parse(readFileSync("tests/data/saved/snapshots-1/records.json", "utf8"));
+  const plant = (records) =>
+    new Promise((resolve) => {
+      const request = indexedDB.open("lifeplane", 1);
+      request.onupgradeneeded = () => {
+        const store = request.result.createObjectStore("snapshots");
+        store.createIndex("age", ["edited", "time"]);
+        for (const [key, record] of Object.entries(records)) store.put(record, key);
+      };
+      request.onsuccess = () => resolve(request.result.close());
+    });
+  await user.page.evaluate(plant, old);
+  await user.page.reload();
+  await user.seesDrawings("Gosper glider gun 46", "Untitled 3");
+  await user.click("Open Untitled");
+  await user.sees("#rule-button", "B36/S23");
+  await user.seesDrawings("Gosper glider gun 46", "Untitled 3");
+  await user.click("Delete Gosper glider gun");
+  await user.click("Delete");
+  await user.seesDrawings("Untitled 3");
+  await user.page.reload();
+  await user.sees("#population", "3");
+  await user.seesDrawings("Untitled 3");
+});
+
+test("storage that is full or closed gives a lasting notice, and is tried again", async (open) => {
+  const user = await open("glider");
+  await user.page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...what) {
+      if (window.fault === "full") throw new DOMException("no room", "QuotaExceededError");
+      if (window.fault === "closed") this.transaction.db.close();
+      return put.apply(this, what);
+    };
+    window.fault = "full";
+  });
+  await user.press("t");
+  await user.sees("#storage-fault", /not stored.*no room/);
+  await user.page.evaluate(() => Object.assign(window, { fault: "closed" }) && null);
+  await user.page.locator("#storage-fault").waitFor({ state: "hidden" });
+  await user.press("Shift+ArrowLeft", "t");
+  await user.page.evaluate(() => Object.assign(window, { fault: null }) && null);
+  await user.stored();
+  await user.seesDrawings("Glider 7");
 });
 
 test("running out of memory gives a message and the last good state", async (_, t) => {
@@ -49,7 +97,7 @@ test("running out of memory gives a message and the last good state", async (_, 
   const user = await openIn(t, browser, "glider").finally(() => t.after(() => browser.close()));
   await user.press("Space", "t", ...Array(6).fill("["));
   await user.settle();
-  await stored(user, /&edited/);
+  await stored(user, /&drawing=/);
   const before = await user.copy();
   await user.press("5");
   await user.sees("#notices", /run out of memory.*last good state/);

@@ -2,6 +2,9 @@
 
 import "./look.js";
 import "./edit.js";
+import "./drawings.js";
+import "./slips.js";
+import "./queue.js";
 import "./ask.js";
 import "./boards.js";
 import "./build.js";

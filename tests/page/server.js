@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
-import { FILE, serve, testIf, visit } from "./support.js";
+import { pathToFileURL } from "node:url";
+import { EMPTY, eventually, FILE, newFolder, serve, testIf, visit } from "./support.js";
 
 const test = testIf(!FILE);
 
@@ -84,24 +85,62 @@ test("edits wait for a lost connection, and none is made twice", async (open) =>
   assert.equal(await user.cells(), "bo$3o$3o!");
 });
 
-test("Ctrl-C saves unsaved edits beside any earlier file, and says where", async (open) => {
-  for (const isSaved of [false, true]) {
-    const user = await open("glider");
-    const { server } = user;
-    writeFileSync(join(server.folder, "lifeplane-edits.rle"), "precious");
-    await user.press("t");
-    await user.sees("#population", "6");
-    if (isSaved) {
-      await user.press("Control+s");
-      await user.download();
-      await user.page.locator("#title.unsaved").waitFor({ state: "detached" });
+/** The populations of the drawings that a server has stored. */
+function populations({ folder }) {
+  const drawings = join(folder, "lifeplane", "drawings");
+  const names = existsSync(drawings) ? readdirSync(drawings).filter((name) => name.endsWith(".drawing")) : [];
+  const header = (name) => JSON.parse(readFileSync(join(drawings, name), "utf8").split("\n")[0]);
+  return names.map((name) => Number.parseInt(header(name).about.replaceAll(",", ""), 10));
+}
+
+test("Ctrl-C stores the edits that wait behind a step", async (open) => {
+  const user = await open("x = 3, y = 2, rule = B2/S\nobo$2o!");
+  await user.press("g");
+  await user.type("Generation", "2^40");
+  await user.press("v", "Enter", "t", "Shift+Delete", "t", "Shift+ArrowRight", "t");
+  await user.sees("#waiting-text", /^5 commands/);
+  user.server.child.kill("SIGINT");
+  await once(user.server.child, "close");
+  // Clearing the plane leaves the first drawing as it is, and the two cells are a second one.
+  assert.equal(populations(user.server).length, 2);
+  assert.ok(populations(user.server).includes(2));
+  assert.match(user.server.said, /Your drawings are kept/);
+});
+
+test("kill -9 at any moment loses at most the last second", async (open) => {
+  for (const duration of [1150, 1420, 1730]) {
+    const [user, times] = [await open(EMPTY), []];
+    for (const start = Date.now(); Date.now() - start < duration; times.push(Date.now())) {
+      await user.press("t", "Shift+ArrowRight");
     }
-    server.child.kill("SIGINT");
-    await once(server.child, "close");
-    assert.equal(readFileSync(join(server.folder, "lifeplane-edits.rle"), "utf8"), "precious");
-    assert.equal(readdirSync(server.folder).length, isSaved ? 1 : 2);
-    if (isSaved) continue;
-    assert.match(server.said, /saved in lifeplane-edits-2\.rle/);
-    assert.match(readFileSync(join(server.folder, "lifeplane-edits-2.rle"), "utf8"), /bo\$b2o\$3o!/);
+    const old = times.filter((time) => Date.now() - time >= 1000).length;
+    user.server.child.kill("SIGKILL");
+    await once(user.server.child, "close");
+    assert.ok(Math.max(0, ...populations(user.server)) >= old, `${populations(user.server)} of ${old}`);
   }
+});
+
+test("a folder that cannot be written gives a lasting notice, and is tried again", async (open) => {
+  const user = await open("glider");
+  const obstacle = join(user.server.folder, "lifeplane");
+  writeFileSync(obstacle, "");
+  await user.press("t");
+  await user.sees("#storage-fault", /not stored.*lifeplane.drawings/);
+  rmSync(obstacle);
+  await user.page.locator("#storage-fault").waitFor({ state: "hidden" });
+  assert.deepEqual(populations(user.server), [6]);
+  assert.equal(statSync(join(obstacle, "drawings")).mode & 0o077, 0);
+});
+
+test("the browser is given a private file, and not the secret", async (open, t) => {
+  const folder = newFolder(t);
+  const script = `#!/bin/sh\necho "$@" > ${folder}/given\n`;
+  for (const name of ["xdg-open", "open"]) writeFileSync(join(folder, name), script, { mode: 0o700 });
+  const server = await serve(t, ["glider"], folder, { PATH: `${folder}:${process.env.PATH}` });
+  const file = (await eventually(() => readFileSync(join(folder, "given"), "utf8"), /\.html\n/)).trim();
+  assert.ok(!file.includes(new URL(server.address).pathname) && (statSync(file).mode & 0o077) === 0);
+  const page = await (await open("block")).context.newPage();
+  await page.goto(pathToFileURL(file).href, { waitUntil: "commit" });
+  await eventually(() => page.textContent("#population"), "5");
+  assert.ok(!existsSync(file));
 });

@@ -59,7 +59,7 @@ export function testIf(isWanted) {
 /** It is removed when the test ends. */
 export function newFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "lifeplane-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -80,10 +80,10 @@ export async function eventually(read, expected) {
   }
 }
 
-/** Runs `lifeplane open` in a new folder until the test ends. */
-export async function serve(t, ...words) {
-  const folder = newFolder(t);
-  const child = spawn(BINARY, ["open", ...words, "--no-browser"], { cwd: folder });
+/** Runs `lifeplane open` until the test ends. Its data and its home are in `folder`. */
+export async function serve(t, words = ["--no-browser"], folder = newFolder(t), variables = {}) {
+  const env = { ...process.env, HOME: folder, XDG_DATA_HOME: folder, ...variables };
+  const child = spawn(BINARY, ["open", ...words], { cwd: folder, env });
   const server = { folder, child, said: "" };
   child.stderr.on("data", (text) => {
     server.said += text;
@@ -121,7 +121,7 @@ export async function open(t, browser, pattern, device = DESKTOP) {
     const link = pattern?.includes("!") ? `#cells=${packed(pattern)}` : `#pattern=${pattern}`;
     return Object.assign(await visit(context, pattern ? FILE + link : FILE), { context });
   }
-  const server = await serve(t, ...(pattern ? [pattern] : []));
+  const server = await serve(t, [...(pattern ? [pattern] : []), "--no-browser"]);
   return Object.assign(await visit(context, server.address), { server, context });
 }
 
@@ -162,6 +162,20 @@ class User {
       });
       calm = isBusy ? 0 : calm + 1;
     }
+  }
+
+  /** Waits until the drawing that is open has been stored. */
+  async stored() {
+    await this.settle();
+    await this.page.locator("#title[data-storage=kept]").waitFor();
+  }
+
+  /** Waits until the list of drawings has these names and populations, newest first. */
+  async seesDrawings(...expected) {
+    if (await this.page.isHidden("#drawings-panel")) await this.click("Drawings");
+    const words = (text) => text.replace(/\n+(\d+) cell[\s\S]*/, " $1");
+    await eventually(async () => (await this.page.locator("#drawing-list li").allInnerTexts()).map(words), expected);
+    if (!expected.length) await this.page.locator("#no-drawings").waitFor();
   }
 
   /** The place on the screen that is so many cells from the middle of the plane. */
