@@ -97,13 +97,11 @@ test("Ctrl-C stores the edits that wait behind a step", async (open) => {
   const user = await open("x = 3, y = 2, rule = B2/S\nobo$2o!");
   await user.press("g");
   await user.type("Generation", "2^40");
-  await user.press("v", "Enter", "t", "Shift+Delete", "t", "Shift+ArrowRight", "t");
+  await user.press("v", "Enter", "Delete", "t", "Shift+Delete", "Shift+ArrowRight", "t");
   await user.sees("#waiting-text", /^5 commands/);
   user.server.child.kill("SIGINT");
   await once(user.server.child, "close");
-  // Clearing the plane leaves the first drawing as it is, and the two cells are a second one.
-  assert.equal(populations(user.server).length, 2);
-  assert.ok(populations(user.server).includes(2));
+  assert.deepEqual(populations(user.server), [2]);
   assert.match(user.server.said, /Your drawings are kept/);
 });
 
