@@ -30,6 +30,10 @@ impl Drop for Locked {
 impl Lock {
     /// Waits for the turn at `target`.
     pub(super) fn on(target: &Path) -> io::Result<Self> {
+        Self::by(File::lock, target)
+    }
+
+    fn by(lock: fn(&File) -> io::Result<()>, target: &Path) -> io::Result<Self> {
         let name = target.file_name().unwrap_or_default().to_ascii_lowercase();
         let hash = FxBuildHasher.hash_one(name) as u32;
         let path = target.with_file_name(format!(".lifeplane-{hash:08x}.lock"));
@@ -41,10 +45,10 @@ impl Lock {
                     .create(true)
                     .open(&path)?,
             );
-            match file.0.lock() {
-                // Some file systems of clusters have no locks.
-                Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
-                outcome => outcome?,
+            // Any other error says that there are no locks, as on some disks of clusters. To save without
+            // one is better than not to save.
+            if lock(&file.0).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
+                continue;
             }
             let ours = Handle::from_file(file.0.try_clone()?)?;
             if Handle::from_path(&path).is_ok_and(|there| there == ours) {
@@ -54,5 +58,20 @@ impl Lock {
                 });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disk_without_locks_gives_the_turn_and_keeps_no_file() {
+        /// As Linux numbers it.
+        const ENOLCK: i32 = 37;
+        let folder = tempfile::tempdir().unwrap();
+        let refuse = |_: &File| Err(io::Error::from_raw_os_error(ENOLCK));
+        drop(Lock::by(refuse, &folder.path().join("haul.json")).unwrap());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }
