@@ -276,3 +276,16 @@ fn hexagonal_letters_are_written_as_a_map_which_golly_reads() {
         }
     }
 }
+
+#[test]
+fn life_106_keeps_whether_the_background_is_alive() {
+    let start = pattern(&Cells::from([(0, 0), (1, 0), (1, 1)]), "B017/S1");
+    let mut file: Vec<u8> = Vec::new();
+    let odd = run(&start, lifeplane::Engine::Auto, 3).to_pattern();
+    Document::from(odd)
+        .write(Format::Life106, &mut file)
+        .unwrap();
+    let read: Pattern = String::from_utf8(file).unwrap().parse().unwrap();
+    let after = |pattern, more| cells(run(pattern, lifeplane::Engine::Auto, more).cells());
+    assert_eq!(after(&read, 5), after(&start, 8));
+}

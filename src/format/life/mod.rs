@@ -40,6 +40,10 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
             Some(("P" | "p", "")) if cells.is_empty() => next_row = Point::default(),
             Some(("P" | "p", "")) => {}
             Some(("P" | "p", corner)) => next_row = source.point(corner)?,
+            Some(("G", number)) => match number.trim().parse() {
+                Ok(generation) => draft.pattern.generation = generation,
+                Err(_) => draft.read_line(line, source)?,
+            },
             Some(_) => draft.read_line(line, source)?,
             None if !begun && cells.is_empty() && is_prose(line) => draft.read_note(line),
             None if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') => {

@@ -11,6 +11,10 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     if pattern.rule != Rule::default() {
         writeln!(out, "#R {}", pattern.rule.for_files())?;
     }
+    if pattern.rule.alternates() && pattern.generation > 0 {
+        // It says whether the background is alive.
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
     pattern.tree.try_for_each_span(|span| {
         span.cells()
             .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
