@@ -39,6 +39,7 @@ pub struct Search {
     seed: String,
     first: u64,
     count: Option<u64>,
+    time: Option<Duration>,
     symmetry: Symmetry,
     rule: Rule,
     threads: usize,
@@ -70,6 +71,7 @@ impl Search {
             seed: seed.into(),
             first: 0,
             count: None,
+            time: None,
             symmetry: Symmetry::default(),
             rule: Rule::default(),
             threads: 0,
@@ -110,6 +112,14 @@ impl Search {
         Self { count, ..self }
     }
 
+    /// The same search, ending without an error once it has run for so long. Its haul then has the soups
+    /// so far.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        let time = Some(time);
+        Self { time, ..self }
+    }
+
     /// The same search in this symmetry.
     #[must_use]
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
@@ -132,9 +142,9 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// Without a count, and those of [`check`](Self::check).
+    /// Without a count or a time, and those of [`check`](Self::check).
     pub fn run(&self) -> Result<Haul> {
-        if self.count.is_none() {
+        if self.count.is_none() && self.time.is_none() {
             let message = "a search without a count never ends: give it one, or use `run_with`";
             return Err(Error::invalid(message));
         }
@@ -165,6 +175,7 @@ impl Search {
         let scheduler = Mutex::new(Scheduler::new(haul.clone(), left, clock));
 
         let (mut next_poll, stopped_at) = (Duration::ZERO, Cell::new(None));
+        let (started, mut is_timed_out) = (clock.now(), false);
         let mut poll_with = |grace: Duration| {
             let now = clock.now();
             if stopped_at.get().is_none() && now >= next_poll {
@@ -174,7 +185,11 @@ impl Search {
                     (scheduler.soups, Arc::clone(&scheduler.haul))
                 };
                 let answer = poll(SearchProgress { soups, haul: &haul });
-                stopped_at.set(answer.is_break().then_some(now));
+                let is_over = self
+                    .time
+                    .is_some_and(|time| now.saturating_sub(started) >= time);
+                is_timed_out = is_over && answer.is_continue();
+                stopped_at.set((is_over || answer.is_break()).then_some(now));
             }
             match stopped_at.get().is_some_and(|then| now >= then + grace) {
                 true => ControlFlow::Break(()),
@@ -188,9 +203,11 @@ impl Search {
         let measured = threads.run_on_each(work, &mut |_| poll_with(GRACE));
 
         *haul = Arc::unwrap_or_clone(std::mem::take(&mut lock(&scheduler).haul));
-        match haul.soups() == goal {
-            true => Ok(()),
-            false => censused.and(measured).and(Err(cancelled())),
+        match censused.and(measured) {
+            _ if haul.soups() == goal => Ok(()),
+            Err(error) if !is_timed_out || error.kind() != ErrorKind::Cancelled => Err(error),
+            _ if is_timed_out => Ok(()),
+            _ => Err(cancelled()),
         }
     }
 

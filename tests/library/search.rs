@@ -200,3 +200,11 @@ fn a_search_is_resumed_from_its_haul_alone() {
     assert_eq!(Search::resuming(&haul), search);
     assert!(Search::resuming(&Haul::default()).seed().starts_with("k_"));
 }
+
+#[test]
+fn a_search_with_a_time_ends_well_with_the_soups_so_far() {
+    let endless = Search::new("k_time").with_time(std::time::Duration::from_millis(50));
+    let haul = endless.run().unwrap();
+    let whole = search("k_time", 0, haul.soups()).run().unwrap();
+    assert!(haul.soups() == 0 || haul == whole);
+}

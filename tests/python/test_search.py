@@ -136,3 +136,12 @@ def test_without_a_seed_the_file_names_the_whole_search(tmp_path: Path) -> None:
     lp.search("k_a", 2, symmetry="D4_x1", rule="B38/S23", path=tmp_path / "haul.json")
     whole = lp.search("k_a", 4, symmetry="D4_x1", rule="B38/S23")
     assert lp.search(count=4, path=tmp_path / "haul.json") == whole
+
+
+def test_seconds_end_a_search_with_the_soups_so_far():
+    with ThreadPoolExecutor(2) as pool:
+        for more in ({}, {"executor": pool, "shard_size": 20}):
+            haul = lp.search("k_time", seconds=0.3, **more)
+            assert haul.counts == lp.search("k_time", haul.soups).counts
+    with pytest.raises(ValueError, match="seconds"):
+        lp.search(seconds=-1)

@@ -37,6 +37,9 @@ pub struct Search {
     /// How many soups [default: until Ctrl-C]
     #[arg(long, value_name = "N", value_parser = count)]
     count: Option<u64>,
+    /// End after so many seconds, with the soups so far
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    seconds: Option<Duration>,
     #[arg(long, value_name = "S", help = symmetries())]
     symmetry: Option<Symmetry>,
     /// Any rule without B0, on the unbounded plane [default: B3/S23, or see --seed]
@@ -47,6 +50,11 @@ pub struct Search {
     threads: Option<usize>,
     #[command(flatten)]
     report: HaulOutput,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().map(Duration::try_from_secs_f64);
+    (time.and_then(Result::ok)).ok_or("give a number of seconds, such as 10 or 0.5")
 }
 
 fn symmetries() -> String {
@@ -101,6 +109,9 @@ impl Search {
         }
         if let Some(count) = self.count {
             search = search.with_count(count);
+        }
+        if let Some(time) = self.seconds {
+            search = search.with_time(time);
         }
         search.check(&Haul::default())?;
         if let Some(path) = self.report.path().filter(|_| haul.soups() > 0) {

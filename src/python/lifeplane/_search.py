@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -151,6 +152,7 @@ def search(
     seed: str | None = None,
     count: int | None = None,
     *,
+    seconds: float | None = None,
     first: int = 0,
     symmetry: str | None = None,
     rule: str | None = None,
@@ -168,6 +170,7 @@ def search(
         seed: A soup's id is this text and its number. The default is a random one, or that of the file,
             which then also gives the defaults of `symmetry` and `rule`.
         count: How many soups. Without it, the search runs until Ctrl-C.
+        seconds: Ends the search after so long, with the soups so far.
         first: The number of the first soup.
         symmetry: Such as "D8_1". The default is "C1".
         rule: Any without B0, on the unbounded plane. The default is Life.
@@ -179,6 +182,9 @@ def search(
         in_flight: The most shards that the executor has at a time. It should be above its workers.
     """
     check_texts(seed=seed, symmetry=symmetry, rule=rule)
+    seconds = math.inf if seconds is None else seconds
+    if not seconds >= 0:
+        raise ValueError(f"seconds must be at least 0, and not {seconds}")
     first, count = natural("first", first), None if count is None else natural("count", count)
     threads = int(executor is not None) if threads is None else natural("threads", threads)
     haul = Haul() if path is None else Haul._of(_native.Haul.open(path))
@@ -190,17 +196,19 @@ def search(
     plan = _native.Search(seed, first, count, symmetry, rule, threads)
     try:
         if executor is None or count == haul.soups:
-            plan.run(haul._haul, path)
+            plan.run(haul._haul, path, seconds)
             return haul
         plan.check(haul._haul)
         start, end = first + haul.soups, 2**64 - 1 if count is None else first + count
         usual = min(max((end - start) // USUAL_SHARDS, SMALLEST_SHARD), LARGEST_SHARD)
         size = usual if shard_size is None else natural("shard_size", shard_size, 1)
-        run = partial(search, seed, symmetry=symmetry, rule=rule, threads=threads)
+        # A shard cannot be stopped from here, so it ends by itself.
+        run = partial(search, seed, seconds=seconds, symmetry=symmetry, rule=rule, threads=threads)
         shards = (partial(run, min(size, end - at), first=at) for at in range(start, end, size))
         flying: list[Future[Haul]] = []
+        most, deadline = natural("in_flight", in_flight, 1), time.monotonic() + seconds
         try:
-            _gather(haul, path, _in_order(executor, shards, flying, natural("in_flight", in_flight, 1)))
+            _gather(haul, path, _in_order(executor, shards, flying, most, deadline))
         finally:
             _cancel(flying)
         return haul
@@ -231,7 +239,11 @@ def _cancel(futures: list[Future[Haul]]) -> None:
 
 
 def _in_order(
-    executor: Executor, shards: Iterator[Callable[[], Haul]], flying: list[Future[Haul]], most: int
+    executor: Executor,
+    shards: Iterator[Callable[[], Haul]],
+    flying: list[Future[Haul]],
+    most: int,
+    deadline: float,
 ) -> Iterator[Haul]:
     """Runs the shards, and yields their hauls without a gap, so that a search can go on from their sum.
 
@@ -244,9 +256,13 @@ def _in_order(
             return
         # On Windows, only the end of a wait lets Ctrl-C in.
         wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
+        done = {future for future in flying if future.done()}
+        # From here on a shard may have ended early, which would leave a gap behind it.
+        if time.monotonic() >= deadline:
+            return
         earlier: Future[Haul] | None = None
         for future in list(flying):
-            if not future.done():
+            if future not in done:
                 earlier = future
                 continue
             flying.remove(future)

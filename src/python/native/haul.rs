@@ -1,6 +1,7 @@
 //! Soup searches and their hauls, which Python reads as JSON.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use pyo3::prelude::*;
 
@@ -100,10 +101,12 @@ impl Search {
     }
 
     /// Adds to `haul`, also if it is stopped.
-    fn run(&self, py: Python, haul: &mut Haul, path: Option<PathBuf>) -> Outcome {
+    fn run(&self, py: Python, haul: &mut Haul, path: Option<PathBuf>, seconds: f64) -> Outcome {
+        let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let search = self.0.clone().with_time(time);
         detached(py, |signals| match path {
-            Some(path) => Ok((self.0).run_saving(&mut haul.0, path, |_| signals.poll())?),
-            None => Ok(self.0.run_with(&mut haul.0, |_| signals.poll())?),
+            Some(path) => Ok(search.run_saving(&mut haul.0, path, |_| signals.poll())?),
+            None => Ok(search.run_with(&mut haul.0, |_| signals.poll())?),
         })
     }
 }
