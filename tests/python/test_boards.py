@@ -171,3 +171,16 @@ def test_a_memory_map_is_stepped_in_place_without_a_copy(tmp_path):
     tracemalloc.stop()
     assert peak < boards.nbytes / 2
     assert boards[-1, :3, 1].all()
+
+
+def test_a_read_only_out_is_named_as_that():
+    out = np.zeros((3, 3), np.uint8)
+    out.flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        lp.step(np.zeros((3, 3), np.uint8), out=out)
+
+
+def test_a_list_may_mix_small_generations_with_those_from_2_to_the_63():
+    blinker = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+    later = lp.step([blinker, blinker], [2, 2**63 + 1])
+    assert (later == [blinker, blinker.T]).all()

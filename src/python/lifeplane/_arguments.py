@@ -33,6 +33,10 @@ def optional(name: str, value: int | None) -> int | None:
 def naturals(name: str, values: ArrayLike) -> NDArray[np.uint64]:
     """An array of integers from 0."""
     array = np.asarray(values)
+    if array.dtype.kind in "fO" and not isinstance(values, np.ndarray):
+        # numpy makes floats of a list with both small integers and some from 2^63 on.
+        exact = np.asarray(values, object)
+        return np.array([natural(name, value) for value in exact.flat], np.uint64).reshape(exact.shape)
     if array.size and array.dtype.kind not in "iu":
         raise TypeError(f"{name} must be integers below 2**64, and not of the type {array.dtype}")
     if array.size and array.min() < 0:

@@ -67,8 +67,10 @@ def step(
         out = _results.empty(shape, array.dtype)
     elif not isinstance(out, np.ndarray) or out.dtype.kind not in "biufc":
         raise TypeError("out must be an array of numbers")
-    elif out.shape != shape or not out.flags.writeable:
-        raise ValueError(f"out must be a writeable array of the shape {shape}, and this has {out.shape}")
+    elif not out.flags.writeable:
+        raise ValueError("out is read-only: give an array that can be written")
+    elif out.shape != shape:
+        raise ValueError(f"out must have the shape {shape}, and this has {out.shape}")
     else:
         check_cells(array)
     _fill(out, run)
