@@ -359,3 +359,15 @@ pub(crate) const ORIENTATIONS: [Orientation; 8] = [
     |x, y| (x, -y),
     |x, y| (-y, -x),
 ];
+
+/// The eight that a hexagonal grid has beyond the square's, by name. A flip is named for the angle of its axis.
+pub(crate) const HEXAGON_TURNS: [(&str, Orientation); 8] = [
+    ("rot60", |x, y| (x.saturating_sub(y), x)),
+    ("rot120", |x, y| (-y, x.saturating_sub(y))),
+    ("rot240", |x, y| (y.saturating_sub(x), -x)),
+    ("rot300", |x, y| (y, y.saturating_sub(x))),
+    ("flip-0", |x, y| (x.saturating_sub(y), -y)),
+    ("flip-30", |x, y| (x, x.saturating_sub(y))),
+    ("flip-90", |x, y| (y.saturating_sub(x), y)),
+    ("flip-120", |x, y| (-x, y.saturating_sub(x))),
+];

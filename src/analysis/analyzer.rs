@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::classify::{Classifier, Finding, Limits};
+use super::classify::{Classifier, Limits};
 use super::context::Context;
+use super::long_gun;
 use super::motion::path::HORIZON;
 use super::names::recognise;
 use super::objects::cache::ObjectCache;
@@ -12,9 +13,9 @@ use super::part::Part;
 use super::runner::Runner;
 use super::separate::{Effort, Separation};
 use super::stabilize::Stabilizer;
+use super::take_apart::TakeApart;
 use super::verdict::Analysis;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::poll::{Poll, Progress};
@@ -109,6 +110,17 @@ impl Analyzer {
         }
     }
 
+    /// For a job that needs only the way in which a pattern repeats. It gives up on one that has grown to so
+    /// many `cells`, and to twice its own.
+    pub(crate) fn giving_up_at(cells: u128) -> Self {
+        let limits = Limits {
+            cells: cells.min(DEFAULT_LIMITS.cells),
+            finds_escapes: false,
+            ..DEFAULT_LIMITS
+        };
+        Self::within(limits, Threads::default())
+    }
+
     /// Sets after how many generations to give up. The default is 1,000,000.
     pub fn set_max_generations(&mut self, generations: u64) {
         self.limits.generations = generations.min(HORIZON as u64 / 2);
@@ -155,18 +167,16 @@ impl Analyzer {
     ) -> Result<Analysis> {
         // Only the parity of the generation has any effect.
         let start = pattern.two_state()?.with_generation(pattern.generation % 2);
-        let mut classifier = Classifier::new(start, self.limits());
+        let limits = self.limits();
         self.in_context(pattern.rule, &mut poll, |context, stabilizer| {
-            let cells = pattern.cells().map(Span::of_cell);
-            let generations = classifier.limits.generations;
-            let so_far = stabilizer.settle(cells, pattern.bounds(), generations, context)?;
-            let finding = match classifier.run(so_far, context) {
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => Finding::Nothing,
-                finding => finding?,
+            let analysis = match as_a_long_gun(&start, limits, context, stabilizer) {
+                Ok(Some(analysis)) => analysis,
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                _ => classify(start, limits, context, stabilizer)?,
             };
             Ok(Analysis {
                 name: recognise(pattern),
-                ..classifier.make_verdict(finding, context)?
+                ..analysis
             })
         })
     }
@@ -209,14 +219,16 @@ impl Analyzer {
                 format!("{population} cells are too many to take apart: the limit is {most}");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let effort = self.effort;
-        self.in_context(rule, poll, |context, _| {
-            let state = Separation::of(
-                &Universe::new(&pattern.cells_only().with_rule(rule))?,
+        let (effort, limits) = (self.effort, self.limits());
+        self.in_context(rule, poll, |context, stabilizer| {
+            let universe = Universe::new(&pattern.cells_only().with_rule(rule))?;
+            let mut take_apart = TakeApart {
                 effort,
+                limits,
                 context,
-            )?;
-            work(&state, context)
+                stabilizer,
+            };
+            work(&take_apart.run(&universe)?, context)
         })
     }
 
@@ -248,6 +260,34 @@ impl Analyzer {
         let runner = &runner;
         work(&mut Context { runner, cache }, stabilizer)
     }
+}
+
+fn classify(
+    start: Pattern,
+    limits: Limits,
+    context: &mut Context,
+    stabilizer: &mut Stabilizer,
+) -> Result<Analysis> {
+    let mut classifier = Classifier::new(start, limits);
+    let finding = classifier.find(stabilizer, context)?;
+    classifier.make_verdict(finding, context)
+}
+
+fn as_a_long_gun(
+    start: &Pattern,
+    limits: Limits,
+    context: &mut Context,
+    stabilizer: &mut Stabilizer,
+) -> Result<Option<Analysis>> {
+    let Some(cut) = long_gun::cut_out(start, context.runner)? else {
+        return Ok(None);
+    };
+    let limits = Limits {
+        work: limits.work.min(THOROUGH.work),
+        ..limits
+    };
+    let analysis = classify(cut.clone(), limits, context, stabilizer)?;
+    long_gun::prove(start, &cut, analysis, context.runner)
 }
 
 impl fmt::Debug for Analyzer {

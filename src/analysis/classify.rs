@@ -10,9 +10,10 @@ use super::objects::cycle::{Placed, cells_of};
 use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
 use super::separate::{Effort, Separation};
-use super::stabilize::{Settled, Stabilization};
+use super::stabilize::{Settled, Stabilization, Stabilizer};
 use super::trend::History;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::geometry::Span;
 use crate::pattern::Pattern;
 use crate::support::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
@@ -99,6 +100,20 @@ impl Classifier {
     /// The generation at which the time is up.
     pub(super) fn end(&self) -> u64 {
         self.start.generation + self.limits.generations
+    }
+
+    /// The soup grid, and then the looks. A run that fills the memory finds nothing.
+    pub(super) fn find(
+        &mut self,
+        stabilizer: &mut Stabilizer,
+        context: &mut Context,
+    ) -> Result<Finding> {
+        let (cells, bounds) = (self.start.cells().map(Span::of_cell), self.start.bounds());
+        let so_far = stabilizer.settle(cells, bounds, self.limits.generations, context)?;
+        match self.run(so_far, context) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Finding::Nothing),
+            finding => finding,
+        }
     }
 
     /// Goes on from what the soup grid has shown.

@@ -1,11 +1,11 @@
 //! Divisors and multiples of periods.
 
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// The least common multiple, saturating at `u64::MAX`.
-pub(crate) fn lcm(a: u64, b: u64) -> u64 {
+pub(super) fn lcm(a: u64, b: u64) -> u64 {
     match a.max(b) {
         u64::MAX => u64::MAX,
         _ => (a / gcd(a, b)).saturating_mul(b),

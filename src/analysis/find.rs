@@ -1,24 +1,24 @@
 //! Finds one pattern, the *needle*, in another, and replaces it.
 //!
-//! The needle is written out in each phase and turn: its *variants*. One of them is at a place if each of
-//! its cells has the same 3×3 block there as in the variant, which also says that all cells that touch it
-//! are dead. A variant is tried only at the cells that have the block of its first one.
+//! The needle is written out in each phase and turn: its *variants*. One of them is at a place if its cells
+//! are alive there and all that touch them are dead, which is compared 64 cells at a time. A variant is tried
+//! only at the cells that have the 3×3 block of its first one.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::analyzer::Analyzer;
-use super::objects::apgcode::keeps;
-use super::objects::cycle::MOST_CELLS_IN_CYCLE;
+use super::objects::apgcode::symmetries;
+use super::objects::cycle::{MOST_CELLS_IN_CYCLE, explosion};
 use super::objects::pose::Pose;
 use super::objects::shape::{Shape, bounds, fits_a_shape};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{ORIENTATIONS, Point, Rect};
+use crate::geometry::{Point, Rect, Span};
 use crate::limits::MAX_SEARCHED_CELLS;
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
-use crate::rule::table::{FULL, Neighbourhood};
+use crate::rule::table::{AROUND, FULL, Neighbourhood, bit_at};
 use crate::support::hash::{HashMap, HashSet};
 use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
@@ -27,16 +27,41 @@ use crate::universe::bitmap::Bitmap;
 /// A needle that is not back within so many generations has only the phase in which it is given.
 const LONGEST_PERIOD: u64 = 1 << 15;
 
-/// The caller is polled each time that so many blocks have been compared.
-const BLOCKS_PER_POLL: usize = 1 << 16;
+/// The caller is polled each time that so many words have been compared.
+const WORDS_PER_POLL: usize = 1 << 16;
 
 #[derive(PartialEq, Eq)]
 struct Variant {
     pose: Pose,
     /// The box of the needle in this pose.
     bounds: Rect,
-    /// Each cell from the top-left of that box, with its block.
-    cells: Vec<(Point, Neighbourhood)>,
+    /// From the top-left of that box.
+    cells: Vec<Point>,
+    first_block: Neighbourhood,
+    /// The cells that are compared, from the same corner, and which of them are alive.
+    words: Vec<(Point, u64, u64)>,
+}
+
+impl Variant {
+    /// `touching` has the cells that touch one.
+    fn new(pose: Pose, bounds: Rect, shape: &Shape, touching: Neighbourhood) -> Self {
+        let cells = shape.cells().to_vec();
+        let live = Bitmap::of_cells(cells.iter().copied());
+        let around = (AROUND.iter()).filter(|&&(x, y)| touching & bit_at(x, y) != 0);
+        // One column to the right, so that the cells left of the box take no word of their own.
+        let moved = |&(x, y): &(i64, i64)| cells.iter().map(move |cell| cell.offset(x + 1, y));
+        let word = |Span { x, y, bits }: Span| {
+            let first = Point::new(x - 1, y);
+            (first, bits, live.bits_from(first))
+        };
+        Self {
+            pose,
+            bounds,
+            first_block: live.block(cells[0]) & touching,
+            words: (Bitmap::of_cells(around.flat_map(moved)).spans().map(word)).collect(),
+            cells,
+        }
+    }
 }
 
 /// A place where [`Pattern::find`] has found its needle.
@@ -67,7 +92,7 @@ impl Match {
 
     fn cells(&self) -> impl Iterator<Item = Point> {
         let Point { x, y } = self.top_left;
-        (self.variant.cells.iter()).map(move |(cell, _)| cell.offset(x, y))
+        (self.variant.cells.iter()).map(move |cell| cell.offset(x, y))
     }
 }
 
@@ -107,19 +132,20 @@ impl Pattern {
         self.rule.check_is_plane("patterns are found")?;
         check_size(self.population(), "search")?;
         let mut by_first_block: Vec<Vec<Arc<Variant>>> = vec![Vec::new(); usize::from(FULL) + 1];
-        for variant in variants(&needle.cells_only().with_rule(self.rule), &mut poll)? {
-            by_first_block[usize::from(variant.cells[0].1)].push(variant.into());
+        let (variants, touching) = variants(&needle.cells_only().with_rule(self.rule), &mut poll)?;
+        for variant in variants {
+            by_first_block[usize::from(variant.first_block)].push(variant.into());
         }
 
         let live = Bitmap::of_tree(&self.tree);
         let (mut matches, mut compared): (Vec<Match>, usize) = (Vec::new(), 0);
         for (cell, block) in live.blocks(&live) {
-            for variant in &by_first_block[usize::from(block)] {
-                let first = variant.cells[0].0;
+            for variant in &by_first_block[usize::from(block & touching)] {
+                let first = variant.cells[0];
                 let top_left = cell.offset(-first.x, -first.y);
-                let is_there = variant.cells[1..].iter().all(|&(cell, block)| {
+                let is_there = variant.words.iter().all(|&(first, mask, alive)| {
                     compared += 1;
-                    live.block(cell.offset(top_left.x, top_left.y)) == block
+                    live.bits_from(first.offset(top_left.x, top_left.y)) & mask == alive & mask
                 });
                 if is_there {
                     let variant = Arc::clone(variant);
@@ -127,7 +153,7 @@ impl Pattern {
                 }
             }
             compared += 1;
-            if compared >= BLOCKS_PER_POLL {
+            if compared >= WORDS_PER_POLL {
                 compared = 0;
                 Progress::UNKNOWN.report(&mut poll)?;
             }
@@ -183,12 +209,13 @@ fn check_size(cells: u128, job: &str) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message))
 }
 
-/// Each shape that `needle` takes, in the plainest pose that gives it.
-fn variants(needle: &Pattern, poll: Poll) -> Result<Vec<Variant>> {
+/// Each shape that `needle` takes, in the plainest pose that gives it, and the cells that touch one.
+fn variants(needle: &Pattern, poll: Poll) -> Result<(Vec<Variant>, Neighbourhood)> {
     if needle.bounds().is_none() {
         return Err(Error::invalid("the pattern to find has no live cells"));
     }
-    let mut analyzer = Analyzer::new();
+    let cells = needle.population().min(MOST_CELLS_IN_CYCLE) as usize;
+    let mut analyzer = Analyzer::giving_up_at(explosion(cells));
     analyzer.set_max_generations(LONGEST_PERIOD);
     let analysis = analyzer.analyze_with(needle, &mut *poll)?;
     let phases = analysis.object().map_or(1, |object| object.period());
@@ -199,27 +226,30 @@ fn variants(needle: &Pattern, poll: Poll) -> Result<Vec<Variant>> {
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
 
-    let turns =
-        (0..ORIENTATIONS.len()).filter(|&turn| keeps(&needle.rule.table, ORIENTATIONS[turn]));
-    let (turns, mut universe): (Vec<usize>, _) = (turns.collect(), Universe::new(needle)?);
+    let turns = symmetries(&needle.rule.table);
+    let mut touching = FULL;
+    for pose in turns.iter().map(|&(turn, _)| Pose { phase: 0, turn }) {
+        if let Some(turn) = pose.turn_name().filter(|_| pose.is_hexagonal()) {
+            // It may take a needle off the plane.
+            needle.turned(turn)?;
+            touching = FULL & !(bit_at(1, -1) | bit_at(-1, 1));
+        }
+    }
+    let mut universe = Universe::new(needle)?;
     let (mut variants, mut seen): (Vec<Variant>, HashSet<Shape>) = Default::default();
     for phase in 0..phases {
-        for &turn in &turns {
-            let cells = || (universe.cells()).map(|cell| ORIENTATIONS[turn](cell.x, cell.y).into());
+        for &(turn, orient) in &turns {
+            let cells = || (universe.cells()).map(|cell| orient(cell.x, cell.y).into());
             let (shape, _) = Shape::of(cells());
             if !seen.contains(&shape) {
-                let alone = Bitmap::of_tree(&Tree::from_cells(shape.cells().to_vec()));
-                variants.push(Variant {
-                    pose: Pose { phase, turn },
-                    bounds: bounds(cells()).unwrap_or(Rect::ONE_CELL),
-                    cells: (shape.cells().iter().map(|&cell| (cell, alone.block(cell)))).collect(),
-                });
+                let bounds = bounds(cells()).unwrap_or(Rect::ONE_CELL);
+                variants.push(Variant::new(Pose { phase, turn }, bounds, &shape, touching));
                 seen.insert(shape);
             }
         }
         universe.advance_with(1, &mut *poll)?;
     }
-    Ok(variants)
+    Ok((variants, touching))
 }
 
 /// The union of `tree` at each of `shifts`.

@@ -55,7 +55,7 @@ impl Classifier {
         let objects = &settled.objects;
         let now = (self.start.generation + settled.age) as i64;
         let since = self.start.generation as i64 - now;
-        let met = Meetings::new(objects, context.runner).last_since(since)?;
+        let met = Meetings::new(objects, context.runner).last_in(since..0)?;
         let is_union = |universe: &Universe| {
             let cells = || cells_of(objects, universe.generation() as i64 - now);
             Ok(cells().count() as u128 == universe.population()

@@ -7,7 +7,8 @@
 //! always a proof. Then `lifespan` finds the generation from which it holds, and `decide_kind`
 //! builds the result.
 //!
-//! The same means also `find` one pattern in another, and `rewind` one that is made of objects.
+//! The same means also `take_apart` a pattern as it stands, `rewind` one that is made of objects, and `find`
+//! one in another.
 
 // Each group imports only from those above it. Within one, modules may need each other.
 mod divisors;
@@ -39,6 +40,8 @@ mod classify;
 mod decide_kind;
 mod fate;
 mod lifespan;
+mod long_gun;
+mod take_apart;
 mod wording;
 
 mod analyzer;
@@ -49,7 +52,7 @@ mod rewind;
 
 pub use analyzer::Analyzer;
 pub(crate) use census_soup::SoupEnd;
-pub(crate) use divisors::lcm;
+pub(crate) use divisors::gcd;
 pub use escape::Escape;
 pub use fate::{Fate, Fates};
 pub use find::Match;

@@ -59,8 +59,7 @@ impl Part {
     }
 
     /// The end of a [scene](crate::Scene)'s part, such as `@112,9,flip-y,+1`. The object's apgcode
-    /// followed by it is just these cells. `None` without a code that holds cells, and where only a turn
-    /// of a hexagon would do.
+    /// followed by it is just these cells. `None` without a code that holds cells.
     pub fn placement(&self) -> Option<String> {
         Some(self.pose?.placement(self.bounds.top_left()))
     }

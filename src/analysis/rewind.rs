@@ -1,4 +1,7 @@
 //! Goes back in time. A state has many pasts; this is the one in which its objects always ran alone.
+//!
+//! Objects that would have met may still end up as they would have alone, so a past is proved by running it
+//! forward. The outcome can change only at a generation in which two meet, so only those need to be tried.
 
 use std::ops::ControlFlow;
 
@@ -8,6 +11,7 @@ use super::motion::meetings::Meetings;
 use super::motion::path::HORIZON;
 use super::objects::cycle::Placed;
 use super::objects::shape::bounds;
+use super::runner::Runner;
 use super::separate::Separation;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
@@ -16,8 +20,11 @@ use crate::support::poll::Progress;
 use crate::support::text::{counted, grouped};
 use crate::universe::Universe;
 
-/// Objects that meet may still end up as they would have alone. That is tried for so many generations.
+/// No past is tried in which objects meet longer ago.
 const LONGEST_TRIAL: u64 = 1 << 12;
+
+/// To say how far a pattern does go back, at most so many pasts are tried.
+const MOST_TRIALS: usize = 128;
 
 impl Pattern {
     /// The pattern `generations` earlier, if it is made of still lifes, oscillators and spaceships that
@@ -82,38 +89,91 @@ fn rewind(
             corner(cells.iter().copied())
         )));
     }
-    let since = -(generations.min(HORIZON as u64) as i64);
-    let meeting = Meetings::new(&state.objects, context.runner).last_since(since)?;
-    if meeting.is_none() || generations <= LONGEST_TRIAL {
-        let mut cells: Vec<Point> = Vec::new();
-        for object in &state.objects {
-            cells.extend(cells_before(object, generations)?);
-        }
-        let mut universe = context.runner.alone(cells)?;
-        let earlier = universe.to_pattern();
-        context.runner.advance(&mut universe, generations)?;
-        let later = universe.to_pattern();
-        match later
-            .difference(now)?
-            .union(&now.difference(&later)?)?
-            .bounds()
-        {
-            None => return Ok(earlier),
-            Some(wrong) if meeting.is_none() => {
-                let message = format!("the objects within {wrong} disturb each other");
-                return Err(Error::invalid(message));
+    let past = Past {
+        now,
+        objects: &state.objects,
+        meetings: Meetings::new(&state.objects, context.runner),
+        runner: context.runner,
+    };
+    // A collision may never end, so the long run waits until a short one has got past the last meeting.
+    let short = generations.min(LONGEST_TRIAL);
+    if past.meeting(short, generations)?.is_none()
+        && (short == generations || past.trial(short)?.is_ok())
+        && let Ok(earlier) = past.trial(generations)?
+    {
+        return Ok(earlier);
+    }
+
+    // How far it surely goes, unless objects that stay together disturb each other.
+    let first = past.meeting(0, generations)?;
+    let mut reached = first.map_or(generations, |(age, _)| age - 1);
+    if let Err(wrong) = past.trial(first.map_or(reached, |_| reached.min(LONGEST_TRIAL)))? {
+        let message = format!("the objects within {wrong} disturb each other");
+        return Err(Error::invalid(message));
+    }
+    let (mut next, mut in_the_way) = (first, first.unwrap_or_default().1);
+    let mut further: Option<u64> = None;
+    for _ in 0..MOST_TRIALS {
+        let Some((age, _)) = next.filter(|&(age, _)| age <= LONGEST_TRIAL) else {
+            break;
+        };
+        next = past.meeting(age, u64::MAX)?;
+        match (past.trial(age)?, next) {
+            (Err(_), _) => {}
+            (Ok(_), Some((older, pair))) if older <= generations => {
+                (reached, in_the_way) = (older - 1, pair);
             }
-            Some(_) => {}
+            (Ok(_), _) => {
+                further = Some(age);
+                break;
+            }
         }
     }
-    let (time, pair) = meeting.unwrap_or_default();
-    let [first, second] = pair.map(|index| describe(&state.objects[index], context));
-    Err(Error::invalid(format!(
-        "{} and {} would have met, so it goes back only {}",
-        first?,
-        second?,
-        grouped(time.unsigned_abs() - 1)
-    )))
+    let reach = match (grouped(reached), further, next) {
+        (reached, Some(further), _) => {
+            format!("but it does go back {reached} or {}", grouped(further))
+        }
+        (reached, None, Some((age, _))) if age <= LONGEST_TRIAL => {
+            format!("but it does go back {reached}")
+        }
+        (reached, None, _) => format!("so it goes back only {reached}"),
+    };
+    let [first, second] = in_the_way.map(|index| describe(&state.objects[index], context));
+    let message = format!("{} and {} would have met, {reach}", first?, second?);
+    Err(Error::invalid(message))
+}
+
+struct Past<'a, 'r> {
+    now: &'a Pattern,
+    objects: &'a [Placed],
+    meetings: Meetings<'a, 'r>,
+    runner: &'a Runner<'r>,
+}
+
+impl Past<'_, '_> {
+    /// The latest meeting that is more than `least` and at most `most` generations ago: its age, and who meet.
+    fn meeting(&self, least: u64, most: u64) -> Result<Option<(u64, [usize; 2])>> {
+        let [start, end] = [most, least].map(|age| -(age.min(HORIZON as u64) as i64));
+        if start >= end {
+            return Ok(None);
+        }
+        let last = self.meetings.last_in(start..end)?;
+        Ok(last.map(|(time, pair)| (time.unsigned_abs(), pair)))
+    }
+
+    /// The objects so many `generations` ago, or else the box in which running those gives other cells.
+    fn trial(&self, generations: u64) -> Result<Result<Pattern, Rect>> {
+        let mut cells: Vec<Point> = Vec::new();
+        for object in self.objects {
+            cells.extend(cells_before(object, generations)?);
+        }
+        let mut universe = self.runner.alone(cells)?;
+        let earlier = universe.to_pattern();
+        self.runner.advance(&mut universe, generations)?;
+        let later = universe.to_pattern();
+        let wrong = (later.difference(self.now)?).union(&self.now.difference(&later)?)?;
+        Ok(wrong.bounds().map_or(Ok(earlier), Err))
+    }
 }
 
 /// The cells of an object so many `generations` ago.

@@ -91,7 +91,7 @@ impl Separation {
     }
 
     /// For each object, whether it lies within `margin` of an unresolved piece.
-    fn involved(&self, is_unresolved: &[bool], margin: i64) -> Vec<bool> {
+    pub(super) fn involved(&self, is_unresolved: &[bool], margin: i64) -> Vec<bool> {
         let hull = |object: &Placed| object.path().hull;
         let mut unresolved: Vec<Rect> = Vec::new();
         unresolved.extend((self.rest.iter()).filter_map(|group| bounds(group.iter().copied())));

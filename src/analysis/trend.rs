@@ -6,11 +6,11 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Trend {
-    /// It fell by more than a tenth.
+    /// It fell by more than a tenth, or at a steady pace.
     Shrinking,
-    /// It changed by a tenth at most.
+    /// It changed by a tenth at most, and at no steady pace.
     Steady,
-    /// It rose by more than a tenth, or a replicator has got away.
+    /// It rose by more than a tenth or at a steady pace, or a replicator has got away.
     Growing,
 }
 
@@ -90,8 +90,29 @@ impl History {
             _ if self.is_replicating => Some(Trend::Growing),
             Some(ratio) if ratio > 1.1 => Some(Trend::Growing),
             Some(ratio) if ratio < 0.9 => Some(Trend::Shrinking),
-            Some(_) => Some(Trend::Steady),
+            Some(_) => Some(self.drift()),
             None => self.has_leapt.then_some(Trend::Steady),
+        }
+    }
+
+    /// The trend of a population so large that its change is a small part of it. At a steady pace, each
+    /// of the last three changes is about twice the one before.
+    fn drift(&self) -> Trend {
+        let looks = self.regular_looks().iter().filter(|look| look.0 > 0);
+        let populations = Vec::from_iter(looks.map(|look| look.1 as i128));
+        let Some(&[a, b, c, d]) = populations.last_chunk() else {
+            return Trend::Steady;
+        };
+        let goes_on = |[early, middle, late]: [i128; 3]| {
+            early > 0 && middle > early + early / 2 && late > middle + middle / 2
+        };
+        match (
+            goes_on([b - a, c - b, d - c]),
+            goes_on([a - b, b - c, c - d]),
+        ) {
+            (true, _) => Trend::Growing,
+            (_, true) => Trend::Shrinking,
+            _ => Trend::Steady,
         }
     }
 

@@ -9,8 +9,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Board;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, Span, off_the_plane};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{HEXAGON_TURNS, Orientation, Point, Rect, Span, off_the_plane};
+use crate::limits::MAX_SEARCHED_CELLS;
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
 use crate::support::text::quoted;
@@ -250,10 +251,12 @@ impl Pattern {
 
     /// Turned about the cell 0,0 by the name of the turn: `rot90` (clockwise), `rot180`, `rot270`,
     /// `flip-x` (x becomes -x), `flip-y`, `swap-xy` or `swap-xy-flip` ((x, y) becomes (-y, -x)).
+    /// For hexagonal rules there are also `rot60`, `rot120`, `rot240`, `rot300`, `flip-0`, `flip-30`, `flip-90` and
+    /// `flip-120`.
     ///
     /// # Errors
     ///
-    /// If `turn` is none of these names, or the result needs too many quadtree nodes.
+    /// If `turn` is none of these names, or the result is too large or leaves the plane.
     pub fn turned(&self, turn: &str) -> Result<Self> {
         match turn.to_ascii_lowercase().as_str() {
             "rot90" => self.rotated_clockwise(),
@@ -263,10 +266,13 @@ impl Pattern {
             "flip-y" => self.flipped_top_bottom(),
             "swap-xy" => self.rotated_clockwise()?.flipped_left_right(),
             "swap-xy-flip" => self.rotated_clockwise()?.flipped_top_bottom(),
-            _ => Err(Error::invalid(format!(
-                "{} is no turn: use rot90, rot180, rot270, flip-x, flip-y, swap-xy or swap-xy-flip",
-                quoted(turn)
-            ))),
+            name => match HEXAGON_TURNS.iter().find(|(own, _)| *own == name) {
+                Some(&(_, orient)) => self.mapped(|tree| turned_cell_by_cell(tree, orient)),
+                None => Err(Error::invalid(format!(
+                    "{} is no turn: use rot90, rot180, rot270, flip-x, flip-y, swap-xy or swap-xy-flip",
+                    quoted(turn)
+                ))),
+            },
         }
     }
 
@@ -316,6 +322,18 @@ impl FromIterator<Point> for Result<Pattern> {
     fn from_iter<Cells: IntoIterator<Item = Point>>(cells: Cells) -> Self {
         Pattern::from_cells(cells)
     }
+}
+
+/// The hexagon's turns shear the square grid, so no node of a quadtree stays whole.
+fn turned_cell_by_cell(tree: &Tree, orient: Orientation) -> Result<Tree> {
+    if tree.population() > MAX_SEARCHED_CELLS.into() {
+        let most = MAX_SEARCHED_CELLS.ilog2();
+        let message = format!("a turn of the hexagon takes at most 2^{most} cells");
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    let cells = tree.spans(Rect::PLANE).flat_map(Span::cells);
+    let turned = Pattern::from_cells(cells.map(|cell| orient(cell.x, cell.y)))?;
+    Ok(Arc::unwrap_or_clone(turned.tree))
 }
 
 /// Shows all that `==` compares. A hash stands for the cells if there are more than 100.

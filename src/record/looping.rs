@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Film;
 use super::film::Track;
-use crate::analysis::{Analysis, Analyzer, Kind, Recurrence, lcm};
+use crate::analysis::{Analysis, Analyzer, Kind, Recurrence, gcd};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::support::poll::{Poll, Progress};
@@ -15,6 +15,9 @@ const MOST_FRAMES: u64 = 600;
 
 /// The dead cells around a loop that has neither a window nor a margin.
 const USUAL_MARGIN: u64 = 2;
+
+/// What has grown to so many cells, and to four times its own, is not expected to repeat.
+const MOST_CELLS: u128 = 1 << 16;
 
 /// The wait for stray objects to leave the window doubles so many times.
 const MOST_WAITS: u32 = 16;
@@ -137,7 +140,8 @@ impl Film {
 
 /// Walls are left out. If one is in the way of a loop, its window does not repeat.
 fn analyze(universe: &Universe, poll: Poll) -> Result<Analysis> {
-    Analyzer::new().analyze_with(&universe.to_pattern().without_history(), poll)
+    let cells = universe.population().saturating_mul(4).max(MOST_CELLS);
+    Analyzer::giving_up_at(cells).analyze_with(&universe.to_pattern().without_history(), poll)
 }
 
 fn recurrence(analysis: &Analysis, fault: &str) -> Result<Recurrence> {
@@ -155,7 +159,16 @@ fn recurrence(analysis: &Analysis, fault: &str) -> Result<Recurrence> {
 /// The frames of a loop, without the one that would repeat the first.
 fn one_loop(period: u64, every: Option<u64>) -> Result<Film> {
     let (length, every) = match every {
-        Some(every) => (lcm(period, every), every),
+        Some(every) => {
+            let length = (period / gcd(period, every)).checked_mul(every);
+            let message = format!(
+                "with a stride of {every}, a period of {period} makes no loop in 2^64 generations"
+            );
+            (
+                length.ok_or_else(|| Error::new(ErrorKind::TooLarge, message))?,
+                every,
+            )
+        }
         None => {
             // If no stride divides the period, the step from the last frame to the first is shorter.
             let least = period.div_ceil(MOST_FRAMES);

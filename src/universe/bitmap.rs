@@ -25,6 +25,12 @@ impl Bitmap {
         bitmap
     }
 
+    pub(crate) fn of_cells(cells: impl IntoIterator<Item = Point>) -> Self {
+        let mut bitmap = Self::default();
+        (cells.into_iter()).for_each(|cell| bitmap.add_span(Span::of_cell(cell)));
+        bitmap
+    }
+
     pub(crate) fn to_tree(&self) -> Result<Tree> {
         Tree::try_from_spans(self.spans())
     }
@@ -48,6 +54,13 @@ impl Bitmap {
 
     pub(super) fn word(&self, first: Point) -> u64 {
         self.0.get(&first).copied().unwrap_or(0)
+    }
+
+    /// The 64 cells of a row from any cell on.
+    pub(crate) fn bits_from(&self, cell: Point) -> u64 {
+        let first = Point::new(cell.x & !63, cell.y);
+        let both = u128::from(self.word(first.offset(64, 0))) << 64 | u128::from(self.word(first));
+        (both >> (cell.x & 63)) as u64
     }
 
     pub(super) fn words(&self) -> impl ExactSizeIterator<Item = (Point, u64)> {
@@ -135,7 +148,7 @@ impl Bitmap {
     }
 
     /// In reading order.
-    fn spans(&self) -> impl Iterator<Item = Span> {
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
         let mut words: Vec<(Point, u64)> = self.words().collect();
         words.sort_unstable();
         (words.into_iter()).map(|(Point { x, y }, bits)| Span { x, y, bits })

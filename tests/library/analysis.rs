@@ -389,5 +389,5 @@ fn a_far_block_adds_nothing_but_itself() {
 fn a_vast_stream_is_not_listed() {
     let gun = Pattern::named("gosper-glider-gun").unwrap();
     let vast = run(&gun, Engine::Auto, 10u64.pow(18)).to_pattern();
-    assert_eq!(vast.analyze(2000).unwrap().kind(), Kind::Undecided);
+    assert_eq!(vast.analyze(2000).unwrap().kind(), Kind::Gun);
 }

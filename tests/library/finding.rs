@@ -171,3 +171,36 @@ fn the_code_and_the_placement_of_each_object_give_its_cells() {
         );
     }
 }
+
+#[test]
+fn under_a_hexagonal_rule_each_turn_of_the_hexagon_is_found() {
+    let hexagonal = |cells: &Cells| pattern(cells, "B2/S34H");
+    let needle = hexagonal(&Cells::from([(0, 0), (1, 0), (2, 0), (0, 1)]));
+    let mut turned = cells(needle.cells());
+    let mut shapes = BTreeSet::new();
+    for step in 0..12 {
+        // A sixth of a turn, and after six of them a mirror.
+        let turn = |&(x, y): &(i64, i64)| if step == 6 { (y, x) } else { (x - y, x) };
+        turned = turned.iter().map(turn).collect();
+        let matches = hexagonal(&turned).find(&needle, go_on).unwrap();
+        assert_eq!(matches.len(), 1, "{turned:?}");
+        assert_eq!(placed(&needle, &matches[0].placement()), turned);
+        shapes.insert(normalised(&turned));
+    }
+    assert_eq!(shapes.len(), 12);
+
+    // A cell to the north-east is no neighbour, and so does not touch.
+    let apart = hexagonal(&Cells::from([(1, 0), (0, 1)]));
+    let cell = Pattern::from_cells([(0, 0)]).unwrap();
+    assert_eq!(apart.find(&cell, go_on).unwrap().len(), 2);
+}
+
+#[test]
+fn a_needle_wider_than_a_word_is_found_wherever_it_fits() {
+    let blocks = |columns: i64, rows: i64| {
+        let cell = |n: i64| (n / 4 % columns * 5 + n % 2, n / 4 / columns * 5 + n / 2 % 2);
+        Pattern::from_cells((0..4 * columns * rows).map(cell)).unwrap()
+    };
+    let matches = blocks(40, 3).find(&blocks(30, 2), go_on).unwrap();
+    assert_eq!(matches.len(), 11 * 2);
+}

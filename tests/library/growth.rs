@@ -306,3 +306,25 @@ fn a_replicator_with_something_in_its_way_is_followed_on() {
     let analysis = scene.with_rule(replicator.rule()).analyze(4096).unwrap();
     assert!(analysis.needs_more_generations(), "{analysis:?}");
 }
+
+#[test]
+fn a_gun_with_a_stream_too_long_to_list_is_a_gun() {
+    let gun = Pattern::named("gosper-glider-gun").unwrap();
+    for generation in [1_000_000_000, 1_000_000_037] {
+        let later = run(&gun, Engine::Auto, generation).to_pattern();
+        let analysis = later.analyze(10_000).unwrap();
+        assert_eq!((analysis.kind(), analysis.period()), (Kind::Gun, Some(30)));
+    }
+}
+
+#[test]
+fn a_vast_pattern_that_gains_little_is_still_growing() {
+    let gun = Pattern::named("gosper-glider-gun").unwrap();
+    let later = run(&gun, Engine::Auto, 1_000_000_000).to_pattern();
+    // It flies at the gun from so far that no run sees it arrive, and the gun is not what it seems.
+    let glider = Pattern::named("glider").unwrap();
+    let threat = glider.translated(-(1 << 40), -(1 << 40)).unwrap();
+    let analysis = later.union(&threat).unwrap().analyze(20_000).unwrap();
+    assert_eq!(analysis.kind(), Kind::Undecided);
+    assert_eq!(analysis.trend(), Some(Trend::Growing));
+}

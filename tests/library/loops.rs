@@ -171,3 +171,10 @@ fn a_tracked_recording_goes_on_with_the_same_windows() {
         .unwrap();
     assert_eq!(second.record(&mut universe, go_on).unwrap(), whole);
 }
+
+#[test]
+fn a_stride_that_makes_no_loop_in_all_of_time_is_refused() {
+    let film = Film::new(0, u64::MAX).unwrap();
+    let error = film.looping(&mut start("blinker"), go_on).unwrap_err();
+    assert!(error.to_string().contains("makes no loop"), "{error}");
+}

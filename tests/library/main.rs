@@ -32,6 +32,7 @@ mod shares;
 mod soups;
 mod stacks;
 mod support;
+mod syntheses;
 mod timing;
 mod views;
 mod writing;

@@ -67,17 +67,15 @@ impl<'a, 'r> Meetings<'a, 'r> {
         Ok(may_meet)
     }
 
-    /// The last time from `since` to before 0 at which objects that pass would have met, and which.
-    pub(in crate::analysis) fn last_since(&self, since: i64) -> Result<Option<(i64, Pair)>> {
+    /// The last of `times` at which objects that pass would have met, and which.
+    pub(in crate::analysis) fn last_in(&self, times: Range<i64>) -> Result<Option<(i64, Pair)>> {
         let mut last: Option<(i64, Pair)> = None;
-        self.for_each_near(since..0, |pair, times| {
+        self.for_each_near(times.clone(), |pair, near| {
             if !self.are_companions(pair) {
-                last = (self
-                    .find_meeting(pair, times.rev())?
-                    .map(|time| (time, pair)))
-                .or(last);
+                let time = self.find_meeting(pair, near.rev())?;
+                last = time.map(|time| (time, pair)).or(last);
             }
-            Ok(last.map_or(since, |(last, _)| last + 1)..0)
+            Ok(last.map_or(times.start, |(last, _)| last + 1)..times.end)
         })?;
         Ok(last)
     }

@@ -1,7 +1,7 @@
 //! The canonical apgcode of an object.
 
 use super::cycle::Cycle;
-use super::pose::Pose;
+use super::pose::{Pose, turns};
 use super::shape::bounds;
 use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
@@ -13,21 +13,7 @@ use crate::rule::table::{AROUND, FULL, Neighbourhood, Table, bit_at};
 /// An object that is wider or higher gets no spelt-out apgcode, as its gaps alone would fill pages.
 const LARGEST_SPELT: u64 = 1 << 16;
 
-/// The rotations of the hexagonal neighbourhood, and their mirror images.
-const HEXAGONAL: [Orientation; 12] = [
-    |x, y| (x, y),
-    |x, y| (x - y, x),
-    |x, y| (-y, x - y),
-    |x, y| (-x, -y),
-    |x, y| (y - x, -x),
-    |x, y| (y, y - x),
-    |x, y| (y, x),
-    |x, y| (x, x - y),
-    |x, y| (x - y, -y),
-    |x, y| (-y, -x),
-    |x, y| (-x, y - x),
-    |x, y| (y - x, y),
-];
+const HEXAGON_SYMMETRIES: usize = 12;
 
 /// The object of `cycle`. Its code is the shortest of all phases under all `symmetries`, and of
 /// those the first in ASCII order. The pose makes the code into the cycle's first phase.
@@ -51,7 +37,7 @@ pub(super) fn spell(
             let pose = Pose::undoing(*orient, (period - phase) % period);
             best = (best
                 .into_iter()
-                .chain([(code.len(), code, pose.is_none(), pose)]))
+                .chain([(code.len(), code, pose.is_hexagonal(), Some(pose))]))
             .min();
         }
     }
@@ -84,17 +70,20 @@ fn prefix(period: u64, displacement: (i64, i64), population: u128) -> String {
     }
 }
 
-/// The orientations in which every pattern behaves alike under `table`.
-pub(super) fn symmetries(table: &Table) -> Vec<Orientation> {
-    let holds = |&orient: &Orientation| keeps(table, orient);
-    match !ORIENTATIONS.iter().all(holds) && HEXAGONAL.iter().all(holds) {
-        true => HEXAGONAL.to_vec(),
-        false => ORIENTATIONS.into_iter().filter(holds).collect(),
+/// The turns in which every pattern behaves alike under `table`, each with its index. They are those of the
+/// square, or else all of the hexagon.
+pub(in crate::analysis) fn symmetries(table: &Table) -> Vec<(usize, Orientation)> {
+    let all = turns().map(|(_, orient)| orient).enumerate();
+    let mut kept = Vec::from_iter(all.filter(|&(_, orient)| keeps(table, orient)));
+    let of_square = kept.partition_point(|&(turn, _)| turn < ORIENTATIONS.len());
+    if of_square == ORIENTATIONS.len() || kept.len() < HEXAGON_SYMMETRIES {
+        kept.truncate(of_square);
     }
+    kept
 }
 
 /// Whether `orient` is one of those.
-pub(in crate::analysis) fn keeps(table: &Table, orient: Orientation) -> bool {
+fn keeps(table: &Table, orient: Orientation) -> bool {
     (0..=FULL).all(|block| table.lives(block) == table.lives(turned(block, orient)))
 }
 

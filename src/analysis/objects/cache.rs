@@ -46,7 +46,11 @@ impl ObjectCache {
     pub(in crate::analysis) fn new(table: Table) -> Self {
         Self {
             table,
-            symmetries: apgcode::symmetries(&table),
+            symmetries: Vec::from_iter(
+                apgcode::symmetries(&table)
+                    .iter()
+                    .map(|&(_, orient)| orient),
+            ),
             entries: HashMap::default(),
             cells: 0,
             cycles: Vec::new(),

@@ -1,7 +1,7 @@
 //! Groups the pieces of a state into *clusters*, by running them and seeing which interact.
 
 use super::cycle::{Cycle, Placed, explosion};
-use super::groups::chains;
+use super::groups::{REACH, chains};
 use super::shape::Shape;
 use super::union_find::UnionFind;
 use crate::analysis::runner::Runner;
@@ -54,7 +54,7 @@ impl Clusters {
     /// connected patch of `envelope`. Every cell is born beside an older one, so each patch holds
     /// some of the earlier descendants.
     fn follow(&mut self, envelope: &[Point], later: Vec<Point>) {
-        let mut patches = chains(envelope);
+        let mut patches = chains(envelope, REACH);
         let mut owners: Vec<Option<usize>> = vec![None; envelope.len()];
         let mut index_of = indices_in(envelope);
         for (cell, piece) in self.descendants.drain(..) {

@@ -10,11 +10,16 @@ pub(in crate::analysis) const REACH: i64 = 2;
 
 /// `cells`, which are in reading order, sorted into chains with links no longer than [`REACH`].
 pub(in crate::analysis) fn groups(cells: &[Point]) -> Vec<Vec<Point>> {
-    chains(cells).group_by_class(cells.iter().copied().enumerate())
+    chains(cells, REACH).group_by_class(cells.iter().copied().enumerate())
 }
 
-/// The chains of `cells`, which are in reading order, as classes of indices.
-pub(super) fn chains(cells: &[Point]) -> UnionFind {
+/// The same for cells that touch.
+pub(in crate::analysis) fn pieces(cells: &[Point]) -> Vec<Vec<Point>> {
+    chains(cells, 1).group_by_class(cells.iter().copied().enumerate())
+}
+
+/// The chains of `cells`, which are in reading order, as classes of indices. `reach` is 1 or 2.
+pub(super) fn chains(cells: &[Point], reach: i64) -> UnionFind {
     let mut union_find = UnionFind::new(cells.len());
     // Where the cell's own row begins, and what may still be in reach of the two rows above it.
     let mut row: usize = 0;
@@ -24,23 +29,23 @@ pub(super) fn chains(cells: &[Point]) -> UnionFind {
         if cell.y != cells[row].y {
             let rows = [row..index, std::mem::replace(&mut last_row, row..index)];
             above = rows.map(|row| {
-                if cells[row.start].y >= cell.y - REACH {
+                if cells[row.start].y >= cell.y - reach {
                     row
                 } else {
                     0..0
                 }
             });
             row = index;
-        } else if index > row && cells[index - 1].x >= cell.x - REACH {
+        } else if index > row && cells[index - 1].x >= cell.x - reach {
             union_find.join(index, index - 1);
         }
         for row in &mut above {
-            while row.start < row.end && cells[row.start].x < cell.x - REACH {
+            while row.start < row.end && cells[row.start].x < cell.x - reach {
                 row.start += 1;
             }
             for other in row
                 .clone()
-                .take_while(|&other| cells[other].x <= cell.x + REACH)
+                .take_while(|&other| cells[other].x <= cell.x + reach)
             {
                 union_find.join(index, other);
             }
