@@ -24,7 +24,7 @@ pub(crate) const MAX_INPUT_BYTES: u64 = 1 << 28;
 /// The most live cells in a file that lists them, as all but macrocell do.
 pub(crate) const MAX_LISTED_CELLS: u64 = 1 << 28;
 
-/// The most live cells that are run with a history, and the most cells with a state in RLE.
+/// The most live cells that are run with a history on a grid, and the most cells with a state in RLE.
 pub(crate) const MAX_HISTORY_CELLS: u64 = 1 << 24;
 
 /// The most pixels along a side of a picture.

@@ -18,7 +18,7 @@ use crate::geometry::{Point, Rect, Span};
 use crate::limits::MAX_SEARCHED_CELLS;
 use crate::pattern::Pattern;
 use crate::quadtree::{Quadtree, Tree};
-use crate::rule::table::{AROUND, FULL, Neighbourhood, bit_at};
+use crate::rule::table::{AROUND, FULL, HEXAGON, Neighbourhood, bit_at};
 use crate::support::hash::{HashMap, HashSet};
 use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
@@ -232,7 +232,7 @@ fn variants(needle: &Pattern, poll: Poll) -> Result<(Vec<Variant>, Neighbourhood
         if let Some(turn) = pose.turn_name().filter(|_| pose.is_hexagonal()) {
             // It may take a needle off the plane.
             needle.turned(turn)?;
-            touching = FULL & !(bit_at(1, -1) | bit_at(-1, 1));
+            touching = HEXAGON;
         }
     }
     let mut universe = Universe::new(needle)?;

@@ -72,6 +72,10 @@ impl To {
             )
     }
 
+    pub fn shows_marks(self) -> bool {
+        matches!(self, Self::Rle | Self::Mc | Self::Png | Self::Gif)
+    }
+
     pub fn form(self) -> Form {
         match self {
             Self::Summary => Form::Text(summary::write),

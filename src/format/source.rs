@@ -182,8 +182,8 @@ impl Draft {
             self.highest_state = self.highest_state.max(state);
             if self.states.kills(state) && self.state_6_error.is_none() {
                 let message = "state 6 (F) of a History or Super rule kills its neighbours and has no \
-                               two-state equal: `run --history` and `find --history` keep it, as does \
-                               history=True in Python. Give a two-state rule, such as B3/S23, to read it as dead";
+                               two-state equal: `lifeplane run` and the page heed it. \
+                               Give a two-state rule, such as B3/S23, to read it as dead";
                 self.state_6_error = Some(locate(Error::new(ErrorKind::Unsupported, message)));
             }
         }

@@ -12,7 +12,7 @@ use super::argument::Argument;
 use crate::board::Stack;
 use crate::catalog::builtin::{self, Builtin};
 use crate::catalog::{lexicon, soup};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::detect::Wishes;
 use crate::format::source::{Draft, Item};
 use crate::format::stream::Stream;
@@ -39,6 +39,10 @@ pub struct Input {
     draft: Box<Draft>,
     /// The file, for errors.
     path: Option<String>,
+}
+
+fn highest_kept(has_history: bool) -> u32 {
+    if has_history { 6 } else { 1 }
 }
 
 impl Input {
@@ -200,7 +204,6 @@ impl Input {
             comments.for_each(|line| draft.remark_on_unused_rule(line));
         }
         let has_channel = |stack: &Stack| matches!(stack.shape(), &[.., height, width, 1] if height.min(width) > 1);
-        let highest_kept = if draft.pattern.has_history() { 6 } else { 1 };
         let losses = [
             (
                 draft.stack.as_ref().is_some_and(has_channel),
@@ -213,10 +216,11 @@ impl Input {
             (
                 draft.highest_state > 1 && !wishes.keeps_marks,
                 "History and Super marks are not kept: odd states are read as alive, and even ones as dead. \
-                 `run --history` keeps them, as does history=True in Python",
+                 `lifeplane run` keeps them, unless it is given a two-state rule",
             ),
             (
-                wishes.keeps_marks && draft.highest_state > highest_kept,
+                wishes.keeps_marks
+                    && draft.highest_state > highest_kept(draft.pattern.has_history()),
                 "not all states are those of LifeHistory: of the others, odd ones are read as alive and even ones as dead",
             ),
             (
@@ -235,6 +239,31 @@ impl Input {
     /// What people should be told about the input, though it could be read.
     pub fn remarks(&self) -> impl Iterator<Item = &str> {
         self.draft.remarks.iter().map(String::as_str)
+    }
+
+    /// Whether it had states that its pattern does not hold: marks that were not kept, or those above 6 of a
+    /// Super rule.
+    pub fn has_lost_states(&self) -> bool {
+        self.draft.highest_state > highest_kept(self.draft.pattern.has_history())
+    }
+
+    /// Fails if the file at `path` has states that would be lost if a pattern took its place.
+    ///
+    /// # Errors
+    ///
+    /// If it has states above 6, or any marks unless the pattern `has_history`.
+    pub fn check_replacing(path: impl AsRef<Path>, has_history: bool) -> Result<()> {
+        let (path, kept) = (path.as_ref(), highest_kept(has_history));
+        let old = (path.is_file()).then(|| Self::load(path, Some(Rule::default())));
+        if !matches!(old, Some(Ok(old)) if old.draft.highest_state > kept) {
+            return Ok(());
+        }
+        let message = format!(
+            "will not replace {}: its states above {kept} would be lost. Write another file, or give a \
+             two-state rule such as B3/S23 to drop them",
+            path.display()
+        );
+        Err(Error::new(ErrorKind::Unsupported, message))
     }
 
     /// The boards, if the input was arrays.

@@ -65,7 +65,7 @@ fn intersection(a: &Arc<Tree>, b: &Arc<Tree>) -> Result<Arc<Tree>> {
     })
 }
 
-fn difference(a: &Arc<Tree>, b: &Arc<Tree>) -> Result<Arc<Tree>> {
+pub(crate) fn difference(a: &Arc<Tree>, b: &Arc<Tree>) -> Result<Arc<Tree>> {
     Ok(match a.is_empty() || b.is_empty() {
         true => Arc::clone(a),
         false => a.combined(b, |a, b| a & !b)?.into(),
@@ -260,7 +260,7 @@ impl Pattern {
     /// Fails if cells lie outside the grid, or a B0 rule has a history.
     #[cfg(feature = "viewer")]
     pub(crate) fn check_runs(&self) -> Result<()> {
-        self.rule.check_holds(self.bounds())?;
+        self.rule.check_holds(self.extent())?;
         (self.marks.as_ref()).map_or(Ok(()), |_| self.rule.check_keeps_history())
     }
 

@@ -1,5 +1,6 @@
 //! Films that an analysis plans: the window keeps pace with a pattern, or the frames make a loop.
 
+use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use super::Film;
@@ -7,6 +8,7 @@ use super::film::Track;
 use crate::analysis::{Analysis, Analyzer, Kind, Recurrence, gcd};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
+use crate::quadtree::Quadtree;
 use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
 
@@ -18,6 +20,9 @@ const USUAL_MARGIN: u64 = 2;
 
 /// What has grown to so many cells, and to four times its own, is not expected to repeat.
 const MOST_CELLS: u128 = 1 << 16;
+
+/// A ship is run for so many periods beyond the furthest wall.
+const SPARE_ROUNDS: u64 = 16;
 
 /// The wait for stray objects to leave the window doubles so many times.
 const MOST_WAITS: u32 = 16;
@@ -38,6 +43,7 @@ impl Film {
         start.rule().check_is_plane("patterns are tracked")?;
         let analysis = analyze(start, &mut poll)?;
         let recurrence = recurrence(&analysis, "has no one velocity to track")?;
+        check_passes_walls(start, recurrence, self.generations(), &mut poll)?;
         Ok(self.moving_with(recurrence, start))
     }
 
@@ -68,6 +74,7 @@ impl Film {
     ) -> Result<Self> {
         let analysis = analyze(universe, &mut poll)?;
         let recurrence = recurrence(&analysis, "makes no loop")?;
+        check_passes_walls(universe, recurrence, u64::MAX, &mut poll)?;
         let Recurrence { period, .. } = recurrence;
         let mut film = one_loop(period, self.every())?.moving_with(recurrence, universe);
         // Whole periods go by after the film's generations, so the loop begins in that phase.
@@ -142,6 +149,44 @@ impl Film {
 fn analyze(universe: &Universe, poll: Poll) -> Result<Analysis> {
     let cells = universe.population().saturating_mul(4).max(MOST_CELLS);
     Analyzer::giving_up_at(cells).analyze_with(&universe.to_pattern().without_history(), poll)
+}
+
+/// Fails if a wall stops the ship or the front within so many `generations`.
+fn check_passes_walls(
+    start: &Universe,
+    Recurrence {
+        period,
+        shift: (dx, dy),
+        area,
+        ..
+    }: Recurrence,
+    generations: u64,
+    poll: Poll,
+) -> Result<()> {
+    let walls = start.marks().and_then(|marks| marks.walls.bounds());
+    let (Some(walls), Some(pace)) = (
+        walls,
+        NonZero::new(dx.unsigned_abs().max(dy.unsigned_abs())),
+    ) else {
+        return Ok(());
+    };
+    let all = start.bounds().map_or(walls, |cells| cells.hull(walls));
+    let rounds = (all.width().max(all.height()) / pace + SPARE_ROUNDS).min(generations / period);
+    let mut walled = start.clone();
+    walled.advance_with(rounds * period, &mut *poll)?;
+    let goes_on = match area {
+        Some(front) => {
+            let far = |shift: i64| shift.saturating_mul(rounds as i64);
+            walled.population_in(front.translated(far(dx), far(dy))?) > 0
+        }
+        None => {
+            let mut free = Universe::new(&start.to_pattern().without_history())?;
+            free.advance_with(rounds * period, poll)?;
+            free.to_pattern().same_cells(&walled.to_pattern())
+        }
+    };
+    let fault = || Error::new(ErrorKind::Unsupported, "the pattern flies into a wall");
+    goes_on.then_some(()).ok_or_else(fault)
 }
 
 fn recurrence(analysis: &Analysis, fault: &str) -> Result<Recurrence> {

@@ -16,7 +16,7 @@ pub(crate) use states::States;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Rect, off_the_plane};
 use grid::Grid;
-use table::{FULL, Table};
+use table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, VON_NEUMANN};
 
 /// A two-state rule on the 3×3 neighbourhood, on the plane or a bounded grid. The default is
 /// Conway's Life, `B3/S23`.
@@ -103,6 +103,16 @@ impl Rule {
         };
         let message = format!("{done} only on the unbounded plane: use the rule {plane}");
         Err(Error::new(ErrorKind::Unsupported, message))
+    }
+
+    /// A cell and its neighbours: four under a von Neumann rule, six under a hexagonal one, or else eight.
+    pub(crate) fn touching(&self) -> Neighbourhood {
+        let heeded = self.table.neighbourhood();
+        let holds = |all: &Neighbourhood| heeded != CENTRE && heeded & !all == 0;
+        [VON_NEUMANN, HEXAGON]
+            .into_iter()
+            .find(holds)
+            .unwrap_or(FULL)
     }
 
     /// Fails under B0, where every cell has been alive after one generation.

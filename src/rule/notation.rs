@@ -11,7 +11,7 @@ use nom::multi::many_m_n;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, neighbours};
+use super::table::{CENTRE, FULL, HEXAGON, Neighbourhood, Table, VON_NEUMANN, neighbours};
 use super::{Rule, States, grid_suffix, letters};
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::text::quoted;
@@ -19,7 +19,7 @@ use crate::support::text::quoted;
 /// The cells of the block that count under each suffix, a row to each octal digit, and the length
 /// of a MAP rule over them.
 pub(super) const SHAPES: [(&str, Neighbourhood, usize); 3] =
-    [("", FULL, 86), ("V", 0o272, 6), ("H", HEXAGON, 22)];
+    [("", FULL, 86), ("V", VON_NEUMANN, 6), ("H", HEXAGON, 22)];
 
 pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

@@ -12,6 +12,9 @@ pub(crate) const FULL: Neighbourhood = 0x1ff;
 /// The cells that count under a hexagonal rule: all but NE and SW.
 pub(crate) const HEXAGON: Neighbourhood = 0o673;
 
+/// The block without its corners.
+pub(crate) const VON_NEUMANN: Neighbourhood = 0o272;
+
 /// The cells of the block, as steps from its centre.
 pub(crate) const AROUND: [(i64, i64); 9] = [
     (-1, -1),

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::format::detect::Wishes;
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Rule, States};
 use crate::support::text::{printable, quoted};
 use crate::universe::Universe;
 use placement::Placement;
@@ -61,6 +61,17 @@ impl Scene {
     pub fn with_marks(self) -> Self {
         Self {
             keeps_marks: true,
+            ..self
+        }
+    }
+
+    /// Like [`with_marks`](Self::with_marks), unless the scene's rule has two states. That is how the command
+    /// reads its parts.
+    #[must_use]
+    pub fn with_marks_by_rule(self) -> Self {
+        let states = self.rule.as_deref().map(Rule::parse_with_states);
+        Self {
+            keeps_marks: !matches!(states, Some(Ok((_, States::Two)))),
             ..self
         }
     }
@@ -206,7 +217,7 @@ impl ScenePart {
                 pattern = universe.to_pattern();
             }
             let placed = placement.place(pattern)?;
-            rule.check_holds(placed.bounds()).map(|()| placed)
+            rule.check_holds(placed.extent()).map(|()| placed)
         };
         let placed = place(document.pattern().clone()).map_err(|error| error.about(&self.label))?;
         if placed.extent().is_none() {
@@ -223,7 +234,7 @@ fn unite(
     label: &str,
     remark: impl FnOnce(&str),
 ) -> Result<Pattern> {
-    part.rule.check_holds(part.bounds())?;
+    part.rule.check_holds(part.extent())?;
     let parity = u64::from(part.rule.alternates()) * (part.generation % 2);
     let Some(whole) = whole else {
         return Ok(part.states_only().with_generation(parity));

@@ -39,7 +39,7 @@ impl Bitmap {
         (universe.spans(Rect::PLANE)).for_each(|span| self.add_span(span));
     }
 
-    pub(super) fn add_span(&mut self, span: Span) {
+    fn add_span(&mut self, span: Span) {
         let first = Point::new(span.x & !63, span.y);
         let bits = u128::from(span.bits) << (span.x - first.x);
         self.add_word(first, bits as u64);

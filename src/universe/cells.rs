@@ -54,6 +54,7 @@ impl Cells {
             Engine::HashLife => {
                 let mut life = idle_hashlife
                     .take()
+                    .filter(|life| !life.has_marks())
                     .unwrap_or_else(|| Box::new(HashLife::new(rule)));
                 life.load(tree, memory)?;
                 Ok(Self::HashLife(life))

@@ -56,7 +56,7 @@ impl Universe {
         if self.history.is_some() || pattern.has_history() {
             let moved = pattern.translated(dx, dy)?;
             self.rule.check_keeps_history()?;
-            self.rule.check_holds(moved.bounds())?;
+            self.rule.check_holds(moved.extent())?;
             return self.change(|all| all.union(&moved));
         }
         let Some(bounds) = tree.bounds() else {

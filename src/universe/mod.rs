@@ -41,8 +41,8 @@ use window::FrameTime;
 /// A universe moves its cells between the [`Engine`]s as it sees fit. Whatever a call returns, also
 /// an error, the cells are exactly those of [`generation`](Self::generation) and the run can go on.
 ///
-/// With a pattern that [has a history](Pattern::has_history) it goes one generation at a time, until
-/// the cells have settled.
+/// With a pattern that [has a history](Pattern::has_history) it runs on HashLife whatever engine is set, or
+/// on a bounded grid one generation at a time.
 ///
 /// ```
 /// use lifeplane::{Board, Point, Rect, Universe};
@@ -79,7 +79,7 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// If its cells lie outside the rule's grid, or it has a history under a B0 rule.
+    /// If its cells or marks lie outside the rule's grid, or it has a history under a B0 rule.
     pub fn new(pattern: &Pattern) -> Result<Self> {
         let mut universe = Self {
             cells: Cells::Stored(Arc::clone(&pattern.tree)),
@@ -178,7 +178,7 @@ impl Universe {
         self.wanted.check_runs(&rule)?;
         self.marks()
             .map_or(Ok(()), |_| rule.check_keeps_history())?;
-        rule.check_holds(self.bounds())?;
+        rule.check_holds(self.extent())?;
         if let Cells::Sparse(sparse) = &mut self.cells {
             sparse.tallied = 0;
         } else {
@@ -195,7 +195,10 @@ impl Universe {
     /// The engine that holds the cells. Until one does, it is the one that was set. A bounded grid that
     /// is stepped whole counts as [`Engine::Tiles`].
     pub fn engine(&self) -> Engine {
-        self.cells.engine().unwrap_or(self.wanted)
+        match self.history.is_some() && self.rule.grid.is_none() {
+            true => Engine::HashLife,
+            false => self.cells.engine().unwrap_or(self.wanted),
+        }
     }
 
     /// Chooses the engine from now on. The default is [`Engine::Auto`].

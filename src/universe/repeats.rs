@@ -119,14 +119,10 @@ impl Universe {
     /// unbounded side comes back further along. This runs until then, and skips the whole cycles
     /// before `target`.
     pub(super) fn skip_repeats(&mut self, target: u64, poll: Poll) -> Result<(), Stop> {
-        let Some(grid) = self
-            .rule
-            .grid
-            .filter(|_| target - self.generation > LONG_RUN)
-        else {
+        if self.rule.grid.is_none() || target - self.generation <= LONG_RUN {
             return Ok(());
-        };
-        let free_axes = [grid.width == 0, grid.height == 0];
+        }
+        let free_axes = self.free_axes();
         let mut finder = CycleFinder::new(self.generation + FIRST_LOOK, BABY_STEPS);
         while finder.due() < target {
             self.run_slices(finder.due(), target, poll)?;
@@ -137,21 +133,15 @@ impl Universe {
         Ok(())
     }
 
+    /// The axes along which its grid has no bound.
+    pub(super) fn free_axes(&self) -> FreeAxes {
+        (self.rule.grid).map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
+    }
+
     fn skip(&mut self, cycle: &Recurrence<State>, now: &State, target: u64) {
         let (dx, dy) = cycle.first.shift_to(now);
-        let mut rounds = (target - self.generation) / cycle.generations;
-        if let Some(bounds) = self.bounds().filter(|_| (dx, dy) != (0, 0)) {
-            // The last stretch to the plane's limit is run, so that the run stops exactly there.
-            let most = |shift: i64, behind: u64, ahead: u64| {
-                let room = if shift < 0 { behind } else { ahead }.saturating_sub(cycle.generations);
-                room.checked_div(shift.unsigned_abs()).unwrap_or(u64::MAX)
-            };
-            let left = bounds.left.abs_diff(Rect::PLANE.left);
-            let right = bounds.right.abs_diff(Rect::PLANE.right);
-            let above = bounds.top.abs_diff(Rect::PLANE.top);
-            let below = bounds.bottom.abs_diff(Rect::PLANE.bottom);
-            rounds = rounds.min(most(dx, left, right));
-            rounds = rounds.min(most(dy, above, below));
+        let rounds = self.rounds_before(target, cycle.generations, (dx, dy));
+        if (dx, dy) != (0, 0) {
             let far = |shift: i64| i128::from(shift) * i128::from(rounds);
             let Ok(moved) = now.tree.translated(far(dx), far(dy)) else {
                 return;
@@ -159,5 +149,25 @@ impl Universe {
             self.store(Arc::new(moved));
         }
         self.generation += rounds * cycle.generations;
+    }
+
+    /// How many cycles of `period` may be skipped, if each moves the cells by `dx` and `dy`. The last stretch
+    /// to the plane's limit is run, so that the run stops exactly there.
+    pub(super) fn rounds_before(&self, target: u64, period: u64, (dx, dy): (i64, i64)) -> u64 {
+        let rounds = (target - self.generation) / period;
+        let Some(bounds) = self.bounds() else {
+            return rounds;
+        };
+        let most = |shift: i64, behind: u64, ahead: u64| {
+            let room = if shift < 0 { behind } else { ahead }.saturating_sub(period);
+            room.checked_div(shift.unsigned_abs()).unwrap_or(u64::MAX)
+        };
+        let left = bounds.left.abs_diff(Rect::PLANE.left);
+        let right = bounds.right.abs_diff(Rect::PLANE.right);
+        let above = bounds.top.abs_diff(Rect::PLANE.top);
+        let below = bounds.bottom.abs_diff(Rect::PLANE.bottom);
+        rounds
+            .min(most(dx, left, right))
+            .min(most(dy, above, below))
     }
 }

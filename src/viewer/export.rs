@@ -170,7 +170,6 @@ impl Export {
             (" --theme light", self.choices.is_light),
             (" --track", self.choices.tracks),
             (" --loop", self.choices.loops),
-            (" --history", pattern.has_history()),
         ];
         command.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
         Some((format!("{command} -o {}", self.file_name(pattern)), file))

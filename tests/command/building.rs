@@ -24,18 +24,13 @@ fn gif(arguments: &str, input: &str) -> (u16, Vec<(u16, [u8; 3])>) {
 }
 
 #[test]
-fn marks_are_kept_with_the_flag_and_named_without_it() {
+fn marks_are_kept_unless_the_rule_has_two_states() {
+    assert!(output("run - -g 1 --to rle", MARKED).ends_with("LifeHistory\n.A$DEB.D.F$.A!\n"));
+    let plain = lifeplane("run - --rule Life --to rle", MARKED);
+    assert!(plain.out.contains("B3/S23") && plain.err.contains("not kept"));
+    assert!(lifeplane("analyze -", MARKED).err.contains("state 6"));
     assert!(
-        output("run - --history -g 1 --to rle", MARKED).ends_with("LifeHistory\n.A$DEB.D.F$.A!\n")
-    );
-    assert!(
-        lifeplane("run -", &MARKED.replace('F', ""))
-            .err
-            .contains("--history")
-    );
-    assert!(lifeplane("run -", MARKED).err.contains("--history"));
-    assert!(
-        lifeplane("run - --history --to cells", MARKED)
+        lifeplane("run - --to cells", MARKED)
             .err
             .contains("only the live cells")
     );
@@ -43,6 +38,21 @@ fn marks_are_kept_with_the_flag_and_named_without_it() {
         output("run blinker --rule B36/S23 --history --to rle", "")
             .contains("rule = B36/S23History")
     );
+}
+
+#[test]
+fn a_file_is_not_replaced_by_one_that_has_lost_its_states() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("post.rle");
+    for (command, row) in [("run", "3A.H"), ("step", "3A.D")] {
+        let text = format!("x = 5, y = 1, rule = LifeSuper\n{row}!");
+        std::fs::write(&file, &text).unwrap();
+        let line = format!("{command} {0} -o {0}", file.display());
+        assert!(lifeplane(&line, "").err.contains("will not replace"));
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+        lifeplane(&format!("{line} --rule Life"), "");
+        assert!(std::fs::read_to_string(&file).unwrap().contains("B3/S23"));
+    }
 }
 
 #[test]

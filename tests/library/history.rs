@@ -1,20 +1,32 @@
 //! The states of LifeHistory, against a naive version of its table.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use lifeplane::{Document, Engine, ErrorKind, Format, Input, Pattern, Rect, Scene, Universe};
+use lifeplane::{Document, Engine, ErrorKind, Film, Format, Input, Pattern, Rect, Scene, Universe};
 
 use crate::support::*;
 
 type States = BTreeMap<(i64, i64), u8>;
 
 fn naive_step(states: &States, birth: &[usize]) -> States {
+    naive_step_among(states, birth, |_, _| true)
+}
+
+/// `is_neighbour` picks among the eight cells around.
+fn naive_step_among(
+    states: &States,
+    birth: &[usize],
+    is_neighbour: fn(i64, i64) -> bool,
+) -> States {
     let block = |(x, y): (i64, i64)| (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1));
     let state = |cell| states.get(&cell).copied().unwrap_or(0);
     let next = |cell: (i64, i64)| {
         let (own, around) = (state(cell), || {
-            block(cell).filter(|&it| it != cell).map(state)
+            (block(cell)
+                .filter(move |&it| it != cell && is_neighbour(it.0 - cell.0, it.1 - cell.1)))
+            .map(state)
         });
         let neighbours = around().filter(|state| state % 2 == 1).count();
         let lives = match own % 2 {
@@ -73,7 +85,7 @@ fn random(rng: &mut Rng, side: i64, end: u8, rule: &str) -> (States, Pattern) {
 }
 
 #[test]
-fn every_engine_runs_the_states_as_the_table_says() {
+fn the_states_run_as_the_table_says_whatever_engine_is_set() {
     let mut rng = Rng::with_seed(1);
     for round in 0..24 {
         let (rule, birth) = [("LifeHistory", &[3][..]), ("B36/S23History", &[3, 6])][round % 3 / 2];
@@ -85,6 +97,134 @@ fn every_engine_runs_the_states_as_the_table_says() {
             assert_eq!(states_of(&universe.to_pattern()), states, "round {round}");
         }
     }
+}
+
+#[test]
+fn a_wall_kills_only_its_neighbours_under_the_rule() {
+    let (mut rng, hexagon, cross) = (Rng::with_seed(4), |x, y| x * y >= 0, |x, y| x * y == 0);
+    let rules = [("B2/S23H", hexagon as fn(_, _) -> _), ("B2/S23V", cross)];
+    for (rule, is_neighbour) in rules.into_iter().cycle().take(8) {
+        let (mut states, pattern) = random(&mut rng, 20, 7, &format!("{rule}History"));
+        let corner = pattern.extent().unwrap().top_left();
+        let on_grid = pattern.translated(-corner.x(), -corner.y()).unwrap();
+        let on_grid = on_grid.with_rule(format!("{rule}:P200,200").parse().unwrap());
+        (0..30).for_each(|_| states = naive_step_among(&states, &[2], is_neighbour));
+        assert_eq!(
+            states_of(&run(&pattern, Engine::Auto, 30).to_pattern()),
+            states
+        );
+        let later = run(&on_grid, Engine::Auto, 30).to_pattern();
+        assert_eq!(
+            states_of(&later.translated(corner.x(), corner.y()).unwrap()),
+            states
+        );
+    }
+}
+
+#[test]
+fn threads_and_little_memory_give_the_same_states() {
+    let mut rng = Rng::with_seed(5);
+    let (mut states, pattern) = random(&mut rng, 160, 7, "B36/S23History");
+    (0..200).for_each(|_| states = naive_step(&states, &[3, 6]));
+    for (threads, memory) in [(1, 400 << 10), (4, 600 << 10), (4, 1 << 30)] {
+        let mut universe = Universe::new(&pattern).unwrap();
+        universe.set_threads(threads);
+        universe.set_memory_limit(memory);
+        universe.advance(200).unwrap();
+        assert_eq!(
+            states_of(&universe.to_pattern()),
+            states,
+            "{threads} {memory}"
+        );
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_has_the_states_of_its_generation() {
+    let (_, pattern) = random(&mut Rng::with_seed(6), 400, 6, "B34/S234History");
+    let (mut universe, mut polls) = (Universe::new(&pattern).unwrap(), 0..2);
+    let stop = |_| {
+        polls
+            .next()
+            .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+    };
+    assert!(universe.advance_with(1 << 20, stop).is_err());
+    universe.advance(3).unwrap();
+    let whole = run(&pattern, Engine::Auto, universe.generation());
+    assert_eq!(universe.to_pattern(), whole.to_pattern());
+}
+
+#[test]
+fn a_gun_goes_any_distance() {
+    let gun = Pattern::named("gosper-glider-gun").unwrap().with_history();
+    let mut states = states_of(&gun);
+    (0..300).for_each(|_| states = naive_step(&states, &[3]));
+    states.retain(|&(x, y), _| x < 60 && y < 50);
+    let far = run(&gun, Engine::Auto, 30 << 40);
+    let near = far.to_pattern_in(Rect::new((-10, -10), 70, 60).unwrap());
+    assert_eq!(states_of(&near), states);
+}
+
+#[test]
+fn a_ship_in_a_tube_skips_ahead_as_far_as_a_wall() {
+    let ship = Pattern::named("lwss").unwrap().with_history();
+    let ahead = run(&ship, Engine::Auto, 4)
+        .bounds()
+        .unwrap()
+        .top_left()
+        .x()
+        .signum();
+    let wall = Pattern::from_cells([(ahead << 30, 2)]).unwrap();
+    for start in [ship.with_state(&wall, 6).unwrap(), ship] {
+        let tube = start.clone().with_rule("B3/S23:T0,200".parse().unwrap());
+        let [on_plane, in_tube] = [start, tube].map(|it| run(&it, Engine::Auto, (2 << 30) + 40));
+        assert_eq!(
+            on_plane.to_pattern(),
+            in_tube.to_pattern().with_rule(on_plane.rule())
+        );
+    }
+}
+
+#[test]
+fn a_torus_skips_its_cycles() {
+    let glider = Pattern::named("glider").unwrap().with_history();
+    let torus = glider.with_rule("B3/S23:T20,20".parse().unwrap());
+    let [near, far] = [163, 163 + (80 << 40)].map(|time| run(&torus, Engine::Auto, time));
+    assert_eq!(states_of(&near.to_pattern()), states_of(&far.to_pattern()));
+}
+
+#[test]
+fn a_wall_may_stand_at_the_limit_of_the_plane_but_not_outside_a_grid() {
+    let wall = Pattern::from_cells([(0, Rect::PLANE.top_left().y())]).unwrap();
+    let walled = Pattern::named("glider")
+        .unwrap()
+        .with_state(&wall, 6)
+        .unwrap();
+    let under = |rule: &str| walled.clone().with_rule(rule.parse().unwrap());
+    for rule in ["B3/S23", "B3/S23:T20,0"] {
+        assert_eq!(run(&under(rule), Engine::Auto, 5000).population(), 5);
+    }
+    assert!(Universe::new(&under("B3/S23:T20,20")).is_err());
+}
+
+#[test]
+fn a_ship_that_flies_into_a_wall_makes_no_loop_and_is_not_tracked() {
+    let start = |wall: (i64, i64)| {
+        let wall = Pattern::from_cells([wall]).unwrap();
+        Universe::new(
+            &Pattern::named("glider")
+                .unwrap()
+                .with_state(&wall, 6)
+                .unwrap(),
+        )
+        .unwrap()
+    };
+    let film = |generations| Film::new(generations, 1).unwrap();
+    let error = film(0).looping(&mut start((900, 901)), go_on).unwrap_err();
+    assert!(error.to_string().contains("flies into a wall"));
+    assert!(film(200).tracking(&start((20, 21)), go_on).is_err());
+    assert!(film(40).tracking(&start((20, 21)), go_on).is_ok());
+    assert!(film(0).looping(&mut start((900, 0)), go_on).is_ok());
 }
 
 #[test]

@@ -14,13 +14,23 @@ def delays(gif: bytes) -> list[int]:
 
 
 def test_marks_are_read_run_and_pickled() -> None:
-    start = lp.Pattern(MARKED, history=True)
+    start = lp.Pattern(MARKED)
     assert start.has_history and start.states().tolist() == [[3, 5, 1, 0, 4, 0, 6]]
     assert start.advance().states((0, -1, 3, 3)).tolist() == [[0, 1, 0], [4, 5, 2], [0, 1, 0]]
     assert pickle.loads(pickle.dumps(start)) == start == lp.Pattern(str(start), history=True)
     assert not start.without_history().has_history
-    with pytest.raises(ValueError, match="--history"):
-        lp.Pattern(MARKED)
+    with pytest.warns(UserWarning, match="not kept|read as dead"):
+        assert not lp.Pattern(MARKED, rule="Life").has_history
+
+
+def test_saving_loses_no_states_in_silence(tmp_path) -> None:
+    with pytest.warns(UserWarning, match="only the live cells"):
+        lp.Pattern(MARKED).save(tmp_path / "post.cells")
+    (file := tmp_path / "post.rle").write_text("x = 5, y = 1, rule = LifeSuper\n3A.H!")
+    with pytest.warns(UserWarning, match="not all states"):
+        pattern = lp.Pattern(file)
+    with pytest.raises(ValueError, match="will not replace"):
+        pattern.save(file)
 
 
 def test_the_envelope_is_where_the_heat_map_is_not_0() -> None:

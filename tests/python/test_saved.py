@@ -17,3 +17,10 @@ def test_pickles_of_version_1() -> None:
     assert (universe.generation, universe.to_pattern().author) == (300, "Charles Corderman")
     universe.advance(5206 - 300)
     assert universe.population == 633
+
+
+def test_pickles_with_marks() -> None:
+    values = pickle.loads((SAVED / "pickle-marks-1/marks.pickle").read_bytes())
+    states = [[0, 2, 2, 2, 0, 0], [2, 1, 4, 2, 0, 0], [2, 2, 1, 1, 4, 0], [0, 1, 1, 0, 0, 6]]
+    assert values["pattern"].states().tolist() == states
+    assert values["universe"].states().tolist() == values["pattern"].advance(2).states().tolist()

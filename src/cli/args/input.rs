@@ -15,7 +15,7 @@ pub const PATTERN_HELP: &str =
     "A file, - for standard input, a built-in name, an apgcode or soup:ID";
 pub const RULE_HELP: &str =
     "Run under this rule and not the pattern's own: B36/S23, HighLife, B3/S23:T64,64";
-pub const HISTORY_HELP: &str = "Keep the marks and walls of LifeHistory";
+pub const HISTORY_HELP: &str = "Begin a history on a plain pattern, so that it gains its envelope: the cells that have ever lived";
 const SCENE_HELP: &str = "Several are united. PATTERN@X,Y[,TURN][,+N] runs one N generations, turns \
     it, and puts its top-left at X,Y. TURN is rot90 (clockwise), rot180, rot270, flip-x, flip-y, \
     swap-xy or swap-xy-flip";
@@ -31,36 +31,57 @@ pub struct SceneArgs {
     pub arguments: Vec<PathBuf>,
 }
 
+/// How a command reads its parts.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// Whether marks are kept even under a two-state rule.
+    pub history: bool,
+    /// The board to take of each stack.
+    pub frame: Option<i64>,
+    /// The file that the result is to replace.
+    pub output: Option<&'a Path>,
+}
+
 impl SceneArgs {
-    /// The pattern that the arguments make together.
+    /// The live cells that the arguments make together.
     pub fn read(&self, rule: Option<&str>) -> Outcome<Document> {
-        self.read_with(rule, false, None, |_| Ok(()))
+        Ok(self
+            .read_parts(Scene::new(rule), Reading::default(), |_| Ok(()))?
+            .0)
     }
 
     /// The same with any marks, and whether it is one array.
     pub fn read_board(&self, rule: Option<&str>) -> Outcome<(Document, bool)> {
-        self.read_parts(Scene::new(rule).with_marks(), None, |_| Ok(()))
+        self.read_parts(
+            Scene::new(rule).with_marks_by_rule(),
+            Reading::default(),
+            |_| Ok(()),
+        )
     }
 
-    /// The same, perhaps with its `marks`, and with that board of each stack if there is a `frame`. `tune`
-    /// sets up the run of a part.
+    /// The same as `reading` says. `tune` sets up the run of a part.
     pub fn read_with(
         &self,
         rule: Option<&str>,
-        marks: bool,
-        frame: Option<i64>,
+        reading: Reading,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<Document> {
-        let scene = Scene::new(rule);
-        let scene = if marks { scene.with_marks() } else { scene };
-        Ok(self.read_parts(scene, frame, tune)?.0)
+        let scene = match reading.history {
+            true => Scene::new(rule).with_marks(),
+            false => Scene::new(rule).with_marks_by_rule(),
+        };
+        Ok(self.read_parts(scene, reading, tune)?.0)
     }
 
     /// The same, or the boards if the one argument is a stack.
     pub fn read_or_stack(&self, rule: Option<&str>) -> Outcome<Result<Document, Stack>> {
         let mut boards: Option<Stack> = None;
-        let scene = self.open(Scene::new(rule), |stack| {
-            boards = is_many(stack).then(|| stack.clone())
+        let scene = self.open(Scene::new(rule), |input| {
+            boards = input
+                .stack()
+                .filter(|stack| is_many(stack))
+                .cloned()
+                .or(boards.take())
         })?;
         let has_stack = boards.is_some();
         match boards.filter(|_| self.arguments.len() == 1) {
@@ -72,22 +93,28 @@ impl SceneArgs {
     fn read_parts(
         &self,
         scene: Scene,
-        frame: Option<i64>,
+        reading: Reading,
         tune: impl Fn(&mut Universe) -> lifeplane::Result<()>,
     ) -> Outcome<(Document, bool)> {
-        let (mut has_stack, mut is_array) = (false, false);
-        let mut scene = self.open(scene, |stack| {
-            has_stack |= is_many(stack);
-            is_array = self.arguments.len() == 1;
+        let (mut has_stack, mut is_array, mut has_lost_states) = (false, false, false);
+        let mut scene = self.open(scene, |input| {
+            has_stack |= input.stack().is_some_and(is_many);
+            is_array = self.arguments.len() == 1 && input.stack().is_some();
+            has_lost_states |= input.has_lost_states();
         })?;
-        if let Some(frame) = frame {
+        if let Some(frame) = reading.frame {
             (scene, has_stack) = (scene.frame(frame)?, false);
         }
-        Ok((unite(scene, has_stack, tune)?, is_array))
+        let document = unite(scene, has_stack, tune)?;
+        // Without a history, the states were dropped on request.
+        if has_lost_states && document.pattern().has_history() {
+            (reading.output).map_or(Ok(()), |path| Input::check_replacing(path, true))?;
+        }
+        Ok((document, is_array))
     }
 
-    /// Reads the parts, and shows `look` those that are arrays.
-    fn open(&self, mut scene: Scene, mut look: impl FnMut(&Stack)) -> Outcome<Scene> {
+    /// Reads the parts, and shows each to `look`.
+    fn open(&self, mut scene: Scene, mut look: impl FnMut(&Input)) -> Outcome<Scene> {
         for argument in &self.arguments {
             announce(argument);
             let input = scene
@@ -99,7 +126,7 @@ impl SceneArgs {
                     _ => note(format!("{}: {remark}", shell::path(argument))),
                 }
             }
-            input.stack().map(&mut look);
+            look(input);
         }
         Ok(scene)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lifeplane::{Film, Match, Pattern, Recorder, Universe};
 
-use crate::cli::args::input::{HISTORY_HELP, PATTERN_HELP, RULE_HELP, SceneArgs};
+use crate::cli::args::input::{PATTERN_HELP, RULE_HELP, Reading, SceneArgs};
 use crate::cli::args::numbers::grouped;
 use crate::cli::failure::{Failure, Outcome, note};
 use crate::cli::output::{self, Destination, To};
@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   lifeplane find block gosper-glider-gun
   lifeplane find glider synthesis.rle --json
-  lifeplane find eater conduit.rle --replace other-eater.rle --history -o new.rle
+  lifeplane find eater conduit.rle --replace other-eater.rle -o new.rle
   lifeplane find glider ash.rle --replace 'b!' --to rle";
 
 /// List where a pattern occurs in another, in any orientation and phase, or replace it there
@@ -33,7 +33,8 @@ pub struct Find {
     /// Write the pattern with this in the place of each match. It is drawn in NEEDLE's coordinates
     #[arg(long, value_name = "WITH")]
     replace: Option<PathBuf>,
-    #[arg(long, help = HISTORY_HELP)]
+    /// Keep the marks of LifeHistory even under a two-state --rule
+    #[arg(long)]
     history: bool,
     #[arg(long, help = RULE_HELP)]
     rule: Option<String>,
@@ -49,13 +50,10 @@ impl Find {
             ));
         }
         let (to, mut out) = (self.destination.to(To::Rle)?, self.destination.open()?);
-        let needle = self.read(&self.needle, false)?;
-        let with = self
-            .replace
-            .as_deref()
-            .map(|with| self.read(with, self.history));
+        let needle = self.read(&self.needle)?;
+        let with = self.replace.as_deref().map(|with| self.read(with));
         let (with, rule) = (with.transpose()?, self.rule.as_deref());
-        let document = self.parts.read_with(rule, self.history, None, |_| Ok(()))?;
+        let document = self.parts.read_with(rule, self.reading(), |_| Ok(()))?;
 
         let mut bar = RunProgress::without_end();
         let matches = document.pattern().find(&needle, |now| bar.poll(now))?;
@@ -75,11 +73,18 @@ impl Find {
         out.finish()
     }
 
+    fn reading(&self) -> Reading<'_> {
+        Reading {
+            history: self.history,
+            output: self.destination.path(),
+            ..Reading::default()
+        }
+    }
+
     /// One argument, which may have a placement.
-    fn read(&self, argument: &Path, history: bool) -> Outcome<Pattern> {
-        let arguments = vec![argument.to_owned()];
-        let read =
-            SceneArgs { arguments }.read_with(self.rule.as_deref(), history, None, |_| Ok(()));
+    fn read(&self, argument: &Path) -> Outcome<Pattern> {
+        let (arguments, rule) = (vec![argument.to_owned()], self.rule.as_deref());
+        let read = SceneArgs { arguments }.read_with(rule, self.reading(), |_| Ok(()));
         Ok(read?.pattern().clone())
     }
 

@@ -48,7 +48,7 @@ pub fn on_state(to: To, universe: &Universe, window: Option<Rect>) {
 
 /// Says so if the form has no place for the marks of `pattern`.
 pub fn on_marks(to: To, pattern: &Pattern) {
-    if pattern.has_history() && !matches!(to, To::Rle | To::Mc | To::Png | To::Gif) {
+    if pattern.has_history() && !to.shows_marks() {
         let name = to.name();
         note(format!(
             "{name} shows only the live cells: rle, mc, png and gif have the marks too"

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::collect::Keep;
 use super::{BASE_LEVEL, FIRST_JUMP, HashLife, LEAF_LEVEL};
-use crate::engine::kernel::Leaf;
+use crate::engine::kernel::{EVER, Leaf};
 use crate::engine::run::Stop;
 use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::{self, Builder, EMPTY, Id, Populations, Quadtree, Quarters, Square, Tree};
@@ -47,14 +47,26 @@ fn small_leaf_place(outer: usize, inner: usize) -> (usize, usize) {
 }
 
 impl HashLife {
-    fn leaf(&self, id: Id) -> &Leaf {
-        self.store.leaves.shared().key(id)
+    /// With marks, all cells that have any state.
+    pub(super) fn leaf(&self, id: Id) -> &Leaf {
+        self.store
+            .leaves
+            .shared()
+            .key(match self.store.walls_reach {
+                None => id,
+                Some(_) => self.quarters(LEAF_LEVEL, id)[EVER],
+            })
+    }
+
+    /// Empties the plane, and begins with short jumps again.
+    pub(super) fn restart(&mut self) {
+        (self.level, self.root) = (BASE_LEVEL, EMPTY);
+        (self.jump, self.jump_time, self.unfinished) = (FIRST_JUMP, Duration::ZERO, 0);
     }
 
     /// Replaces the cells, and keeps what is known of futures.
     pub(crate) fn load(&mut self, tree: &Tree, memory: usize) -> Result<(), Stop> {
-        (self.level, self.root) = (BASE_LEVEL, EMPTY);
-        (self.jump, self.jump_time, self.unfinished) = (FIRST_JUMP, Duration::ZERO, 0);
+        self.restart();
         let (top, root) = tree.root();
         if top < BASE_LEVEL {
             // A root this small is not made of whole leaves, so it is loaded cell by cell.
@@ -79,8 +91,13 @@ impl HashLife {
     }
 
     pub(crate) fn to_tree(&self) -> Tree {
-        let mut builder = Builder::new();
-        let root = self.export(self.level, self.root, &mut builder, &mut HashMap::default());
+        self.tree_of(|id| *self.leaf(id))
+    }
+
+    /// The tree with what `cells` gives for each leaf.
+    pub(super) fn tree_of(&self, cells: impl Fn(Id) -> Leaf) -> Tree {
+        let (mut builder, mut known) = (Builder::new(), HashMap::default());
+        let root = self.export(self.level, self.root, &cells, &mut builder, &mut known);
         builder.finish(self.level, root)
     }
 
@@ -88,6 +105,7 @@ impl HashLife {
         &self,
         level: u32,
         id: Id,
+        cells: &dyn Fn(Id) -> Leaf,
         builder: &mut Builder,
         known: &mut HashMap<(u32, Id), Id>,
     ) -> Id {
@@ -98,17 +116,10 @@ impl HashLife {
             return copy;
         }
         let quarters = match level {
-            LEAF_LEVEL => std::array::from_fn(|outer| {
-                let small_leaves = std::array::from_fn(|inner| {
-                    let (band, byte) = small_leaf_place(outer, inner);
-                    let row = |y: usize| self.leaf(id).row(8 * band + y).to_le_bytes()[byte];
-                    builder.leaf(u64::from_le_bytes(std::array::from_fn(row)))
-                });
-                builder.node(quadtree::LEAF_LEVEL + 1, small_leaves)
-            }),
+            LEAF_LEVEL => quarters_of(&cells(id), builder),
             _ => self
                 .quarters(level, id)
-                .map(|id| self.export(level - 1, id, builder, known)),
+                .map(|id| self.export(level - 1, id, cells, builder, known)),
         };
         let copy = builder.node(level, quarters);
         known.insert((level, id), copy);
@@ -145,6 +156,18 @@ impl HashLife {
         leaf.flip(y, leaf.row(y) & 1 << x ^ u32::from(alive) << x);
         self.store.leaves.id(&leaf)
     }
+}
+
+/// A leaf as four nodes of the exchange tree.
+fn quarters_of(leaf: &Leaf, builder: &mut Builder) -> Quarters {
+    std::array::from_fn(|outer| {
+        let small_leaves = std::array::from_fn(|inner| {
+            let (band, byte) = small_leaf_place(outer, inner);
+            let row = |y: usize| leaf.row(8 * band + y).to_le_bytes()[byte];
+            builder.leaf(u64::from_le_bytes(std::array::from_fn(row)))
+        });
+        builder.node(quadtree::LEAF_LEVEL + 1, small_leaves)
+    })
 }
 
 /// A level-5 node of the exchange tree as one leaf.

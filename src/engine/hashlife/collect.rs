@@ -1,8 +1,8 @@
 //! Garbage collection: mark from the top down, then close the gaps from the leaves up.
 
+use super::HashLife;
 use super::store::{SHORT, short_level};
 use super::table::{Entry, IdTable, Node, UNKNOWN, WANTED, is_known};
-use super::{BASE_LEVEL, HashLife, LEAF_LEVEL};
 use crate::quadtree::{EMPTY, Id};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,17 +16,18 @@ pub(super) enum Keep {
 impl HashLife {
     pub(super) fn collect(&mut self, keep: Keep) {
         let store = &mut self.store;
+        let leaves = store.leaf_table;
         store.populations = Default::default();
         if keep == Keep::Cells {
-            store.levels.truncate((self.level - LEAF_LEVEL) as usize);
+            store.levels.truncate((self.level - leaves) as usize);
         }
         let is_wanted = |node: &Node| keep == Keep::WantedFutures && node.future & WANTED != 0;
 
         // By level.
         let mut kept: Vec<Survivors> = (0..=store.top())
             .map(|level| match level {
-                LEAF_LEVEL => Survivors::among(store.leaves.len()),
-                SHORT | BASE_LEVEL.. => Survivors::among(store.nodes(level).len()),
+                _ if level == leaves => Survivors::among(store.leaves.len()),
+                _ if level == SHORT || level > leaves => Survivors::among(store.nodes(level).len()),
                 _ => Survivors::default(),
             })
             .collect();
@@ -40,7 +41,7 @@ impl HashLife {
                 kept[level - 1].add(node.future);
             }
         }
-        for level in (BASE_LEVEL..=store.top()).rev() {
+        for level in (leaves + 1..=store.top()).rev() {
             let (lower, upper) = kept.split_at_mut(level as usize);
             let (below, here) = (&mut lower[level as usize - 1], &mut upper[0]);
             for (node, id) in store.nodes_mut(level).entries().iter_mut().zip(0..).skip(1) {
@@ -58,8 +59,8 @@ impl HashLife {
         }
 
         kept.iter_mut().for_each(Survivors::number);
-        kept[LEAF_LEVEL as usize].compact(&mut store.leaves, |_| {});
-        for level in BASE_LEVEL..=store.top() {
+        kept[leaves as usize].compact(&mut store.leaves, |_| {});
+        for level in leaves + 1..=store.top() {
             let below = &kept[level as usize - 1];
             kept[level as usize].compact(store.nodes_mut(level), |node| {
                 node.quarters = node.quarters.map(|id| below.new_id(id));

@@ -38,6 +38,12 @@
 //! last, so it can be dropped at any moment; when resumed, it finds its work remembered. Jumps end on
 //! multiples of their length, so cells that come back from another engine meet known futures.
 //!
+//! # Marks
+//!
+//! For LifeHistory, a leaf is a stack of four *planes*: the live cells, those that have ever lived, those
+//! alive since the start, and the walls. Each plane is a plain leaf, and the stack is a node whose "quarters"
+//! they are. So only the kernel's step differs, and the planes that are empty or full are stored once.
+//!
 //! # Threads
 //!
 //! There is no queue of tasks. Every thread starts at the root, and *claims* a batch of unknown
@@ -55,6 +61,7 @@
 mod cells;
 mod collect;
 mod jump;
+mod planes;
 mod recursion;
 mod store;
 mod table;
@@ -118,7 +125,7 @@ impl HashLife {
     pub(crate) fn new(rule: &Rule) -> Self {
         Self {
             kernel: Kernel::new(rule),
-            store: Store::new(),
+            store: Store::new(None),
             workspaces: Workspaces::default(),
             level: BASE_LEVEL,
             root: EMPTY,

@@ -17,7 +17,8 @@ use super::table::{
 };
 use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::{Leaf, Stride};
-use crate::quadtree::{Id, Quarters};
+use crate::quadtree::{EMPTY, Id, Quarters};
+use crate::rule::table::Neighbourhood;
 
 /// The most nodes in a batch. What a larger one touches would not stay in the cache.
 const BATCH: usize = 128;
@@ -362,6 +363,9 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
     /// The futures of the nodes whose leaves are in `keys`.
     #[inline(never)]
     fn step_leaves(&mut self, ids: &mut [Id], generations: u64) {
+        if let Some(reach) = store(&self.access).walls_reach {
+            return self.step_stacks(ids, generations as u8, reach);
+        }
         let (leaves, wholes) = (store(&self.access).leaves.shared(), &self.keys[..ids.len()]);
         let stride = Stride {
             generations: generations as u8,
@@ -374,12 +378,41 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
             let quarters = wholes[index].map(|id| leaves.key(id));
             *stepped = self.jump.kernel.step_leaves(quarters, stride);
         }
+        self.look_up_leaves(ids);
+    }
+
+    /// The same with marks.
+    #[inline(never)]
+    fn step_stacks(&mut self, ids: &mut [Id], generations: u8, walls_reach: Neighbourhood) {
+        let (store, count) = (store(&self.access), ids.len());
+        let (stacks, leaves) = (store.nodes(LEAF_LEVEL).shared(), store.leaves.shared());
+        let all = scratch(self.leaves, 4 * count).as_chunks_mut().0;
+        for (stepped, whole) in all.iter_mut().zip(&self.keys[..count]) {
+            let quarters = whole.map(|id| stacks.key(id));
+            let planes = std::array::from_fn(|plane| {
+                let ids = quarters.map(|stack| stack[plane]);
+                (ids != [EMPTY; 4]).then(|| ids.map(|id| leaves.key(id)))
+            });
+            *stepped = (self.jump.kernel).step_planes(planes, generations, walls_reach);
+        }
+        let mut keys = std::mem::take(self.keys);
+        self.look_up_leaves(keys[..count].as_flattened_mut());
+        *self.keys = keys;
+        self.look_up(LEAF_LEVEL, ids);
+    }
+
+    /// The ids of those in `leaves`.
+    #[inline(always)]
+    fn look_up_leaves(&mut self, ids: &mut [Id]) {
         loop {
-            let leaves = store(&self.access).leaves.shared();
-            let reserved = &mut self.reserved_ids[LEAF_LEVEL as usize];
+            let (leaves, table) = (
+                store(&self.access).leaves.shared(),
+                store(&self.access).leaf_table,
+            );
+            let reserved = &mut self.reserved_ids[table as usize];
             match leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, reserved) {
                 Ok(()) => return,
-                Err(_) => self.pause(Some(LEAF_LEVEL)),
+                Err(_) => self.pause(Some(table)),
             }
         }
     }

@@ -6,13 +6,18 @@ use super::table::{CAPACITY, IdTable, Node};
 use super::{BASE_LEVEL, LEAF_LEVEL};
 use crate::engine::kernel::Leaf;
 use crate::quadtree::{EMPTY, Id, Populations, Quarters};
+use crate::rule::table::Neighbourhood;
 
 /// A pseudo-level that names the table of short futures.
 pub(super) const SHORT: u32 = 0;
 
 pub(super) struct Store {
     pub(super) leaves: IdTable<Leaf>,
-    /// From the base level up.
+    /// With marks, the cells that a wall kills around it.
+    pub(super) walls_reach: Option<Neighbourhood>,
+    /// The pseudo-level that names `leaves`. With marks, the stacks of planes lie between it and the base level.
+    pub(super) leaf_table: u32,
+    /// From the one above `leaf_table` up.
     pub(super) levels: Vec<IdTable<Node>>,
     /// Futures of fewer generations than a node's full one, each in a node whose "quarters" are a
     /// [`short_key`].
@@ -25,6 +30,8 @@ impl Clone for Store {
     fn clone(&self) -> Self {
         Self {
             leaves: self.leaves.clone(),
+            walls_reach: self.walls_reach,
+            leaf_table: self.leaf_table,
             levels: self.levels.clone(),
             short: self.short.clone(),
             populations: Mutex::default(),
@@ -49,10 +56,13 @@ pub(super) fn short_level(key: Quarters) -> u32 {
 }
 
 impl Store {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(walls_reach: Option<Neighbourhood>) -> Self {
+        let leaf_table = LEAF_LEVEL - u32::from(walls_reach.is_some());
         Self {
             leaves: IdTable::new(),
-            levels: vec![IdTable::new()],
+            walls_reach,
+            leaf_table,
+            levels: (leaf_table..BASE_LEVEL).map(|_| IdTable::new()).collect(),
             short: IdTable::new(),
             populations: Mutex::default(),
         }
@@ -60,14 +70,14 @@ impl Store {
 
     /// The highest level that has a table.
     pub(super) fn top(&self) -> u32 {
-        LEAF_LEVEL + self.levels.len() as u32
+        self.leaf_table + self.levels.len() as u32
     }
 
     #[inline(always)]
     pub(super) fn nodes(&self, level: u32) -> &IdTable<Node> {
         match level {
             SHORT => &self.short,
-            _ => &self.levels[(level - BASE_LEVEL) as usize],
+            _ => &self.levels[(level - self.leaf_table - 1) as usize],
         }
     }
 
@@ -77,14 +87,14 @@ impl Store {
         }
         match level {
             SHORT => &mut self.short,
-            _ => &mut self.levels[(level - BASE_LEVEL) as usize],
+            _ => &mut self.levels[(level - self.leaf_table - 1) as usize],
         }
     }
 
     pub(super) fn grow(&mut self, level: u32) {
-        match level {
-            LEAF_LEVEL => self.leaves.grow(),
-            _ => self.nodes_mut(level).grow(),
+        match level == self.leaf_table {
+            true => self.leaves.grow(),
+            false => self.nodes_mut(level).grow(),
         }
     }
 

@@ -51,7 +51,7 @@ mod tiles;
 
 pub(super) use columns::BoardCount;
 pub(super) use dense::{Borders, Chunk, VECTOR};
-pub(super) use hashlife::Leaf;
+pub(super) use hashlife::{EVER, LIVE, Leaf, START, WALLS};
 pub(super) use soup_grid::{
     Region, SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Segments, Strip, StripSweep, Used,
 };

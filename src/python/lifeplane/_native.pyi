@@ -125,7 +125,7 @@ class Universe:
         every: int | None,
         window: _Window | None,
         margin: int | None,
-        motion: tuple[bool, bool, bool],
+        motion: tuple[bool, bool, bool, bool],
     ) -> Film: ...
 
 @final

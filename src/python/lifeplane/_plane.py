@@ -76,7 +76,7 @@ class _Cells:
         margin = None if margin is None else natural("margin", margin)
         every = None if every is None and is_gif else natural("every", cast(int, every), 1)
         window = None if window is None else as_window(window)
-        motion = bool(follow), bool(track), bool(loop)
+        motion = bool(follow), bool(track), bool(loop), is_gif
         return self._universe().film(natural("generations", generations), every, window, margin, motion)
 
     @property
@@ -263,8 +263,12 @@ class _Cells:
         """
         if os.fspath(path).lower().endswith(".png"):
             self.picture(window=window).save(path)
-        else:
-            self._pattern().save(path, None if window is None else as_window(window))
+            return
+        pattern = self._pattern()
+        pattern.save(path, None if window is None else as_window(window))
+        if pattern.has_history() and not os.fspath(path).lower().removesuffix(".gz").endswith((".rle", ".mc")):
+            message = f"{os.fspath(path)} has only the live cells: .rle, .mc and .png have the marks too"
+            warnings.warn(message, stacklevel=2)
 
     def analyze(self, max_generations: int = 10**6, *, memory: int | None = None) -> dict[str, Any]:
         """What the cells are or become: the record that `lifeplane analyze --json` prints.
@@ -310,9 +314,9 @@ class Pattern(_Cells):
             bounded grid. Or a set of pairs of x and y. Or paths and whatever the command line takes: a
             file, a built-in name, an apgcode, "soup:ID", or the text of a pattern. Several are united,
             and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
-        rule: Replaces the pattern's own.
+        rule: Replaces the pattern's own. One with two states drops the marks of a text or a file.
         frame: Picks one board of a stack: from 0, or from the end if negative.
-        history: Keeps the marks and walls of LifeHistory, and notes the envelope as the cells run.
+        history: Begins a history, which notes the envelope as the cells run. Input in LifeHistory has one.
     """
 
     _cells: _native.Pattern
@@ -388,7 +392,7 @@ class Pattern(_Cells):
 
         `new` is drawn in the needle's coordinates, and is run, turned and moved as that was.
         """
-        others = Pattern(needle), Pattern(new, history=self.has_history)
+        others = Pattern(needle), Pattern(new)
         return self._of(self._cells.replaced(*(other._cells for other in others)))
 
     def with_state(self, cells: Source, state: int) -> Pattern:
@@ -462,15 +466,13 @@ class Universe(_Cells):
     Args:
         *parts: A `Pattern`, or what that takes. None is an empty plane.
         rule: Replaces the pattern's own.
-        history: As for a `Pattern`. It then runs one generation at a time, until the cells have settled.
+        history: As for a `Pattern`. Marks run on "hashlife", whatever the engine.
         engine: "auto", "sparse", "tiles" or "hashlife". All give the same cells.
         threads: The most to use. 0 is one for each core.
         memory: The bytes that a run may use. The default is 4 GiB, or half of what there is if less.
     """
 
     _cells: _native.Universe
-    # `has_history` copies all cells, which `place` must not.
-    _has_history: bool
 
     def __init__(
         self,
@@ -501,9 +503,7 @@ class Universe(_Cells):
 
     def place(self, pattern: Source, x: int = 0, y: int = 0) -> None:
         """Adds the live cells of a pattern, with its 0,0 at x,y."""
-        placed = Pattern(pattern, history=self._has_history)
-        self._cells.place(placed._cells, x, y)
-        self._has_history |= placed.has_history
+        self._cells.place(Pattern(pattern)._cells, x, y)
 
     def erase(self, x: int, y: int, width: int, height: int) -> None:
         """Kills the cells inside that window."""
@@ -520,4 +520,3 @@ class Universe(_Cells):
         pattern, self._tuning = state
         self._cells = _native.Universe(pattern._cells)
         self._cells.tune(*self._tuning)
-        self._has_history = pattern.has_history

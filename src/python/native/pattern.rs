@@ -74,10 +74,11 @@ impl Pattern {
         // A thread that was left behind would go on taking what is typed.
         let must_wait = parts.iter().any(is_standard_input);
         let read = move |poll: Poll| {
-            let (mut scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
-            if history {
-                scene = scene.with_marks();
-            }
+            let (scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
+            let mut scene = match history {
+                true => scene.with_marks(),
+                false => scene.with_marks_by_rule(),
+            };
             for part in parts {
                 remarks.extend(scene.add(part)?.remarks().map(str::to_owned));
             }
@@ -151,6 +152,9 @@ impl Pattern {
                 // That fails, and says which extensions there are.
                 return Ok(document.save(path)?);
             };
+            if self.0.has_history() {
+                Input::check_replacing(&path, true)?;
+            }
             let mut file = OutputFile::create(path)?;
             document.write(format, Interruptible(&mut file, signals))?;
             Ok(file.commit()?)

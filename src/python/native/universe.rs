@@ -22,8 +22,8 @@ type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
 /// The zoom, the scale, the theme and the frames a second.
 type Look<'a> = (Option<u64>, Option<u32>, &'a str, Option<f64>);
 
-/// Whether the window follows the bounding box, tracks the velocity, and the frames make a loop.
-type Motion = (bool, bool, bool);
+/// Whether the window follows the bounding box, it tracks the velocity, the frames make a loop, and they show marks.
+type Motion = (bool, bool, bool, bool);
 
 fn recorder(form: Form, film: lifeplane::Film, look: Look) -> Outcome<Recorder<Vec<u8>>> {
     let (zoom, scale, theme, fps) = look;
@@ -149,8 +149,11 @@ impl Universe {
         margin: Option<u64>,
         motion: Motion,
     ) -> Outcome<Film> {
-        let (follow, track, loops) = motion;
+        let (follow, track, loops, shows_marks) = motion;
         let mut universe = py.detach(|| self.read(Clone::clone))?;
+        if !shows_marks {
+            universe.drop_idle_marks();
+        }
         let mut plan = match every {
             None if !loops => lifeplane::Film::for_animation(generations),
             every => lifeplane::Film::with_stride(generations, every)?,

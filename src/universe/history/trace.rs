@@ -1,8 +1,9 @@
 //! Steps a universe among walls, and notes where its cells have been.
 
 use crate::error::Result;
-use crate::geometry::{Point, Span};
-use crate::rule::grid::Grid;
+use crate::geometry::{Point, Rect, Span};
+use crate::rule::Rule;
+use crate::rule::table::{AROUND, bit_at};
 use crate::support::poll::Poll;
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
@@ -14,16 +15,17 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    /// On a grid, a wall also touches the cells across a seam.
-    pub(super) fn of(cells: Bitmap, grid: Option<Grid>) -> Self {
-        let mut all = cells.clone();
-        if let Some(grid) = grid {
-            for wall in cells.cells() {
-                grid.images(wall, 1, |image| all.add_span(Span::of_cell(image)));
-            }
+    /// A wall also touches the cells across a seam.
+    pub(super) fn of(cells: Bitmap, rule: &Rule) -> Self {
+        let mut all = cells.cells();
+        for wall in cells.cells() {
+            (rule.grid).inspect(|grid| grid.images(wall, 1, |image| all.push(image)));
         }
+        let touching = rule.touching();
+        let around = (AROUND.iter()).filter(|&&(x, y)| touching & bit_at(x, y) != 0);
+        let near = around.flat_map(|&(x, y)| all.iter().map(move |wall| wall.offset(x, y)));
         Self {
-            near: all.grown(),
+            near: Bitmap::of_cells(near.filter(|&cell| Rect::PLANE.contains(cell))),
             cells,
         }
     }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use lifeplane::{Engine, ErrorKind, Film, Pattern, Point, Recorder, Rect, Universe};
 
-use crate::cli::args::input::{HISTORY_HELP, RULE_HELP, SceneArgs};
+use crate::cli::args::input::{HISTORY_HELP, RULE_HELP, Reading, SceneArgs};
 use crate::cli::args::numbers;
 use crate::cli::args::pictures::PictureArgs;
 use crate::cli::args::tuning::{MEMORY_HELP, Tuning};
@@ -25,7 +25,7 @@ Examples:
   lifeplane run acorn -g 5000 --every 10 --to stats -o curve.csv
   lifeplane run gosper-glider-gun --loop -o gun.gif
   lifeplane run space-rake -g 200 --track --theme light -o rake.gif
-  lifeplane run conduit.rle eater@30,12 --history -g 100 --to rle
+  lifeplane run conduit.rle eater@30,12 -g 100 --to rle
   lifeplane run synthesis.rle -g -40 --to rle
   lifeplane run r-pentomino -g 1103 --every 1 --sum -o heat.png
   lifeplane run gosper-glider-gun glider@60,40,rot180 -g 300 -o crash.gif
@@ -40,7 +40,7 @@ pub struct Run {
     /// How many more generations to run: 1000, 1,000,000, 1e6, 10^6, 2^20. -N moves objects back
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = numbers::signed_count, allow_hyphen_values = true)]
     generations: i128,
-    #[arg(long, help = format!("{HISTORY_HELP}, and add the envelope: the cells that have ever lived"))]
+    #[arg(long, help = HISTORY_HELP)]
     history: bool,
     /// Write only this rectangle: left, top, width, height. All of the plane still runs
     #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::window, allow_hyphen_values = true)]
@@ -181,9 +181,12 @@ impl Run {
 
     fn start(&self) -> Outcome<Pattern> {
         let tune = |universe: &mut Universe| self.tune(universe);
-        let document =
-            self.parts
-                .read_with(self.rule.as_deref(), self.history, self.frame, tune)?;
+        let reading = Reading {
+            history: self.history,
+            frame: self.frame,
+            output: self.destination.path(),
+        };
+        let document = self.parts.read_with(self.rule.as_deref(), reading, tune)?;
         let mut pattern = document.pattern().clone();
         if self.history {
             pattern = pattern.with_history();

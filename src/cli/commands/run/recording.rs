@@ -49,6 +49,11 @@ impl<'a> Recording<'a> {
         };
         let mut first = run.start()?;
         let mut universe = run.universe(&first)?;
+        hints::on_marks(to, &first);
+        if !to.shows_marks() && first.has_history() {
+            universe.drop_idle_marks();
+            first = universe.to_pattern();
+        }
         let film = run.plan(film, &mut universe)?;
         if run.loops {
             first = universe.to_pattern();
@@ -60,7 +65,6 @@ impl<'a> Recording<'a> {
                 let message = format!("from {now} the generation would pass 2^64 - 1");
                 Failure::new(ErrorKind::OutOfRange, message)
             })?;
-        hints::on_marks(to, &first);
         if let Some(files) = &files {
             let (output, can_repeat) = (files.output.to_owned(), !run.parts.use_standard_input());
             interrupt::defer(move || _ = checkpoint::nothing_saved(&output, can_repeat).report());

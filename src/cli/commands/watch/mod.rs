@@ -93,7 +93,7 @@ impl Watch {
             true => Document::from(
                 Pattern::default().with_rule(rule.map(str::parse).transpose()?.unwrap_or_default()),
             ),
-            false => self.parts.read(rule)?,
+            false => self.parts.read_board(rule)?.0,
         };
         let (columns, rows) = crossterm::terminal::size().map_err(|_| no_terminal())?;
         let mut controls = Controls::new(
