@@ -101,7 +101,11 @@ fn the_states_run_as_the_table_says_whatever_engine_is_set() {
 
 #[test]
 fn a_wall_kills_only_its_neighbours_under_the_rule() {
-    let (mut rng, hexagon, cross) = (Rng::with_seed(4), |x, y| x * y >= 0, |x, y| x * y == 0);
+    let (mut rng, hexagon, cross) = (
+        Rng::with_seed(4),
+        |x: i64, y: i64| x * y >= 0,
+        |x: i64, y: i64| x * y == 0,
+    );
     let rules = [("B2/S23H", hexagon as fn(_, _) -> _), ("B2/S23V", cross)];
     for (rule, is_neighbour) in rules.into_iter().cycle().take(8) {
         let (mut states, pattern) = random(&mut rng, 20, 7, &format!("{rule}History"));
