@@ -234,9 +234,9 @@ fn run<T: Task>(
             tenants.retain(Option::is_some);
         }
 
-        ahead.step(None);
+        ahead.step(None)?;
         if T::RUNS_BEHIND {
-            behind.step(None);
+            behind.step(None)?;
         }
         let differences = &mut differences[..ahead.layout.pitch()];
         (ahead.kernel).differing_columns([ahead.cells(), behind.cells()], differences);

@@ -19,14 +19,15 @@
 //! For infinite edges each board gets a dead margin, so wide that the margin's outer edge cannot
 //! affect the board before the run is over.
 
+mod blocks;
 mod cycles;
 mod grid;
-mod stripes;
 
 pub(crate) use cycles::{Settling, settle};
 pub(crate) use grid::DenseGrid;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use rayon::ThreadPool;
@@ -42,14 +43,20 @@ use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
-use stripes::Stripes;
+use blocks::{Blocks, CACHED_WORDS, HALO};
 
 /// The rows in a *chunk*: few enough to stay in the cache while the kernel steps them from left to
 /// right.
 const CHUNK_ROWS: usize = 64;
 
-/// In an array of at least this many words, each single generation is worth sharing among threads.
-const SHARED_WORDS: usize = 1 << 17;
+/// Fewer generations are not worth copying blocks for, unless the array has so many words that a second one
+/// would be a burden.
+const SHORT_RUN: u64 = 4;
+const VAST_WORDS: usize = 1 << 21;
+
+/// Blocks run about so many words times generations, and no more generations, each time that the threads are woken.
+const WORDS_PER_WAKING: usize = 1 << 24;
+const GENERATIONS_PER_WAKING: usize = 256;
 
 /// The words stepped between two reports: about a millisecond's work.
 const WORDS_PER_REPORT: usize = 1 << 21;
@@ -63,7 +70,7 @@ const FIRST_CYCLE_CHECK: u64 = 512;
 const BABY_STEPS: u64 = 16;
 
 /// How boards lie in the dense array.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Layout {
     pub(crate) width: usize,
     pub(crate) height: usize,
@@ -143,6 +150,7 @@ pub(crate) struct Dense {
     layout: Layout,
     borders: Borders,
     now: Vec<Vector>,
+    /// Empty until the array is first stepped whole.
     next: Vec<Vector>,
     generation: u64,
 }
@@ -154,6 +162,26 @@ impl Dense {
     }
 
     fn with_kernel(layout: Layout, kernel: Kernel) -> Result<Self> {
+        let mut dense = Self::empty(kernel);
+        dense.reshape(layout).map(|()| dense)
+    }
+
+    fn empty(kernel: Kernel) -> Self {
+        Self {
+            kernel,
+            layout: Layout::default(),
+            borders: Borders::default(),
+            now: Vec::new(),
+            next: Vec::new(),
+            generation: 0,
+        }
+    }
+
+    /// Takes another layout. If the arrays are large enough, its rows have whatever those held.
+    fn reshape(&mut self, layout: Layout) -> Result<()> {
+        if layout == self.layout {
+            return Ok(());
+        }
         let (columns, pitch) = (layout.columns(), layout.pitch());
         let mut borders = Borders {
             firsts: zeroed(pitch)?,
@@ -171,14 +199,17 @@ impl Dense {
             *last = (1 << (used % 64)) - 1;
         }
         let vectors = (layout.words() + 2 * layout.top()) / VECTOR;
-        Ok(Self {
-            kernel,
-            layout,
-            borders,
-            now: zeroed(vectors)?,
-            next: zeroed(vectors)?,
-            generation: 0,
-        })
+        if self.now.len() < vectors {
+            (self.now, self.next) = (zeroed(vectors)?, Vec::new());
+        }
+        for array in [&mut self.now, &mut self.next] {
+            let words: &mut [u64] = bytemuck::cast_slice_mut(array);
+            for row in [layout.top() - pitch, layout.top() + layout.words()] {
+                words.get_mut(row..row + pitch).unwrap_or_default().fill(0);
+            }
+        }
+        (self.layout, self.borders) = (layout, borders);
+        Ok(())
     }
 
     /// Replaces the cells with as many of `boards` as fit, each packed as in a stack.
@@ -230,27 +261,31 @@ impl Dense {
         threads: &Threads,
         poll: Poll,
     ) -> Result<()> {
-        let pool = (self.layout.words() >= SHARED_WORDS)
-            .then(|| threads.pool())
-            .flatten();
-        let steps_per_report = WORDS_PER_REPORT.div_ceil(self.layout.words()) as u64;
+        let words = self.layout.words();
+        let steps_per_report = WORDS_PER_REPORT.div_ceil(words) as u64;
+        let steps_per_waking = (WORDS_PER_WAKING / words).clamp(HALO, GENERATIONS_PER_WAKING);
         let mut finder = CycleFinder::new(FIRST_CYCLE_CHECK, BABY_STEPS);
         let (mut done, mut reported): (u64, u64) = (0, 0);
-        let mut stripes = Stripes::of(self, generations, threads)?;
+        let fewest_steps = if words < VAST_WORDS { SHORT_RUN } else { 1 };
+        let mut blocks = match generations >= fewest_steps {
+            true => Blocks::of(self.layout, generations, threads)?,
+            false => None,
+        };
         while done < generations {
             let next_check = (generations > LONG_RUN).then(|| finder.due());
-            let stop =
-                done + stripes::RUN.min(next_check.unwrap_or(u64::MAX).min(generations) - done);
-            match stripes
-                .as_mut()
-                .filter(|_| stop - done >= stripes::HALO as u64)
-            {
-                Some(stripes) => {
-                    stripes.advance(self, stop - done);
-                    done = stop;
+            let steps = (next_check.unwrap_or(u64::MAX).min(generations) - done)
+                .min((steps_per_waking / HALO * HALO) as u64);
+            match blocks.as_mut().filter(|_| steps >= fewest_steps) {
+                Some(blocks) => {
+                    blocks.advance(self, steps)?;
+                    done += steps;
                 }
                 None => {
-                    self.step(pool);
+                    self.step(
+                        (words >= 2 * CACHED_WORDS)
+                            .then(|| threads.pool())
+                            .flatten(),
+                    )?;
                     done += 1;
                 }
             }
@@ -274,7 +309,20 @@ impl Dense {
         &bytemuck::cast_slice(&self.now)[self.layout.top()..][..self.layout.words()]
     }
 
-    fn step(&mut self, pool: Option<&ThreadPool>) {
+    fn rows_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.now);
+        words[self.layout.top()..][..self.layout.words()].chunks_mut(self.layout.pitch())
+    }
+
+    fn step(&mut self, pool: Option<&ThreadPool>) -> Result<()> {
+        self.step_rows(0..self.layout.rows(), pool)
+    }
+
+    /// The other rows get any cells.
+    fn step_rows(&mut self, rows: Range<usize>, pool: Option<&ThreadPool>) -> Result<()> {
+        if self.next.is_empty() {
+            self.next = zeroed(self.now.len())?;
+        }
         let (pitch, top) = (self.layout.pitch(), self.layout.top());
         let bottom = top + self.layout.words();
         let from: &mut [u64] = bytemuck::cast_slice_mut(&mut self.now);
@@ -286,12 +334,13 @@ impl Dense {
             let chunk = Chunk {
                 borders: &self.borders,
                 from,
-                start: top - pitch + index * CHUNK_ROWS * pitch,
+                start: top - pitch + (rows.start + index * CHUNK_ROWS) * pitch,
                 to,
             };
             self.kernel.step_chunk(chunk, self.generation % 2 == 1);
         };
-        let to: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.next)[top..bottom];
+        let to: &mut [u64] = &mut bytemuck::cast_slice_mut(&mut self.next)[top..]
+            [rows.start * pitch..rows.end * pitch];
         match pool {
             Some(pool) => pool.install(|| {
                 to.par_chunks_mut(CHUNK_ROWS * pitch)
@@ -305,6 +354,7 @@ impl Dense {
         }
         std::mem::swap(&mut self.now, &mut self.next);
         self.generation += 1;
+        Ok(())
     }
 }
 

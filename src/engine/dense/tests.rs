@@ -110,28 +110,35 @@ fn dense_steps_as_the_naive_version_on_both_sides_of_each_boundary() {
 }
 
 #[test]
-fn stripes_step_as_the_whole_array_does() {
+fn blocks_step_as_the_whole_array_does() {
     let tables = ["B36/S23", "B02/S13"].map(|rule| rule.parse::<Rule>().unwrap().table);
-    let stack = Stack::from(&Board::random(1030, 601, 0.4, 7).unwrap());
-    for (wraps, margin, generations) in [(false, 0, 279), (false, 3, 260), (true, 0, 4200)] {
-        let layout = Layout {
-            width: stack.width(),
-            height: stack.height(),
-            margin,
-            wraps,
-            boards: 1,
-        };
-        let [alone, shared] = [1, 3].map(|count| {
+    // Stripes for threads, and then blocks whose last word is whole, short, or alone after a whole block.
+    let sizes = [
+        (1030, 601, 279),
+        (9024, 500, 37),
+        (4487, 1000, 37),
+        (8961, 513, 21),
+        (20_030, 260, 17),
+    ];
+    for (width, height, generations) in sizes {
+        let stack = Stack::from(&Board::random(width, height, 0.4, 7).unwrap());
+        for (wraps, margin, count) in [(false, 0, 3), (false, 3, 2), (true, 0, 3), (true, 0, 1)] {
+            let layout = Layout {
+                width: stack.width(),
+                height: stack.height(),
+                margin,
+                wraps,
+                boards: 1,
+            };
             let (mut dense, threads) = (Dense::new(layout, &tables).unwrap(), Threads::new(count));
             dense.load([stack.words()].into_iter(), true);
-            let stripes = Stripes::of(&dense, generations, &threads).unwrap();
-            assert_eq!(stripes.is_some(), count > 1);
-            (dense.advance(generations, &threads, &mut |_| {
-                std::ops::ControlFlow::Continue(())
-            }))
-            .unwrap();
-            dense.cells().to_vec()
-        });
-        assert!(alone == shared, "{layout:?}");
+            let blocks = Blocks::of(layout, generations, &threads).unwrap();
+            assert_eq!(blocks.is_some(), count > 1 || width > 1030);
+            let mut whole = dense.clone();
+            (0..generations).for_each(|_| whole.step(None).unwrap());
+            let go_on = &mut |_| std::ops::ControlFlow::Continue(());
+            dense.advance(generations, &threads, go_on).unwrap();
+            assert!(dense.cells() == whole.cells(), "{layout:?}");
+        }
     }
 }

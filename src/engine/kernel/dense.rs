@@ -8,7 +8,7 @@ use crate::support::simd::{InstructionSet, Job, Lanes};
 pub(in crate::engine) const VECTOR: usize = 8;
 
 /// Where the boards lie along each row of the dense array: a bit for each column.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(in crate::engine) struct Borders {
     /// The first and the last column of each board.
     pub(in crate::engine) firsts: Vec<u64>,
