@@ -19,6 +19,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::engine::kernel::Leaf;
 use crate::engine::slab::SharedSlab;
 use crate::quadtree::{EMPTY, Id, Quarters};
+use crate::support::hash::mix;
 use crate::support::simd::prefetch;
 
 /// Garbage must be collected soon after a table has this many entries, or the ids outgrow the slots.
@@ -54,13 +55,6 @@ pub(super) unsafe trait Entry: Pod {
     fn hash(key: &Self::Key) -> u64;
 
     fn same(ours: &Self::Key, theirs: &Self::Key) -> bool;
-}
-
-/// Both halves of the product, so that every bit of the result depends on every bit of the input.
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
 }
 
 /// Distinct odd multiples of 2^64 over the golden ratio.

@@ -43,6 +43,7 @@ mod hashlife;
 mod letters;
 mod life;
 mod life_two_input;
+mod memo;
 mod named;
 mod rows;
 mod soup_grid;
@@ -52,6 +53,7 @@ mod tiles;
 pub(super) use columns::BoardCount;
 pub(super) use dense::{Borders, Chunk, VECTOR};
 pub(super) use hashlife::{EVER, LIVE, Leaf, START, WALLS};
+pub(super) use memo::Memo;
 pub(super) use soup_grid::{
     Region, SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Segments, Strip, StripSweep, Used,
 };
@@ -62,6 +64,7 @@ use crate::rule::table::Table;
 use crate::support::simd::{InstructionSet, Lanes};
 use block::{Advance, Words};
 use circuit::Circuit;
+use memo::Recall;
 use rows::{Block, Folded, eight};
 use table::LookUpBlock;
 
@@ -160,6 +163,33 @@ impl Kernel {
             }
             _ => self.advance(rows, stride, clip),
         }
+    }
+
+    /// The same, unless `memo` has it.
+    #[inline(always)]
+    fn advance_with_memo<V: Lanes>(
+        &self,
+        rows: Block<V>,
+        stride: Stride,
+        clip: Option<&Clip>,
+        memo: Option<&mut Memo>,
+    ) -> Block<V> {
+        let (mut before, mut slot) = (Words([[0; 8]; 8]), None);
+        if let Some(memo) = memo.filter(|memo| memo.has_room() && clip.is_none()) {
+            eight!(i => rows[i].store(&mut before.0[i]));
+            match memo.recall(&before, stride) {
+                Recall::Known(later) => return eight!(i => V::load(&later.0[i])),
+                Recall::Again(at) => slot = Some((memo, at)),
+                Recall::New => {}
+            }
+        }
+        let later = self.advance_briefly(rows, stride, clip);
+        if let Some((memo, at)) = slot {
+            let mut after = Words([[0; 8]; 8]);
+            eight!(i => later[i].store(&mut after.0[i]));
+            memo.keep(at, [before, after], stride);
+        }
+        later
     }
 
     /// Only the first `lanes` of the block count.

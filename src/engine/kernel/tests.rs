@@ -127,6 +127,7 @@ fn tiles_step_as_on_sparse() {
                     stride,
                     clip: None,
                     is_cached: true,
+                    memo: None,
                 };
                 kernel.step_tiles(visits, &mut report);
             }

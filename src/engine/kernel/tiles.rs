@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::rows::{Block, eight};
-use super::{Clip, Kernel, Stride, life};
+use super::{Clip, Kernel, Memo, Stride, life};
 use crate::support::simd::{Job, Lanes, prefetch};
 
 /// The cells along a tile's side.
@@ -38,6 +38,7 @@ pub(in crate::engine) struct Visits<'a> {
     pub(in crate::engine) clip: Option<&'a Clip>,
     /// Whether the tiles are likely to be in the cache already.
     pub(in crate::engine) is_cached: bool,
+    pub(in crate::engine) memo: Option<&'a mut Memo>,
 }
 
 impl Kernel {
@@ -97,6 +98,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
                 stride,
                 clip,
                 is_cached,
+                mut memo,
                 ..
             },
             mut report,
@@ -122,7 +124,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let rows = if LIFE {
                 life::advance_briefly(rows, stride.generations)
             } else {
-                let rows = kernel.advance_briefly(rows, stride, clip);
+                let rows = kernel.advance_with_memo(rows, stride, clip, memo.as_deref_mut());
                 eight!(i => rows[i].shr(4))
             };
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);

@@ -36,7 +36,13 @@ impl Tiles {
         tiles.sort_unstable();
         let mut flying: Vec<Span> = self.flying(Rect::PLANE).collect();
         flying.sort_unstable_by_key(|span| (span.y, span.x));
-        let (mut builder, mut flying) = (RowBuilder::new(), flying.into_iter().peekable());
+        let areas = (tiles.iter().map(|&(place, _)| area_of(place, self.phase))).chain(
+            flying
+                .iter()
+                .map(|span| Rect::of_cell(Point::new(span.x, span.y)).grown(64)),
+        );
+        let builder = RowBuilder::within(areas.reduce(Rect::hull));
+        let (mut builder, mut flying) = (builder, flying.into_iter().peekable());
         for row in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
             let top = area_of(row[0].0, self.phase).top;
             for y in 0..TILE_SIDE as usize {

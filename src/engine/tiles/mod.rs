@@ -47,7 +47,7 @@ use crate::rule::grid::Grid;
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 use flights::{Flights, GliderState};
-use parallel::Outbox;
+use parallel::Workspace;
 use stride::{Backlog, StridePlan};
 use tile_set::TileSet;
 
@@ -108,7 +108,7 @@ pub(crate) struct Tiles {
     visited: Vec<TileId>,
     /// The visits of all sweeps, wrapping around.
     visits: usize,
-    outboxes: Vec<Outbox>,
+    workspaces: Vec<Workspace>,
 }
 
 impl Tiles {
@@ -143,7 +143,7 @@ impl Tiles {
             tidy_at: SPARE_TILES,
             visited: Vec::new(),
             visits: 0,
-            outboxes: Vec::new(),
+            workspaces: Vec::new(),
         }
     }
 

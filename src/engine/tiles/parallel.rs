@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::tile_set::TileSet;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Clip, Kernel, Stride, TILE_RIM, Tile, Visits};
+use crate::engine::kernel::{Clip, Kernel, Memo, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::Stop;
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -31,10 +31,23 @@ const SMALLEST_BATCH: usize = 24;
 /// The tiles of more visits than this do not stay in the cache from one sweep to the next.
 const CACHED_VISITS: usize = 400;
 
+/// From this cost of the kernel on, each thread has a memo. It has room for so many blocks of each tile that is
+/// awake, and all together take at most this share of the memory.
+const MEMO_COST: usize = 4;
+const MEMO_BLOCKS: usize = 128;
+const MEMO_SHARE: usize = 32;
+
+/// What one thread works with.
+#[derive(Clone, Default)]
+#[repr(align(128))] // Threads write to neighbouring ones.
+pub(super) struct Workspace {
+    outbox: Outbox,
+    memo: Memo,
+}
+
 /// The tiles that one thread has woken for the next sweep.
 #[derive(Clone, Default)]
-#[repr(align(128))] // Threads write to neighbouring outboxes.
-pub(super) struct Outbox {
+struct Outbox {
     awake: TileSet,
     /// Readers that must wake but do not exist yet, each given as a tile and the side that it lies on.
     missing: Vec<(TileId, usize)>,
@@ -73,11 +86,11 @@ impl Tiles {
         threads: usize,
     ) -> Result<(), Stop> {
         let threads = self.useful_threads().clamp(1, threads);
-        self.visit_in_batches(stride, threads);
+        self.visit_in_batches(stride, threads, memory);
         self.phase = 1 - self.phase;
 
         let mut missing: Vec<(TileId, usize)> = Vec::new();
-        for outbox in &mut self.outboxes[..threads] {
+        for Workspace { outbox, .. } in &mut self.workspaces[..threads] {
             outbox.awake.move_into(&mut self.phases[self.phase].awake);
             missing.append(&mut outbox.missing);
         }
@@ -88,11 +101,14 @@ impl Tiles {
             .try_for_each(|(id, side)| self.wake_reader(id, side, memory))
     }
 
-    fn visit_in_batches(&mut self, stride: Stride, threads: usize) {
-        self.outboxes
-            .resize_with(threads.max(self.outboxes.len()), Outbox::default);
-        for outbox in &mut self.outboxes[..threads] {
+    fn visit_in_batches(&mut self, stride: Stride, threads: usize, memory: usize) {
+        (self.workspaces).resize_with(threads.max(self.workspaces.len()), Workspace::default);
+        for Workspace { outbox, memo } in &mut self.workspaces[..threads] {
             outbox.awake.grow(self.places.len());
+            if self.kernel.cost() >= MEMO_COST && self.visits >= MEMO_BLOCKS {
+                let affordable = memory / MEMO_SHARE / Memo::BYTES_PER_ENTRY;
+                memo.reserve(affordable.min(MEMO_BLOCKS * self.visited.len()) / threads);
+            }
         }
         let (from, to) = match &mut self.phases {
             [from, to] if self.phase == 0 => (from, to),
@@ -112,9 +128,9 @@ impl Tiles {
             tiles: &mut to.tiles,
             first: 0,
         };
-        match &mut self.outboxes[..threads] {
-            [outbox] => sweep.visit(all, outbox),
-            outboxes => sweep.visit_in_parallel(all, outboxes),
+        match &mut self.workspaces[..threads] {
+            [workspace] => sweep.visit(all, workspace),
+            workspaces => sweep.visit_in_parallel(all, workspaces),
         }
     }
 }
@@ -181,16 +197,16 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// With a thread for each outbox.
-    fn visit_in_parallel(&self, mut all: TileBatch, outboxes: &mut [Outbox]) {
-        let threads = outboxes.len();
+    /// With a thread for each workspace.
+    fn visit_in_parallel(&self, mut all: TileBatch, workspaces: &mut [Workspace]) {
+        let threads = workspaces.len();
         let length = all.ids.len().div_ceil(threads);
         let queues: Vec<WorkQueue> = (0..threads)
             .map(|_| WorkQueue(Mutex::new(all.take(length, true))))
             .collect();
         let smallest = SMALLEST_BATCH.div_ceil(self.kernel.cost());
-        let jobs = outboxes.par_iter_mut().with_max_len(1).enumerate();
-        jobs.for_each(|(job, outbox)| {
+        let jobs = workspaces.par_iter_mut().with_max_len(1).enumerate();
+        jobs.for_each(|(job, workspace)| {
             // Rayon gives jobs to threads in any order. If all threads take part, pick the queue by
             // thread, so that its tiles are still in that thread's cache.
             let home = rayon::current_thread_index()
@@ -203,13 +219,14 @@ impl Sweep<'_> {
                 while let Some(batch) =
                     queues[(home + away) % threads].next_batch(smallest, from_start)
                 {
-                    self.visit(batch, outbox);
+                    self.visit(batch, workspace);
                 }
             }
         });
     }
 
-    fn visit(&self, TileBatch { ids, tiles, first }: TileBatch, outbox: &mut Outbox) {
+    fn visit(&self, TileBatch { ids, tiles, first }: TileBatch, workspace: &mut Workspace) {
+        let Workspace { outbox, memo } = workspace;
         let mut step = |ids: &[TileId], clip: Option<&Clip>| {
             let Self {
                 from,
@@ -228,6 +245,7 @@ impl Sweep<'_> {
                 stride,
                 clip,
                 is_cached: self.is_cached,
+                memo: Some(memo),
             };
             self.kernel.step_tiles(
                 visits,
