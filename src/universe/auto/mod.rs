@@ -10,6 +10,8 @@
 //!    expected to take.
 //! 3. Each time that HashLife has added a third to the time spent, go back to 1, for prices get old.
 //!
+//! A repetitive tree starts at 2, with no price. Stepping is then tried early, if at its best it would save much.
+//!
 //! The job is all that is to come, and not one call. A series of frames announces its length. Any
 //! other caller is expected to ask for as many generations again as it has run since the last edit.
 //!

@@ -29,6 +29,8 @@ pub(super) struct Situation {
     /// The generations that are expected to come, and those of them that are in later calls.
     pub(super) ahead: f64,
     pub(super) later: f64,
+    /// The generations of the present call.
+    pub(super) call: f64,
     pub(super) on_grid: bool,
     pub(super) memory: usize,
     /// The engines that ran out of memory on the present cells.
@@ -56,6 +58,8 @@ pub(super) struct Situation {
     pub(super) stay: Timing,
     /// The generations of HashLife's unfinished jump.
     pub(super) jump: f64,
+    /// The price of a generation on HashLife, if the cells have left it before stepping had one.
+    pub(super) left_hashlife: Option<f64>,
 }
 
 /// Some generations, and the time that they took.
@@ -117,6 +121,8 @@ fn start(now: &Situation, step_engine: Engine) -> Decision {
 fn stepping(now: &Situation, step_engine: Engine) -> Decision {
     if !now.steady {
         (Order::Run(step_engine), "not steady yet")
+    } else if now.saving_on_hashlife() > now.round_trip() {
+        (Order::Run(HashLife), "hashlife was cheaper")
     } else if now.stake().min(now.time_ahead()) <= now.debt() + 2.0 * now.round_trip() {
         (Order::Run(step_engine), "too little to stake")
     } else {
@@ -136,14 +142,22 @@ fn on_hashlife(now: &Situation, step_engine: Engine) -> Decision {
 
 /// Whether to leave HashLife for a while, to measure the price of stepping. HashLife may finish a
 /// call at any moment, so this normally goes by the time already spent, and not by the time to come.
-/// But if stepping has never been measured and many more calls are to come, it is done sooner.
+///
+/// But a first guess has no price to go by. Once HashLife has shown its own, stepping is tried if at its best it
+/// would save several times the move. A series shows that price early, and a single call only late.
 fn is_worth_pricing(now: &Situation) -> bool {
-    let (stay, cost) = (now.stay, now.round_trip());
+    let (stay, cost) = (now.stay, now.move_time());
+    let patience = if now.later > 0.0 {
+        SERIES_PATIENCE
+    } else {
+        CALL_PATIENCE
+    };
+    let price = stay.seconds / (stay.generations + now.jump).max(1.0);
     let is_overdue = now.measured.is_none()
-        && stay.seconds > cost / 8.0
-        && STAKE * now.later * stay.price() > 2.0 * cost;
+        && stay.seconds > patience * cost
+        && now.ahead * (price - now.least_price()) > LEAST_SAVING * cost;
     let share = PRICING_SHARE * if now.measured.is_some() { 1.0 } else { 2.0 };
-    is_overdue || stay.seconds > (cost / share).max(now.spent / 4.0)
+    is_overdue || stay.seconds > (now.round_trip() / share).max(now.spent / 4.0)
 }
 
 impl Situation {
@@ -154,6 +168,21 @@ impl Situation {
             Some((price, cells)) => price * (self.cells.max(1.0) / cells.max(1.0)).sqrt(),
             None => self.tiles * SECONDS_PER_TILE_STEP,
         }
+    }
+
+    /// What a generation of stepping takes if all but a few tiles sleep or fly, with its share of the frames.
+    fn least_price(&self) -> f64 {
+        let frames = if self.later > 0.0 {
+            1.0 / self.call.max(1.0)
+        } else {
+            0.0
+        };
+        self.tiles * (SECONDS_PER_IDLE_TILE_STEP + frames * SECONDS_PER_TILE_READ)
+    }
+
+    /// What going back would save, if HashLife was left only to price stepping.
+    fn saving_on_hashlife(&self) -> f64 {
+        (self.left_hashlife).map_or(0.0, |price| self.ahead * (self.price() - price))
     }
 
     /// How much longer HashLife has taken than stepping would have. The jump under way may end at
@@ -180,13 +209,17 @@ impl Situation {
 
     /// What it takes to move to the other engine, warm up there, and come back.
     pub(super) fn round_trip(&self) -> f64 {
-        let laps = 3.0 * SHORTEST_LAP * self.price();
-        SECONDS_PER_ROUND_TRIP + self.tiles * SECONDS_PER_TILE_MOVED + laps
+        self.move_time() + 3.0 * SHORTEST_LAP * self.price()
+    }
+
+    /// The same without warming up.
+    fn move_time(&self) -> f64 {
+        SECONDS_PER_ROUND_TRIP + self.tiles * SECONDS_PER_TILE_MOVED
     }
 
     fn is_small(&self) -> bool {
         let work = self.sparse_work + self.cells * self.ahead.max(1.0);
-        work <= SMALL_JOB.max(SMALL_JOB_PER_TILE * self.tiles)
+        work <= (SMALL_JOB_PER_TILE * self.tiles).clamp(SMALL_JOB, LARGEST_SMALL_JOB)
     }
 
     /// The better of `sparse` and `tiles`, if either fits.

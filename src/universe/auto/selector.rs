@@ -67,7 +67,8 @@ impl EngineSelector {
                     0 => generations.saturating_add(self.past),
                     announced => generations.max(announced),
                 };
-                self.now.later = (self.ahead - generations) as f64;
+                (self.now.later, self.now.call) =
+                    ((self.ahead - generations) as f64, generations as f64);
                 (self.now.on_grid, self.now.memory) = (on_grid, memory);
                 self.cells_changed();
                 self.charge(0, frames);
@@ -95,7 +96,7 @@ impl EngineSelector {
 
     /// An edit makes a new pattern, and so a new job. Only a bet under way must go on to its end.
     fn edited(&mut self) {
-        (self.past, self.now.spent) = (0, 0.0);
+        (self.past, self.now.spent, self.now.left_hashlife) = (0, 0.0, None);
         if self.now.current != Some(Engine::HashLife) {
             self.now.bets = Timing::default();
         }
@@ -184,6 +185,9 @@ impl EngineSelector {
         if to == Engine::HashLife && now.current.is_some() {
             now.bets.add(0, time.as_secs_f64());
         }
+        let is_first_guess = now.current == Some(Engine::HashLife) && now.measured.is_none();
+        now.left_hashlife =
+            is_first_guess.then(|| now.stay.seconds / (now.stay.generations + now.jump).max(1.0));
         (now.current, now.stay, now.jump) = (Some(to), Timing::default(), 0.0);
     }
 }

@@ -15,6 +15,12 @@ pub const LEARNING_SLOWNESS: f64 = 3.5;
 /// worth twice as much.
 pub const PRICING_SHARE: f64 = 0.04;
 
+/// A run that began on HashLife tries stepping if that may save this many times the move. First it stays for so
+/// many times the move, in a series and in a single call.
+pub const LEAST_SAVING: f64 = 3.0;
+pub const SERIES_PATIENCE: f64 = 0.25;
+pub const CALL_PATIENCE: f64 = 1.0;
+
 // Where to start
 
 /// `sparse` runs this many cells times generations in the time that `tiles` needs to start, and
@@ -22,8 +28,11 @@ pub const PRICING_SHARE: f64 = 0.04;
 pub const SMALL_JOB: f64 = 8.0;
 pub const SMALL_JOB_PER_TILE: f64 = 4.0;
 
+/// Beyond this, its hash map no longer fits the cache.
+pub const LARGEST_SMALL_JOB: f64 = 4096.0;
+
 /// A pattern whose squares occur this often is cheaper to run as a tree than to unfold.
-pub const REPETITIVE: f64 = 16.0;
+pub const REPETITIVE: f64 = 12.0;
 
 /// A pattern whose squares occur `ENGINEERED` times is no soup, and will not settle into ash. If it
 /// is to run `VAST_RUN` generations, HashLife is sure to win and starts at once.
@@ -44,6 +53,10 @@ pub const STEADY_PRICE: f64 = 0.75;
 // Rough costs, for what has not been measured
 
 pub const SECONDS_PER_TILE_STEP: f64 = 20e-9;
+
+/// The same where nearly all is ash and gliders, and a frame's look at a tile.
+pub const SECONDS_PER_IDLE_TILE_STEP: f64 = 0.05e-9;
+pub const SECONDS_PER_TILE_READ: f64 = 25e-9;
 
 /// Moving to the other engine, warming up there and coming back.
 pub const SECONDS_PER_ROUND_TRIP: f64 = 300e-6;

@@ -228,6 +228,23 @@ fn a_loop_with_no_known_end_comes_to_hashlife() {
     }
 }
 
+/// Like Gemini: a vast, repetitive tree of gliders, which HashLife runs at a price that never falls.
+#[test]
+fn a_giant_that_starts_on_hashlife_gets_a_price_for_stepping() {
+    let giant = |step_time: f64, slowness: f64| Model {
+        squares: 170_000,
+        repeats: 200,
+        step_time,
+        frame_time: 0.0,
+        slowness,
+        lesson: u64::MAX,
+    };
+    giant(25e-6, 7.0).check(Caller::Series(1000), 26_000, Tiles, 1.5);
+    giant(25e-6, 7.0).check(Caller::Once, 100_000, Tiles, 1.5);
+    // Here the try is in vain, and the run comes back.
+    giant(1e-3, 0.175).check(Caller::Series(1000), 26_000, HashLife, 1.6);
+}
+
 #[test]
 fn frames_are_part_of_the_price() {
     for model in models(3.0, u64::MAX) {

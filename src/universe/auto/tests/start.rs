@@ -44,6 +44,7 @@ fn the_start_follows_the_size_of_the_job() {
     for (cells, squares, repeats, generations, engine) in [
         (5, 1, 1, 1, Sparse),
         (36, 1, 1, 300, Tiles),
+        (846_278, 169_895, 213, 1, HashLife),
         (100_000, 100_000, 1, 300, Sparse),
         (1_000_000, 500, 1, 1 << 40, Tiles),
         (1_000_000, 500, 8, 1000, Tiles),
