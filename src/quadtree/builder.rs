@@ -18,6 +18,9 @@ const UNCHECKED_NODES: usize = 1 << 18;
 /// While the tables double, each node takes at most this many bytes more.
 const BYTES_TO_GROW: usize = 64;
 
+/// Up to this many values of a level are searched in a row, and need no hash table.
+const FEW_VALUES: usize = 24;
+
 /// Distinct values, numbered as they come. Number 0 is the default value.
 struct Numbered<T> {
     values: Vec<T>,
@@ -26,8 +29,10 @@ struct Numbered<T> {
 
 impl<T: Copy + Default + Eq + Hash> Numbered<T> {
     fn new() -> Self {
+        let mut values = Vec::with_capacity(FEW_VALUES);
+        values.push(T::default());
         Self {
-            values: vec![T::default()],
+            values,
             ids: HashTable::new(),
         }
     }
@@ -35,6 +40,14 @@ impl<T: Copy + Default + Eq + Hash> Numbered<T> {
     fn id(&mut self, value: T, count: &mut usize) -> Id {
         if value == T::default() {
             return EMPTY;
+        }
+        if self.values.len() < FEW_VALUES {
+            let known = self.values.iter().position(|known| *known == value);
+            return known.unwrap_or_else(|| {
+                *count += 1;
+                self.values.push(value);
+                self.values.len() - 1
+            }) as Id;
         }
         if self.ids.len() == self.ids.capacity() {
             self.grow();
@@ -77,7 +90,7 @@ impl Builder {
     pub(crate) fn new() -> Self {
         Self {
             leaves: Numbered::new(),
-            levels: Vec::new(),
+            levels: Vec::with_capacity(8),
             count: 0,
             assured: Cell::new(UNCHECKED_NODES),
         }

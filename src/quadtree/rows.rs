@@ -4,10 +4,9 @@ use std::ops::BitOrAssign;
 
 use super::{Builder, CENTRE_ROW, Id, LEAF_LEVEL, PLANE_LEVEL, Tree};
 use crate::error::Result;
-use crate::geometry::{Point, Span};
-use crate::limits::PLANE_RADIUS;
+use crate::geometry::{Point, Rect, Span};
 
-/// One row of squares, counted from the plane's top-left corner. Each square is `N` parts.
+/// One row of squares, counted from the root's top-left corner. Each square is `N` parts.
 #[derive(Default)]
 struct SquareRow<T, const N: usize> {
     row: u64,
@@ -64,6 +63,8 @@ impl<T: Copy + Default + BitOrAssign, const N: usize> SquareRow<T, N> {
 /// Builds a tree from cells that come in reading order, holding one row of squares per level.
 pub(crate) struct RowBuilder {
     builder: Builder,
+    /// Half the side of the root.
+    radius: i64,
     /// The present band of 8 rows. Each "square" here is eight leaves, as 8 rows of 64 cells.
     leaves: SquareRow<u64, 8>,
     /// Level 4 and up.
@@ -72,12 +73,34 @@ pub(crate) struct RowBuilder {
 
 impl RowBuilder {
     pub(crate) fn new() -> Self {
+        Self::up_to(PLANE_LEVEL)
+    }
+
+    /// For cells within `bounds`. A small pattern near 0,0 then need not climb all the levels of the plane.
+    pub(crate) fn within(bounds: Option<Rect>) -> Self {
+        let reach = bounds.map_or(
+            0,
+            |Rect {
+                 left,
+                 top,
+                 right,
+                 bottom,
+             }| {
+                [left, top, right, bottom]
+                    .map(i64::unsigned_abs)
+                    .into_iter()
+                    .fold(0, u64::max)
+            },
+        );
+        Self::up_to(((reach + 1).ilog2() + 2).clamp(LEAF_LEVEL + 1, PLANE_LEVEL))
+    }
+
+    fn up_to(top: u32) -> Self {
         Self {
+            radius: 1 << (top - 1),
             builder: Builder::new(),
             leaves: SquareRow::default(),
-            levels: (LEAF_LEVEL..PLANE_LEVEL)
-                .map(|_| SquareRow::default())
-                .collect(),
+            levels: (LEAF_LEVEL..top).map(|_| SquareRow::default()).collect(),
         }
     }
 
@@ -89,8 +112,8 @@ impl RowBuilder {
         }
         // The span's dead start may lie off the plane.
         let start = span.bits.trailing_zeros();
-        let u = (span.x + i64::from(start) + PLANE_RADIUS) as u64;
-        let v = (span.y - CENTRE_ROW + PLANE_RADIUS) as u64;
+        let u = (span.x + i64::from(start) + self.radius) as u64;
+        let v = (span.y - CENTRE_ROW + self.radius) as u64;
         if v / 8 != self.leaves.row {
             debug_assert!(v / 8 > self.leaves.row, "rows come from the top down");
             self.close_leaves();
@@ -111,15 +134,11 @@ impl RowBuilder {
 
     pub(crate) fn finish(mut self) -> Tree {
         self.close_leaves();
-        (LEAF_LEVEL + 1..PLANE_LEVEL).for_each(|level| self.close(level));
-        let quarters = self
-            .squares_at(PLANE_LEVEL)
-            .drain()
-            .next()
-            .unwrap_or_default()
-            .1;
-        let root = self.builder.node(PLANE_LEVEL, quarters);
-        self.builder.finish(PLANE_LEVEL, root)
+        let top = LEAF_LEVEL + self.levels.len() as u32;
+        (LEAF_LEVEL + 1..top).for_each(|level| self.close(level));
+        let (_, quarters) = self.squares_at(top).drain().next().unwrap_or_default();
+        let root = self.builder.node(top, quarters);
+        self.builder.finish(top, root)
     }
 
     fn squares_at(&mut self, level: u32) -> &mut SquareRow<Id, 4> {
@@ -185,6 +204,9 @@ impl Tree {
     /// The tree of cells that lie on the plane, in any order.
     pub(crate) fn from_cells(mut cells: Vec<Point>) -> Self {
         cells.sort_unstable();
-        Self::from_spans(cells.into_iter().map(Span::of_cell))
+        let mut builder =
+            RowBuilder::within(cells.iter().copied().map(Rect::of_cell).reduce(Rect::hull));
+        (cells.into_iter()).for_each(|cell| builder.span(Span::of_cell(cell)));
+        builder.finish()
     }
 }

@@ -323,6 +323,25 @@ impl Universe {
     }
 }
 
+impl Pattern {
+    /// The pattern so many generations later. For limits, or to stop a run, make a [`Universe`].
+    ///
+    /// ```
+    /// let glider = lifeplane::Pattern::named("glider")?;
+    /// assert!(glider.advanced(4)?.same_cells(&glider.translated(1, 1)?));
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Universe::new`] and [`Universe::advance`].
+    pub fn advanced(&self, generations: u64) -> Result<Self> {
+        let mut universe = Universe::new(self)?;
+        universe.advance(generations)?;
+        Ok(universe.to_pattern())
+    }
+}
+
 impl fmt::Debug for Universe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Universe")

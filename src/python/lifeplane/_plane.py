@@ -379,9 +379,7 @@ class Pattern(_Cells):
 
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, so many generations later. A `Universe` can limit the threads and the memory."""
-        universe = Universe(self)
-        universe.advance(generations)
-        return universe.to_pattern()
+        return self._of(self._cells.advanced(natural("generations", generations)))
 
     def rewind(self, generations: int = 1) -> Pattern:
         """A new pattern, so many generations earlier, if it is made of objects that have not met since."""
@@ -427,7 +425,7 @@ class Pattern(_Cells):
     def __or__(self, other: Pattern) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
-        if self.rule != other.rule:
+        if not self._cells.has_rule_of(other._cells):
             raise ValueError(f"the rules differ: {self.rule} and {other.rule}; give one rule for all")
         return self._of(self._cells.union(other._cells))
 

@@ -238,6 +238,18 @@ impl Pattern {
         self.0.same_cells(&other.0)
     }
 
+    fn advanced(&self, py: Python, generations: u64) -> Outcome<Self> {
+        detached(py, |signals| {
+            let mut universe = lifeplane::Universe::new(&self.0)?;
+            signals.advance(&mut universe, generations)?;
+            Ok(Self(universe.to_pattern()))
+        })
+    }
+
+    fn has_rule_of(&self, other: &Self) -> bool {
+        self.0.rule() == other.0.rule()
+    }
+
     fn translated(&self, py: Python, dx: i64, dy: i64) -> Outcome<Self> {
         self.with_cells(py, move |own| Ok(Self(own.translated(dx, dy)?)))
     }
