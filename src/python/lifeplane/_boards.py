@@ -71,7 +71,8 @@ def step(
         raise ValueError("out is read-only: give an array that can be written")
     elif out.shape != shape:
         raise ValueError(f"out must have the shape {shape}, and this has {out.shape}")
-    else:
+    elif array.ndim > 2:
+        # One board is checked whole as it is read, but a stack is written batch by batch.
         check_cells(array)
     _fill(out, run)
     return out
