@@ -19,7 +19,7 @@ pub const PRICING_SHARE: f64 = 0.04;
 /// many times the move, in a series and in a single call.
 pub const LEAST_SAVING: f64 = 3.0;
 pub const SERIES_PATIENCE: f64 = 0.25;
-pub const CALL_PATIENCE: f64 = 1.0;
+pub const CALL_PATIENCE: f64 = 3.0;
 
 // Where to start
 
