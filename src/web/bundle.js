@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 
 const LARGEST_GZIPPED = 1_500_000;
@@ -33,7 +34,9 @@ function allowing(text) {
 
 const entries = ["page/style.css", "page/main.js", "worker/worker.js"];
 const [style, page, worker] = await Promise.all(entries.map((entry) => bundled(`src/web/${entry}`)));
-const engine = gzipSync(readFileSync("target/web/engine_bg.wasm"), { level: 9 }).toString("base64");
+// Zopfli packs it a twentieth smaller than zlib does, in the same format.
+const packed = await gzipAsync(readFileSync("target/web/engine_bg.wasm"), { numiterations: 1 });
+const engine = Buffer.from(packed).toString("base64");
 const policy = [
   "default-src 'none'",
   `script-src ${allowing(page)} 'wasm-unsafe-eval'`,
