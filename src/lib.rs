@@ -66,6 +66,8 @@ mod search;
 mod stepper;
 
 mod judge;
+#[cfg(feature = "reverse")]
+mod reverse;
 
 #[cfg(feature = "serde")]
 mod serde;
@@ -94,6 +96,8 @@ pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
 pub use record::{Animation, Picture, Theme};
 pub use record::{Checkpoint, Film, Form, Recorder, Series};
+#[cfg(feature = "reverse")]
+pub use reverse::{Reversal, Reverser, Start, Stop};
 pub use rule::Rule;
 pub use scene::Scene;
 pub use search::{Find, Haul, Search, SearchProgress};

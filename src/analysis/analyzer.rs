@@ -92,7 +92,7 @@ impl Analyzer {
 
     /// For answers that are wanted at once. It gives up after so many generations, or so many cells times
     /// generations, and so gives the same answers on every machine.
-    #[cfg(feature = "viewer")]
+    #[cfg(feature = "reverse")]
     pub(crate) fn with_budget(generations: u64, work: u128) -> Self {
         let limits = Limits {
             generations,

@@ -16,7 +16,7 @@ use super::separate::Separation;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, off_the_plane};
 use crate::pattern::Pattern;
-use crate::support::poll::Progress;
+use crate::support::poll::{Poll, Progress};
 use crate::support::text::{counted, grouped};
 use crate::universe::Universe;
 
@@ -50,11 +50,20 @@ impl Pattern {
         generations: u64,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self> {
+        self.rewound_by(Analyzer::new(), generations, &mut poll)
+    }
+
+    pub(crate) fn rewound_by(
+        &self,
+        mut analyzer: Analyzer,
+        generations: u64,
+        poll: Poll,
+    ) -> Result<Self> {
         if generations == 0 {
             return Ok(self.clone());
         }
         let now = self.clone().without_history();
-        let earlier = Analyzer::new().with_separation(&now, &mut poll, |state, context| {
+        let earlier = analyzer.with_separation(&now, poll, |state, context| {
             rewind(&now, state, generations, context)
         });
         let about = format!("cannot go back {}", counted(generations, "generation"));

@@ -167,8 +167,14 @@ fn copy(from: &[u64], start: usize, count: usize, to: &mut [u64], at: usize) {
         let (word, shift) = ((at + done) / 64, (at + done) % 64);
         if shift == 0 && count - done > 4 * 64 {
             // Whole words, in a loop that the compiler makes into vectors.
-            let (words, first, offset) = ((count - done) / 64 - 1, (start + done) / 64, (start + done) % 64);
-            let pairs = from[first..][..words].iter().zip(&from[first + 1..][..words]);
+            let (words, first, offset) = (
+                (count - done) / 64 - 1,
+                (start + done) / 64,
+                (start + done) % 64,
+            );
+            let pairs = from[first..][..words]
+                .iter()
+                .zip(&from[first + 1..][..words]);
             for (to, (low, high)) in to[word..][..words].iter_mut().zip(pairs) {
                 *to = low >> offset | high << 1 << (63 - offset);
             }

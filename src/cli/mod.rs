@@ -16,7 +16,9 @@ use clap::{CommandFactory, Parser};
 use lifeplane::ErrorKind;
 
 use args::input;
-use commands::{analyze, find, judge, merge, objects, open, patterns, run, search, step, watch};
+use commands::{
+    analyze, find, judge, merge, objects, open, patterns, reverse, run, search, step, watch,
+};
 use failure::Outcome;
 use print::shell;
 
@@ -28,6 +30,7 @@ Examples:
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane step
   lifeplane judge -- python3 solution.py
   lifeplane run acorn -g 5000 --window -50,-50,100,100 -o acorn.npy
+  lifeplane reverse text:HELLO -g 2 -o start.rle
   lifeplane analyze r-pentomino
   lifeplane analyze glider glider@12,1,flip-x,+2
   lifeplane search --count 1e5
@@ -41,6 +44,7 @@ enum Command {
     Step(step::Step),
     Judge(judge::Judge),
     Run(run::Run),
+    Reverse(reverse::Reverse),
     Analyze(analyze::Analyze),
     Objects(objects::Objects),
     Find(find::Find),
@@ -67,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Step(step) => step.execute(),
         Command::Judge(judge) => judge.execute(),
         Command::Run(run) => run.execute(),
+        Command::Reverse(reverse) => reverse.execute(),
         Command::Analyze(analyze) => analyze.execute(),
         Command::Objects(objects) => objects.execute(),
         Command::Find(find) => find.execute(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::catalog::{builtin, soup};
+use crate::catalog::{builtin, soup, text};
 use crate::format::array::cell_list::EMPTY_SETS;
 use crate::format::{Format, apgcode};
 
@@ -14,7 +14,8 @@ pub(super) enum Argument {
     Text,
     /// That of a built-in pattern.
     Name,
-    Soup,
+    /// A soup, or words in the font.
+    Made,
 }
 
 impl Argument {
@@ -24,8 +25,8 @@ impl Argument {
             Self::StandardInput
         } else if path.exists() && !path.is_dir() {
             Self::File
-        } else if text.starts_with(soup::PREFIX) {
-            Self::Soup
+        } else if text.starts_with(soup::PREFIX) || text.starts_with(text::PREFIX) {
+            Self::Made
         } else if Format::from_path(path).is_some() {
             Self::File
         } else if is_pattern(text.trim()) {

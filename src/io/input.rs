@@ -11,7 +11,7 @@ use super::Document;
 use super::argument::Argument;
 use crate::board::Stack;
 use crate::catalog::builtin::{self, Builtin};
-use crate::catalog::{lexicon, soup};
+use crate::catalog::{lexicon, soup, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::detect::Wishes;
 use crate::format::source::{Draft, Item};
@@ -95,15 +95,16 @@ impl Input {
         })
     }
 
-    /// Like [`read`](Self::read), for a built-in pattern, an apgcode or a soup. A misspelt name gets
+    /// Like [`read`](Self::read), for a built-in pattern, an apgcode, a soup or `text:WORDS`. A misspelt name gets
     /// a suggestion.
     ///
     /// # Errors
     ///
     /// If the name is unknown, or the apgcode or the soup's symmetry is not one that can be read.
     pub fn named(name: &str, rule: Option<Rule>) -> Result<Self> {
-        if let Some(soup) = name.strip_prefix(soup::PREFIX) {
-            let (draft, path) = (Box::new(soup::parse(soup)?), None);
+        let words = name.strip_prefix(text::PREFIX).map(text::parse);
+        if let Some(draft) = name.strip_prefix(soup::PREFIX).map(soup::parse).or(words) {
+            let (draft, path) = (Box::new(draft?), None);
             return Ok(Self { draft, path }.with_rule(rule.unwrap_or_default()));
         }
         if apgcode::is_one(name) || apgcode::has_no_cells(name) {
@@ -163,7 +164,7 @@ impl Input {
             Argument::StandardInput => Self::read_as(io::stdin().lock(), wishes),
             Argument::File => Self::of_file(path, wishes),
             Argument::Text => Self::read_as(text.as_bytes(), wishes),
-            Argument::Soup => Self::named(&text, rule),
+            Argument::Made => Self::named(&text, rule),
             Argument::Name => Self::named(&text, rule).map_err(|error| {
                 io::Error::new(
                     io::ErrorKind::NotFound,

@@ -27,6 +27,9 @@ pub(super) struct Style {
     pub(super) theme: Theme,
     #[cfg(feature = "pictures")]
     pub(super) fps: Option<f64>,
+    /// The seconds for which the first and the last frame of a GIF stand.
+    #[cfg(feature = "pictures")]
+    pub(super) hold: Option<f64>,
     pub(super) is_sum: bool,
     /// `None` for a single state.
     pub(super) series: Option<u64>,
@@ -77,6 +80,13 @@ impl Style {
             (None, None) => Picture::fit(window),
             _ => Picture::zoomed(window, self.zoom.unwrap_or(1), self.scale)?,
         };
+        if let Some(seconds) = self
+            .hold
+            .filter(|seconds| !(0.02..=600.0).contains(seconds))
+        {
+            let message = format!("a frame is held for 0.02 to 600 seconds, and not for {seconds}");
+            return Err(Error::invalid(message));
+        }
         let picture = picture.with_theme(self.theme);
         self.fps.map_or(Ok(picture), |fps| picture.with_fps(fps))
     }
@@ -185,7 +195,10 @@ impl<W: Write> Encoder<W> {
             (State::Plain(board), out) => write_frame(style, universe, window, index, board, out)?,
             #[cfg(feature = "pictures")]
             (State::Gif(animation), out) => {
-                animation.push_at(universe, shown.top_left())?;
+                let hold = style
+                    .hold
+                    .filter(|_| index == 0 || index + 1 == style.frames());
+                animation.push_for(universe, shown.top_left(), hold)?;
                 out.write_all(&std::mem::take(animation.buffer()))?;
             }
         }

@@ -62,12 +62,24 @@ impl<W: Write> Animation<W> {
     ///
     /// If the window then reaches off the plane, or writing fails.
     pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
+        self.push_for(universe, top_left.into(), None)
+    }
+
+    /// The same for a frame that may stand for other `seconds` than the rest.
+    pub(super) fn push_for(
+        &mut self,
+        universe: &Universe,
+        top_left: Point,
+        seconds: Option<f64>,
+    ) -> Result<()> {
         let mut picture = self.picture;
         picture.window = Rect::new(top_left, picture.window.width(), picture.window.height())?;
         let frame = gif::Frame {
             width: self.picture.width() as u16,
             height: self.picture.height() as u16,
-            delay: picture.frame_time,
+            delay: seconds.map_or(picture.frame_time, |seconds| {
+                (100.0 * seconds).round() as u16
+            }),
             palette: universe.marks().map(|_| picture.theme.palette()),
             buffer: picture.pixels(universe)?.into(),
             ..gif::Frame::default()

@@ -63,6 +63,8 @@ impl<W: Write> Recorder<W> {
                 theme: Theme::default(),
                 #[cfg(feature = "pictures")]
                 fps: None,
+                #[cfg(feature = "pictures")]
+                hold: None,
                 is_sum: false,
                 series: film.every().map(|_| film.frames()),
             },
@@ -87,6 +89,14 @@ impl<W: Write> Recorder<W> {
     #[must_use]
     pub fn styled(mut self, theme: Theme, fps: Option<f64>) -> Self {
         (self.style.theme, self.style.fps) = (theme, fps);
+        self
+    }
+
+    /// Lets the first and the last frame of a GIF stand for so many seconds, from 0.02 to 600.
+    #[cfg(feature = "pictures")]
+    #[must_use]
+    pub fn holding(mut self, seconds: Option<f64>) -> Self {
+        self.style.hold = seconds;
         self
     }
 

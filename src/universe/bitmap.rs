@@ -56,6 +56,11 @@ impl Bitmap {
         self.0.get(&first).copied().unwrap_or(0)
     }
 
+    #[cfg(feature = "reverse")]
+    pub(crate) fn get(&self, cell: Point) -> bool {
+        self.word(Point::new(cell.x & !63, cell.y)) >> (cell.x & 63) & 1 == 1
+    }
+
     /// The 64 cells of a row from any cell on.
     pub(crate) fn bits_from(&self, cell: Point) -> u64 {
         let first = Point::new(cell.x & !63, cell.y);

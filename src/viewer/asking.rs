@@ -72,12 +72,21 @@ impl Viewer {
         )))
     }
 
-    /// It is an edit, so the generation stays.
-    pub(super) fn rewind(&mut self, generations: u64) -> Result<Answer> {
+    /// It is an edit, so the generation stays. If it `searches`, any start will do.
+    pub(super) fn rewind(&mut self, generations: u64, searches: bool) -> Result<Answer> {
+        if searches && self.universe().rule().alternates() && generations % 2 == 1 {
+            let message =
+                "this rule flips the background, so go back an even number of generations";
+            return Err(Error::invalid(message));
+        }
         self.pause();
         let rest = self.unselected()?;
         Ok(Answer::Task(Task::new(
-            Job::Rewind { generations, rest },
+            Job::Rewind {
+                generations,
+                rest,
+                searches,
+            },
             self.selected(),
         )))
     }

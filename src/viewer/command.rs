@@ -90,6 +90,8 @@ pub enum Command {
     Replace { needle: String, with: String },
     /// Moves the selected objects back in time, or all.
     Rewind { generations: String },
+    /// Replaces the selected cells, or all, with any that become them.
+    Reverse { generations: String },
     /// Ends the finding, replacing or going back that is under way.
     StopTask,
     /// Asks for the verdict on the selection, or on all, within so many generations.

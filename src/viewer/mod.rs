@@ -210,7 +210,10 @@ impl Viewer {
             Command::Find { needle } => return self.find(&needle, None),
             Command::Replace { needle, with } => return self.find(&needle, Some(&with)),
             Command::Rewind { generations } => {
-                return self.rewind(parse_count(generations.trim())?);
+                return self.rewind(parse_count(generations.trim())?, false);
+            }
+            Command::Reverse { generations } => {
+                return self.rewind(parse_count(generations.trim())?, true);
             }
             Command::Analyze { generations } => {
                 return Ok(self.analyze(parse_count(generations.trim())?));

@@ -9,6 +9,7 @@ use crate::analysis::{Analyzer, Kind};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::reverse::Reverser;
 use crate::support::poll::Poll;
 use crate::support::text::{counted, grouped};
 use crate::universe::Universe;
@@ -28,10 +29,11 @@ pub(super) enum Job {
         needle: Pattern,
         with: Pattern,
     },
-    /// The task's cells go back, and the `rest` stay.
+    /// The task's cells go back, and the `rest` stay. Unless it `searches` for any start, they must be objects.
     Rewind {
         generations: u64,
         rest: Pattern,
+        searches: bool,
     },
 }
 
@@ -134,19 +136,33 @@ impl Task {
                 let notice = format!("replaced in {}", counted(matches.len() as u64, "place"));
                 Finding::Replaced(pattern.replaced(&matches, with, poll)?, notice)
             }
-            Job::Rewind { generations, rest } => rewind(pattern, rest, *generations, poll)?,
+            &Job::Rewind {
+                generations,
+                ref rest,
+                searches,
+            } => {
+                let earlier = match searches {
+                    true => Reverser::new().predecessor(pattern, generations, &mut *poll)?,
+                    false => pattern.rewound(generations, &mut *poll)?,
+                };
+                beside(rest, (earlier.cells_only(), pattern), generations, poll)?
+            }
         };
         Ok(Outcome::Finding(finding.into()))
     }
 }
 
-/// The marks stay where they are. On their way back to their places, the objects must not touch the `rest`.
-fn rewind(now: &Pattern, rest: &Pattern, generations: u64, poll: Poll) -> Result<Finding> {
-    let earlier = now.rewound(generations, &mut *poll)?.cells_only();
+/// The marks stay where they are. On their way from `earlier` to `now`, the cells must not touch the `rest`.
+fn beside(
+    rest: &Pattern,
+    (earlier, now): (Pattern, &Pattern),
+    generations: u64,
+    poll: Poll,
+) -> Result<Finding> {
     let moved = rest.union(&now.difference(now)?)?.union(&earlier)?;
     let mut later = |pattern: &Pattern| {
         let walled = pattern.two_state().unwrap_or_else(|_| pattern.clone());
-        let mut universe = Universe::new(&walled.with_generation(0))?;
+        let mut universe = Universe::new(&walled.with_generation(now.generation % 2))?;
         universe.advance_with(generations, &mut *poll)?;
         Ok::<_, Error>(universe.to_pattern().cells_only())
     };

@@ -145,3 +145,14 @@ fn options_that_would_do_nothing_are_refused() {
         assert_eq!(lifeplane(arguments, "").status, Some(2), "{arguments}");
     }
 }
+
+#[test]
+fn the_first_and_the_last_frame_are_held() {
+    let (_, frames) = gif("run glider -g 3 --fps 10 --hold 2.5", "");
+    assert!(frames.iter().map(|frame| frame.0).eq([250, 10, 10, 250]));
+    assert!(
+        lifeplane("run glider -g 3 --to gif --hold -1", "")
+            .err
+            .contains("0.02 to 600")
+    );
+}

@@ -5,6 +5,7 @@ mod interruptions;
 mod judge;
 mod manual;
 mod outputs;
+mod reverse;
 mod safety;
 mod saved;
 mod scenes;

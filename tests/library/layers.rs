@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "scene"],
     &["record"],
     &["stepper", "search"],
-    &["judge"],
+    &["judge", "reverse"],
     &["serde"],
     &["viewer"],
     &["web"],

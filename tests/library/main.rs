@@ -25,6 +25,8 @@ mod reading;
 mod reading_arrays;
 mod reading_patterns;
 mod recording;
+#[cfg(feature = "reverse")]
+mod reverse;
 mod rules;
 mod scenes;
 mod search;

@@ -59,6 +59,25 @@ test("ships are moved back, and what is in the way is named", async (open) => {
   await user.sees("#rewind-form .error", /annot go back 40 generations/);
 });
 
+test("a name is stamped, and an earlier generation runs into it", async (open) => {
+  const user = await open("x = 0, y = 0\n!");
+  await user.click("Build");
+  await user.page.fill("#words", "Hi");
+  await user.click("Stamp the letters");
+  await user.click("Put down");
+  await user.sees("#population", /^[1-9]/);
+  const name = await user.cells();
+  if (!(await user.page.isVisible("#reverse-form"))) await user.click("Build");
+  await user.click("Find an earlier generation");
+  await eventually(
+    () => user.cells(),
+    (cells) => cells !== name,
+  );
+  await user.page.locator("#cells").focus();
+  await user.press("Space");
+  await eventually(() => user.cells(), name);
+});
+
 test("the verdict has the escaping ships and the range of rules", async (open) => {
   const user = await open("r-pentomino");
   await user.click("Analyze");

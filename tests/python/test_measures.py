@@ -101,7 +101,7 @@ def test_a_long_search_for_fates_shows_its_progress_and_heeds_ctrl_c(monkeypatch
             pass
 
     monkeypatch.setattr("sys.stderr", terminal := Terminal())
-    monkeypatch.setattr("lifeplane._measures.PROGRESS_DELAY", 0)
+    monkeypatch.setattr("lifeplane._progress.PROGRESS_DELAY", 0)
     chaos = np.random.default_rng(4).integers(0, 2, (1200, 32, 32))
     with pytest.raises(KeyboardInterrupt):
         lp.fates(chaos, rule="B34/S34", edges="wrap", max_generations=10**15, progress=True)

@@ -58,7 +58,7 @@ impl TimesArgs {
     }
 }
 
-fn read_counts(path: &Path) -> Outcome<Vec<u64>> {
+pub fn read_counts(path: &Path) -> Outcome<Vec<u64>> {
     let fault = |cause: String| {
         let message = format!("{}: {cause}", shell::path(path));
         Failure::new(ErrorKind::InvalidInput, message)

@@ -12,7 +12,7 @@ use crate::cli::print::progress::RunProgress;
 use crate::cli::print::shell;
 
 pub const PATTERN_HELP: &str =
-    "A file, - for standard input, a built-in name, an apgcode or soup:ID";
+    "A file, - for standard input, a built-in name, an apgcode, soup:ID or text:WORDS";
 pub const RULE_HELP: &str =
     "Run under this rule and not the pattern's own: B36/S23, HighLife, B3/S23:T64,64";
 pub const HISTORY_HELP: &str = "Begin a history on a plain pattern, so that it gains its envelope: the cells that have ever lived";

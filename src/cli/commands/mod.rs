@@ -7,6 +7,7 @@ pub mod merge;
 pub mod objects;
 pub mod open;
 pub mod patterns;
+pub mod reverse;
 pub mod run;
 pub mod search;
 pub mod step;

@@ -66,7 +66,10 @@ impl Memo {
         if self.looks * SLOTS_PER_ENTRY > self.slots.len() {
             // The first trial is for learning, and so costs no rest.
             (self.resting, self.next_rest) = match 2 * self.hits < self.looks {
-                true => (self.next_rest * self.looks, (2 * self.next_rest).clamp(1, LONGEST_REST)),
+                true => (
+                    self.next_rest * self.looks,
+                    (2 * self.next_rest).clamp(1, LONGEST_REST),
+                ),
                 false => (0, 0),
             };
             (self.looks, self.hits) = (0, 0);

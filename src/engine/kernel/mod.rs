@@ -175,7 +175,9 @@ impl Kernel {
         memo: Option<&mut Memo>,
     ) -> Block<V> {
         let (mut before, mut slot) = (Words([[0; 8]; 8]), None);
-        if let Some(memo) = memo.filter(|_| clip.is_none()) && memo.is_awake() {
+        if let Some(memo) = memo.filter(|_| clip.is_none())
+            && memo.is_awake()
+        {
             eight!(i => rows[i].store(&mut before.0[i]));
             match memo.recall(&before, stride) {
                 Recall::Known(later) => return eight!(i => V::load(&later.0[i])),

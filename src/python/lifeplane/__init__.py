@@ -3,6 +3,7 @@
 - `step` runs a bounded board or a million of them, and `explain` shows why each cell lives or dies.
 - `judge` tests a step of your own, and finds the smallest case that it gets wrong.
 - `populations` and `fates` measure such boards as they run, and `picture` draws them.
+- `reverse` finds starts that become such boards, or proves that there are none.
 - A `Pattern` is cells on the plane as a value: read, run, placed, drawn and analysed.
 - A `Universe` holds such cells and changes in place.
 - `search` runs random soups, and counts what they leave in a `Haul`.
@@ -16,6 +17,7 @@ from ._image import Image
 from ._judge import Report, judge
 from ._measures import Fates, fates, populations
 from ._plane import Pattern, Universe, names
+from ._reverse import Starts, reverse
 from ._rules import rule_counts, rule_from_counts
 from ._search import Haul, search
 
@@ -26,6 +28,7 @@ __all__ = [
     "Image",
     "Pattern",
     "Report",
+    "Starts",
     "Universe",
     "explain",
     "fates",
@@ -34,6 +37,7 @@ __all__ = [
     "names",
     "picture",
     "populations",
+    "reverse",
     "rule_counts",
     "rule_from_counts",
     "search",
@@ -42,5 +46,5 @@ __all__ = [
 __version__: str = _native.VERSION
 
 # Pickles hold these names, and must outlast the private modules.
-for _class in (Explanation, Fates, Haul, Image, Pattern, Report, Universe):
+for _class in (Explanation, Fates, Haul, Image, Pattern, Report, Starts, Universe):
     _class.__module__ = __name__

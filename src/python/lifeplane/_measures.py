@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _results
 from ._arguments import Window, as_boards, natural
 from ._cells import BATCH_CELLS, Batch, as_bytes, batches, refuse_stray
+from ._progress import ProgressLine
 from ._runs import Run, checked, warn_of_channel
-
-# In seconds. A shorter call shows no progress.
-PROGRESS_DELAY = 1
 
 
 def _batches(boards: NDArray[Any]) -> Iterator[Batch]:
@@ -122,7 +118,7 @@ def fates(
     )
     table, kind = np.empty((*array.shape[:-2], 4), np.int64), np.empty(array.shape[:-2], "U10")
     census: Counter[str] = Counter()
-    line = _ProgressLine(kind.size, progress)
+    line = ProgressLine(kind.size, progress)
     try:
         for batch in _batches(array):
             rows = table[batch]
@@ -136,22 +132,3 @@ def fates(
         line.clear()
     lifespan, period, population = (table[..., column].copy() for column in range(3))
     return Fates(lifespan, period, population, kind, dict(census.most_common()))
-
-
-class _ProgressLine:
-    """Counts boards on one line of standard error. `before` is those of the earlier batches."""
-
-    def __init__(self, boards: int, is_wanted: bool | None) -> None:
-        if is_wanted is None:
-            is_wanted = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-        self.before, self._boards, self._text = 0, boards, ""
-        self._due = time.monotonic() + PROGRESS_DELAY if is_wanted else math.inf
-
-    def show(self, done: int) -> None:
-        if time.monotonic() >= self._due:
-            self._text = f"{self.before + done:,} of {self._boards:,} boards"
-            print(f"\r{self._text}", end="", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._text:
-            print(f"\r{' ' * len(self._text)}\r", end="", file=sys.stderr, flush=True)

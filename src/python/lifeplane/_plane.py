@@ -245,15 +245,16 @@ class _Cells:
         margin: int | None = None,
         theme: str = "dark",
         fps: float | None = None,
+        hold: float | None = None,
     ) -> Image:
         """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames.
 
         It shows 14 frames a second, or `fps`, up to 50. With `loop` it runs `generations` first, and then
         shows one period without a seam: of an oscillator, a tracked spaceship, or a gun, puffer or rake
-        whose streams have filled the window.
+        whose streams have filled the window. The first and the last frame stand for `hold` seconds.
         """
         film = self._film(generations, every, window, follow, track, margin=margin, loop=loop, is_gif=True)
-        return Image(film.gif(_look(zoom, scale, theme, fps)))
+        return Image(film.gif(_look(zoom, scale, theme, fps), hold))
 
     def save(self, path: FilePath, *, window: Window | None = None) -> None:
         """Writes the cells, or those in `window`, whole or not at all.
@@ -266,7 +267,9 @@ class _Cells:
             return
         pattern = self._pattern()
         pattern.save(path, None if window is None else as_window(window))
-        if pattern.has_history() and not os.fspath(path).lower().removesuffix(".gz").endswith((".rle", ".mc")):
+        if pattern.has_history() and not os.fspath(path).lower().removesuffix(".gz").endswith(
+            (".rle", ".mc")
+        ):
             message = f"{os.fspath(path)} has only the live cells: .rle, .mc and .png have the marks too"
             warnings.warn(message, stacklevel=2)
 
@@ -312,8 +315,8 @@ class Pattern(_Cells):
     Args:
         *parts: An array of 0 and 1, whose top-left is then at 0,0, or which is centred if `rule` names a
             bounded grid. Or a set of pairs of x and y. Or paths and whatever the command line takes: a
-            file, a built-in name, an apgcode, "soup:ID", or the text of a pattern. Several are united,
-            and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
+            file, a built-in name, an apgcode, "soup:ID", "text:WORDS", or the text of a pattern. Several
+            are united, and "PART@X,Y[,TURN][,+N]" runs, turns and places one. None is an empty plane.
         rule: Replaces the pattern's own. One with two states drops the marks of a text or a file.
         frame: Picks one board of a stack: from 0, or from the end if negative.
         history: Begins a history, which notes the envelope as the cells run. Input in LifeHistory has one.
@@ -384,6 +387,16 @@ class Pattern(_Cells):
     def rewind(self, generations: int = 1) -> Pattern:
         """A new pattern, so many generations earlier, if it is made of objects that have not met since."""
         return self._of(self._cells.rewound(natural("generations", generations)))
+
+    def predecessor(
+        self, generations: int = 1, *, margin: int | None = None, effort: int | None = None
+    ) -> Pattern:
+        """Any pattern that becomes this one in `generations`, within `margin` cells of its bounds.
+
+        `effort` is as for `reverse`. If none is found, the `ValueError` says whether that is proved.
+        """
+        limits = optional("effort", effort), None if margin is None else natural("margin", margin), 1
+        return self._of(_native.predecessor(self._cells, natural("generations", generations), limits))
 
     def replace(self, needle: Source, new: Source) -> Pattern:
         """With `new` in each place that `find` lists for `needle`.

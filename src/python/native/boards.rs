@@ -78,7 +78,7 @@ impl When<'_> {
 /// The number of boards, their height and their width, and their cells.
 type Cells<'a> = ([usize; 3], &'a [u8]);
 
-fn cells<'a>(boards: &'a PyReadonlyArrayDyn<u8>) -> PyResult<Cells<'a>> {
+pub fn cells<'a>(boards: &'a PyReadonlyArrayDyn<u8>) -> PyResult<Cells<'a>> {
     let (&[ref leading @ .., height, width], true) = (boards.shape(), boards.is_c_contiguous())
     else {
         return Err(PyValueError::new_err("these are no boards in C order"));

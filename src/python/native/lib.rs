@@ -8,6 +8,7 @@ mod call;
 mod haul;
 mod judge;
 mod pattern;
+mod starts;
 mod universe;
 
 #[pyo3::pymodule]
@@ -25,6 +26,8 @@ mod _native {
     use crate::judge::judge;
     #[pymodule_export]
     use crate::pattern::{Pattern, names, write_file};
+    #[pymodule_export]
+    use crate::starts::{predecessor, reverse};
     #[pymodule_export]
     use crate::universe::{Film, Universe};
 

@@ -253,9 +253,9 @@ impl Film {
         })
     }
 
-    fn gif(&mut self, py: Python, look: Look) -> Outcome<Vec<u8>> {
+    fn gif(&mut self, py: Python, look: Look, hold: Option<f64>) -> Outcome<Vec<u8>> {
         detached(py, |signals| {
-            let recorder = recorder(Form::Gif, self.plan, look)?;
+            let recorder = recorder(Form::Gif, self.plan, look)?.holding(hold);
             Ok(recorder.record(&mut self.universe, |_| signals.poll())?)
         })
     }

@@ -71,6 +71,20 @@ fn matches_hold_until_the_cells_change() {
 }
 
 #[test]
+fn an_earlier_generation_of_the_selection_runs_into_it_and_can_be_undone() {
+    let mut viewer = open("b2o27b2o$2o28b2o$bo!");
+    let now = viewer.universe().to_pattern();
+    viewer.select((0, 0), (3, 3));
+    viewer.act(Command::Reverse {
+        generations: "2".into(),
+    });
+    let earlier = viewer.universe().to_pattern();
+    assert!(earlier.advanced(2).unwrap().same_cells(&now) && !earlier.same_cells(&now));
+    viewer.act(Command::Undo);
+    assert_eq!(viewer.universe().to_pattern(), now);
+}
+
+#[test]
 fn only_the_selected_objects_go_back() {
     let mut viewer = open("bo7b2o$2bo6b2o$3o!");
     viewer.select((0, 0), (3, 3));

@@ -1,9 +1,10 @@
-// The builder's panel: the marks of LifeHistory, finding and replacing, and moving objects back.
+// The builder's panel: the marks of LifeHistory, finding and replacing, and going back.
 
 import { canvas } from "./canvas.js";
 import { byId, make, setText, show } from "./dom.js";
+import { paste } from "./files.js";
 import { onSubmit } from "./notices.js";
-import { current } from "./panels.js";
+import { current, returnToPlane } from "./panels.js";
 import { choose } from "./pointer.js";
 import { command, pending, tell, watch } from "./viewer.js";
 
@@ -53,4 +54,10 @@ export function start() {
   onSubmit("find-form", () => command({ do: "find", needle: typed("needle") }));
   onSubmit("replace-form", () => command({ do: "replace", needle: typed("needle"), with: typed("replacement") }));
   onSubmit("rewind-form", () => command({ do: "rewind", generations: byId("rewind-by", HTMLInputElement).value }));
+  onSubmit("reverse-form", () => command({ do: "reverse", generations: byId("reverse-by", HTMLInputElement).value }));
+  onSubmit("words-form", async () => {
+    const words = byId("words", HTMLInputElement);
+    await paste(`text:${words.value || words.placeholder}`);
+    returnToPlane();
+  });
 }

@@ -78,6 +78,9 @@ pub struct Run {
     destination: Destination,
     #[command(flatten)]
     picture: PictureArgs,
+    /// Let the first and the last frame of a gif stand for so many seconds
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    hold: Option<f64>,
     #[command(flatten)]
     tuning: Tuning,
     #[arg(long, value_name = "SIZE", help = MEMORY_HELP, value_parser = numbers::size)]
@@ -101,7 +104,8 @@ impl Run {
         let PictureArgs { scale, theme, fps } = self.picture;
         let recorder = Recorder::new(out, to.form(), film)
             .zoomed(self.zoom, scale)
-            .styled(theme.unwrap_or_default(), fps);
+            .styled(theme.unwrap_or_default(), fps)
+            .holding(self.hold);
         if self.sum {
             recorder.summed()
         } else {
@@ -123,6 +127,8 @@ impl Run {
             && !to.form().needs_window()
         {
             "--margin adds to a window, so it needs --window with"
+        } else if self.hold.is_some() && to != To::Gif {
+            "--hold is for gif, not for"
         } else if self.zoom.is_some() && !to.form().needs_window() {
             "--zoom is for json, csv, npy, png and gif, not for"
         } else if self.sum && !matches!(to, To::Json | To::Csv | To::Npy | To::Png) {
@@ -200,8 +206,9 @@ impl Run {
         }
         if self.generations < 0 {
             let mut bar = RunProgress::without_end();
-            pattern =
-                pattern.rewound(self.generations.unsigned_abs() as u64, |now| bar.poll(now))?;
+            let earlier =
+                pattern.rewound(self.generations.unsigned_abs() as u64, |now| bar.poll(now));
+            pattern = earlier.map_err(with_reverse)?;
         }
         Ok(pattern)
     }
@@ -235,6 +242,7 @@ impl Run {
             ("scale", self.picture.scale.map(|scale| scale.to_string())),
             ("theme", self.picture.theme.map(|theme| theme.to_string())),
             ("fps", self.picture.fps.map(|fps| fps.to_string())),
+            ("hold", self.hold.map(|seconds| seconds.to_string())),
             ("to", (!is_implied).then(|| to.name())),
         ]);
         for (flag, is_set) in [
@@ -274,6 +282,18 @@ fn spelled(options: &[(&str, Option<String>)]) -> String {
         .iter()
         .filter_map(|(name, value)| Some(format!(" --{name} {}", value.as_ref()?)))
         .collect()
+}
+
+/// For a pattern that cannot be moved back.
+fn with_reverse(error: lifeplane::Error) -> Failure {
+    let mut failure = Failure::from(error);
+    if matches!(
+        failure.kind,
+        Some(ErrorKind::InvalidInput | ErrorKind::Unsupported)
+    ) {
+        failure.message += "\n`lifeplane reverse` searches for any start that becomes the pattern.";
+    }
+    failure
 }
 
 /// For a pattern that can be neither tracked nor looped.

@@ -1,0 +1,302 @@
+//! Which questions the solver is asked for one stop, and what its answers prove.
+//!
+//! The time that it takes varies wildly with its first guesses. So it is asked in rounds, each with another
+//! guess and a larger budget. On a board there is one question, and a no is a proof.
+//!
+//! The plane has no end. There a start is looked for within a *reach* of the stop's live cells, which grows from
+//! round to round, and a no proves nothing. Two other questions can give a proof. One has every cell within a given
+//! margin. The other holds only the cells near the stop to the rule, and lets those around them be anything. If
+//! even that has no solution, the stop is a Garden of Eden.
+//!
+//! Many generations at once are soon too hard. So each round also goes back one generation at a time.
+
+use std::ops::Range;
+
+use super::clauses::Rules;
+use super::formula::{Answer, Formula, Guess, Layer};
+use super::solver::{DEAD_END, Solver};
+use super::start::{Reversal, Start};
+use super::stop::Stop;
+use crate::analysis::Analyzer;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{Point, Rect};
+use crate::support::hash::HashMap;
+use crate::support::poll::Poll;
+use crate::support::text::grouped;
+use crate::universe::bitmap::Bitmap;
+
+/// The most cells in all layers of a formula, and about what each of them takes.
+const MOST_CELLS: u64 = 1 << 17;
+const BYTES_PER_CELL: u64 = 12 << 10;
+
+/// The budget of the first round, in dead ends. It is for a sparse start.
+const FIRST_BUDGET: u64 = 300;
+
+/// That of the second round, and how much each later one has of the one before. On the plane a reach that is
+/// too small makes a question hard, so the rounds are shorter.
+const ON_A_GRID: (u64, u64) = (30_000, 4);
+const ON_THE_PLANE: (u64, u64) = (8_000, 2);
+
+/// While the solver gives no answer, the reach grows to this, and by one for each generation.
+const AMPLE_REACH: u64 = 3;
+
+/// For more generations than this, a search also goes back one at a time.
+const FEW_GENERATIONS: u64 = 3;
+
+/// The effort for seeing that a stop is only ships and oscillators: their periods, and cells times generations.
+const OBJECTS: (u64, u128) = (128, 1 << 18);
+
+pub(super) struct Search<'a> {
+    stop: &'a Stop,
+    rules: &'a Rules,
+    /// On the plane, where the start must lie.
+    limit: Option<Rect>,
+    images: HashMap<Point, Point>,
+    /// The work that is left, and the number of the round.
+    work: u64,
+    round: u32,
+}
+
+/// The cells that may live before a stop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Room {
+    /// In each generation, those within this reach of the stop's.
+    Near(u64),
+    /// All that a start on the grid or within the limit could have.
+    Whole,
+    /// One generation, with any cells around those within this reach.
+    Open(u64),
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(stop: &'a Stop, rules: &'a Rules, margin: Option<u64>, effort: u64) -> Self {
+        let bounds = stop.pattern.bounds().filter(|_| stop.grid().is_none());
+        let widened =
+            |(bounds, margin): (Rect, u64)| bounds.with_margin(margin).unwrap_or(Rect::PLANE);
+        Self {
+            stop,
+            rules,
+            limit: bounds.zip(margin).map(widened),
+            images: HashMap::default(),
+            work: effort.saturating_mul(DEAD_END),
+            round: 0,
+        }
+    }
+
+    /// About the memory of its first question. Fails if even one generation is too much.
+    pub(super) fn first_bytes(&self) -> Result<u64> {
+        let population = self.stop.pattern.population();
+        let cells = match self.stop.grid() {
+            Some(grid) => area(grid),
+            None if population > MOST_CELLS.into() => population,
+            None => grown(&Bitmap::of_tree(&self.stop.pattern.tree), 2)
+                .population()
+                .into(),
+        };
+        if cells > MOST_CELLS.into() && self.stop.generations > 0 {
+            let message = format!(
+                "{} cells are too many to search: the limit is {}",
+                grouped(u64::try_from(cells).unwrap_or(u64::MAX)),
+                grouped(MOST_CELLS)
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok((cells as u64)
+            .saturating_mul(self.stop.generations)
+            .min(MOST_CELLS)
+            * BYTES_PER_CELL)
+    }
+
+    pub(super) fn run(mut self, poll: Poll) -> Result<Start> {
+        let (stop, generations) = (self.stop, self.stop.generations);
+        if let Some(cells) = self.without_solver(poll)? {
+            return stop.start_of(cells);
+        }
+        self.images = stop.images();
+        let (cells, is_plane) = (Bitmap::of_tree(&stop.pattern.tree), stop.grid().is_none());
+        let mut reach: u64 = 1;
+        while self.work > 0 {
+            let is_at_limit = self
+                .limit
+                .zip(stop.pattern.bounds())
+                .is_some_and(|(limit, bounds)| reach > limit.left.abs_diff(bounds.left) + 1);
+            let room = if is_plane && !is_at_limit {
+                Room::Near(reach)
+            } else {
+                Room::Whole
+            };
+            let answer = self.ask(&cells, 0..generations, room, poll)?;
+            if let Some(Answer::Start(start)) = answer {
+                return stop.start_of(start);
+            }
+            let is_impossible = matches!(answer, Some(Answer::Impossible));
+            if is_plane && (is_impossible || generations == 1) {
+                let last = generations - 1..generations;
+                if let Some(Answer::Impossible) =
+                    self.ask(&cells, last, Room::Open(reach + 1), poll)?
+                {
+                    return Ok(Start::without(Reversal::GardenOfEden));
+                }
+            }
+            if is_impossible && room == Room::Whole {
+                return Ok(Start::without(Reversal::None));
+            } else if (generations > FEW_GENERATIONS || answer.is_none())
+                && let Some(start) = self.step_by_step(&cells, poll)?
+            {
+                return stop.start_of(start);
+            } else if answer.is_none() && generations == 1 {
+                break;
+            }
+            if is_impossible
+                || self.limit.is_some()
+                || reach < AMPLE_REACH.saturating_add(generations)
+            {
+                reach = (reach + reach.div_ceil(3)).min(MOST_CELLS);
+            }
+            self.round += u32::from(!is_impossible);
+        }
+        Ok(Start::without(Reversal::Undecided))
+    }
+
+    /// The start of no generations, of an empty plane, or of objects that need only be moved back.
+    fn without_solver(&self, poll: Poll) -> Result<Option<Vec<Point>>> {
+        let (pattern, generations) = (&self.stop.pattern, self.stop.generations);
+        if generations == 0 || (pattern.bounds().is_none() && self.stop.grid().is_none()) {
+            return Ok(Some(pattern.cells().collect()));
+        } else if self.stop.grid().is_some() || pattern.rule.has_b0() {
+            return Ok(None);
+        }
+        match pattern.rewound_by(
+            Analyzer::with_budget(OBJECTS.0, OBJECTS.1),
+            generations,
+            poll,
+        ) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
+            earlier => {
+                let cells = earlier.ok().map(|earlier| Vec::from_iter(earlier.cells()));
+                Ok(cells.filter(|cells| cells.iter().all(|&cell| self.allows(cell))))
+            }
+        }
+    }
+
+    fn allows(&self, cell: Point) -> bool {
+        self.limit.is_none_or(|limit| limit.contains(cell))
+    }
+
+    /// Takes the first parent that it finds, again and again.
+    fn step_by_step(&mut self, stop: &Bitmap, poll: Poll) -> Result<Option<Vec<Point>>> {
+        let mut cells = stop.clone();
+        for generation in (0..self.stop.generations).rev() {
+            let rooms = match self.stop.grid() {
+                Some(_) => vec![Room::Whole],
+                None => (1..=AMPLE_REACH).map(Room::Near).collect(),
+            };
+            let mut parent: Option<Vec<Point>> = None;
+            for room in rooms {
+                if let Some(Answer::Start(found)) =
+                    self.ask(&cells, generation..generation + 1, room, poll)?
+                {
+                    parent = Some(found);
+                    break;
+                }
+            }
+            match parent.filter(|_| self.work > 0 || generation == 0) {
+                Some(parent) => cells = Bitmap::of_cells(parent),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(cells.cells()))
+    }
+
+    /// Asks for the `generations` before `stop`, counted from the start. `None` if the formula would be too large.
+    fn ask(
+        &mut self,
+        stop: &Bitmap,
+        generations: Range<u64>,
+        room: Room,
+        poll: Poll,
+    ) -> Result<Option<Answer>> {
+        let is_one_of_many = generations.end - generations.start < self.stop.generations;
+        let Some(layers) = self.layers(stop, generations, room) else {
+            self.work = self.work.saturating_sub(FIRST_BUDGET * DEAD_END);
+            return Ok(None);
+        };
+        let (second, growth) = self.stop.grid().map_or(ON_THE_PLANE, |_| ON_A_GRID);
+        let (guess, dead_ends) = match self.round {
+            0 => (Guess::AlwaysDead, FIRST_BUDGET),
+            round => (
+                [Guess::AsInStop, Guess::Dead][round as usize % 2],
+                second.saturating_mul(growth.saturating_pow(round - 1)),
+            ),
+        };
+        // Only a sparse parent is likely to have one of its own, and each round needs another.
+        let (guess, seed) = match is_one_of_many && !matches!(room, Room::Open(_)) {
+            true => (Guess::AlwaysDead, self.round),
+            false => (guess, 0),
+        };
+        let budget = self.work.min(dead_ends.saturating_mul(DEAD_END));
+        let (images, mut solver) = (&self.images, Solver::new(seed, budget, poll));
+        let answer = Formula {
+            layers,
+            stop,
+            images,
+        }
+        .solve(guess, &mut solver)?;
+        self.work = self.work.saturating_sub(solver.work());
+        Ok(Some(answer))
+    }
+
+    fn layers(&self, stop: &Bitmap, generations: Range<u64>, room: Room) -> Option<Vec<Layer<'a>>> {
+        let (count, is_start) = (generations.end - generations.start, generations.start == 0);
+        let fits = |cells: u128| cells.saturating_mul(count.into()) <= MOST_CELLS.into();
+        let mut free = match (room, self.stop.grid().or(self.limit)) {
+            (Room::Whole, Some(all)) => Bitmap::of_cells(fits(area(all)).then(|| cells_of(all))?),
+            (Room::Near(reach) | Room::Open(reach), _) => grown(stop, reach),
+            (Room::Whole, None) => return None,
+        };
+        let mut layers: Vec<Layer> = Vec::new();
+        for generation in generations {
+            let around = free.grown();
+            fits(free.population().into()).then_some(())?;
+            let (mut own, ruled) = match room {
+                Room::Whole if self.stop.grid().is_some() => (free.cells(), free.cells()),
+                Room::Open(_) => (around.cells(), free.cells()),
+                _ => (free.cells(), around.cells()),
+            };
+            if matches!(room, Room::Near(_)) && is_start && layers.is_empty() {
+                own.retain(|&cell| self.allows(cell));
+            } else if room == Room::Whole && self.stop.grid().is_none() {
+                free = around;
+            }
+            let table = self.stop.table_at(generation);
+            layers.push(Layer {
+                free: own,
+                ruled,
+                table,
+                causes: self.rules.causes(&table),
+            });
+        }
+        Some(layers)
+    }
+}
+
+/// With all cells within `reach`, or with more than any formula takes.
+fn grown(cells: &Bitmap, reach: u64) -> Bitmap {
+    let mut all = cells.clone();
+    for _ in 0..reach {
+        if !(1..=MOST_CELLS).contains(&all.population()) {
+            break;
+        }
+        all = all.grown();
+    }
+    all
+}
+
+fn area(rect: Rect) -> u128 {
+    u128::from(rect.width()) * u128::from(rect.height())
+}
+
+fn cells_of(rect: Rect) -> impl Iterator<Item = Point> {
+    (rect.top..rect.bottom)
+        .flat_map(move |y| (rect.left..rect.right).map(move |x| Point::new(x, y)))
+}
