@@ -59,7 +59,7 @@ impl Default for Reverser {
 
 impl Reverser {
     /// It takes about 20 seconds to spend.
-    pub const DEFAULT_EFFORT: u64 = 500_000;
+    pub const DEFAULT_EFFORT: u64 = 200_000;
 
     /// With the default effort, no margin, and a thread for each core.
     pub fn new() -> Self {

@@ -32,7 +32,11 @@ const BYTES_PER_CELL: u64 = 12 << 10;
 /// The budget of the first round, in dead ends. It is for a sparse start.
 const FIRST_BUDGET: u64 = 300;
 
-/// That of the second round, and how much each later one has of the one before. On the plane a reach that is
+/// That round is seldom worth its time on a grid of more cells than this, of which over one in so many lives.
+const SMALL_GRID: u128 = 256;
+const CROWDED: u128 = 16;
+
+/// The budget of the second round, and how much each later one has of the one before. On the plane a reach that is
 /// too small makes a question hard, so the rounds are shorter.
 const ON_A_GRID: (u64, u64) = (30_000, 4);
 const ON_THE_PLANE: (u64, u64) = (8_000, 2);
@@ -114,6 +118,9 @@ impl<'a> Search<'a> {
         }
         self.images = stop.images();
         let (cells, is_plane) = (Bitmap::of_tree(&stop.pattern.tree), stop.grid().is_none());
+        let is_crowded =
+            |area: u128| area > SMALL_GRID && stop.pattern.population() * CROWDED > area;
+        self.round = u32::from(stop.grid().map(area).is_some_and(is_crowded));
         let mut reach: u64 = 1;
         while self.work > 0 {
             let is_at_limit = self
@@ -158,10 +165,17 @@ impl<'a> Search<'a> {
         Ok(Start::without(Reversal::Undecided))
     }
 
-    /// The start of no generations, of an empty plane, or of objects that need only be moved back.
+    /// The start of no generations, of what never changes, or of objects that need only be moved back.
     fn without_solver(&self, poll: Poll) -> Result<Option<Vec<Point>>> {
         let (pattern, generations) = (&self.stop.pattern, self.stop.generations);
-        if generations == 0 || (pattern.bounds().is_none() && self.stop.grid().is_none()) {
+        let is_empty = pattern.bounds().is_none() && self.stop.grid().is_none();
+        let is_still = || {
+            !pattern.rule.has_b0()
+                && pattern
+                    .advanced(1)
+                    .is_ok_and(|next| next.same_cells(pattern))
+        };
+        if generations == 0 || is_empty || is_still() {
             return Ok(Some(pattern.cells().collect()));
         } else if self.stop.grid().is_some() || pattern.rule.has_b0() {
             return Ok(None);

@@ -141,6 +141,12 @@ fn far_objects_and_far_pasts_cost_little_and_a_vast_stop_is_refused() {
         reverse(Reverser::new(), &glider, 1 << 40).result(),
         Reversal::Found
     );
+    let block = Board::from_rows(&[[1, 1, 0], [1, 1, 0]]).unwrap();
+    let still = Stop::of_board(&block, Rule::default(), Edges::Dead, 1 << 40).unwrap();
+    assert_eq!(
+        Reverser::new().run(&[still], go_on).unwrap()[0].board(),
+        Some(&block)
+    );
     let vast = Pattern::named("gosper-glider-gun")
         .unwrap()
         .advanced(1 << 40)

@@ -163,9 +163,14 @@ fn unite(
     })
 }
 
-/// Reads one argument without a placement, and passes on any remarks about it.
-pub fn open(argument: &Path, rule: Option<&str>) -> Outcome<Input> {
-    open_with(argument, |argument| Input::from_argument(argument, rule))
+/// Reads the live cells of one argument without a placement, and passes on any remarks about it. Fails if the
+/// result would replace an `output` and lose its marks.
+pub fn open(argument: &Path, rule: Option<&str>, output: Option<&Path>) -> Outcome<Input> {
+    let input = open_with(argument, |argument| Input::from_argument(argument, rule))?;
+    if input.has_lost_states() && rule.is_none() {
+        output.map_or(Ok(()), |path| Input::check_replacing(path, false))?;
+    }
+    Ok(input)
 }
 
 /// The same with another way to read it.

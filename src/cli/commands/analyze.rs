@@ -48,7 +48,10 @@ impl Analyze {
             let [boards] = &self.parts.arguments[..] else {
                 return Err(Failure::usage("--edges is for one board or one stack"));
             };
-            return self.of_boards(Stepper::from_input(input::open(boards, rule)?, self.edges)?);
+            return self.of_boards(Stepper::from_input(
+                input::open(boards, rule, None)?,
+                self.edges,
+            )?);
         }
         match self.parts.read_or_stack(rule)? {
             Ok(document) => {

@@ -123,7 +123,7 @@ impl Reverse {
         let times = (deltas.as_deref()).map_or(Times::After(self.generations), Times::PerBoard);
         match &self.parts.arguments[..] {
             [one] if one.exists() || !one.to_string_lossy().contains('@') => {
-                let input = input::open(one, self.rule.as_deref())?;
+                let input = input::open(one, self.rule.as_deref(), self.destination.path())?;
                 let stack = input
                     .stack()
                     .filter(|stack| stack.len() == input.count())

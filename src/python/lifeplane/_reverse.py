@@ -48,7 +48,7 @@ def reverse(
         generations: How many to go back, or a number for each board.
         edges: "dead" or "wrap". For the plane, use `Pattern.predecessor`.
         rule: As for `step`.
-        effort: The work after which a board is undecided. The default, 500,000, takes about 20 seconds.
+        effort: The work after which a board is undecided. The default, 200,000, takes about 20 seconds.
         threads: The most to use, each with a board of its own. 0 is one for each core.
         progress: As for `fates`.
     """

@@ -125,10 +125,7 @@ impl Step {
     }
 
     fn read(&self, argument: &Path) -> Outcome<Vec<Problem>> {
-        let input = input::open(argument, self.rule.as_deref())?;
-        if input.has_lost_states() && self.rule.is_none() {
-            (self.destination.path()).map_or(Ok(()), |path| Input::check_replacing(path, false))?;
-        }
+        let input = input::open(argument, self.rule.as_deref(), self.destination.path())?;
         let mut problems = Problem::all_of(input, self.edges)?;
         for problem in &mut problems {
             problem.tune(self.tuning.engine, self.tuning.threads.unwrap_or(0));

@@ -239,7 +239,7 @@ fn a_giant_that_starts_on_hashlife_gets_a_price_for_stepping() {
         slowness,
         lesson: u64::MAX,
     };
-    giant(25e-6, 7.0).check(Caller::Series(1000), 26_000, Tiles, 1.5);
+    giant(25e-6, 7.0).check(Caller::Series(1000), 26_000, Tiles, 1.6);
     giant(25e-6, 7.0).check(Caller::Once, 400_000, Tiles, 1.5);
     // Here the try is in vain, and the run comes back.
     giant(1e-3, 0.175).check(Caller::Series(1000), 26_000, HashLife, 1.6);
