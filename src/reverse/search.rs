@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use super::clauses::Rules;
 use super::formula::{Answer, Formula, Guess, Layer};
-use super::solver::{DEAD_END, Solver};
+use super::solver::{Aim, DEAD_END, Solver};
 use super::start::{Reversal, Start};
 use super::stop::Stop;
 use crate::analysis::Analyzer;
@@ -40,6 +40,12 @@ const CROWDED: u128 = 16;
 /// too small makes a question hard, so the rounds are shorter.
 const ON_A_GRID: (u64, u64) = (30_000, 4);
 const ON_THE_PLANE: (u64, u64) = (8_000, 2);
+
+/// The question of a Garden of Eden gets so many times the budget, since for any other stop it is soon answered.
+const PROOF_FACTOR: u64 = 4;
+
+/// From this round on, a question whose no is a proof is asked with that in mind.
+const PROOF_ROUND: u32 = 3;
 
 /// While the solver gives no answer, the reach grows to this, and by one for each generation.
 const AMPLE_REACH: u64 = 3;
@@ -248,8 +254,13 @@ impl<'a> Search<'a> {
             true => (Guess::AlwaysDead, self.round),
             false => (guess, 0),
         };
+        let (aim, dead_ends) = match room {
+            Room::Open(_) => (Aim::Proof, dead_ends.saturating_mul(PROOF_FACTOR)),
+            Room::Whole if self.round >= PROOF_ROUND && !is_one_of_many => (Aim::Proof, dead_ends),
+            _ => (Aim::Solution, dead_ends),
+        };
         let budget = self.work.min(dead_ends.saturating_mul(DEAD_END));
-        let (images, mut solver) = (&self.images, Solver::new(seed, budget, poll));
+        let (images, mut solver) = (&self.images, Solver::new(aim, seed, budget, poll));
         let answer = Formula {
             layers,
             stop,

@@ -22,6 +22,13 @@ pub(super) enum State {
     Free(Lit),
 }
 
+/// The answer that it is tuned for. It may give either.
+#[derive(Clone, Copy)]
+pub(super) enum Aim {
+    Solution,
+    Proof,
+}
+
 /// Counts the solver's work, and stops it.
 struct Meter<'a> {
     work: Cell<u64>,
@@ -63,10 +70,16 @@ pub(super) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// It gives up after a `budget` of work. It first takes the variables in order, or as a `seed` above 0 shuffles them.
-    pub(super) fn new(seed: u32, budget: u64, poll: Poll<'a>) -> Self {
+    pub(super) fn new(aim: Aim, seed: u32, budget: u64, poll: Poll<'a>) -> Self {
+        // Life's clauses are local. For a solution it pays to stay in one place until that is mended, and
+        // for a proof to start over often, and so to find the hardest place.
+        let (restart_first, var_decay) = match aim {
+            Aim::Solution => (100_000, 0.95),
+            Aim::Proof => (400, 0.98),
+        };
         let options = SolverOpts {
-            // Life's clauses are local, so it pays to stay in one place until that is mended.
-            restart_first: 100_000,
+            restart_first,
+            var_decay,
             rnd_init_act: seed > 0,
             random_seed: 91_648_253.0 + f64::from(seed),
             ..SolverOpts::default()

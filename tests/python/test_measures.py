@@ -113,7 +113,7 @@ def test_a_long_search_for_fates_shows_its_progress_and_heeds_ctrl_c(monkeypatch
     [
         (lambda: lp.step(CELLS, [1, 2]), ValueError, "do not fit"),
         (lambda: lp.step(CELLS, [1, -2, 3]), ValueError, "at least 0"),
-        (lambda: lp.step(CELLS, [1.5, 2, 3]), TypeError, "integers"),
+        (lambda: lp.step(CELLS, [1.5, 2, 3]), TypeError, "an integer"),
         (lambda: lp.step(CELLS, [1, 2, 3], every=1), TypeError, "one number"),
         (lambda: lp.step(CELLS, 5, at=[1]), TypeError, "takes the place"),
         (lambda: lp.step(CELLS, at=5), ValueError, "a list"),

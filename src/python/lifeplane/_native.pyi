@@ -26,6 +26,8 @@ __all__ = [
     "judge",
     "names",
     "populations",
+    "predecessor",
+    "reverse",
     "rule_counts",
     "rule_from_counts",
     "step",
