@@ -119,6 +119,11 @@ pub fn raise() {
     RAISED.store(true, Relaxed);
 }
 
+/// For a command that has stopped its work at the signal, and still has its output to write.
+pub fn lower() {
+    RAISED.store(false, Relaxed);
+}
+
 pub fn is_raised() -> bool {
     RAISED.load(Relaxed)
 }

@@ -40,3 +40,26 @@ fn going_back_names_the_search_where_it_refuses() {
             .contains("lifeplane reverse")
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_signal_keeps_the_starts_that_were_found() {
+    use std::io::Write;
+
+    let block = output("run block --window -15,-15,30,30 --to json", "");
+    let hard = output(
+        "run soup:a --rule B3/S23:T30,30 -g 40 --window -15,-15,30,30 --to json",
+        "",
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "reverse - -g 9 --edges wrap --effort 1e12 --threads 1 -o starts.json";
+    let mut child = crate::command(folder.path(), arguments).spawn().unwrap();
+    // The blank lines are more than a pipe holds, so the command has begun once they are written.
+    let input = format!("{block}{hard}{}", "\n".repeat(1 << 18));
+    (child.stdin.take().unwrap().write_all(input.as_bytes())).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    crate::interruptions::send("TERM", &child);
+    assert_eq!(crate::finish(child).status, Some(130));
+    let starts = std::fs::read_to_string(folder.path().join("starts.json")).unwrap();
+    assert!(starts.starts_with(&block));
+}

@@ -97,6 +97,7 @@ impl Reverse {
         interrupt::defer(|| ());
         let starts = reverser.run(&stops, move |now| bar.poll(now))?;
         interrupt::set_saving(true);
+        interrupt::lower();
         if self.json {
             let mut lines = Output::stdout();
             starts
