@@ -100,8 +100,7 @@ test("running out of memory gives a message and the last good state", async (_, 
   await stored(user, /&drawing=/);
   const before = await user.copy();
   await user.press("5");
-  // The layout of the heap decides whether the allocation that fails is one that is asked for first.
-  await user.sees("#notices", /run out of memory.*last good state|no room for/);
+  await user.sees("#notices", /run out of memory.*last good state/);
   assert.equal(await user.copy(), before);
   await user.press("Space");
   await user.sees("#generation", "2");
