@@ -128,6 +128,40 @@ fn engines_agree_under_any_mix_of_running_editing_and_changing() {
     }
 }
 
+/// Under such rules `tiles` lets parts of a tile sleep, and remembers what they become.
+#[test]
+fn costly_rules_agree_with_hashlife_through_edits_and_changes_of_stride() {
+    let mut rng = Rng::with_seed(20);
+    let rules = [
+        "B37c/S23",
+        "B2-a/S12",
+        "B3-y5y/S234ktw5e7e",
+        "B2k3-acr5jn6e/S124r5iq6ac",
+        "B2/S35H",
+    ];
+    for rule in rules {
+        let start = pattern(&soup(&mut rng, (-100, -100), 200, 200), rule);
+        let (mut tiles, mut hashlife) = (
+            universe(&start, Engine::Tiles),
+            universe(&start, Engine::HashLife),
+        );
+        for round in 0..30 {
+            let generations = rng.choice([1, 2, 3, 4, 10, 64, 160]).unwrap();
+            let (calls, place) = (rng.usize(1..6), (rng.i64(-100..100), rng.i64(-100..100)));
+            for universe in [&mut tiles, &mut hashlife] {
+                (0..calls).for_each(|_| universe.advance(generations).unwrap());
+                if round % 3 == 0 {
+                    (0..3).for_each(|dx| universe.set((place.0 + dx, place.1), true).unwrap());
+                }
+            }
+            assert!(
+                tiles.to_pattern() == hashlife.to_pattern(),
+                "{rule}, round {round}"
+            );
+        }
+    }
+}
+
 #[test]
 fn an_edit_wakes_ash_that_sleeps() {
     let mut rng = Rng::with_seed(3);

@@ -3,12 +3,26 @@
 //! The block lies in memory, and rows stream through the registers from top to bottom. So the loop is
 //! short, and cheap to compile for each rule.
 
-use super::rows::{Gates, Triples, WithGates};
+use super::rows::{Block, Gates, Triples, WithGates, eight};
 use crate::support::simd::{InstructionSet, Job, Lanes};
 
 /// A block in memory: row `y` is `self.0[y % 8][y / 8]`.
 #[repr(align(64))]
 pub(super) struct Words(pub(super) [[u64; 8]; 8]);
+
+impl Words {
+    #[inline(always)]
+    pub(super) fn of<V: Lanes>(rows: &Block<V>) -> Self {
+        let mut words = Self([[0; 8]; 8]);
+        eight!(i => rows[i].store(&mut words.0[i]));
+        words
+    }
+
+    #[inline(always)]
+    pub(super) fn rows<V: Lanes>(&self) -> Block<V> {
+        eight!(i => V::load(&self.0[i]))
+    }
+}
 
 pub(super) struct Advance<'a> {
     pub(super) instructions: InstructionSet,

@@ -1,12 +1,12 @@
 //! A rule's table in a form that steps many cells at once. The cheapest form that fits is taken.
 //!
-//! | Form | Fits | Operations for a vector, with AVX2 |
+//! | Form | Fits | Time, as a multiple of Life's |
 //! |---|---|--:|
-//! | `life` | B3/S23 | 17 |
-//! | `named` | The other rules that have a name, each compiled in, where there are vectors | 20 to 35 |
-//! | `counts` | Any rule in which only the number of neighbours matters | about 40 |
-//! | `letters` | Those with a few of Hensel's letters changed | about 15 more for each |
-//! | `table` | Any rule | about 150 |
+//! | `life` | B3/S23 | 1 |
+//! | `named` | The other rules that have a name, each compiled in, where there are vectors | 1 to 2 |
+//! | `counts` | Any rule in which only the number of neighbours matters | 2.5 |
+//! | `letters` | Life or such a rule, with a few of Hensel's letters changed | 1 more for each letter |
+//! | `table` | Any rule | 8 |
 
 use super::counts::{BySquare, Counts};
 use super::letters::{Change, Letters};
@@ -17,8 +17,7 @@ use super::table::LookUp;
 use crate::rule::table::Table;
 use crate::support::simd::InstructionSet;
 
-/// With more letters changed, the table is quicker.
-const MOST_LETTERS: usize = 10;
+const TABLE_COST: usize = 8;
 
 #[derive(Clone)]
 pub(super) enum Circuit {
@@ -41,20 +40,19 @@ impl Circuit {
         if let Some((birth, survival)) = table.counts() {
             return Self::Counts(BySquare(Counts::new(birth, survival)));
         }
-        let few_changes =
-            |base: &Table| Change::between(base, table).filter(|it| it.len() <= MOST_LETTERS);
         let (birth, survival) = table.nearest_counts();
-        match (
-            few_changes(&Table::life()),
-            few_changes(&Table::from_counts(birth, survival)),
-        ) {
-            // Life's gates save more than one letter costs.
-            (Some(changes), Some(fewest)) if changes.len() <= fewest.len() + 1 => {
-                Self::NearLife(Letters(Life, changes))
-            }
-            (_, Some(changes)) => Self::NearCounts(Letters(Counts::new(birth, survival), changes)),
-            (_, None) => Self::Table(LookUp::new(table)),
-        }
+        let near_life = Change::between(&Table::life(), table)
+            .map(|changes| Self::NearLife(Letters(Life, changes)));
+        let near_counts = Change::between(&Table::from_counts(birth, survival), table)
+            .map(|changes| Self::NearCounts(Letters(Counts::new(birth, survival), changes)));
+        let by_letters = near_life
+            .into_iter()
+            .chain(near_counts)
+            .min_by_key(Self::cost);
+        // Without vectors the table looks up one cell at a time, so any number of letters is quicker.
+        by_letters
+            .filter(|circuit| circuit.cost() < TABLE_COST || !instructions.has_vectors())
+            .unwrap_or_else(|| Self::Table(LookUp::new(table)))
     }
 
     /// Roughly the time of a generation, as a multiple of Life's.
@@ -62,8 +60,9 @@ impl Circuit {
         match self {
             Self::Life | Self::Named(_) => 1,
             Self::Counts(_) => 2,
-            Self::NearLife(_) | Self::NearCounts(_) => 4,
-            Self::Table(_) => 8,
+            Self::NearLife(Letters(_, changes)) => 2 + changes.len(),
+            Self::NearCounts(Letters(_, changes)) => 4 + changes.len(),
+            Self::Table(_) => TABLE_COST,
         }
     }
 

@@ -5,7 +5,7 @@
 //! opposite of what the count alone would give.
 
 use super::counts::{Fate, Square};
-use super::rows::{Gates, Triples};
+use super::rows::{Gates, Triples, eight};
 use crate::rule::hensel;
 use crate::rule::table::{CENTRE, FULL, Table, neighbours};
 use crate::support::simd::Lanes;
@@ -56,16 +56,22 @@ impl Change {
 
     /// The cells that it applies to, in two rows.
     #[inline(always)]
-    fn cells<V: Lanes>(&self, squares: [Square<V>; 2]) -> [V; 2] {
-        let (mut upper, mut lower) = (squares[0].around, squares[1].around);
+    fn cells<V: Lanes>(&self, squares: [Square<V>; 2], rows: &[[V; 3]; 4]) -> [V; 2] {
         // From 5 neighbours on, a letter is that of the dead ones.
-        if self.count > 4 {
-            for i in 0..8 {
-                upper[i] = upper[i] ^ V::splat(u64::MAX);
-                lower[i] = lower[i] ^ V::splat(u64::MAX);
-            }
-        }
-        let shaped = have_letter(self.count.min(8 - self.count), self.letter, [upper, lower]);
+        let shaped: [V; 2] = match self.count > 4 {
+            true => have_letter(
+                8 - self.count,
+                self.letter,
+                #[inline(always)]
+                |row| dead(neighbours_in(rows, row)),
+            ),
+            false => have_letter(
+                self.count,
+                self.letter,
+                #[inline(always)]
+                |row| neighbours_in(rows, row),
+            ),
+        };
         [
             shaped[0].and_not(self.others(squares[0])),
             shaped[1].and_not(self.others(squares[1])),
@@ -83,6 +89,17 @@ impl Change {
     }
 }
 
+#[inline(always)]
+fn neighbours_in<V: Lanes>(rows: &[[V; 3]; 4], top: usize) -> [V; 8] {
+    let ([nw, n, ne], [w, _, e], [sw, s, se]) = (rows[top], rows[top + 1], rows[top + 2]);
+    [nw, n, ne, w, e, sw, s, se]
+}
+
+#[inline(always)]
+fn dead<V: Lanes>(around: [V; 8]) -> [V; 8] {
+    eight!(i => around[i] ^ V::splat(u64::MAX))
+}
+
 /// A rule by counts, and the changes to it.
 #[derive(Clone)]
 pub(super) struct Letters<F>(pub(super) F, pub(super) Vec<Change>);
@@ -92,8 +109,10 @@ impl<F: Fate> Gates for Letters<F> {
     fn next_two<V: Lanes>(&self, rows: &[Triples<V>; 4]) -> [V; 2] {
         let squares = Square::two(rows);
         let mut next = [self.0.lives(squares[0]), self.0.lives(squares[1])];
+        let rows = [rows[0].cells, rows[1].cells, rows[2].cells, rows[3].cells];
         for change in &self.1 {
-            let cells = change.cells(squares);
+            // If the compiler could see that the rows stay the same, it would work out every letter before the loop.
+            let cells = change.cells(squares, std::hint::black_box(&rows));
             next = [next[0] ^ cells[0], next[1] ^ cells[1]];
         }
         next
@@ -105,13 +124,13 @@ macro_rules! letters {
     (|$neighbours:pat_param| $($letter:pat => $formula:expr,)*) => {
         /// For each row, the cells whose neighbours have `letter`, if `count` of them live.
         #[inline(always)]
-        pub(super) fn have_letter<V: Lanes, const N: usize>(count: u8, letter: char, rows: [[V; 8]; N]) -> [V; N] {
+        pub(super) fn have_letter<V: Lanes, const N: usize>(count: u8, letter: char, rows: impl Fn(usize) -> [V; 8]) -> [V; N] {
             let mut found = [V::splat(0); N];
             match (count, letter) {
                 $(
                     #[allow(unused_variables)]
                     $letter => for row in 0..N {
-                        let $neighbours = rows[row];
+                        let $neighbours = rows(row);
                         found[row] = $formula;
                     },
                 )*

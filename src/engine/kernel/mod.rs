@@ -45,6 +45,7 @@ mod life;
 mod life_two_input;
 mod memo;
 mod named;
+mod patches;
 mod rows;
 mod soup_grid;
 mod table;
@@ -54,6 +55,7 @@ pub(super) use columns::BoardCount;
 pub(super) use dense::{Borders, Chunk, VECTOR};
 pub(super) use hashlife::{EVER, LIVE, Leaf, START, WALLS};
 pub(super) use memo::Memo;
+pub(super) use patches::{Changes, Squares};
 pub(super) use soup_grid::{
     Region, SEGMENT_ROWS, STRIP_WIDTH, STRIPS, Segments, Strip, StripSweep, Used,
 };
@@ -64,9 +66,7 @@ use crate::rule::table::Table;
 use crate::support::simd::{InstructionSet, Lanes};
 use block::{Advance, Words};
 use circuit::Circuit;
-use memo::Recall;
-use rows::{Block, Folded, eight};
-use table::LookUpBlock;
+use rows::{Block, Folded};
 
 /// How many generations to step, and whether from an odd one, which matters under some B0 rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,10 +143,9 @@ impl Kernel {
     /// stack space that other rules need.
     #[inline(always)]
     fn advance<V: Lanes>(&self, rows: Block<V>, stride: Stride, clip: Option<&Clip>) -> Block<V> {
-        let mut block = Words([[0; 8]; 8]);
-        eight!(i => rows[i].store(&mut block.0[i]));
+        let mut block = Words::of(&rows);
         self.advance_words(&mut block, V::COUNT, stride, clip);
-        eight!(i => V::load(&block.0[i]))
+        block.rows()
     }
 
     /// Like [`advance`](Self::advance), for up to 4 generations.
@@ -165,35 +164,6 @@ impl Kernel {
         }
     }
 
-    /// The same, unless `memo` has it.
-    #[inline(always)]
-    fn advance_with_memo<V: Lanes>(
-        &self,
-        rows: Block<V>,
-        stride: Stride,
-        clip: Option<&Clip>,
-        memo: Option<&mut Memo>,
-    ) -> Block<V> {
-        let (mut before, mut slot) = (Words([[0; 8]; 8]), None);
-        if let Some(memo) = memo.filter(|_| clip.is_none())
-            && memo.is_awake()
-        {
-            eight!(i => rows[i].store(&mut before.0[i]));
-            match memo.recall(&before, stride) {
-                Recall::Known(later) => return eight!(i => V::load(&later.0[i])),
-                Recall::Again(at) => slot = Some((memo, at)),
-                Recall::New => {}
-            }
-        }
-        let later = self.advance_briefly(rows, stride, clip);
-        if let Some((memo, at)) = slot {
-            let mut after = Words([[0; 8]; 8]);
-            eight!(i => later[i].store(&mut after.0[i]));
-            memo.keep(at, [before, after], stride);
-        }
-        later
-    }
-
     /// Only the first `lanes` of the block count.
     #[inline(never)]
     fn advance_words(&self, block: &mut Words, lanes: usize, stride: Stride, clip: Option<&Clip>) {
@@ -204,20 +174,12 @@ impl Kernel {
             (1, stride.generations)
         };
         for done in 0..rounds {
-            match &self.circuits[usize::from(done + u8::from(stride.from_odd)) % 2] {
-                Circuit::Table(table) => self.instructions.run(LookUpBlock {
-                    table,
-                    block: &mut block.0,
-                    lanes,
-                    generations,
-                }),
-                circuit => circuit.run(Advance {
-                    instructions: self.instructions,
-                    block,
-                    lanes,
-                    generations,
-                }),
-            }
+            self.circuits[usize::from(done + u8::from(stride.from_odd)) % 2].run(Advance {
+                instructions: self.instructions,
+                block,
+                lanes,
+                generations,
+            });
             if let Some(clip) = clip.filter(|clip| clip.walled || done + 1 == rounds) {
                 let cells = block.0.as_flattened_mut().iter_mut();
                 cells

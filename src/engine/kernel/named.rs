@@ -68,13 +68,13 @@ named! {
     B3S238 => ((cell | s.odd) & (s.odd.and_not(p.mixed & p.odd) ^ p.mixed)).and_not(s.mixed ^ (p.mixed & p.odd)),
     B38S238 => ((s.odd ^ (s.odd | cell).and_not((s.odd | cell) ^ p.mixed)) | p.odd.and_not((s.odd | cell) ^ p.mixed)).and_not(p.odd.and_not((s.odd | cell) ^ p.mixed) ^ s.mixed),
     TLife => {
-        let ([i], [q]) = (have_letter(2, 'i', [around]), have_letter(4, 'q', [around]));
+        let ([i], [q]) = (have_letter(2, 'i', #[inline(always)] |_| around), have_letter(4, 'q', #[inline(always)] |_| around));
         let (unlike, right_number) = (cell ^ s.odd, p.mixed ^ s.odd.and_not(s.mixed));
         ((unlike | s.odd.and_not(i)) & right_number).and_not((p.odd ^ s.mixed).and_not(q.and_not(unlike)))
     },
     LeapLife => {
         // With two neighbours, this is the letter n.
-        let [q] = have_letter(3, 'q', [around]);
+        let [q] = have_letter(3, 'q', #[inline(always)] |_| around);
         let either = (cell | q | s.odd).and_not(s.odd ^ p.odd ^ s.mixed);
         (either ^ (q | s.odd)).and_not((p.odd | either) ^ p.mixed)
     },

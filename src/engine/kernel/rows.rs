@@ -66,6 +66,8 @@ pub(super) struct Triples<V> {
     pub(super) cells: [V; 3],
     /// How many of the three live: `[ones, twos]`.
     pub(super) sum: [V; 2],
+    /// Whether the neighbours are simply the bits beside each cell. The compiler knows this.
+    pub(super) is_along: bool,
 }
 
 impl<V: Lanes> Triples<V> {
@@ -74,13 +76,17 @@ impl<V: Lanes> Triples<V> {
         Self {
             cells: [west, cell, east],
             sum: add(west, east, cell),
+            is_along: false,
         }
     }
 
     /// For a row whose neighbours are the bits beside each cell.
     #[inline(always)]
     pub(super) fn along(row: V) -> Self {
-        Self::new(row.shl(1), row, row.shr(1))
+        Self {
+            is_along: true,
+            ..Self::new(row.shl(1), row, row.shr(1))
+        }
     }
 
     /// For the soup grid, where each half lane is a segment: gives each the row of the segment below.
@@ -90,6 +96,7 @@ impl<V: Lanes> Triples<V> {
         Self {
             cells: [a.halves_up(), b.halves_up(), c.halves_up()],
             sum: [ones.halves_up(), twos.halves_up()],
+            ..self
         }
     }
 
@@ -99,6 +106,7 @@ impl<V: Lanes> Triples<V> {
         Self {
             cells: [a.halves_down(), b.halves_down(), c.halves_down()],
             sum: [ones.halves_down(), twos.halves_down()],
+            ..self
         }
     }
 }

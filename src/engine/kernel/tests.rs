@@ -127,7 +127,6 @@ fn tiles_step_as_on_sparse() {
                     stride,
                     clip: None,
                     is_cached: true,
-                    memo: None,
                 };
                 kernel.step_tiles(visits, &mut report);
             }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::rows::{Block, eight};
-use super::{Clip, Kernel, Memo, Stride, life};
+use super::{Clip, Kernel, Stride, life};
 use crate::support::simd::{Job, Lanes, prefetch};
 
 /// The cells along a tile's side.
@@ -38,7 +38,6 @@ pub(in crate::engine) struct Visits<'a> {
     pub(in crate::engine) clip: Option<&'a Clip>,
     /// Whether the tiles are likely to be in the cache already.
     pub(in crate::engine) is_cached: bool,
-    pub(in crate::engine) memo: Option<&'a mut Memo>,
 }
 
 impl Kernel {
@@ -98,7 +97,6 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
                 stride,
                 clip,
                 is_cached,
-                mut memo,
                 ..
             },
             mut report,
@@ -124,7 +122,7 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let rows = if LIFE {
                 life::advance_briefly(rows, stride.generations)
             } else {
-                let rows = kernel.advance_with_memo(rows, stride, clip, memo.as_deref_mut());
+                let rows = kernel.advance_briefly(rows, stride, clip);
                 eight!(i => rows[i].shr(4))
             };
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);
@@ -139,7 +137,9 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
 }
 
 #[inline(always)]
-fn gather<const SOUTH_EAST: bool, V: Lanes>([own, beside, over, across]: [&Tile; 4]) -> Block<V> {
+pub(super) fn gather<const SOUTH_EAST: bool, V: Lanes>(
+    [own, beside, over, across]: [&Tile; 4],
+) -> Block<V> {
     eight!(i => {
         let main = stack::<SOUTH_EAST, V>(own, over, i);
         let side = stack::<SOUTH_EAST, V>(beside, across, i);
@@ -166,15 +166,21 @@ fn stack<const SOUTH_EAST: bool, V: Lanes>(tile: &Tile, next: &Tile, i: usize) -
 /// Puts the middle rows of a block that has moved 4 columns west in `tile`, and returns the columns
 /// of each band that changed.
 #[inline(always)]
-fn store<V: Lanes>(rows: &Block<V>, tile: &mut Tile) -> V {
+pub(super) fn store<V: Lanes>(rows: &Block<V>, tile: &mut Tile) -> V {
     let inside = V::load(&[ROW, ROW, ROW, ROW, ROW, ROW, ROW, 0]);
-    let mut changed = V::splat(0);
+    let (rows, mut changed) = (moved_up(rows), V::splat(0));
     eight!(i => {
-        let row = if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) } & inside;
+        let row = rows[i] & inside;
         changed = changed | (row ^ V::load(&tile.0[i]));
         row.store(&mut tile.0[i]);
     });
     changed
+}
+
+/// Moves a block 4 rows up.
+#[inline(always)]
+pub(super) fn moved_up<V: Lanes>(rows: &Block<V>) -> Block<V> {
+    eight!(i => if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) })
 }
 
 /// A tile is computed from four tiles of the other phase. This tells which of those will read any of

@@ -67,9 +67,7 @@ impl Tiles {
         if (self.tile(id).0[i][band] & bit != 0) != alive {
             let mut change = Tile::zeroed();
             change.0[i][band] = bit;
-            self.wake_readers(id, &change, memory)?;
-            // The tile is no longer what the other phase steps to.
-            self.phases[1 - self.phase].awake.insert(id);
+            self.wake_for_edit(id, &change, memory)?;
             self.phases[self.phase].tiles[id as usize].0[i][band] ^= bit;
         }
         Ok(())

@@ -41,9 +41,7 @@ impl Tiles {
             return Ok(());
         }
         if self.has_swept() {
-            self.wake_readers(id, cells, memory)?;
-            // The tile is no longer what the other phase steps to.
-            self.phases[1 - self.phase].awake.insert(id);
+            self.wake_for_edit(id, cells, memory)?;
         }
         let tile = self.phases[self.phase].tiles[id as usize]
             .0

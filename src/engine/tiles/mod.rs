@@ -21,6 +21,8 @@
 //! otherwise they *sleep* and are skipped. That puts all ash whose period divides 8 to sleep, and
 //! period 2 also when the caller steps a few generations at a time: see `stride`.
 //!
+//! Under a costly rule, the squares of 8×8 cells within a tile sleep in the same way: see `kernel::patches`.
+//!
 //! Gliders never sleep, so those in empty space are taken out of the tiles: see `flights`.
 //!
 //! Tiles lie in an arena and know their neighbours' ids, so the hash map is touched only to make or
@@ -37,7 +39,7 @@ mod tile_set;
 
 use bytemuck::Zeroable;
 
-use super::kernel::{Kernel, Stride, TILE_RIM, TILE_SIDE, Tile, reach};
+use super::kernel::{Kernel, Squares, Stride, TILE_RIM, TILE_SIDE, Tile, reach};
 use super::run::Stop;
 use super::slab::Slab;
 use crate::geometry::{Point, Rect};
@@ -68,6 +70,8 @@ const FIRST_TILES: usize = 14;
 #[derive(Clone)]
 struct Phase {
     tiles: Slab<Tile>,
+    /// What the last visit changed in each tile. It is kept up only under costly rules.
+    changes: Vec<Squares>,
     /// The tiles that a sweep from this phase reads and wakes, in the kernel's order of sources.
     neighbours: Vec<[TileId; 4]>,
     /// The tiles that the next sweep from this phase must visit.
@@ -119,6 +123,7 @@ impl Tiles {
     fn empty(kernel: Kernel, tables: [Table; 2], grid: Option<Grid>) -> Self {
         let phase = || Phase {
             tiles: Slab::zeroed(1),
+            changes: starting_with(Squares::default()),
             neighbours: starting_with([VOID; 4]),
             awake: TileSet::new(),
             stride: None,
@@ -208,6 +213,7 @@ impl Tiles {
         self.places.push(Point::default());
         for phase in &mut self.phases {
             phase.tiles.push(Tile::zeroed());
+            phase.changes.push(Squares::default());
             phase.neighbours.push([VOID; 4]);
             phase.awake.grow(self.places.len());
             for backlog in &mut phase.backlogs {
@@ -215,6 +221,15 @@ impl Tiles {
             }
         }
         Ok(id)
+    }
+
+    /// Wakes all that an edit of `cells` concerns, which are part of tile `id` in the present phase.
+    fn wake_for_edit(&mut self, id: TileId, cells: &Tile, memory: usize) -> Result<(), Stop> {
+        self.wake_readers(id, cells, memory)?;
+        // The tile is no longer what the other phase steps to.
+        self.phases[1 - self.phase].awake.insert(id);
+        self.phases[self.phase].changes[id as usize] = Squares::EDITED;
+        Ok(())
     }
 
     /// Wakes the tiles that read `cells`, which are part of tile `id` in the present phase.

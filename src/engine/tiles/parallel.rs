@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::tile_set::TileSet;
 use super::{Phase, TileId, Tiles, VOID, border};
-use crate::engine::kernel::{Clip, Kernel, Memo, Stride, TILE_RIM, Tile, Visits};
+use crate::engine::kernel::{Changes, Clip, Kernel, Memo, Squares, Stride, TILE_RIM, Tile, Visits};
 use crate::engine::run::Stop;
 use crate::geometry::Point;
 use crate::rule::grid::Grid;
@@ -31,10 +31,9 @@ const SMALLEST_BATCH: usize = 24;
 /// The tiles of more visits than this do not stay in the cache from one sweep to the next.
 const CACHED_VISITS: usize = 400;
 
-/// From this cost of the kernel on, each thread has a memo. It has room for so many blocks of each tile that is
-/// awake, and all together take at most this share of the memory.
-const MEMO_COST: usize = 4;
-const MEMO_BLOCKS: usize = 128;
+/// Under a costly rule each thread has a memo. It has room for this many patches of each tile that is awake, and
+/// all memos together take at most this share of the memory.
+const MEMO_PATCHES: usize = 256;
 const MEMO_SHARE: usize = 32;
 
 /// What one thread works with.
@@ -82,11 +81,12 @@ impl Tiles {
     pub(super) fn visit_awake(
         &mut self,
         stride: Stride,
+        is_same_stride: bool,
         memory: usize,
         threads: usize,
     ) -> Result<(), Stop> {
         let threads = self.useful_threads().clamp(1, threads);
-        self.visit_in_batches(stride, threads, memory);
+        self.visit_in_batches(stride, is_same_stride, threads, memory);
         self.phase = 1 - self.phase;
 
         let mut missing: Vec<(TileId, usize)> = Vec::new();
@@ -101,13 +101,21 @@ impl Tiles {
             .try_for_each(|(id, side)| self.wake_reader(id, side, memory))
     }
 
-    fn visit_in_batches(&mut self, stride: Stride, threads: usize, memory: usize) {
+    fn visit_in_batches(
+        &mut self,
+        stride: Stride,
+        is_same_stride: bool,
+        threads: usize,
+        memory: usize,
+    ) {
         (self.workspaces).resize_with(threads.max(self.workspaces.len()), Workspace::default);
         for Workspace { outbox, memo } in &mut self.workspaces[..threads] {
             outbox.awake.grow(self.places.len());
-            if self.kernel.cost() >= MEMO_COST && self.visits >= MEMO_BLOCKS {
+            if self.kernel.prefers_patches() {
                 let affordable = memory / MEMO_SHARE / Memo::BYTES_PER_ENTRY;
-                memo.reserve(affordable.min(MEMO_BLOCKS * self.visited.len()) / threads);
+                // A short run has no time to fill a large one.
+                let wanted = (MEMO_PATCHES * self.visited.len()).min(self.visits);
+                memo.reserve(affordable.min(wanted) / threads);
             }
         }
         let (from, to) = match &mut self.phases {
@@ -121,11 +129,13 @@ impl Tiles {
             from,
             south_east: self.phase == 0,
             stride,
+            is_same_stride,
             is_cached: self.visited.len() <= CACHED_VISITS,
         };
         let all = TileBatch {
             ids: &self.visited,
             tiles: &mut to.tiles,
+            changes: &mut to.changes,
             first: 0,
         };
         match &mut self.workspaces[..threads] {
@@ -139,8 +149,9 @@ impl Tiles {
 #[derive(Default)]
 struct TileBatch<'a> {
     ids: &'a [TileId],
-    /// Starts with tile `first`.
+    /// These two start with tile `first`.
     tiles: &'a mut [Tile],
+    changes: &'a mut [Squares],
     first: TileId,
 }
 
@@ -156,15 +167,19 @@ impl TileBatch<'_> {
         } else {
             all.ids.len() - count
         });
-        let (low_tiles, high_tiles) = all.tiles.split_at_mut((high_ids[0] - all.first) as usize);
+        let middle = (high_ids[0] - all.first) as usize;
+        let (low_tiles, high_tiles) = all.tiles.split_at_mut(middle);
+        let (low_changes, high_changes) = all.changes.split_at_mut(middle);
         let low = Self {
             ids: low_ids,
             tiles: low_tiles,
+            changes: low_changes,
             first: all.first,
         };
         let high = Self {
             ids: high_ids,
             tiles: high_tiles,
+            changes: high_changes,
             first: high_ids[0],
         };
         let (taken, left) = if from_start { (low, high) } else { (high, low) };
@@ -193,6 +208,7 @@ struct Sweep<'a> {
     from: &'a Phase,
     south_east: bool,
     stride: Stride,
+    is_same_stride: bool,
     is_cached: bool,
 }
 
@@ -225,7 +241,13 @@ impl Sweep<'_> {
         });
     }
 
-    fn visit(&self, TileBatch { ids, tiles, first }: TileBatch, workspace: &mut Workspace) {
+    fn visit(&self, batch: TileBatch, workspace: &mut Workspace) {
+        let TileBatch {
+            ids,
+            tiles,
+            changes,
+            first,
+        } = batch;
         let Workspace { outbox, memo } = workspace;
         let mut step = |ids: &[TileId], clip: Option<&Clip>| {
             let Self {
@@ -245,8 +267,18 @@ impl Sweep<'_> {
                 stride,
                 clip,
                 is_cached: self.is_cached,
-                memo: Some(memo),
             };
+            if self.kernel.prefers_patches() {
+                let changes = Changes {
+                    from: &self.from.changes,
+                    to: changes,
+                    is_same_stride: self.is_same_stride,
+                    memo,
+                };
+                return (self.kernel).step_patches(visits, changes, |visit, reached| {
+                    outbox.post(visit, reached)
+                });
+            }
             self.kernel.step_tiles(
                 visits,
                 #[inline(always)]

@@ -99,6 +99,7 @@ impl Tiles {
         images
             .iter()
             .try_for_each(|&cell| self.set(cell, true, memory))?;
+        let is_same_stride = self.phases[self.phase].stride == Some(stride);
         self.wake_for(stride, memory)?;
         if self.phase == 1 {
             self.glider_state
@@ -108,7 +109,7 @@ impl Tiles {
         self.phases[self.phase].awake.drain_into(&mut self.visited);
         self.visits = self.visits.wrapping_add(self.visited.len());
 
-        self.visit_awake(stride, memory, threads)?;
+        self.visit_awake(stride, is_same_stride, memory, threads)?;
         match self.near_limit && !self.is_on_plane() {
             true => Err(Stop::OffPlane),
             false => Ok(()),

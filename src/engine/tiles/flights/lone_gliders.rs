@@ -139,13 +139,9 @@ impl Tiles {
             }
             let mut change = Tile::zeroed();
             parts(place).for_each(|(cells, row)| change.0[row % 8][row / 8] = cells);
-            self.wake_readers(*id, &change, memory)?;
+            self.wake_for_edit(*id, &change, memory)?;
         }
         for (id, place) in ids.into_iter().zip(places) {
-            // The tile is no longer what the other phase steps to.
-            if self.has_swept() {
-                self.phases[1 - phase].awake.insert(id);
-            }
             let tile = &mut self.phases[phase].tiles[id as usize];
             parts(place).for_each(|(cells, row)| tile.0[row % 8][row / 8] ^= cells);
         }
