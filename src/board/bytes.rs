@@ -1,16 +1,12 @@
 //! Packs a caller's bytes into a stack, and unpacks them again. In a short run this takes longer than
 //! the stepping, so the threads share it too.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-
 use super::{Stack, bits};
 use crate::error::{Error, Result};
-use crate::support::poll::Poll;
-use crate::support::threads::{Threads, lock};
+use crate::support::threads::Threads;
 
-/// A thread takes whole boards, of about this many cells together.
-const SHARE_CELLS: usize = 1 << 21;
+/// A thread takes about this many cells at a time: some whole boards, or a piece of a large one.
+pub(crate) const SHARE_CELLS: usize = 1 << 21;
 
 impl Stack {
     /// Copies `cells`, which are 0 or 1 in numpy's C order.
@@ -37,7 +33,15 @@ impl Stack {
         let (area, step, together) = stack.shares_for(cells)?;
         let words = stack.words_mut().chunks_mut(together * step);
         let shares = cells.chunks(together * area).zip(words);
-        let packed = share_out(shares, threads, |(cells, words)| {
+        let shares = shares.flat_map(|(cells, words)| {
+            let piece = if together == 1 {
+                SHARE_CELLS
+            } else {
+                64 * words.len()
+            };
+            cells.chunks(piece).zip(words.chunks_mut(piece / 64))
+        });
+        let packed = threads.share_out(shares, |(cells, words)| {
             let mut boards = cells.chunks(area).zip(words.chunks_mut(step));
             match boards.all(|(cells, words)| bits::pack_all(cells, words)) {
                 true => Ok(()),
@@ -62,7 +66,7 @@ impl Stack {
         let (area, step, together) = self.shares_for(cells)?;
         let words = self.words().chunks(together * step);
         let shares = cells.chunks_mut(together * area).zip(words);
-        share_out(shares, threads, |(cells, words)| {
+        threads.share_out(shares, |(cells, words)| {
             let boards = cells.chunks_mut(area).zip(words.chunks(step));
             boards.for_each(|(cells, words)| bits::unpack(words, cells));
             Ok(())
@@ -80,17 +84,4 @@ impl Stack {
         let area = self.area().max(1);
         Ok((area, self.words_per_board(), SHARE_CELLS.div_ceil(area)))
     }
-}
-
-fn share_out<Share>(
-    mut shares: impl ExactSizeIterator<Item = Share> + Send,
-    threads: &Threads,
-    work: impl Fn(Share) -> Result<()> + Sync,
-) -> Result<()> {
-    if shares.len() < 2 {
-        return shares.try_for_each(work);
-    }
-    let shares = Mutex::new(shares);
-    let take_all = |_: Poll| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
-    threads.run_on_each(take_all, &mut |_| ControlFlow::Continue(()))
 }

@@ -1,7 +1,7 @@
 //! Bounded m×n arrays, one or many, and the original problem.
 
 pub(crate) mod bits;
-mod bytes;
+pub(crate) mod bytes;
 pub(crate) mod counts;
 mod edges;
 mod in_place;

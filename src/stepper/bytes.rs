@@ -4,6 +4,8 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use super::group::Group;
+use super::run::Room;
 use super::{Stepper, Times};
 use crate::board::Stack;
 use crate::error::{Error, Result};
@@ -82,8 +84,17 @@ impl Stepper {
             let boards = cells.len() / area;
             let shape = [boards, self.boards.height(), self.boards.width()];
             let batch = stepper.with_boards(Stack::pack_on(&shape, cells, &stepper.threads)?);
-            let result = batch.frames(times.of_boards(first..first + boards), poll)?;
-            result.unpack_on(later, &stepper.threads)
+            let times = times.of_boards(first..first + boards);
+            let is_large = self.frame_area() > SMALL_BATCH_CELLS && !batch.is_too_narrow();
+            if is_large && !matches!(times, Times::PerBoard(_)) {
+                let unpack = |groups: &[Group], room: Room<u8>| {
+                    (room.places()).try_for_each(|(board, frame)| groups[0].unpack(board, frame))
+                };
+                return batch.run(times, None, later, &unpack, poll);
+            }
+            batch
+                .frames(times, poll)?
+                .unpack_on(later, &stepper.threads)
         };
         if !is_shared {
             return batches.try_for_each(|batch| run(self, batch, &mut poll));

@@ -2,9 +2,12 @@
 
 use super::Stepper;
 use super::projection::Projection;
-use crate::board::Stack;
+use crate::board::bytes::SHARE_CELLS;
+use crate::board::{Stack, bits};
 use crate::engine::dense::{Dense, Layout};
 use crate::error::Result;
+use crate::geometry::Rect;
+use crate::support::allocate::zeroed;
 use crate::support::poll::Poll;
 use crate::support::threads::Threads;
 
@@ -101,5 +104,34 @@ impl<'a> Group<'a> {
             }
             Cells::Plane(projection) => projection.store(frame),
         }
+    }
+
+    /// The same with a byte for each cell. A dense board is never packed whole for that.
+    pub(super) fn unpack(&self, board: usize, frame: &mut [u8]) -> Result<()> {
+        let Cells::Dense(dense) = &self.cells else {
+            let mut words: Vec<u64> = zeroed(frame.len().div_ceil(64))?;
+            self.store(board, &mut words)?;
+            bits::unpack(&words, frame);
+            return Ok(());
+        };
+        let window = self.stepper.window_on_board();
+        let width = window.width() as usize;
+        let rows = SHARE_CELLS.div_ceil(width);
+        let bands = (frame.chunks_mut(rows * width)).zip((window.top..).step_by(rows));
+        self.threads.share_out(bands, |(cells, top)| {
+            let mut words: Vec<u64> = zeroed(cells.len().div_ceil(64))?;
+            let bottom = top + (cells.len() / width) as i64;
+            dense.store(
+                board,
+                Rect {
+                    top,
+                    bottom,
+                    ..window
+                },
+                &mut words,
+            );
+            bits::unpack(&words, cells);
+            Ok(())
+        })
     }
 }

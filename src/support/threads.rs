@@ -58,6 +58,21 @@ impl Drop for Pool {
 }
 
 impl Threads {
+    /// Does `work` for each of `shares`, on all threads if there are several shares.
+    pub(crate) fn share_out<Share: Send>(
+        &self,
+        shares: impl Iterator<Item = Share>,
+        work: impl Fn(Share) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let mut shares = Vec::from_iter(shares).into_iter();
+        if shares.len() < 2 {
+            return shares.try_for_each(work);
+        }
+        let shares = Mutex::new(shares);
+        let take_all = |_: Poll| std::iter::from_fn(|| lock(&shares).next()).try_for_each(&work);
+        self.run_on_each(take_all, &mut |_| ControlFlow::Continue(()))
+    }
+
     pub(crate) fn new(count: usize) -> Self {
         Self {
             count,

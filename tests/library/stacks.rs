@@ -398,7 +398,13 @@ fn boards_are_made_edited_and_counted() {
 #[test]
 fn bytes_are_packed_and_unpacked_alike_on_any_threads() {
     let mut rng = Rng::with_seed(5);
-    for shape in [[7000, 25, 25], [3, 1500, 1001], [9, 1, 64], [4, 0, 3]] {
+    for shape in [
+        [7000, 25, 25],
+        [3, 1500, 1001],
+        [3, 1500, 1403],
+        [9, 1, 64],
+        [4, 0, 3],
+    ] {
         let area = shape[1] * shape[2];
         let mut cells: Vec<u8> = (0..shape[0] * area).map(|_| rng.u8(0..2)).collect();
         for threads in [1, 3] {
@@ -427,6 +433,37 @@ fn a_stack_in_memory_runs_on_the_grid_of_its_rule() {
     let input = Input::from_stack(boards.clone(), "B3/S23:T5,5".parse().unwrap());
     let stepper = Stepper::from_input(input, None).unwrap();
     assert_eq!(stepper.after(20).unwrap(), boards);
+}
+
+#[test]
+fn large_boards_of_bytes_are_stepped_like_a_stack() {
+    let mut rng = Rng::with_seed(6);
+    let (shape, go_on) = ([2, 1500, 1403], |_| std::ops::ControlFlow::Continue(()));
+    let cells = Vec::from_iter((0..shape.iter().product()).map(|_| rng.u8(..2)));
+    for (edges, engine) in [
+        (Edges::Wrap, Engine::Auto),
+        (Edges::Infinite, Engine::Auto),
+        (Edges::Dead, Engine::Tiles),
+    ] {
+        let stepper = || {
+            let mut stepper = Stepper::new(
+                Stack::from_bytes(&shape, &cells).unwrap(),
+                Rule::default(),
+                edges,
+            );
+            stepper.set_engine(engine);
+            stepper
+        };
+        let expected = stepper().run_with(5, Some(5), go_on).unwrap();
+        let mut later = vec![2; 2 * cells.len()];
+        stepper()
+            .run_bytes(&cells, &mut later, 5, Some(5), go_on)
+            .unwrap();
+        assert!(
+            Stack::from_bytes(expected.shape(), &later).unwrap() == expected,
+            "{edges:?}"
+        );
+    }
 }
 
 #[test]
