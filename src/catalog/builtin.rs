@@ -50,6 +50,21 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "infinite-growth",
 ];
 
+/// Second names of one object, each with the name under which a search lists it.
+const SECOND_NAMES: [(&str, &str); 11] = [
+    ("eater 1", "eater"),
+    ("figure-8", "figure-eight"),
+    ("colour of a glider", "glider"),
+    ("lightweight spaceship", "lwss"),
+    ("middleweight spaceship", "mwss"),
+    ("heavyweight spaceship", "hwss"),
+    ("bi-loaf", "half-bakery"),
+    ("ship tie boat", "boat tie ship"),
+    ("long long ship", "very long ship"),
+    ("long long boat", "very long boat"),
+    ("bi-loaf diagram 2", "bi-loaf 2"),
+];
+
 pub(crate) enum Builtin {
     /// Its RLE.
     File(&'static str),
@@ -156,7 +171,13 @@ pub(crate) fn search(text: &str) -> Vec<&'static str> {
         winners.entry(plain(name).collect()).or_insert(Some(name));
     }
     let take = |name| winners.get_mut(&plain(name).collect::<String>())?.take();
-    found.filter_map(take).collect()
+    let first_name = |name| {
+        let pair = SECOND_NAMES
+            .iter()
+            .find(|(second, _)| is_same(second, name));
+        pair.map_or(name, |&(_, first)| first)
+    };
+    found.map(first_name).filter_map(take).collect()
 }
 
 /// In lower case, with one space before and after each word.

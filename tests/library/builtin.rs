@@ -132,7 +132,6 @@ fn each_diagram_of_the_lexicon_is_an_argument() {
 
 #[test]
 fn the_lexicon_adds_names_and_changes_none() {
-    let named = |name: &str| Pattern::named(name).unwrap();
     let period = |name: &str| named(name).analyze(1000).unwrap().period();
     assert_eq!(
         [period("traffic light"), period("honey farm")],
@@ -184,6 +183,22 @@ fn names_are_forgiving() {
             .to_string()
             .contains("did you mean")
     );
+}
+
+#[test]
+fn a_search_lists_each_object_once() {
+    let mut listed = std::collections::HashMap::new();
+    for name in Pattern::search_names("").filter(|name| named(name).population() < 40) {
+        let verdict = named(name).analyze(20).unwrap();
+        if let Some(object) = verdict.object().filter(|_| verdict.lifespan() == Some(0)) {
+            assert_eq!(
+                listed.insert(object.apgcode().to_owned(), name),
+                None,
+                "{name}"
+            );
+        }
+    }
+    assert!(Pattern::search_names("lightweight spaceship").any(|name| name == "lwss"));
 }
 
 #[test]

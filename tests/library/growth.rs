@@ -12,10 +12,6 @@ const BLINKER_PUFFER: &str =
 /// Burns a row of blinkers westward at 2c/3.
 const FUSE: &str = "8bo$b2obo2bobo$obob4obo$o$obob4obo$b2obo2bobo$8bo!";
 
-fn named(name: &str) -> Pattern {
-    Pattern::named(name).unwrap()
-}
-
 /// The cells that `counts` have in all of so many generations.
 fn cells_over(counts: &[(Object, u64)], generations: u64) -> u128 {
     let of_one = |object: &Object| populations(&named(object.apgcode()), 0, generations);

@@ -17,10 +17,6 @@ const TURNS: [&str; 7] = [
     "swap-xy-flip",
 ];
 
-fn named(name: &str) -> Pattern {
-    Pattern::named(name).unwrap()
-}
-
 fn objects(pattern: &Pattern) -> Vec<Part> {
     Analyzer::new().objects(pattern).unwrap()
 }

@@ -150,3 +150,7 @@ pub fn field_of_blinkers(level: u32) -> String {
         .collect();
     format!("[M2]\n$$$..***$\n{nodes}")
 }
+
+pub fn named(name: &str) -> Pattern {
+    Pattern::named(name).unwrap()
+}

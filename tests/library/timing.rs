@@ -5,10 +5,6 @@ use lifeplane::{Engine, Pattern, Rule};
 
 use crate::support::*;
 
-fn named(name: &str) -> Pattern {
-    Pattern::named(name).unwrap()
-}
-
 #[test]
 fn objects_go_back_to_where_they_were() {
     let mut rng = Rng::with_seed(1);
