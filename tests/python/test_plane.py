@@ -78,6 +78,8 @@ def test_pictures_have_the_size_asked_for(tmp_path: Path) -> None:
     GUN.save(tmp_path / "gun.png")
     assert (tmp_path / "gun.png").read_bytes() == GUN._repr_png_()
     assert "image/gif;base64,R0lGOD" in GLIDER.animation(4)._repr_html_()
+    assert GLIDER.picture()._repr_png_() == GLIDER.animation(4)._repr_png_() == GLIDER.picture()
+    assert lp.picture(np.ones((2, 3, 3), np.uint8))._repr_png_() == lp.picture(np.ones((3, 3), np.uint8))
 
 
 def test_analysis_gives_published_facts() -> None:

@@ -112,7 +112,8 @@ def picture(
     array = as_boards(boards)
     if array.ndim > 3 or array.size == 0:
         raise ValueError(f"a picture shows one board or one film, and no array of the shape {array.shape}")
-    return Image(_native.draw(as_bytes(array, array), optional("scale", scale), theme, fps))
+    image = Image(_native.draw(as_bytes(array, array), optional("scale", scale), theme, fps))
+    return image._with_still(picture(array[0], scale=scale, theme=theme)) if array.ndim == 3 else image
 
 
 def game_of_life(board: list[list[int]] | NDArray[Any]) -> None:

@@ -11,6 +11,13 @@ from ._arguments import FilePath
 class Image(bytes):
     """The bytes of a PNG or a GIF. A notebook shows it."""
 
+    _still: bytes | None = None
+
+    def _with_still(self, png: bytes) -> "Image":
+        """Gives a GIF the PNG that stands in for it in a console, such as Spyder's, that shows no animation."""
+        self._still = bytes(png)
+        return self
+
     def save(self, path: FilePath) -> None:
         """Writes it to a file, whole or not at all."""
         extension = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
@@ -25,6 +32,9 @@ class Image(bytes):
 
     def _repr_html_(self) -> str:
         return f'<img src="data:image/{self._kind};base64,{base64.b64encode(self).decode()}">'
+
+    def _repr_png_(self) -> bytes | None:
+        return bytes(self) if self._kind == "png" else self._still
 
     def __repr__(self) -> str:
         return f"<Image: a {self._kind.upper()} of {len(self):,} bytes>"

@@ -254,7 +254,8 @@ class _Cells:
         whose streams have filled the window. The first and the last frame stand for `hold` seconds.
         """
         film = self._film(generations, every, window, follow, track, margin=margin, loop=loop, is_gif=True)
-        return Image(film.gif(_look(zoom, scale, theme, fps), hold))
+        still = self.picture(window=window, theme=theme)
+        return Image(film.gif(_look(zoom, scale, theme, fps), hold))._with_still(still)
 
     def save(self, path: FilePath, *, window: Window | None = None) -> None:
         """Writes the cells, or those in `window`, whole or not at all.
