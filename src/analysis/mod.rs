@@ -42,7 +42,7 @@ mod fate;
 mod lifespan;
 mod long_gun;
 mod take_apart;
-mod wording;
+pub(crate) mod wording;
 
 mod analyzer;
 

@@ -15,42 +15,160 @@ const WHOLE_CODE: usize = 400;
 /// No more ships are listed one by one.
 const MOST_ESCAPES: usize = 40;
 
+/// One line of a verdict. A terminal lines these up with spaces, and the page puts them in tables.
+#[derive(Debug)]
+#[cfg_attr(feature = "viewer", derive(serde::Serialize), serde(untagged))]
+pub(crate) enum Line {
+    Sentence {
+        text: String,
+        /// What a term in it means.
+        #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+        note: Option<&'static str>,
+    },
+    Fact {
+        label: &'static str,
+        value: String,
+        #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+        note: Option<&'static str>,
+    },
+    /// An object, after a count or a generation.
+    Object {
+        number: String,
+        name: Option<String>,
+        apgcode: String,
+        course: Option<String>,
+    },
+    /// The rows that are left out.
+    More { more: String },
+}
+
+impl Line {
+    fn sentence(text: impl Into<String>) -> Self {
+        Self::Sentence {
+            text: text.into(),
+            note: None,
+        }
+    }
+
+    fn fact(label: &'static str, value: impl Into<String>) -> Self {
+        let note = TERMS.iter().find(|term| term.0 == label).map(|term| term.1);
+        Self::Fact {
+            label,
+            value: value.into(),
+            note,
+        }
+    }
+
+    fn object(number: u64, object: &Object, course: Option<String>) -> Self {
+        Self::Object {
+            number: grouped(number),
+            name: object.name().map(String::from),
+            apgcode: shortened(object.apgcode(), WHOLE_CODE),
+            course,
+        }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sentence { text, .. } => f.write_str(text),
+            Self::Fact { label, value, .. } => write!(f, "{label:11} {value}"),
+            Self::Object {
+                number,
+                name,
+                apgcode,
+                course,
+            } => {
+                write!(
+                    f,
+                    "{number:>7}  {:22}  {apgcode}",
+                    name.as_deref().unwrap_or("-")
+                )?;
+                course.iter().try_for_each(|course| write!(f, "  {course}"))
+            }
+            Self::More { more } => write!(f, "{:>7}  {more}", ""),
+        }
+    }
+}
+
+/// What the labels mean that a newcomer may not know.
+const TERMS: [(&str, &str); 6] = [
+    (
+        "apgcode",
+        "Catagolue's name for this shape, in any turn and phase.",
+    ),
+    ("stream", "The generations from one ship to the next."),
+    ("heat", "How many cells change in a generation, on average."),
+    (
+        "mod",
+        "The generations after which it has the same shape again, perhaps turned or flipped.",
+    ),
+    (
+        "volatility",
+        "The share of its cells that change. The strict one counts only cells with the full period.",
+    ),
+    (
+        "rules",
+        "It runs alike under the first of these rules, the second, and every rule between them.",
+    ),
+];
+
+const LANE: &str =
+    "A lane is the line along which a ship flies. Parallel lanes have different numbers.";
+
 impl Analysis {
     /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is what the reader knows
     /// the limit on the generations as, such as `--max-generations`.
     pub fn describe(&self, limit: &str) -> String {
-        let mut lines = vec![match self.kind() {
+        Vec::from_iter(self.lines(limit).iter().map(Line::to_string)).join("\n")
+    }
+
+    pub(crate) fn lines(&self, limit: &str) -> Vec<Line> {
+        let row = |(object, count): &(Object, u64)| Line::object(*count, object, None);
+        let row_with_course =
+            |(object, count): &(Object, u64)| Line::object(*count, object, course(object));
+        let mut lines = vec![Line::sentence(match self.kind() {
             Kind::Gun | Kind::Rake => format!("{self} In each period it sends:"),
             Kind::Puffer => format!("{self} In each period it leaves:"),
             _ => self.to_string(),
-        }];
-        lines.extend(outlook(self, limit));
+        })];
+        lines.extend(outlook(self, limit).map(Line::sentence));
         lines.extend(self.leaves().iter().map(row));
         lines.extend(self.emissions().iter().map(row_with_course));
-        let facts = facts(self).into_iter();
-        lines.extend(facts.map(|(label, value)| format!("{label:11} {value}")));
+        lines.extend(
+            facts(self)
+                .into_iter()
+                .map(|(label, value)| Line::fact(label, value)),
+        );
 
         let fronts: u64 = self.fronts().iter().map(|(_, count)| count).sum();
         if fronts > 1 {
-            lines.push("It has several fronts:".into());
+            lines.push(Line::sentence("It has several fronts:"));
             lines.extend(self.fronts().iter().map(row_with_course));
         }
         let is_one_object = self.object().is_some() && matches!(self.census(), [(_, 1)]);
         if !is_one_object && !self.census().is_empty() {
-            lines.extend(match self.kind() {
-                Kind::Undecided => Some("What has settled so far:".into()),
-                _ if self.lifespan().is_none() => Some("Besides, there are:".into()),
+            let heading = match self.kind() {
+                Kind::Undecided => Some("What has settled so far:"),
+                _ if self.lifespan().is_none() => Some("Besides, there are:"),
                 _ => None,
-            });
+            };
+            lines.extend(heading.map(Line::sentence));
             lines.extend(self.census().iter().map(row));
         }
         if !self.escapes().is_empty() {
-            lines.push("Ships that escape, by the generation at which they left:".into());
+            lines.push(Line::Sentence {
+                text: "Ships that escape, by the generation at which they left:".into(),
+                note: Some(LANE),
+            });
             lines.extend(self.escapes().iter().take(MOST_ESCAPES).map(escape_row));
             let more = self.escapes().len().saturating_sub(MOST_ESCAPES) as u64;
-            lines.extend((more > 0).then(|| format!("{:>7}  and {} more", "", grouped(more))));
+            lines.extend((more > 0).then(|| Line::More {
+                more: format!("and {} more", grouped(more)),
+            }));
         }
-        lines.join("\n")
+        lines
     }
 }
 
@@ -101,17 +219,9 @@ fn course(object: &Object) -> Option<String> {
     Some(format!("{}, {}", object.direction()?, object.speed()?))
 }
 
-fn row((object, count): &(Object, u64)) -> String {
-    format!("{:>7}  {}", grouped(*count), name_and_code(object))
-}
-
-fn row_with_course((object, count): &(Object, u64)) -> String {
-    format!("{:>7}  {object}", grouped(*count))
-}
-
-fn escape_row(escape: &Escape) -> String {
-    let (generation, object) = (grouped(escape.generation()), escape.object());
-    format!("{generation:>7}  {object}, lane {}", escape.lane())
+fn escape_row(escape: &Escape) -> Line {
+    let course = course(escape.object()).map(|course| format!("{course}, lane {}", escape.lane()));
+    Line::object(escape.generation(), escape.object(), course)
 }
 
 fn headline(analysis: &Analysis) -> String {

@@ -26,38 +26,48 @@ pub(super) const BASE64: GeneralPurpose = GeneralPurpose::new(
     NO_PAD.with_decode_allow_trailing_bits(true),
 );
 
-/// By name in lower case, letters and digits only.
+/// The rules that have a name. Where one has several, the first is shown.
 pub(crate) const NAMED: [(&str, &str); 27] = [
-    ("life", "B3/S23"),
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("highlife", "B36/S23"),
-    ("seeds", "B2/S"),
-    ("dayandnight", "B3678/S34678"),
-    ("daynight", "B3678/S34678"),
-    ("34life", "B34/S34"),
-    ("lifewithoutdeath", "B3/S012345678"),
-    ("diamoeba", "B35678/S5678"),
-    ("longlife", "B345/S5"),
-    ("replicator", "B1357/S1357"),
-    ("fredkin", "B1357/S02468"),
-    ("morley", "B368/S245"),
-    ("move", "B368/S245"),
-    ("persianrug", "B234/S"),
-    ("plowworld", "B378/S012345678"),
-    ("antilife", "B0123478/S01234678"),
+    ("Life", "B3/S23"),
+    ("Conway", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Seeds", "B2/S"),
+    ("Day and Night", "B3678/S34678"),
+    ("Day & Night", "B3678/S34678"),
+    ("34 Life", "B34/S34"),
+    ("Life without Death", "B3/S012345678"),
+    ("Diamoeba", "B35678/S5678"),
+    ("LongLife", "B345/S5"),
+    ("Replicator", "B1357/S1357"),
+    ("Fredkin", "B1357/S02468"),
+    ("Morley", "B368/S245"),
+    ("Move", "B368/S245"),
+    ("Persian Rug", "B234/S"),
+    ("Plow World", "B378/S012345678"),
+    ("AntiLife", "B0123478/S01234678"),
     ("2x2", "B36/S125"),
-    ("maze", "B3/S12345"),
-    ("coral", "B3/S45678"),
-    ("drylife", "B37/S23"),
-    ("pedestrianlife", "B38/S23"),
-    ("eightlife", "B3/S238"),
-    ("honeylife", "B38/S238"),
+    ("Maze", "B3/S12345"),
+    ("Coral", "B3/S45678"),
+    ("DryLife", "B37/S23"),
+    ("Pedestrian Life", "B38/S23"),
+    ("EightLife", "B3/S238"),
+    ("HoneyLife", "B38/S238"),
     ("tlife", "B3/S2-i34q"),
-    ("leaplife", "B2n3/S23-q"),
+    ("LeapLife", "B2n3/S23-q"),
 ];
 
 impl Rule {
+    /// Its notation with the rule's name in place of the digits, if it has one: `HighLife:T64,64`.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn by_name(self) -> String {
+        let (whole, digits) = (self.to_string(), self.without_grid().to_string());
+        match NAMED.iter().find(|(_, spelt)| *spelt == digits) {
+            Some((name, _)) => whole.replacen(&digits, name, 1),
+            None => whole,
+        }
+    }
+
     pub(crate) fn parse_with_states(text: &str) -> Result<(Self, States)> {
         let compact: String = text.split_whitespace().collect();
         let (body, grid) = compact.split_once(':').unwrap_or((&compact, ""));
@@ -88,10 +98,14 @@ impl FromStr for Rule {
     }
 }
 
+/// A name in the form in which it is compared.
+fn plain(name: &str) -> impl Iterator<Item = u8> {
+    (name.bytes().filter(u8::is_ascii_alphanumeric)).map(|letter| letter.to_ascii_lowercase())
+}
+
 fn table(text: &str) -> Result<Table> {
     let lower = text.to_ascii_lowercase();
-    let name: String = lower.chars().filter(char::is_ascii_alphanumeric).collect();
-    if let Some((_, spelt)) = NAMED.iter().find(|(known, _)| *known == name) {
+    if let Some((_, spelt)) = NAMED.iter().find(|(name, _)| plain(name).eq(plain(text))) {
         return table(spelt);
     }
     if let Some(table) = map(text).or_else(|| birth_and_survival(&lower)) {

@@ -28,6 +28,7 @@ impl Viewer {
             name,
             command,
             needs: needs.flatten(),
+            frames: export.frames(),
         })
     }
 

@@ -36,6 +36,8 @@ pub enum Command {
     RunOrPause,
     /// Doubles the speed so many times, or halves it.
     Faster { times: i32 },
+    /// Makes each step run 2^`power` generations. Below 0, the steps are further apart.
+    Speed { power: i32 },
     /// Goes on or back by one generation, or by one leap of the present speed.
     Step { back: bool, leap: bool },
     /// Goes on or back to a generation.
@@ -111,6 +113,8 @@ pub enum Command {
     Grab { at: Option<Pixel> },
     /// Moves the preview, so that the cell by which it is held is at this pixel.
     DragTo { at: Option<Pixel> },
+    /// Moves the middle of the preview to this pixel.
+    CentreOn { at: Option<Pixel> },
     /// Moves the preview right and down by so many dots.
     Nudge { by: [i8; 2] },
     /// Adds the preview to the cells.
@@ -175,9 +179,12 @@ impl Command {
             | Follow
             | Trails
             | Fates => Timing::AtOnce,
-            Faster { .. } | Pause | StopTask | RenameDrawing { .. } | DeleteDrawing { .. } => {
-                Timing::AtOnce
-            }
+            Faster { .. }
+            | Speed { .. }
+            | Pause
+            | StopTask
+            | RenameDrawing { .. }
+            | DeleteDrawing { .. } => Timing::AtOnce,
             Run | RunOrPause | Step { .. } | GoTo { .. } | Reset | Undo | Redo => {
                 Timing::DuringStep
             }
@@ -192,7 +199,7 @@ impl Command {
         use Command::*;
         let keeps_them = matches!(
             self,
-            Grab { .. } | DragTo { .. } | Nudge { .. } | Turn { .. } | PutDown
+            Grab { .. } | DragTo { .. } | CentreOn { .. } | Nudge { .. } | Turn { .. } | PutDown
         );
         let drops_them = matches!(
             self,

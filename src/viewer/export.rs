@@ -144,6 +144,12 @@ impl Export {
         Ok(self.recorder(film)?.record(&mut universe, poll)?.0)
     }
 
+    /// The number of frames in a series that is no loop.
+    pub(crate) fn frames(&self) -> Option<u64> {
+        self.series.filter(|_| !self.choices.loops)?;
+        Some(self.film().ok()?.frames())
+    }
+
     pub(crate) fn file_name(&self, pattern: &Pattern) -> String {
         format!("{}.{}", stem(pattern), self.extension)
     }

@@ -2,6 +2,7 @@
 
 use super::{PATTERN_SCALE, Viewer};
 use crate::analysis::{Analyzer, Kind};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -14,7 +15,7 @@ const MOST_CELLS: u128 = 100_000;
 pub(super) enum Follow {
     /// So many cells in each period, under this rule.
     Velocity((i64, i64), u64, Rule),
-    /// Whenever the pattern leaves the screen, it is fitted again.
+    /// Whenever the pattern leaves the screen, it is fitted again. After a zoom in, only its middle is kept in view.
     Bounds,
 }
 
@@ -32,7 +33,7 @@ impl Viewer {
                 self.tool.select(None);
             }
         }
-        self.view.follow = Some(follow);
+        (self.view.follow, self.view.is_zoomed_in) = (Some(follow), false);
         self.keep_in_view(self.timeline.generation());
     }
 
@@ -70,7 +71,11 @@ impl Viewer {
         if let Some(Follow::Bounds) = self.view.follow
             && let Some(bounds) = universe.bounds().filter(|&it| !camera.shows(it))
         {
-            camera.fit(bounds, camera.scale().min(PATTERN_SCALE));
+            if !self.view.is_zoomed_in {
+                camera.fit(bounds, camera.scale().min(PATTERN_SCALE));
+            } else if !camera.shows(Rect::of_cell(bounds.centre())) {
+                camera.look_at(bounds);
+            }
         }
     }
 }

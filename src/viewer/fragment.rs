@@ -1,4 +1,6 @@
 //! Cells and a view as text for the fragment of an address. It is a saved format: see docs/page.md.
+//!
+//! The fields `drawing` and `edited` are what a tab notes for its own reload. A link that is opened ignores them.
 
 use std::io::{Read, Write};
 

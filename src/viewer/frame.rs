@@ -59,6 +59,10 @@ pub struct Frame {
     /// How the storing of drawings goes.
     pub storage: Storage,
 
+    /// Each step runs two to the power of this many generations.
+    pub(crate) speed_power: i32,
+    /// If no live cell is on the screen, the direction to the pattern: in degrees, clockwise from east.
+    pub(crate) bearing: Option<f64>,
     pub(crate) selection: Option<Marked>,
     /// One for each dot, or none if they are not shown.
     pub(crate) fates: Vec<u8>,
@@ -90,13 +94,24 @@ impl Viewer {
         let has_fates =
             self.view.shows_fates && !self.has_preview() && camera.scale() >= SMALLEST_FATE_SCALE;
         let fates = has_fates.then(|| fates(universe, camera.window()));
+        let dots = self.dots();
+        let is_empty = (dots.shades.chunks(256))
+            .all(|some| some.iter().fold(0, |all, dot| all | dot) & !Dots::TRAIL == 0);
+        let bearing = |bounds: Rect| {
+            let (from, to) = (camera.centre(), bounds.centre());
+            ((to.y - from.y) as f64)
+                .atan2((to.x - from.x) as f64)
+                .to_degrees()
+        };
         Frame {
-            dots: self.dots(),
+            bearing: is_empty.then(|| universe.bounds()).flatten().map(bearing),
+            speed_power: self.pace.speed,
+            dots,
             scale: camera.scale(),
             centre: (camera.centre(), cell_area(&camera.centre())),
             board: self.board().or(universe.rule().grid()).map(marked),
             preview: self.tool.preview().map(|preview| marked(preview.frame)),
-            curve: self.curve.iter().copied().collect(),
+            curve: self.curve.latest().to_vec(),
             rule: universe.rule(),
             speed: self.speed_in_words(),
             is_running: self.pace.is_running,

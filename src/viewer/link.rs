@@ -14,6 +14,9 @@ use crate::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_LINK_LENGTH};
 use crate::pattern::Pattern;
 use crate::support::text::grouped;
 
+/// A link shows a board whole if no side of it is longer than this.
+const LONGEST_FITTED_SIDE: u64 = 32;
+
 /// The plane in the iframe that page/share.js offers.
 const EMBEDDED: Screen = Screen {
     width: 480,
@@ -122,6 +125,11 @@ impl Viewer {
         let is_untouched = self.edits() == 0;
         (link.and_then(|mut link| self.show(&mut link)))
             .map_err(|error| error.about("this link cannot be opened"))?;
+        // The link may have been made on a larger screen.
+        let is_small = |board: Rect| board.width().max(board.height()) <= LONGEST_FITTED_SIDE;
+        if (self.board()).is_some_and(|board| is_small(board) && !self.view.camera.shows(board)) {
+            self.fit();
+        }
         if is_untouched {
             self.history.forget();
         }
@@ -167,7 +175,7 @@ impl Viewer {
         self.fit();
         self.view.shows_fates |= link.has("fates");
         self.set_trails(link.has("trails"));
-        self.change_speed((link.speed).map_or(0, |speed| speed.saturating_sub(self.pace.speed)));
+        self.set_speed(link.speed.unwrap_or(self.pace.speed));
         if link.has("follow") {
             self.begin_following();
         }

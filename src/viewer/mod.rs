@@ -16,6 +16,7 @@ mod border;
 mod camera;
 mod clipboard;
 mod command;
+mod curve;
 mod dots;
 mod drawings;
 mod edits;
@@ -54,7 +55,6 @@ pub(crate) use record::thumbnail;
 pub use task::Task;
 pub(crate) use task::{Finding, Outcome, Ticket};
 
-use std::collections::VecDeque;
 use std::fmt;
 
 use crate::error::{Error, Result};
@@ -65,6 +65,7 @@ use crate::scene::placement::coordinate;
 use crate::support::number::parse_count;
 use crate::universe::Universe;
 use camera::Camera;
+use curve::Curve;
 use follow::Follow;
 use history::History;
 use queue::Queue;
@@ -87,8 +88,7 @@ pub struct Viewer {
     queue: Queue,
 
     // What has been worked out from the cells, and is kept until they change.
-    /// Generations and their populations, the present one last.
-    curve: VecDeque<(u64, u128)>,
+    pub(crate) curve: Curve,
     found: Option<asking::Found>,
     border: Option<Border>,
     packed_origin: link::PackedOrigin,
@@ -99,6 +99,8 @@ pub struct Viewer {
 struct View {
     camera: Camera,
     follow: Option<Follow>,
+    /// Whether the user has zoomed in since the last fit. Following then leaves the scale alone.
+    is_zoomed_in: bool,
     trails: Option<Trails>,
     shows_fates: bool,
 }
@@ -118,7 +120,7 @@ impl Viewer {
             view: View::default(),
             pace: Pace::default(),
             queue: Queue::default(),
-            curve: VecDeque::new(),
+            curve: Curve::default(),
             found: None,
             border: None,
             packed_origin: None,
@@ -167,6 +169,7 @@ impl Viewer {
             }
             Command::Zoom { factor, at } => {
                 let at = at.filter(|_| self.view.follow.is_none());
+                self.view.is_zoomed_in |= factor > 1.0 && self.view.follow.is_some();
                 (self.view.camera).magnify(factor, at.unwrap_or(view.middle()));
             }
             Command::Fit => self.fit(),
@@ -182,7 +185,8 @@ impl Viewer {
 
             Command::Run | Command::RunOrPause => self.run(),
             Command::Pause => self.pause_all(),
-            Command::Faster { times } => self.change_speed(times),
+            Command::Faster { times } => self.set_speed(self.pace.speed.saturating_add(times)),
+            Command::Speed { power } => self.set_speed(power),
             Command::Step { back, leap } => self.step(back, leap)?,
             Command::GoTo { generation } => self.go_to(parse_count(generation.trim())?)?,
             Command::Reset => self.reset()?,
@@ -225,6 +229,7 @@ impl Viewer {
             Command::Paste { input, at } => self.paste(&input, cell(at))?,
             Command::Grab { at } => self.grab(cell(at))?,
             Command::DragTo { at } => self.tool.drag_to(cell(at)),
+            Command::CentreOn { at } => self.tool.centre_on(cell(at)),
             Command::Nudge { by } => {
                 let [dx, dy] = by.map(|dots| i64::from(dots).saturating_mul(view.zoom() as i64));
                 self.tool.drag_to(self.tool.anchor.translated(dx, dy)?);
@@ -253,6 +258,7 @@ impl Viewer {
     }
 
     fn fit(&mut self) {
+        self.view.is_zoomed_in = false;
         let (bounds, board) = (self.universe().extent(), self.board());
         // The ring around a board shows where its border matters.
         let ring = board.map(|board| board.with_margin(1).unwrap_or(board));

@@ -77,7 +77,7 @@ impl Viewer {
         (self.tool, self.view.follow) = (Tool::default(), None);
         self.pace.speed = if as_board { BOARD_SPEED } else { FIRST_SPEED };
         self.view.shows_fates = as_board;
-        self.curve.clear();
+        self.curve = Default::default();
         self.time_changed();
         self.fit();
         Ok(())

@@ -24,6 +24,8 @@ pub(crate) enum Answer {
         name: String,
         command: Option<String>,
         needs: Option<String>,
+        /// How many frames a series has, unless only running it can tell.
+        frames: Option<u64>,
     },
     /// The front end is to run this elsewhere, and the answer comes of that.
     Task(Box<Task>),

@@ -1,5 +1,5 @@
-//! A drawing as it is stored: a line of JSON that is enough for a list, and then a link of any length. It is
-//! a saved format: see docs/page.md.
+//! A drawing as it is stored: a line of JSON that is enough for a list, and then a link of any length. The JSON has
+//! `version` (1), `key`, `name`, `time`, `about` and `picture`. This is a saved format, so old records must keep opening.
 
 use std::sync::Arc;
 

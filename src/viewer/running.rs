@@ -20,9 +20,6 @@ const TERMINAL_FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 /// A step that takes longer than this is shown on its way.
 const LONG_STEP: Duration = Duration::from_millis(100);
 
-/// The populations that the curve remembers.
-const CURVE: usize = 300;
-
 /// A run is expected to go on for at least so many steps, which helps to choose its engine.
 const EXPECTED_STEPS: u64 = 1000;
 
@@ -56,10 +53,10 @@ impl Viewer {
     }
 
     pub(super) fn speed_in_words(&self) -> String {
-        match self.step_size() {
-            (1, time) => format!("{:.0} gen/s", time.as_secs_f64().recip()),
-            (generations @ ..=1024, _) => format!("leaps of {}", grouped(generations)),
-            (generations, _) => format!("leaps of 2^{}", generations.ilog2()),
+        let (generations, time) = self.step_size();
+        match generations as f64 / time.as_secs_f64() {
+            rate @ ..1e6 => format!("{} gen/s", grouped(rate.round() as u64)),
+            rate => format!("{rate:.1e} gen/s"),
         }
     }
 
@@ -128,10 +125,7 @@ impl Viewer {
     }
 
     fn extend_curve(&mut self) {
-        let (generation, population) = (self.timeline.generation(), self.universe().population());
-        self.curve.retain(|&(earlier, _)| earlier < generation);
-        self.curve.push_back((generation, population));
-        self.curve.drain(..self.curve.len().saturating_sub(CURVE));
+        (self.curve).add(self.timeline.generation(), self.universe().population());
     }
 
     /// Brings up to date what depends on the cells, after any change but a step forward.
@@ -204,11 +198,12 @@ impl Viewer {
         self.timeline.halt();
     }
 
-    pub(super) fn change_speed(&mut self, times: i32) {
+    pub(super) fn set_speed(&mut self, speed: i32) {
+        let is_slower = speed < self.pace.speed;
         let slowest = SPEEDS.start() + i32::from(self.view.camera.screen().is_terminal);
-        self.pace.speed = (self.pace.speed.saturating_add(times)).clamp(slowest, *SPEEDS.end());
+        self.pace.speed = speed.clamp(slowest, *SPEEDS.end());
         self.pace.next_step = self.pace.next_step.min(now() + self.step_size().1);
-        if self.pace.is_running && times < 0 {
+        if self.pace.is_running && is_slower {
             self.timeline.halt();
         }
     }

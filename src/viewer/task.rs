@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::export::Export;
+use crate::analysis::wording::Line;
 use crate::analysis::{Analyzer, Kind};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -57,7 +58,7 @@ pub struct Task {
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Verdict {
-        text: String,
+        lines: Vec<Line>,
         can_look_further: bool,
         generation: u64,
         subject: Subject,
@@ -111,7 +112,7 @@ impl Task {
                 analyzer.set_max_generations(generations);
                 let analysis = analyzer.analyze_with(pattern, poll)?;
                 return Ok(Outcome::Verdict {
-                    text: analysis.describe("A higher limit"),
+                    lines: analysis.lines("A higher limit"),
                     can_look_further: analysis.kind() == Kind::Undecided
                         && analysis.needs_more_generations(),
                     generation: pattern.generation,

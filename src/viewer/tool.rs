@@ -134,6 +134,13 @@ impl Tool {
             (preview.frame, self.anchor) = (frame, cell);
         }
     }
+
+    pub(super) fn centre_on(&mut self, cell: Point) {
+        if let Some(preview) = self.preview() {
+            self.anchor = preview.frame.centre();
+            self.drag_to(cell);
+        }
+    }
 }
 
 impl Preview {

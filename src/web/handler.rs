@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::io::Document;
 use crate::rule::Rule;
 use crate::support::hash::HashMap;
+use crate::support::text::grouped;
 use crate::viewer::{Answer, Command, Event, Header, Screen, Ticket, Viewer};
 
 /// The frames that may be on their way. With more, a slow page would show the past.
@@ -123,6 +124,7 @@ impl Handler {
                 let notes = self.viewer.notes();
                 json!({"author": notes.author, "comments": notes.comments})
             }
+            Request::Curve => return Ok(Some((Value::Null, self.viewer.curve.to_csv().into()))),
             Request::Name { at } => {
                 json!(
                     (self.viewer.name_at(at))
@@ -240,7 +242,10 @@ fn to_reply(answer: Answer) -> Reply {
             name,
             command,
             needs,
-        } => json!({"name": name, "command": command, "needs": needs}),
+            frames,
+        } => {
+            json!({"name": name, "command": command, "needs": needs, "frames": frames.map(grouped)})
+        }
         Answer::Done | Answer::Task(_) => Value::Null,
     };
     (value, Vec::new())

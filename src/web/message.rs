@@ -21,6 +21,8 @@ pub(super) enum Request {
     Drawn,
     /// The pattern's name, author and comments.
     Notes,
+    /// The populations of the run so far, as CSV.
+    Curve,
     Name {
         at: Pixel,
     },

@@ -67,13 +67,13 @@ impl Errand {
             },
             Ok(Outcome::File { name, bytes }) => (json!({"name": name}), bytes),
             Ok(Outcome::Verdict {
-                text,
+                lines,
                 can_look_further,
                 generation,
                 subject,
             }) => {
                 let verdict = json!({
-                    "text": text,
+                    "lines": lines,
                     "canLookFurther": can_look_further,
                     "generation": grouped(generation),
                     "isSelection": subject.is_selection,

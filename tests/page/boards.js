@@ -20,7 +20,6 @@ test("a pasted array is a board under each kind of edge", async (open) => {
   const user = await open();
   await user.paste(EXAMPLE);
   await user.sees("#board-size", "4 rows × 3 columns");
-  await user.sees("#rules", /fewer than two[\s\S]*two or three[\s\S]*exactly three[\s\S]*more than three/);
   await user.sees("#border-text", /first matters in generation 3\./);
   await user.seesColour("dying", 0.3, -1.2, SCALE);
   await user.seesColour("cell", 1.3, -0.2, SCALE);

@@ -34,7 +34,7 @@ test("matches are listed and replaced, and one undo takes that back", async (ope
   await user.click("Build");
   await user.page.fill("#needle", "blokc");
   await user.click("Find");
-  await user.sees("#find-form .error", /did you mean `block`/);
+  await user.sees("#find-form .error", /did you mean block\?/);
   await user.page.fill("#needle", "block");
   await user.click("Find");
   await user.sees("#match-count", /^2 matches/);

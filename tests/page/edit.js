@@ -88,10 +88,10 @@ test("the rule is changed, and that is undone", async (open) => {
   await user.page.click("#rule-button");
   await user.type("Name or notation", "Seeds");
   await user.press("Space");
-  await user.sees("#rule-button", "B2/S");
+  await user.sees("#rule-button", "Seeds");
   assert.equal(await user.cells(), "obo2$obo!");
   await user.press("Control+z", "Control+z");
-  await user.sees("#rule-button", "B3/S23");
+  await user.sees("#rule-button", "Life");
 });
 
 test("a built-in pattern is searched for, shown and stamped", async (open) => {

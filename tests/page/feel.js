@@ -1,19 +1,35 @@
 import assert from "node:assert/strict";
 import { DESKTOP, EMPTY, eventually, PHONE, test } from "./support.js";
 
-const PANELS = ["build", "patterns", "board", "file", "drawings", "share", "help", "notes", "rule", "go"];
+const PANELS = [
+  "build",
+  "patterns",
+  "board",
+  "file",
+  "drawings",
+  "share",
+  "help",
+  "notes",
+  "rule",
+  "go",
+  "plot",
+  "look",
+];
 
 /** What is wrong with the controls that show. */
 function faults() {
   const controls = [...document.querySelectorAll("button, input, select, textarea, canvas")];
   return controls.flatMap((control) => {
-    const { left, right, width, height } = control.getBoundingClientRect();
+    const { left, right } = control.getBoundingClientRect();
+    const target = (control.closest("label") ?? control).getBoundingClientRect();
     const name = control.ariaLabel || control.labels?.[0]?.textContent || control.textContent;
+    const hasShownName = control.querySelector("span")?.checkVisibility();
     const found = [
       !name?.trim() && "has no label",
       (left < 0 || right > document.documentElement.clientWidth + 0.5) && "is off the screen",
-      control.closest("#rails") && right > document.querySelector("#plane").offsetWidth && "covers the panel",
-      Math.min(width, height) < 18 && "is too small",
+      control.closest(".rail") && right > document.querySelector("#plane").offsetWidth && "covers the panel",
+      Math.min(target.width, target.height) < (navigator.maxTouchPoints ? 44 : 18) && "is too small",
+      navigator.maxTouchPoints && control.matches(":is(nav, .rail) button") && !hasShownName && "has no name",
     ];
     return control.checkVisibility() ? found.filter(Boolean).map((it) => `${control.outerHTML} ${it}`) : [];
   });
@@ -30,8 +46,9 @@ for (const [size, device] of [
     assert.ok(width === device.viewport.width && height > 0.6 * device.viewport.height);
     await user.press("t", "Control+a", ...Array(11).fill("+"));
     await user.page.locator("#selection-bar").waitFor();
+    assert.deepEqual(await user.page.evaluate(faults), []);
     for (const panel of PANELS) {
-      await user.page.locator(`[data-panel=${panel}]:visible, [data-action=${panel}]:visible`).first().click();
+      await user.openPanel(panel);
       await user.settle();
       assert.deepEqual(await user.page.evaluate(faults), []);
     }
@@ -43,8 +60,11 @@ test("it follows the system from light to dark", async (open) => {
   await user.seesColour("cell", 0, -1);
   const light = await user.colourAt(5, 5);
   await user.page.emulateMedia({ colorScheme: "dark" });
+  await eventually(
+    () => user.colourAt(5, 5),
+    (dark) => light > "#f0" && dark < "#20",
+  );
   await user.seesColour("plane", 5, 5);
-  assert.ok(light > "#f0" && (await user.colourAt(5, 5)) < "#20");
 });
 
 test("the keyboard alone draws, selects, moves and reaches the buttons", async (open) => {

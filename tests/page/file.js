@@ -61,7 +61,7 @@ test("the snapshots of the first release become drawings, once", async (open) =>
   await user.page.reload();
   await user.seesDrawings("Gosper glider gun 46", "Untitled 3");
   await user.click("Open Untitled");
-  await user.sees("#rule-button", "B36/S23");
+  await user.sees("#rule-button", "HighLife");
   await user.seesDrawings("Gosper glider gun 46", "Untitled 3");
   await user.click("Delete Gosper glider gun");
   await user.click("Delete");
@@ -121,6 +121,21 @@ test("the HTML of Share embeds a small viewer, which edits nothing", async (open
   await user.press("t", "Space");
   await eventually(() => frame.locator("#generation").textContent(), "1");
   assert.equal(await frame.locator("#population").textContent(), "5");
+  await frame.locator("#cells").evaluate((canvas) => {
+    canvas.addEventListener("wheel", (event) => Object.assign(window, { tookWheel: event.defaultPrevented }));
+  });
+  const takesWheel = async () => {
+    await frame.locator("#cells").evaluate(() => delete window.tookWheel);
+    await frame.locator("#cells").hover();
+    await user.page.mouse.wheel(0, 100);
+    return eventually(
+      () => frame.locator("#cells").evaluate(() => window.tookWheel),
+      (it) => it !== undefined,
+    );
+  };
+  assert.equal(await takesWheel(), true);
+  for (const name of ["Run", "Pause", "Fit the pattern"]) await frame.getByRole("button", { name }).click();
+  assert.equal(await takesWheel(), false);
   assert.match(await frame.getByRole("link").getAttribute("href"), /lifeplane\.html#v=1&/);
 });
 

@@ -44,8 +44,8 @@ test("a damaged or hostile link gives a message, and changes nothing", async (op
   for (const [fragment, message] of [
     [`cells=${packed("x = 3, y = 3\nbo$2bo$3o!").slice(0, -3)}`, /cut short/],
     [`cells=${packed(`x = 1, y = 1\n${"o".repeat(2e7)}!`)}`, /unpack to more than/],
-    ["v=2&pattern=glider", /version `2`/],
-    ["pattern=<img%20src=x>", /no built-in pattern is called `<img src=x>`/],
+    ["v=2&pattern=glider", /version 2/],
+    ["pattern=<img%20src=x>", /no built-in pattern is called <img src=x>/],
   ]) {
     await follow(user, fragment);
     await user.sees("#notices", message);

@@ -17,7 +17,7 @@ test("with no pattern a gun is running, and the graph follows it", async (open) 
 test("it leaps 2^60 generations, and goes back to any", async (open) => {
   const user = await open("r-pentomino");
   await user.press(...Array(70).fill("+"), "Shift+Space");
-  await user.sees("#speed", "leaps of 2^60");
+  await user.sees("#speed", "6.9e19 gen/s");
   await eventually(() => user.page.getAttribute("#generation", "title"), "1,152,921,504,606,846,976");
   await user.press("f");
   await user.sees("#scale", /1 : 2\^\d\d/);

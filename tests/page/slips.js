@@ -116,11 +116,11 @@ test("the rule box shows a torus, and enters and leaves one", async (open) => {
   await user.page.click("#rule-button");
   await user.page.fill("#rule", "B3/S23:T64,64");
   await user.press("Enter");
-  await user.sees("#rule-button", "B3/S23:T64,64");
+  await user.sees("#rule-button", "Life:T64,64");
   await user.page.click("#rule-button");
   await eventually(() => user.page.inputValue("#rule"), "B3/S23:T64,64");
   await user.type("Name or notation", "B3/S23");
-  await user.sees("#rule-button", "B3/S23");
+  await user.sees("#rule-button", "Life");
   await user.sees("#population", "36");
 });
 

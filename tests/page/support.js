@@ -146,6 +146,13 @@ class User {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** By way of the menu, if the screen has no room for the panel's button. */
+  async openPanel(name) {
+    const button = this.page.locator(`:is(header, footer, #view) [data-panel=${name}]:visible`);
+    if (!(await button.count())) await this.click("Menu");
+    await button.first().click();
+  }
+
   async type(label, text) {
     await this.page.getByLabel(label, { exact: true }).fill(text);
     await this.press("Enter");

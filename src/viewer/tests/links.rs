@@ -32,7 +32,7 @@ fn the_samples_of_version_1_open() {
     let frame = gun.frame();
     assert_eq!(gun.pattern(), later("gosper-glider-gun", 60));
     assert_eq!((frame.centre.0, frame.scale), (Point::new(20, -3), 7.0));
-    assert!(frame.has_trails && frame.speed == "leaps of 4");
+    assert!(frame.has_trails && frame.speed == "240 gen/s");
 
     let far = sample(include_str!("../../../tests/data/saved/link-1/far.txt"));
     assert_eq!(far.pattern(), later("gosper-glider-gun", 1 << 40));

@@ -1,8 +1,9 @@
 // All that a button or a key can do. A button names its action in `data-action`.
 
 import { analyze } from "./analysis.js";
+import { copy, pasteClipboard } from "./clipboard.js";
 import { byId } from "./dom.js";
-import { copy, open, pasteAsBoard, pasteClipboard } from "./files.js";
+import { open, pasteAsBoard } from "./files.js";
 import { notify } from "./notices.js";
 import * as panels from "./panels.js";
 import { carry, choose } from "./pointer.js";
@@ -72,6 +73,7 @@ export const ACTIONS = {
   board: () => panels.toggle("board"),
   build: () => panels.toggle("build"),
   help: () => panels.toggle("help"),
+  menu: () => panels.showMenu(),
   closePanel: panels.close,
   save: () => panels.open("file"),
   openFile: () => byId("file").click(),

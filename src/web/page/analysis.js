@@ -5,6 +5,8 @@ import { worded } from "./notices.js";
 import { display } from "./panels.js";
 import { ask, redraw, watch } from "./viewer.js";
 
+/** @import { Line } from "./messages.js" */
+
 const FIRST_LIMIT = 6;
 
 /** The analysis gives up after ten to the power of this many generations. */
@@ -13,24 +15,33 @@ let limit = FIRST_LIMIT;
 let edits;
 let controller = new AbortController();
 
+/** @type {(label: string, value: string, small: string | null) => HTMLElement} */
+const row = (label, value, small) =>
+  make("tr", {}, make("td", {}, label), make("td", {}, value, make("small", {}, small ?? "")));
+
+/** @param {Exclude<Line, {text: string}>} line */
+function rowOf(line) {
+  if ("label" in line) return row(line.label, line.value, line.note);
+  if ("more" in line) return row("", line.more, null);
+  const details = [line.name && line.apgcode, line.course].filter(Boolean);
+  return row(line.number, line.name ?? line.apgcode, details.join(" · "));
+}
+
 /**
- * The engine lines its tables up with spaces, as for a terminal.
- * @param {string} text
+ * @param {Line[]} lines
  * @returns {HTMLElement[]}
  */
-function layOut(text) {
+function layOut(lines) {
   /** @type {HTMLElement[]} */
   const parts = [];
-  for (const line of text.split("\n")) {
-    const [label = "", ...fields] = line.trim().split(/ {2,}/);
-    const [value, ...more] = fields.filter((field) => field !== "-");
-    if (value === undefined) {
-      parts.push(make("p", { className: parts.length ? "" : "lead" }, label));
-      continue;
+  for (const line of lines) {
+    if ("text" in line) {
+      parts.push(make("p", { className: parts.length ? "" : "lead" }, line.text));
+      if (line.note) parts.push(make("p", { className: "hint" }, line.note));
+    } else {
+      if (!(parts.at(-1) instanceof HTMLTableElement)) parts.push(make("table", {}));
+      parts.at(-1)?.append(rowOf(line));
     }
-    if (!(parts.at(-1) instanceof HTMLTableElement)) parts.push(make("table", {}));
-    const cells = [make("td", {}, label), make("td", {}, value, make("small", {}, more.join(" · ")))];
-    parts.at(-1)?.append(make("tr", {}, ...cells));
   }
   return parts;
 }
@@ -52,7 +63,7 @@ export async function analyze(power = FIRST_LIMIT) {
     setText("analysis-subject", `${what}, as it was in generation ${value.generation}.${counting}`);
     edits = value.edits;
     redraw();
-    verdict.replaceChildren(...layOut(value.text));
+    verdict.replaceChildren(...layOut(value.lines));
     show("look-further", value.canLookFurther);
   } catch (error) {
     if (signal !== controller.signal) return;

@@ -1,10 +1,10 @@
-// The panel of a board: its edges, where its border matters, and the four rules.
+// The panel of a board: its edges, where its border matters, and the fates of its cells.
 
 import { canvas } from "./canvas.js";
 import { all, byId, setText, show } from "./dom.js";
 import { open } from "./files.js";
 import { onSubmit } from "./notices.js";
-import { current, display } from "./panels.js";
+import { current, display, isNarrow } from "./panels.js";
 import { frame, pending, tell, watch } from "./viewer.js";
 
 /** @import { Status } from "./messages.js" */
@@ -37,7 +37,8 @@ function aboutBorder({ border, edges }) {
 /** @param {Status} status */
 function update(status) {
   const { board, edges, border } = status;
-  if (edges && !hadBoard && current !== "board") display("board");
+  if (edges && !hadBoard && current !== "board" && !isNarrow()) display("board");
+  show("to-board", edges && current !== "board");
   hadBoard = Boolean(edges);
   if (current !== "board") return;
   show("with-board", board);

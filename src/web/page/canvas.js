@@ -17,11 +17,16 @@ const SHARP_SCALE = 3;
 const GRID_SCALE = 6;
 const ZEROS_SCALE = 24;
 
+/** From this share of the screen on, small dots are so many that they need no halo. */
+const CROWDED = 0.4;
+
 export const canvas = byId("cells", HTMLCanvasElement);
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 
 /** @type {Frame | null} */
 let painted = null;
+/** The share of that frame that has anything in it. */
+let crowding = 0;
 
 /** What the pointer and the keys want marked. */
 export const marks = { hasCursor: false, object: /** @type {Area | null} */ (null) };
@@ -64,6 +69,22 @@ function onScreen(area) {
 /** @param {number} at */
 function snap(at) {
   return Math.round(at * devicePixelRatio) / devicePixelRatio;
+}
+
+/**
+ * A lone dot of one pixel would be dust, so each is also drawn to its four sides.
+ * @param {Area} area The dots'.
+ * @param {number} size
+ */
+function drawHalos({ x, y, width, height }, size) {
+  if (crowding >= CROWDED) return;
+  const reach = (SHARP_SCALE - size) / 2;
+  context.globalAlpha = (1 - crowding / CROWDED) ** 2;
+  for (const side of [-reach, reach]) {
+    context.drawImage(dots, x + side, y, width, height);
+    context.drawImage(dots, x, y + side, width, height);
+  }
+  context.globalAlpha = 1;
 }
 
 /**
@@ -187,7 +208,7 @@ function draw() {
   if (!frame) return;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((it) => Math.round(it * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
-  if (painted !== frame) paintDots(frame, colours.palette);
+  if (painted !== frame) crowding = paintDots(frame, colours.palette);
   painted = frame;
 
   const area = moved(frame.status.dots.area);
@@ -196,21 +217,24 @@ function draw() {
   context.fillStyle = colours.plane;
   context.fillRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   context.imageSmoothingEnabled = size * devicePixelRatio < SHARP_SCALE;
+  if (size < SHARP_SCALE) drawHalos(area, size);
   context.drawImage(dots, area.x, area.y, area.width, area.height);
-  if (size > GRID_SCALE && frame.status.scale >= 1) drawGrid(area, size);
+  if (colours.hasGrid && size > GRID_SCALE && frame.status.scale >= 1) drawGrid(area, size);
   drawFates(frame, area, size);
   drawPendingStrokes(area, size);
   drawBoard(frame.status);
   drawMarks(frame.status);
 }
 
+/** For when the style sheet's colours have changed. */
+export function repaint() {
+  [colours, painted] = [readColours(), null];
+  redraw();
+}
+
 export function start() {
   const resize = () => tell({ do: "resize", width: canvas.clientWidth, height: canvas.clientHeight });
   resize();
   new ResizeObserver(resize).observe(canvas);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-    [colours, painted] = [readColours(), null];
-    redraw();
-  });
   watch(draw);
 }

@@ -9,7 +9,7 @@ const SHADES = 16;
 const STATES = [2, 3, 4, 5, 6];
 
 /** The share of the cells' colour in the faintest shade. It must show, since it may be a lone glider. */
-const FAINTEST_SHARE = 0.38;
+const FAINTEST_SHARE = 0.7;
 
 export function readColours() {
   const style = getComputedStyle(document.documentElement);
@@ -17,14 +17,13 @@ export function readColours() {
   /** @type {(name: string, at: number) => number} */
   const channel = (name, at) => Number.parseInt(colour(name).slice(at, at + 2), 16);
 
-  /** By shade, a pixel of an ImageData. */
+  /** By shade, a pixel of an ImageData. Dead cells are clear. */
   const palette = new Uint32Array(SHADES + STATES.length);
   /** @type {(shade: number, name: string, share: number) => void} */
   const mix = (shade, name, share) => {
     const bytes = [1, 3, 5].map((at) => channel("plane", at) * (1 - share) + channel(name, at) * share);
     new Uint8Array(palette.buffer).set([...bytes, 255], 4 * shade);
   };
-  mix(0, "plane", 1);
   mix(ALIVE, "cell", 1);
   mix(TRAIL, "trail", 1);
   mix(PREVIEW, "mark", 1);
@@ -34,6 +33,7 @@ export function readColours() {
   }
   return {
     palette,
+    hasGrid: document.documentElement.dataset.grid !== "none",
     plane: colour("plane"),
     cell: colour("cell"),
     grid: colour("grid"),

@@ -5,6 +5,19 @@ import { byId, setText, show } from "./dom.js";
 /** Whether a link to this page works for others. */
 export const IS_PUBLIC = false;
 
+/**
+ * The user's settings, as a query string. They are a cookie, since other storage goes by the port, and that differs
+ * from one start to the next.
+ */
+export const settings = {
+  read: () => document.cookie.match(/(?:^|; )lifeplane=([^;]*)/)?.[1] ?? "",
+  /** @param {string} text */
+  write(text) {
+    // biome-ignore lint/suspicious/noDocumentCookie: older browsers have no cookieStore.
+    document.cookie = `lifeplane=${text}; path=/; max-age=${400 * 24 * 60 * 60}; samesite=strict`;
+  },
+};
+
 /** The server closes with this code when another tab has taken over. */
 const REPLACED = 4000;
 const RETRY_TIME = 500;

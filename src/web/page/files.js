@@ -1,10 +1,10 @@
-// Patterns into and out of the page: the clipboard, files that are chosen or dropped, and downloads.
+// Patterns into and out of the page: what is pasted, files that are chosen or dropped, and downloads.
 
 import { IS_EMBEDDED } from "./address.js";
 import { byId, make } from "./dom.js";
 import { dismissErrors, notify } from "./notices.js";
 import { carry, hover } from "./pointer.js";
-import { command, frame, tell } from "./viewer.js";
+import { command, tell } from "./viewer.js";
 
 const LARGEST_FILE = 2 ** 28;
 
@@ -51,34 +51,6 @@ export function pasteAsBoard() {
   tell({ do: "open" }, pasted);
 }
 
-export function pasteClipboard() {
-  const refused = () => notify(new Error("the browser keeps the clipboard from this button: press Ctrl+V"));
-  navigator.clipboard.readText().then(paste, refused);
-}
-
-/**
- * If `text` fails, the clipboard stays as it is.
- * @param {Promise<BlobPart>} text
- */
-export async function writeClipboard(text) {
-  const blob = text.then((part) => new Blob([part], { type: "text/plain" }));
-  // Safari takes a write only while the key is being handled, so it is begun before the text is there.
-  await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
-}
-
-/** @param {"copy" | "cut"} how */
-export function copy(how) {
-  const what = frame?.status.selection || frame?.status.preview ? "the selection" : "the pattern";
-  const text = command({ do: how }).then(({ bytes }) => bytes);
-  writeClipboard(text).then(
-    () => notify(`${how === "cut" ? "Cut" : "Copied"} ${what} as RLE`),
-    async (error) => {
-      const isGone = how === "cut" && (await text.then(Boolean, () => false));
-      notify(isGone ? new Error("the browser did not take the cells that were cut: undo brings them back") : error);
-    },
-  );
-}
-
 /**
  * @param {string} name
  * @param {Uint8Array<ArrayBuffer>} bytes
@@ -91,7 +63,9 @@ export function download(name, bytes) {
 
 /** @param {EventTarget | null} target */
 export function takesText(target) {
-  return target instanceof Element && target.matches("input:not([type=checkbox], [type=radio]), textarea");
+  return (
+    target instanceof Element && target.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea")
+  );
 }
 
 export function start() {

@@ -80,11 +80,32 @@ const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 /** Whether the cursor draws out a selection. */
 let isSelecting = false;
 
+/** The signs that share a key with a letter on some keyboards: without Shift, and with it. @type {Record<string, string>} */
+const SIGNS = {
+  BracketLeft: "[{",
+  BracketRight: "]}",
+  Comma: ",<",
+  Period: ".>",
+  Slash: "/?",
+  Minus: "-_",
+  Equal: "=+",
+};
+
+/**
+ * A letter of another alphabet stands for what an English keyboard has in its place.
+ * @param {KeyboardEvent} event
+ */
+function inLatin({ key, code, shiftKey }) {
+  if (!/^[\p{L}\p{M}]+$/u.test(key) || /[a-z]/i.test(key)) return key;
+  return code.match(/^Key(.)$/)?.[1] ?? SIGNS[code]?.[Number(shiftKey)] ?? key;
+}
+
 /**
  * As in `KEYS`. A sign says by itself whether Shift is down, and some keyboards need AltGr for it.
  * @param {KeyboardEvent} event
  */
-function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+function nameOf(event) {
+  const [key, { ctrlKey, metaKey, altKey, shiftKey }] = [inLatin(event), event];
   const isSign = key.length === 1 && !/[a-z ]/i.test(key);
   const hasControl = (ctrlKey || metaKey) && !(altKey && isSign);
   const base = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
@@ -124,6 +145,7 @@ function cancel() {
   const isInPanel = byId("panel").contains(document.activeElement);
   const { selection, target } = frame?.status ?? {};
   isSelecting = false;
+  panels.showMenu(false);
   if (frame?.status.task) ACTIONS.stopWaiting();
   else if (!isInPanel && (hasPreview() || selection)) ACTIONS.cancel();
   else if (panels.current) panels.close();
@@ -144,7 +166,7 @@ function meaningOf(event) {
   if (name === "Ctrl+V" || (name === "Ctrl+C" && getSelection()?.toString())) return null;
   if (name === "Enter" && hasPreview()) return ACTIONS.putDown;
   const direction = ARROWS[name.replace(/^Shift\+/, "")];
-  if (direction) return byId("panel").contains(target) ? null : () => arrow(direction, event.shiftKey);
+  if (direction) return target.closest("#panel, #pace") ? null : () => arrow(direction, event.shiftKey);
   if (name === "T" || name === "V" || (name === "Enter" && isSelecting)) {
     return () => {
       isSelecting = name === "V" && !isSelecting;
@@ -172,7 +194,7 @@ function listKeys() {
     });
     byId("key-list").append(make("h3", {}, heading), make("table", {}, ...lines));
   }
-  for (const button of all("button[data-action], nav button")) {
+  for (const button of all("button[data-action], nav button, #view button")) {
     const key = Object.keys(LISTED).find((key) => LISTED[key] === (button.dataset.action ?? button.dataset.panel));
     button.title = (button.ariaLabel ?? button.textContent) + (key ? ` (${spelt(key)})` : "");
   }

@@ -6,17 +6,22 @@ import * as analysis from "./analysis.js";
 import * as board from "./board.js";
 import * as build from "./build.js";
 import * as canvas from "./canvas.js";
+import * as clipboard from "./clipboard.js";
 import { all } from "./dom.js";
 import * as drawings from "./drawings.js";
 import * as files from "./files.js";
 import * as forms from "./forms.js";
+import * as help from "./help.js";
 import { setIcon } from "./icons.js";
 import * as keys from "./keys.js";
+import * as look from "./look.js";
 import * as panels from "./panels.js";
 import * as patterns from "./patterns.js";
+import * as plot from "./plot.js";
 import * as pointer from "./pointer.js";
 import * as save from "./save.js";
 import * as share from "./share.js";
+import * as speed from "./speed.js";
 import * as status from "./status.js";
 import * as viewer from "./viewer.js";
 
@@ -36,8 +41,11 @@ for (const button of all("[data-action]")) {
 for (const button of all("[data-panel]")) {
   button.addEventListener("click", () => panels.toggle(button.dataset.panel ?? ""));
 }
+addEventListener("pointerdown", ({ target }) => {
+  if (target instanceof Element && !target.closest("#menu, #menu-button")) panels.showMenu(false);
+});
 
-const sections = [forms, patterns, drawings, board, build, analysis, save, share];
-for (const part of [canvas, status, pointer, keys, files, ...sections, viewer]) part.start();
+const sections = [forms, patterns, drawings, board, build, analysis, plot, save, share, help];
+for (const part of [look, canvas, status, speed, pointer, keys, files, clipboard, ...sections, viewer]) part.start();
 // In a frame, the focus would scroll the page around it.
 if (!IS_EMBEDDED) panels.close();

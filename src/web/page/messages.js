@@ -30,7 +30,10 @@
  * @property {string | null} name
  * @property {string} rule With its grid.
  * @property {boolean} isLife On any grid.
+ * @property {string} ruleName The same with the rule's name, if it has one.
  * @property {string} speed
+ * @property {number} speedPower Each step runs two to the power of this many generations.
+ * @property {number | null} bearing If the screen is empty, the direction to the pattern in degrees.
  * @property {boolean} running
  * @property {boolean} following
  * @property {{count: string, first: {placement: string, x: string, y: string}[], areas: Area[]} | null} matches
@@ -46,6 +49,14 @@
  * @property {number} waiting How many commands wait for a step or a task.
  * @property {string | null} task What the task that they wait for does.
  * @property {{changes: number, isBehind: boolean, fault: string | null, key: string | null}} storage Of the drawings.
+ */
+
+/**
+ * A line of a verdict: `Line` in src/analysis/wording.rs.
+ * @typedef {{text: string, note: string | null}
+ *   | {label: string, value: string, note: string | null}
+ *   | {number: string, name: string | null, apgcode: string, course: string | null}
+ *   | {more: string}} Line
  */
 
 /**

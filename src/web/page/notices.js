@@ -9,14 +9,15 @@ const TIME_PER_CHARACTER = 60;
 const MOST_NOTICES = 3;
 
 /**
- * The engine's messages begin in lower case, and some end with an excerpt that points at the place.
+ * The engine's messages begin in lower case, put what was typed between backticks, and may end with an excerpt that points at the place.
  * @param {unknown} message
  * @returns {(Node | string)[]}
  */
 export function worded(message) {
   const [first = "", ...excerpt] = (message instanceof Error ? message.message : String(message)).split("\n");
   const sentence = first.charAt(0).toUpperCase() + first.slice(1);
-  return excerpt.length ? [sentence, make("pre", { className: "excerpt" }, excerpt.join("\n"))] : [sentence];
+  const parts = sentence.split(/`([^`]*)`/).map((part, i) => (i % 2 ? make("code", {}, part) : part));
+  return excerpt.length ? [...parts, make("pre", { className: "excerpt" }, excerpt.join("\n"))] : parts;
 }
 
 /**
@@ -50,15 +51,28 @@ export function showError(form, error) {
   form.querySelector(".error")?.replaceChildren(...(error ? worded(error) : []));
 }
 
+/** An error in a form is about what stood there when it was sent. */
+export function clearFormErrors() {
+  for (const error of all("form .error")) error.replaceChildren();
+}
+
 /**
  * @param {string} id The form's.
  * @param {() => Promise<unknown>} act
  */
 export function onSubmit(id, act) {
-  const form = byId(id);
+  const form = byId(id, HTMLFormElement);
+  form.addEventListener("input", () => showError(form));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    showError(form);
+    clearFormErrors();
     act().catch((error) => showError(form, error));
+  });
+  // A box of one row sends its form on Enter, like any field. Shift and Enter begins a new line.
+  form.addEventListener("keydown", (event) => {
+    const isShortBox = event.target instanceof HTMLTextAreaElement && event.target.rows === 1;
+    if (!isShortBox || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
   });
 }

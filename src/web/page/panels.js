@@ -2,6 +2,7 @@
 
 import { canvas } from "./canvas.js";
 import { all, byId, setText, show } from "./dom.js";
+import { clearFormErrors } from "./notices.js";
 import { redraw } from "./viewer.js";
 
 /** The name of the section that is open. @type {string | null} */
@@ -18,12 +19,25 @@ export function onOpen(name, prepare) {
   openers.set(name, prepare);
 }
 
+/** Whether a panel takes room that the pattern needs. style/phone.css has the same width. */
+export function isNarrow() {
+  return matchMedia("(max-width: 640px)").matches;
+}
+
+/** On a small screen, the buttons of the panels are a menu that opens. */
+export function showMenu(isOpen = byId("menu-button").ariaExpanded !== "true") {
+  byId("menu-button").ariaExpanded = String(isOpen);
+}
+
 /** @param {string | null} name */
 export function display(name) {
   current = name;
+  showMenu(false);
+  clearFormErrors();
   show("panel", name);
   for (const section of all("#panel section")) section.hidden = section.id !== `${name}-panel`;
-  for (const button of all("header [data-panel]")) button.ariaExpanded = String(button.dataset.panel === name);
+  for (const button of all(":is(header, #view) [data-panel]"))
+    button.ariaExpanded = String(button.dataset.panel === name);
   for (const button of all("nav [data-action=analyze]")) button.ariaExpanded = String(name === "analysis");
   if (name) {
     setText("panel-title", byId(`${name}-panel`).dataset.title ?? "");
@@ -58,6 +72,6 @@ export function toggle(name) {
 
 /** After a choice in the panel: on a phone it gives way to the plane. */
 export function returnToPlane() {
-  if (matchMedia("(max-width: 640px)").matches) close();
+  if (isNarrow()) close();
   canvas.focus();
 }

@@ -2,13 +2,13 @@
 
 import { svg } from "./dom.js";
 
-/** A smaller pattern is drawn in the middle of this many cells. */
-const SMALLEST_SIDE = 6;
-
-/** @param {string[]} rows Of `.` and `O`. */
-export function picture(rows) {
+/**
+ * @param {string[]} rows Of `.` and `O`.
+ * @param {number} smallestSide A smaller pattern is drawn in the middle of this many cells.
+ */
+export function picture(rows, smallestSide = 6) {
   const [width, height] = [rows[0]?.length ?? 0, rows.length];
-  const side = Math.max(width, height, SMALLEST_SIDE);
+  const side = Math.max(width, height, smallestSide);
   const size = side > 20 ? 1 : 0.88;
   const cells = rows.flatMap((row, y) =>
     [...row.matchAll(/O/g)].map(({ index }) => `M${index} ${y}h${size}v${size}h-${size}z`),

@@ -39,6 +39,9 @@ let isCarrying = false;
 let restedAt;
 let movedAt = 0;
 
+/** An embedded viewer lets the page around it scroll, but from a click on its plane until the mouse leaves that. */
+let takesWheel = !IS_EMBEDDED;
+
 /** The last press anywhere on the page, unless it drew. @type {PointerEvent | undefined} */
 let otherPress;
 
@@ -74,8 +77,13 @@ function showCursor() {
   canvas.dataset.cursor = hasPreview() || isOnSelection(hover) ? "move" : tool;
 }
 
+/** A pan ends the following, so neither a click that slips nor a pinch must make one. */
+function isMeantToPan() {
+  return !frame?.status.following || (press !== null && !press.isClick);
+}
+
 /** @type {Drag} */
-const PANNING = { move: (from, to) => pan([from[0] - to[0], from[1] - to[1]]) };
+const PANNING = { move: (from, to) => isMeantToPan() && pan([from[0] - to[0], from[1] - to[1]]) };
 
 /**
  * @param {string} command
@@ -95,7 +103,8 @@ function beginDrag(at, event) {
     // A finger hides what it places, so its paste waits for the button.
     const waits = !isMouse && hasPreview();
     tell({ do: isCarrying && isMouse && hasPreview() ? "dragTo" : "grab", at });
-    return { move: sending("dragTo"), end: () => waits || tell({ do: "putDown" }) };
+    const end = () => (waits ? press?.isClick && tell({ do: "centreOn", at }) : tell({ do: "putDown" }));
+    return { move: sending("dragTo"), end };
   }
   if (tool === "select" || event.shiftKey) {
     tell({ do: "select", at });
@@ -141,6 +150,7 @@ function down(event) {
   const at = pixelOf(event);
   canvas.setPointerCapture(event.pointerId);
   canvas.focus();
+  takesWheel = true;
   pointers.set(event.pointerId, at);
   marks.hasCursor = false;
   pointAt();
@@ -171,7 +181,7 @@ function move(event) {
     press.isClick &&= distance(press.at, to) < CLICK_DISTANCE;
     drag()?.move(from, to);
   } else if (other) {
-    pan([(from[0] - to[0]) / 2, (from[1] - to[1]) / 2]);
+    if (isMeantToPan()) pan([(from[0] - to[0]) / 2, (from[1] - to[1]) / 2]);
     zoom((distance(to, other) || 1) / (distance(from, other) || 1), [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
   } else {
     PANNING.move(from, to);
@@ -192,8 +202,7 @@ function up(event) {
 
 /** @param {WheelEvent} event */
 function wheel(event) {
-  // Until it is clicked, an embedded viewer lets the page around it scroll.
-  if (IS_EMBEDDED && !event.ctrlKey && !document.hasFocus()) return;
+  if (!takesWheel && !event.ctrlKey) return;
   event.preventDefault();
   pointAt();
   const [at, pixels] = [pixelOf(event), event.deltaY * (event.deltaMode ? PIXELS_PER_LINE : 1)];
@@ -209,7 +218,7 @@ export function start() {
   canvas.addEventListener("pointerup", up);
   canvas.addEventListener("pointercancel", up);
   canvas.addEventListener("pointerleave", (event) => {
-    hover = undefined;
+    [hover, takesWheel] = [undefined, !IS_EMBEDDED];
     // On its way to a button the mouse was not placing anything.
     if (isCarrying && hasPreview() && event.pointerType === "mouse") tell({ do: "dragTo", at: restedAt });
     if (event.pointerType !== "touch") pointAt();

@@ -1,5 +1,6 @@
 // The form that saves cells as a pattern, an array or a picture, and shows the command that does the same.
 
+import { writeClipboard } from "./clipboard.js";
 import { byId, setText, show } from "./dom.js";
 import { download } from "./files.js";
 import { notify, onSubmit, showError } from "./notices.js";
@@ -62,12 +63,17 @@ async function describe() {
     const { value } = await ask({ do: "describe", ...options() });
     showError(form);
     setText("save", `Save ${value.name}`);
+    setText(
+      "frame-count",
+      value.frames ? `That makes ${value.frames} ${value.frames === "1" ? "frame" : "frames"}.` : "",
+    );
     setText("command", value.command ?? "");
     setText("command-needs", value.needs ? ` from ${value.needs}` : "");
     show("save-source", value.needs);
     show("same-command", value.command);
   } catch (error) {
     showError(form, error);
+    setText("frame-count", "");
     show("same-command", false);
   }
 }
@@ -110,6 +116,6 @@ export function start() {
   byId("stop-saving").addEventListener("click", () => controller.abort());
   byId("save-source").addEventListener("click", () => save({ extension: "mc", scope: "all" }).catch(notify));
   byId("copy-command").addEventListener("click", () => {
-    navigator.clipboard.writeText(byId("command").textContent).then(() => notify("Copied the command"), notify);
+    writeClipboard(Promise.resolve(byId("command").textContent), "Copied the command");
   });
 }

@@ -1,9 +1,9 @@
 // Links: opening the one in the address, and the panel that makes one.
 
 import { addressOf, IS_EMBEDDED, isLinkNew, noteInHistory } from "./address.js";
+import { writeClipboard } from "./clipboard.js";
 import { IS_PUBLIC } from "./connection.js";
 import { byId, show } from "./dom.js";
-import { writeClipboard } from "./files.js";
 import { notify, showError } from "./notices.js";
 import { current, onOpen } from "./panels.js";
 import { ask, command, watch } from "./viewer.js";
@@ -65,7 +65,10 @@ export function start() {
   for (const id of ["link", "embedding"]) {
     field(id).addEventListener("focus", () => field(id).select());
     byId(`copy-${id}`).addEventListener("click", () => {
-      writeClipboard(share().then(() => field(id).value)).then(() => notify("Copied"), notify);
+      writeClipboard(
+        share().then(() => field(id).value),
+        "Copied",
+      );
     });
   }
 }

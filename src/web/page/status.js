@@ -8,6 +8,9 @@ import { ask, pending, watch } from "./viewer.js";
 
 /** @import { Status } from "./messages.js" */
 
+/** The small graph has room for numbers of this many characters. */
+const LONGEST_RANGE = 9;
+
 /** The count of edits at which the notes were read. */
 let notesOf = -1;
 
@@ -22,6 +25,9 @@ function drawGraph(curve) {
   byId("graph-line", SVGElement).setAttribute("points", line.join(" "));
   byId("graph-area", SVGElement).setAttribute("points", `0,100 ${line.join(" ")} 100,100`);
   const [least, most, generations] = [low, high, span + 1].map((it) => it.toLocaleString("en"));
+  setText("graph-high", most);
+  setText("graph-low", least);
+  show("graph-range", most.length <= LONGEST_RANGE);
   // After a leap, nothing is known of the generations that were skipped.
   const which = curve.length > span ? "" : ` ${curve.length} of`;
   setText("graph-title", `Population in${which} the last ${generations} generations: ${least} to ${most}`);
@@ -38,25 +44,33 @@ function scaleInWords(scale) {
 }
 
 /**
- * A long count is rounded, and its title has every digit.
+ * A long count is rounded, and its title and the Go to panel have every digit.
  * @param {string} id
  * @param {string} count
  */
 function setCount(id, count) {
-  const isLong = count.length > (innerWidth > 1100 ? 19 : 11);
-  setText(id, isLong ? Number(count.replaceAll(",", "")).toExponential(4).replace("+", "") : count);
+  const isLong = count.length > (innerWidth > 1100 ? 19 : 15);
+  setText(
+    id,
+    isLong
+      ? Number(count.replaceAll(",", ""))
+          .toExponential(4)
+          .replace(/\.?0*e\+/, "e")
+      : count,
+  );
   byId(id).title = isLong ? count : "";
 }
 
 /** @param {Status} status */
-function showFigures({ generation, population, target, running, speed, scale, centre, rule, curve }) {
+function showFigures({ generation, population, target, running, scale, centre, rule, ruleName, curve }) {
   setText("generation-label", target && !running ? `Going to ${target}` : "Generation");
   setCount("generation", generation);
   setCount("population", population);
-  setText("speed", speed);
-  setText("scale", scaleInWords(scale));
+  setText("present", `This is generation ${generation}, with a population of ${population}.`);
+  for (const id of ["scale", "small-scale"]) setText(id, scaleInWords(scale));
   setText("centre", `x ${centre.x}, y ${centre.y}`);
-  setText("rule-button", rule);
+  setText("rule-button", ruleName);
+  byId("rule-button").title = `Change the rule, which is ${rule}`;
   drawGraph(curve);
 }
 
@@ -103,6 +117,12 @@ function showWaiting({ task, waiting, target }) {
 }
 
 /** @param {Status} status */
+function showBeacon({ bearing }) {
+  show("beacon", bearing !== null);
+  byId("beacon").style.setProperty("--bearing", `${bearing ?? 0}deg`);
+}
+
+/** @param {Status} status */
 function showName({ name }) {
   const title = name ? `${name} · lifeplane` : "lifeplane";
   if (document.title !== title) document.title = title;
@@ -122,6 +142,7 @@ export function start() {
     showButtons(status);
     showSelection(status);
     showWaiting(status);
+    showBeacon(status);
     showName(status);
     document
       .querySelector("header")

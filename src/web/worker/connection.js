@@ -12,6 +12,24 @@ import * as storage from "./storage.js";
 /** Whether a link to this page works for others. */
 export const IS_PUBLIC = location.protocol !== "file:";
 
+/** The user's settings, as a query string. Where the browser forbids storage, they last until a reload. */
+export const settings = {
+  read: () => withStorage((storage) => storage.getItem("lifeplane")) ?? "",
+  write: (/** @type {string} */ text) => withStorage((storage) => storage.setItem("lifeplane", text)),
+};
+
+/**
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A trap within this many milliseconds of the last has come from going back to that one's state. */
 const SAME_TRAP_TIME = 20_000;
 
