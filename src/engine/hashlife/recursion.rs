@@ -346,6 +346,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
 
     /// The ids of the nodes whose quarters are in `keys`.
     #[inline(never)]
+    #[allow(unsafe_code)]
     fn look_up(&mut self, level: u32, ids: &mut [Id]) {
         loop {
             let nodes = store(&self.access).nodes(level).shared();
@@ -353,7 +354,9 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
                 &self.keys[..ids.len()],
                 &mut self.reserved_ids[level as usize],
             );
-            match nodes.ids(keys, ids, &mut self.hashes, reserved) {
+            // SAFETY: the jump has the store to itself, and its threads read only ids that came from the tables. Each
+            // thread has reserved ids for each table, and a collection drops them all when it truncates the tables.
+            match unsafe { nodes.ids(keys, ids, &mut self.hashes, reserved) } {
                 Ok(()) => return,
                 Err(_) => self.pause(Some(level)),
             }
@@ -403,6 +406,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
 
     /// The ids of those in `leaves`.
     #[inline(always)]
+    #[allow(unsafe_code)]
     fn look_up_leaves(&mut self, ids: &mut [Id]) {
         loop {
             let (leaves, table) = (
@@ -410,7 +414,9 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
                 store(&self.access).leaf_table,
             );
             let reserved = &mut self.reserved_ids[table as usize];
-            match leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, reserved) {
+            // SAFETY: as in `look_up`.
+            match unsafe { leaves.ids(&self.leaves[..ids.len()], ids, &mut self.hashes, reserved) }
+            {
                 Ok(()) => return,
                 Err(_) => self.pause(Some(table)),
             }

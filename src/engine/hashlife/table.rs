@@ -3,9 +3,8 @@
 //! All threads search and add at once, without locks. A thread writes a new entry under one of its
 //! own [`ReservedIds`], and then publishes the id in the index. From then on the entry's key never
 //! changes while the table is shared, and its future only as an atomic. Growing and garbage
-//! collection take `&mut`, and only `&mut` reaches the entries as a slice. So there is no race,
-//! provided that callers pass only ids that the table gave them, and copy no table while a thread
-//! adds to it.
+//! collection take `&mut`, and only `&mut` reaches the entries as a slice. So the only write that
+//! could race is that of a new entry, and the functions that add one are `unsafe`.
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
@@ -55,6 +54,9 @@ pub(super) unsafe trait Entry: Pod {
     fn hash(key: &Self::Key) -> u64;
 
     fn same(ours: &Self::Key, theirs: &Self::Key) -> bool;
+
+    /// A copy of an entry, which other threads may be using.
+    fn read(table: SharedTable<Self>, id: Id) -> Self;
 }
 
 /// Distinct odd multiples of 2^64 over the golden ratio.
@@ -84,6 +86,13 @@ unsafe impl Entry for Node {
     fn same(ours: &Quarters, theirs: &Quarters) -> bool {
         ours == theirs
     }
+
+    fn read(table: SharedTable<Self>, id: Id) -> Self {
+        Self {
+            quarters: *table.key(id),
+            future: table.future(id).load(Relaxed),
+        }
+    }
 }
 
 // SAFETY: a leaf is its own key.
@@ -106,6 +115,10 @@ unsafe impl Entry for Leaf {
     fn same(ours: &Self, theirs: &Self) -> bool {
         let [ours, theirs]: [&[u64; 16]; 2] = [ours, theirs].map(bytemuck::cast_ref);
         std::iter::zip(ours, theirs).fold(0, |differing, (a, b)| differing | a ^ b) == 0
+    }
+
+    fn read(table: SharedTable<Self>, id: Id) -> Self {
+        *table.key(id)
     }
 }
 
@@ -192,7 +205,8 @@ impl<T: Entry> IdTable<T> {
     pub(super) fn id(&mut self, key: &T::Key) -> Id {
         loop {
             let mut reserved = std::mem::take(&mut self.own_reserved);
-            let found = self.shared().find_or_add(key, T::hash(key), &mut reserved);
+            // SAFETY: `&mut self` leaves no other reader, and truncating drops the table's own reserved ids.
+            let found = unsafe { self.shared().find_or_add(key, T::hash(key), &mut reserved) };
             self.own_reserved = reserved;
             match found {
                 Ok(id) => return id,
@@ -250,10 +264,8 @@ impl<T: Entry> IdTable<T> {
 impl<T: Entry> Clone for IdTable<T> {
     fn clone(&self) -> Self {
         let mut entries = SharedSlab::zeroed(self.len());
-        for (copy, entry) in entries.get_mut().iter_mut().zip(self.entries.cells()) {
-            // SAFETY: entries change only under `&mut`, or in a jump. That borrows the store mutably
-            // for all its threads, and copies nothing.
-            *copy = unsafe { entry.get().read() };
+        for (copy, id) in entries.get_mut().iter_mut().zip(0..) {
+            *copy = T::read(self.shared(), id);
         }
         Self::of(entries)
     }
@@ -270,7 +282,7 @@ pub(super) struct SharedTable<'a, T: Entry> {
 impl<'a, T: Entry> SharedTable<'a, T> {
     #[inline(always)]
     pub(super) fn key(self, id: Id) -> &'a T::Key {
-        // SAFETY: an entry starts with its key, which nobody writes once its id has been given out.
+        // SAFETY: an entry starts with its key, and whoever adds an entry vouches that nobody reads it meanwhile.
         unsafe { &*self.entries[id as usize].get().cast() }
     }
 
@@ -285,8 +297,12 @@ impl<'a, T: Entry> SharedTable<'a, T> {
 
     /// The ids of the entries with these keys, of which the new ones are added. It takes three
     /// passes: start loading the slots, then the entries that they name, and only then compare.
+    ///
+    /// # Safety
+    /// While this runs, other threads may read only entries whose ids the table has given out. `reserved` is empty,
+    /// or has been used only with this table and since it was last truncated.
     #[inline(always)]
-    pub(super) fn ids(
+    pub(super) unsafe fn ids(
         self,
         keys: &[T::Key],
         ids: &mut [Id],
@@ -304,7 +320,8 @@ impl<'a, T: Entry> SharedTable<'a, T> {
             }
             for ((id, key), &hash) in ids.iter_mut().zip(keys).zip(&*hashes) {
                 if !T::same(self.key(*id), key) {
-                    *id = self.find_or_add(key, hash, reserved)?;
+                    // SAFETY: the caller vouches for it.
+                    *id = unsafe { self.find_or_add(key, hash, reserved) }?;
                 }
             }
         }
@@ -341,8 +358,10 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         select_unpredictable((id as usize) < self.entries.len(), id, EMPTY)
     }
 
+    /// # Safety
+    /// As for [`ids`](Self::ids).
     #[inline(always)]
-    fn find_or_add(
+    unsafe fn find_or_add(
         self,
         key: &T::Key,
         hash: u64,
@@ -362,7 +381,8 @@ impl<'a, T: Entry> SharedTable<'a, T> {
             let slot = &self.slots[at & (self.slots.len() - 1)];
             let id = slot.load(Acquire) ^ tag;
             if id == tag {
-                if let Some(id) = self.add(key, slot, tag, reserved)? {
+                // SAFETY: the caller vouches for it.
+                if let Some(id) = unsafe { self.add(key, slot, tag, reserved) }? {
                     return Ok(id);
                 }
             } else if (id as usize) < self.entries.len() && T::same(self.key(id), key) {
@@ -374,8 +394,11 @@ impl<'a, T: Entry> SharedTable<'a, T> {
     }
 
     /// `None` if another thread took the slot first.
+    ///
+    /// # Safety
+    /// As for [`ids`](Self::ids).
     #[inline(always)]
-    fn add(
+    unsafe fn add(
         self,
         key: &T::Key,
         slot: &AtomicU32,
@@ -421,7 +444,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
 impl<'a> SharedTable<'a, Node> {
     #[inline(always)]
     pub(super) fn future(self, id: Id) -> &'a AtomicU32 {
-        // SAFETY: while the table is shared, a published node's future is reached in no other way.
+        // SAFETY: while the table is shared, a future is reached in no other way, but to add its node.
         unsafe { AtomicU32::from_ptr(&raw mut (*self.entries[id as usize].get()).future) }
     }
 }
