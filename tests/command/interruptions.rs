@@ -7,8 +7,6 @@ use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
 
 use crate::{BINARY, Done, command, finish, lifeplane_in};
 
@@ -107,17 +105,6 @@ fn a_series_that_meets_the_memory_limit_goes_on_to_the_same_file() {
 }
 
 #[test]
-fn a_series_that_is_interrupted_again_and_again_goes_on_to_the_same_file() {
-    let attempt = |folder: &Path, arguments: &str, round: u32| {
-        let child = start(folder, "", arguments);
-        sleep(Duration::from_millis(4).mul_f64(1.4f64.powi(round as i32)));
-        send(["INT", "TERM"][round as usize % 2], &child);
-        finish(child)
-    };
-    assert!(resumes("", attempt) > 0);
-}
-
-#[test]
 fn parts_that_are_missing_or_do_not_match_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
@@ -184,21 +171,42 @@ fn the_command_to_go_on_works_for_any_file_name() {
     }
 }
 
-/// Only Linux shows when the handlers are in place.
+/// Only Linux shows when the handlers are in place, and how much a process has worked.
 #[cfg(target_os = "linux")]
 mod linux {
-    use super::*;
+    use std::time::Duration;
 
-    fn wait_until(mut is_so: impl FnMut() -> bool) {
-        while !is_so() {
-            sleep(Duration::from_millis(2));
-        }
+    use super::*;
+    use crate::waiting::{is_blocked, processor_time, wait_for_work, wait_until};
+
+    #[test]
+    fn a_series_that_is_interrupted_again_and_again_goes_on_to_the_same_file() {
+        let attempt = |folder: &Path, arguments: &str, round: u32| {
+            let mut child = start(folder, "", arguments);
+            wait_for_work(
+                &mut child,
+                Duration::from_millis(4).mul_f64(1.4f64.powi(round as i32)),
+            );
+            if child.try_wait().unwrap().is_none() {
+                send(["INT", "TERM"][round as usize % 2], &child);
+            }
+            finish(child)
+        };
+        assert!(resumes("", attempt) > 0);
+    }
+
+    const INT: u32 = 2;
+    const TERM: u32 = 15;
+
+    /// Whether a set of signals in the child's status has this one.
+    fn has_signal(child: &Child, set: &str, signal: u32) -> bool {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let bits = status.lines().find_map(|line| line.strip_prefix(set));
+        u128::from_str_radix(bits.unwrap().trim(), 16).unwrap() >> (signal - 1) & 1 == 1
     }
 
     fn is_listening(child: &Child) -> bool {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:"));
-        u128::from_str_radix(caught.unwrap().trim(), 16).unwrap() & 1 << 14 != 0
+        has_signal(child, "SigCgt:", TERM)
     }
 
     #[test]
@@ -216,7 +224,9 @@ mod linux {
                 let mut child = start(folder.path(), "mkfifo pipe.rle;", arguments);
                 let _input = child.stdin.take();
                 wait_until(|| is_listening(&child));
-                sleep(Duration::from_millis(50));
+                wait_until(|| {
+                    is_blocked(&child) || processor_time(&child) >= Duration::from_millis(50)
+                });
                 send(signal, &child);
                 assert_eq!(finish(child).status, Some(130), "{arguments}");
                 assert_eq!(folder.path().read_dir().unwrap().count(), 1, "{arguments}");
@@ -253,7 +263,8 @@ mod linux {
         let mut child = start(Path::new("."), "trap '' INT;", "run - --to csv");
         wait_until(|| is_listening(&child));
         send("INT", &child);
-        sleep(Duration::from_millis(200));
+        // A signal that is ignored is dropped as it is sent, so it cannot arrive later.
+        assert!(has_signal(&child, "SigIgn:", INT) && !has_signal(&child, "SigCgt:", INT));
         child.stdin.take().unwrap().write_all(b"3o!").unwrap();
         assert_eq!(finish(child).out, "1,1,1\n");
     }

@@ -13,8 +13,9 @@ mod search;
 mod sets;
 mod step;
 mod terminal;
+mod waiting;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -38,13 +39,22 @@ fn command(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-fn finish(child: std::process::Child) -> Done {
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+fn finish(mut child: std::process::Child) -> Done {
+    fn read(pipe: Option<impl Read + Send + 'static>) -> std::thread::JoinHandle<String> {
+        std::thread::spawn(|| {
+            let mut bytes = Vec::new();
+            if let Some(mut pipe) = pipe {
+                pipe.read_to_end(&mut bytes).unwrap();
+            }
+            String::from_utf8_lossy(&bytes).into_owned()
+        })
+    }
+    drop(child.stdin.take());
+    let (out, err) = (read(child.stdout.take()), read(child.stderr.take()));
     Done {
-        status: output.status.code(),
-        out: text(&output.stdout),
-        err: text(&output.stderr),
+        status: waiting::wait_for_end(&mut child),
+        out: out.join().unwrap(),
+        err: err.join().unwrap(),
     }
 }
 

@@ -42,7 +42,7 @@ fn going_back_names_the_search_where_it_refuses() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_signal_keeps_the_starts_that_were_found() {
     use std::io::Write;
 
@@ -57,7 +57,8 @@ fn a_signal_keeps_the_starts_that_were_found() {
     // The blank lines are more than a pipe holds, so the command has begun once they are written.
     let input = format!("{block}{hard}{}", "\n".repeat(1 << 18));
     (child.stdin.take().unwrap().write_all(input.as_bytes())).unwrap();
-    std::thread::sleep(std::time::Duration::from_secs(2));
+    // The block takes a moment, and the soup has no end.
+    crate::waiting::wait_for_work(&mut child, std::time::Duration::from_secs(1));
     crate::interruptions::send("TERM", &child);
     assert_eq!(crate::finish(child).status, Some(130));
     let starts = std::fs::read_to_string(folder.path().join("starts.json")).unwrap();

@@ -109,10 +109,10 @@ fn the_same_command_goes_on_after_any_signal() {
         let before = soups();
         let child = command(folder.path(), "search --threads 2 -o a.json").spawn();
         let mut child = child.unwrap();
-        while soups() == before {
+        crate::waiting::wait_until(|| {
             assert_eq!(child.try_wait().unwrap(), None);
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+            soups() != before
+        });
         send(signal, &child);
         let done = finish(child);
         if signal == "TERM" {

@@ -15,9 +15,8 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
 
 use crate::BINARY;
+use crate::waiting::{PATIENCE, processor_time, wait_for_end, wait_for_work};
 
-/// Only a command that hangs takes this long.
-const PATIENCE: Duration = Duration::from_secs(30);
 const RESTORED: &str = "\x1b[?1049l";
 
 struct Terminal {
@@ -93,7 +92,7 @@ impl Terminal {
     }
 
     fn status(&mut self) -> Option<i32> {
-        self.child.wait().unwrap().code()
+        wait_for_end(&mut self.child)
     }
 }
 
@@ -109,8 +108,8 @@ fn the_viewer_hears_keys_during_a_step_that_never_ends() {
         let mut terminal = Terminal::open("watch acorn --rule Seeds", &[]);
         terminal.wait_for("running");
         terminal.press(&"+".repeat(41));
-        terminal.wait_for("2^");
-        std::thread::sleep(Duration::from_millis(300));
+        let enough = processor_time(&terminal.child) + Duration::from_millis(500);
+        wait_for_work(&mut terminal.child, enough);
         terminal.press(key);
         terminal.wait_for(RESTORED);
         assert_eq!(terminal.status(), Some(0));
@@ -143,16 +142,19 @@ fn drawings(folder: &Path) -> Vec<u128> {
 
 #[test]
 fn a_viewer_that_is_killed_loses_at_most_the_last_second() {
-    let kill_after = |strokes: usize| {
+    let kill_after = |time: Duration| {
         let folder = tempfile::tempdir().unwrap();
         let mut terminal = Terminal::open_in(folder.path(), "watch", &[]);
         terminal.wait_for("paused");
-        let mut draw = |_| {
+        // Each stroke follows as soon as the screen has answered the last.
+        let mut times: Vec<Instant> = Vec::new();
+        while times.first().is_none_or(|first| first.elapsed() < time) {
+            terminal.output.try_iter().for_each(drop);
             terminal.press("tL");
-            std::thread::sleep(Duration::from_millis(20));
-            Instant::now()
-        };
-        let times: Vec<Instant> = (0..strokes).map(&mut draw).collect();
+            terminal.wait_for("\x1b");
+            times.push(Instant::now());
+        }
+        let strokes = times.len();
         let old = times
             .iter()
             .filter(|time| time.elapsed().as_secs() >= 1)
@@ -166,7 +168,7 @@ fn a_viewer_that_is_killed_loses_at_most_the_last_second() {
         );
     };
     let mut rng = fastrand::Rng::with_seed(1);
-    (0..3).for_each(|_| kill_after(rng.usize(55..110)));
+    (0..3).for_each(|_| kill_after(Duration::from_millis(rng.u64(1100..2200))));
 }
 
 #[test]

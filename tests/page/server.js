@@ -66,17 +66,20 @@ test("a second tab takes over with all edits, and the first can take them back",
 
 test("edits wait for a lost connection, and none is made twice", async (open) => {
   const user = await open("glider");
-  let [link, isCut, isDeaf] = [null, false, false];
+  let [link, isCut, isDeaf, isReplyLost] = [null, false, false, false];
   await user.page.routeWebSocket(/socket$/, (socket) => {
     if (isCut) return socket.close();
     link = socket;
-    socket.connectToServer().onMessage((message) => isDeaf || socket.send(message));
+    socket.connectToServer().onMessage((message) => {
+      if (!isDeaf) socket.send(message);
+      else isReplyLost ||= message.includes('"reply":');
+    });
   });
   await user.page.reload();
   await user.sees("#population", "5");
   [isDeaf, isCut] = [true, true];
   await user.press("t");
-  await user.page.waitForTimeout(200);
+  await eventually(() => isReplyLost, true);
   await link.close();
   await user.sees("#connection-text", /Trying to reach/);
   await user.press("Shift+ArrowLeft", "t");
