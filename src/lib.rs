@@ -89,23 +89,26 @@ pub use board::{Board, Edges, Stack, game_of_life};
 pub use catalog::Symmetry;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
-pub use geometry::{Point, Rect};
+pub use geometry::{Point, Rect, Turn};
 pub use io::{Document, Input, OutputFile};
 pub use judge::{Judge, Reply, Report};
 pub use pattern::Pattern;
 #[cfg(feature = "pictures")]
-pub use record::{Animation, Picture, Theme};
+pub use record::{Animation, FilmOptions, Picture, Theme};
 pub use record::{Checkpoint, Film, Form, Recorder, Series};
 #[cfg(feature = "reverse")]
-pub use reverse::{Reversal, Reverser, Start, Stop};
+pub use reverse::{Reversal, Reverser, Start, Target};
 pub use rule::Rule;
 pub use scene::Scene;
+#[cfg(feature = "haul-files")]
+pub use search::Saver;
 pub use search::{Find, Haul, Search, SearchProgress};
 pub use stepper::{Explanation, Problem, Stepper, Times};
 pub use support::engine_name::Engine;
 pub use support::number::parse_count;
 pub use support::poll::Progress;
 pub use universe::Universe;
+pub use universe::changes::Changes;
 
 /// The Rust examples of the README and the manual run as doctests.
 #[cfg(doctest)]

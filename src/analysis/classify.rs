@@ -11,7 +11,7 @@ use super::objects::shape::{Shape, fits_a_shape};
 use super::repeat::{self, Repeat};
 use super::separate::{Effort, Separation};
 use super::stabilize::{Settled, Stabilization, Stabilizer};
-use super::trend::History;
+use super::trend::PopulationSamples;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Span;
 use crate::pattern::Pattern;
@@ -76,7 +76,7 @@ pub(super) struct Classifier {
     pub(super) epoch: Pattern,
     /// The state at the last look, which is the one that the finding describes.
     pub(super) last: Pattern,
-    pub(super) history: History,
+    pub(super) samples: PopulationSamples,
     pub(super) limits: Limits,
     /// The generation after each leap, by the hash of its shape.
     leaps: HashMap<u64, u64>,
@@ -90,7 +90,7 @@ impl Classifier {
             epoch: start.clone(),
             last: start.clone(),
             start,
-            history: History::default(),
+            samples: PopulationSamples::default(),
             limits,
             leaps: HashMap::default(),
             growth_work: GROWTH_WORK,
@@ -131,7 +131,7 @@ impl Classifier {
             .max(self.start.population().saturating_mul(2));
         loop {
             let (age, population) = (self.age(&universe), universe.population());
-            self.history.add(age, population);
+            self.samples.add(age, population);
             if population > most_cells {
                 return Ok(Finding::Nothing);
             }
@@ -167,7 +167,7 @@ impl Classifier {
                 }
             }
 
-            if self.history.is_replicating {
+            if self.samples.is_replicating {
                 return Ok(Finding::Nothing);
             }
             let is_last = universe.generation() == self.end()
@@ -203,19 +203,19 @@ impl Classifier {
         }
     }
 
-    /// The objects of the state, if nothing else is in it. A replicator is noted in the history.
+    /// The objects of the state, if nothing else is in it. A replicator is noted in the samples.
     fn all_objects(
         &mut self,
         universe: &Universe,
         context: &mut Context,
     ) -> Result<Option<Vec<Placed>>> {
         let population = universe.population();
-        if !self.can_list(population) || (population > MANY_CELLS && !self.history.is_level()) {
+        if !self.can_list(population) || (population > MANY_CELLS && !self.samples.is_level()) {
             return Ok(None);
         }
         let state = Separation::of(universe, self.effort(), context)?;
         if let Some(start) = self.start.bounds() {
-            self.history.is_replicating = replicator::has_escaped(&state, start, context.runner)?;
+            self.samples.is_replicating = replicator::has_escaped(&state, start, context.runner)?;
         }
         Ok(state.rest.is_empty().then_some(state.objects))
     }
@@ -229,8 +229,8 @@ impl Classifier {
     ) -> Result<Option<(u64, u64)>> {
         let (age, population) = (self.age(universe), universe.population());
         let is_likely = match population.saturating_mul(age.into()) <= SMALL_RUN {
-            true => self.history.has_risen(),
-            false => self.history.may_be_linear(),
+            true => self.samples.has_risen(),
+            false => self.samples.may_be_linear(),
         };
         if !is_likely || !self.can_list(population) || population > MOST_GROWING_CELLS {
             return Ok(None);
@@ -258,7 +258,7 @@ impl Classifier {
             .alone(cells_of(objects, generations as i64))?;
         universe.set_generation(self.last.generation + generations);
         (self.epoch, self.last) = (universe.to_pattern(), universe.to_pattern());
-        self.history.leap();
+        self.samples.leap();
         Ok(universe)
     }
 
@@ -297,7 +297,7 @@ impl Classifier {
             true => now + baby_steps,
             false => (now + stretch).min(self.end()),
         };
-        if universe.population() > MANY_CELLS && self.history.is_growing_fast() {
+        if universe.population() > MANY_CELLS && self.samples.is_growing_fast() {
             while !is_last && universe.generation() < next && universe.population() <= most_cells {
                 let part = stretch.div_ceil(8).min(next - universe.generation());
                 context.runner.advance(universe, part)?;

@@ -209,18 +209,18 @@ impl Classifier {
 
     fn undecided(&self, context: &mut Context) -> Result<Analysis> {
         let (generation, population) = (self.last.generation, self.last.population());
-        let growth = self.history.growth();
+        let growth = self.samples.growth();
         let is_hopeless = match growth {
             Some(Growth::Linear) => self.limits.generations >= AMPLE_RUN,
             Some(Growth::Quadratic) => true,
-            None => self.history.is_replicating,
+            None => self.samples.is_replicating,
         };
         let census = match self.census_so_far(context) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Vec::new(),
             census => census?,
         };
         Ok(Analysis {
-            trend: self.history.trend(),
+            trend: self.samples.trend(),
             growth,
             census,
             needs_more_generations: generation == self.end() && !is_hopeless,

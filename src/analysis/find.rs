@@ -190,10 +190,7 @@ impl Pattern {
         let mut universe = Universe::new(&with.states_only().with_rule(self.rule))?;
         for (pose, shifts) in shifts {
             universe.advance_with(pose.phase - universe.generation(), &mut poll)?;
-            let mut posed = universe.to_pattern();
-            if let Some(turn) = pose.turn_name() {
-                posed = posed.turned(turn)?;
-            }
+            let posed = universe.to_pattern().turned_by(pose.turn)?;
             result = result.union(&posed.mapped(|tree| copies(tree, &shifts))?)?;
         }
         Ok(result)
@@ -228,18 +225,16 @@ fn variants(needle: &Pattern, poll: Poll) -> Result<(Vec<Variant>, Neighbourhood
 
     let turns = symmetries(&needle.rule.table);
     let mut touching = FULL;
-    for pose in turns.iter().map(|&(turn, _)| Pose { phase: 0, turn }) {
-        if let Some(turn) = pose.turn_name().filter(|_| pose.is_hexagonal()) {
-            // It may take a needle off the plane.
-            needle.turned(turn)?;
-            touching = HEXAGON;
-        }
+    for &turn in turns.iter().filter(|turn| turn.is_hexagonal()) {
+        // Such a turn may take the needle off the plane, which is an error.
+        needle.turned_by(turn)?;
+        touching = HEXAGON;
     }
     let mut universe = Universe::new(needle)?;
     let (mut variants, mut seen): (Vec<Variant>, HashSet<Shape>) = Default::default();
     for phase in 0..phases {
-        for &(turn, orient) in &turns {
-            let cells = || (universe.cells()).map(|cell| orient(cell.x, cell.y).into());
+        for &turn in &turns {
+            let cells = || (universe.cells()).map(|cell| turn.apply(cell));
             let (shape, _) = Shape::of(cells());
             if !seen.contains(&shape) {
                 let bounds = bounds(cells()).unwrap_or(Rect::ONE_CELL);

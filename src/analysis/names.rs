@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::objects::shape::Shape;
 use crate::error::Result;
-use crate::geometry::ORIENTATIONS;
+use crate::geometry::Turn;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::hash::HashMap;
@@ -62,7 +62,7 @@ pub(crate) fn recognise(pattern: &Pattern) -> Option<&'static str> {
         return None;
     }
     let (shape, _) = Shape::of(pattern.cells());
-    (ORIENTATIONS.iter()).find_map(|&turn| SHAPES.get(&shape.turned(turn)).copied())
+    (Turn::OF_SQUARE.iter()).find_map(|&turn| SHAPES.get(&shape.turned(turn)).copied())
 }
 
 fn shapes() -> Result<HashMap<Shape, &'static str>> {
@@ -95,11 +95,11 @@ mod tests {
             assert_eq!(least..=most, range, "{name}");
             for (phase, turn) in phases
                 .iter()
-                .flat_map(|p| ORIENTATIONS.map(|turn| (p, turn)))
+                .flat_map(|p| Turn::OF_SQUARE.map(|turn| (p, turn)))
             {
                 let cells = phase
                     .cells()
-                    .map(|cell| turn(cell.x - 77, cell.y + (1 << 40)));
+                    .map(|cell| turn.apply(cell.offset(-77, 1 << 40)));
                 assert_eq!(recognise(&Pattern::from_cells(cells)?), Some(name));
             }
         }

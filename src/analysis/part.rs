@@ -66,6 +66,7 @@ impl Part {
 
     /// How many objects of each kind `parts` have, commonest first, as in
     /// [`Analysis::census`](crate::Analysis::census).
+    #[doc(hidden)]
     pub fn totals(parts: &[Self]) -> Vec<(Object, u64)> {
         let mut census = Census::default();
         (parts.iter().filter_map(Self::object)).for_each(|object| census.add(object, 1));

@@ -7,9 +7,9 @@ use super::divisors::prime_factors;
 use super::objects::shape::{Shape, fits_a_shape};
 use super::runner::Runner;
 use crate::error::Result;
-use crate::geometry::{ORIENTATIONS, Orientation};
+use crate::geometry::Turn;
 use crate::rule::Rule;
-use crate::rule::table::{FULL, Table, oriented};
+use crate::rule::table::{FULL, Table, turned};
 use crate::support::hash::FxBuildHasher;
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
@@ -112,7 +112,7 @@ impl Traits {
         let mut changing = Bitmap::default();
         let (rule, mut is_seen) = (start.rule(), [false; FULL as usize + 1]);
         let has_range =
-            rule.grid.is_none() && context.cache.symmetries().len() == ORIENTATIONS.len();
+            rule.grid.is_none() && context.cache.symmetries().len() == Turn::OF_SQUARE.len();
         for time in 1..=period {
             if has_range {
                 let reached = before.grown();
@@ -146,7 +146,7 @@ impl Traits {
 fn rule_range(rule: Rule, is_seen: &[bool]) -> (Rule, Rule) {
     let fixed = Table::from_fn(|block| {
         block == 0
-            || (ORIENTATIONS.iter()).any(|orient| is_seen[usize::from(oriented(block, orient))])
+            || (Turn::OF_SQUARE.iter()).any(|&turn| is_seen[usize::from(turned(block, turn))])
     });
     let with_others = |live: bool| Rule {
         table: Table::from_fn(|block| {
@@ -165,7 +165,7 @@ fn rule_range(rule: Rule, is_seen: &[bool]) -> (Rule, Rule) {
 /// hashes are kept, as the shape may be large.
 struct TurnedForms {
     shape: Shape,
-    hashes: Vec<(u64, Orientation)>,
+    hashes: Vec<(u64, Turn)>,
 }
 
 impl TurnedForms {
@@ -174,19 +174,19 @@ impl TurnedForms {
             return None;
         }
         let (shape, _) = Shape::of(start.cells());
-        let orientations = match context.cache.symmetries() {
-            hexagonal if hexagonal.len() > ORIENTATIONS.len() => hexagonal,
-            _ => &ORIENTATIONS,
+        let turns = match context.cache.symmetries() {
+            hexagonal if hexagonal.len() > Turn::OF_SQUARE.len() => hexagonal,
+            _ => &Turn::OF_SQUARE,
         };
-        let hashed = |&orient: &Orientation| (FxBuildHasher.hash_one(shape.turned(orient)), orient);
-        let hashes = orientations.iter().map(hashed).collect();
+        let hashed = |&turn: &Turn| (FxBuildHasher.hash_one(shape.turned(turn)), turn);
+        let hashes = turns.iter().map(hashed).collect();
         Some(Self { shape, hashes })
     }
 
     fn contains(&self, other: &Shape) -> bool {
         let wanted = FxBuildHasher.hash_one(other);
         (self.hashes.iter())
-            .any(|&(hash, orient)| hash == wanted && self.shape.turned(orient) == *other)
+            .any(|&(hash, turn)| hash == wanted && self.shape.turned(turn) == *other)
     }
 }
 

@@ -47,7 +47,7 @@ impl fmt::Display for Growth {
 
 /// The age and the population at each look. Each age is twice the one before, but for the last.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct PopulationSamples {
     looks: Vec<(u64, u128)>,
     has_leapt: bool,
     /// Whether a replicator has escaped. The pattern then grows without bound, even if its population
@@ -55,7 +55,7 @@ pub(super) struct History {
     pub(super) is_replicating: bool,
 }
 
-impl History {
+impl PopulationSamples {
     pub(super) fn add(&mut self, age: u64, population: u128) {
         self.looks.push((age, population));
     }

@@ -240,7 +240,7 @@ fn headline(analysis: &Analysis) -> String {
             format!("Stabilizes at generation {generation}, with {cells} and period {period}.")
         }
         Kind::Stabilizes => format!("Stabilizes at generation {generation}, with {cells}."),
-        _ => format!("Undecided at generation {generation}, with {cells}."),
+        Kind::Undecided => format!("Undecided at generation {generation}, with {cells}."),
     }
 }
 

@@ -24,6 +24,7 @@ impl Stack {
     /// # Errors
     ///
     /// Those of [`from_bytes`](Self::from_bytes).
+    #[doc(hidden)]
     pub fn pack(shape: &[usize], cells: &[u8], threads: usize) -> Result<Self> {
         Self::pack_on(shape, cells, &Threads::new(threads))
     }
@@ -54,14 +55,6 @@ impl Stack {
     }
 
     /// The inverse of [`pack`](Self::pack): fills `cells` with 0 and 1.
-    ///
-    /// # Errors
-    ///
-    /// Unless `cells` is as long as the stack has cells.
-    pub fn unpack(&self, cells: &mut [u8], threads: usize) -> Result<()> {
-        self.unpack_on(cells, &Threads::new(threads))
-    }
-
     pub(crate) fn unpack_on(&self, cells: &mut [u8], threads: &Threads) -> Result<()> {
         let (area, step, together) = self.shares_for(cells)?;
         let words = self.words().chunks(together * step);

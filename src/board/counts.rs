@@ -37,11 +37,7 @@ pub struct Counts {
 impl Counts {
     /// Checks the size of the counts, so that a window can be refused before a long run and not after
     /// it.
-    ///
-    /// # Errors
-    ///
-    /// If `zoom` is 0, or the counts for `frames` frames of `window` would take more than 1 GiB.
-    pub fn check_size(window: Rect, zoom: u64, frames: u64) -> Result<()> {
+    pub(crate) fn check_size(window: Rect, zoom: u64, frames: u64) -> Result<()> {
         let (width, height) = zoomed_size(window, zoom)?;
         let bytes = bytes_per_count(window, zoom, frames) as u64;
         let area = width.max(1).saturating_mul(height.max(1));
@@ -137,7 +133,7 @@ impl Counts {
     }
 
     /// The same bytes, to fill with counts that were stored.
-    pub fn as_bytes_mut(&mut self) -> &mut [u8] {
+    pub(crate) fn as_bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes
     }
 

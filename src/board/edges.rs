@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::rule::grid::{Grid, Surface};
 use crate::support::text::quoted;
 
 /// What lies beyond a board's border.
@@ -17,6 +18,30 @@ pub enum Edges {
     Wrap,
     /// The rest of the plane, of which the board is a window. It starts dead.
     Infinite,
+}
+
+impl Edges {
+    /// The bounded grid that gives a board of this size these edges. Infinite edges need none.
+    pub(crate) fn grid(self, width: u64, height: u64) -> Option<Grid> {
+        let surface = match self {
+            Self::Dead => Surface::Plane,
+            Self::Wrap => Surface::TORUS,
+            Self::Infinite => return None,
+        };
+        Some(Grid {
+            width: width as i64,
+            height: height as i64,
+            surface,
+        })
+    }
+
+    /// The inverse of [`grid`](Self::grid). `None` if the grid is twisted, shifted or unbounded one way.
+    pub(crate) fn of_grid(grid: Grid) -> Option<Self> {
+        let gives_it =
+            |edges: &Self| edges.grid(grid.width as u64, grid.height as u64) == Some(grid);
+        let edges = [Self::Dead, Self::Wrap].into_iter().find(gives_it);
+        edges.filter(|_| grid.width.min(grid.height) > 0)
+    }
 }
 
 impl fmt::Display for Edges {

@@ -118,11 +118,7 @@ impl Board {
     }
 
     /// Checks a board's size, so that a window can be refused before a long run and not after it.
-    ///
-    /// # Errors
-    ///
-    /// If a board of this size would have more than 2^30 cells.
-    pub fn check_size(width: u64, height: u64) -> Result<()> {
+    pub(crate) fn check_size(width: u64, height: u64) -> Result<()> {
         if width.max(1).saturating_mul(height.max(1)) <= MAX_BOARD_CELLS {
             return Ok(());
         }

@@ -1,5 +1,6 @@
 //! The engines: one idea at three scales. Store only what is alive, and find it by hashing.
 
+pub(crate) mod cost;
 pub(crate) mod dense;
 pub(crate) mod hashlife;
 pub(crate) mod soup_grid;

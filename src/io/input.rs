@@ -244,6 +244,7 @@ impl Input {
 
     /// Whether it had states that its pattern does not hold: marks that were not kept, or those above 6 of a
     /// Super rule.
+    #[doc(hidden)]
     pub fn has_lost_states(&self) -> bool {
         self.draft.highest_state > highest_kept(self.draft.pattern.has_history())
     }
@@ -253,6 +254,7 @@ impl Input {
     /// # Errors
     ///
     /// If it has states above 6, or any marks unless the pattern `has_history`.
+    #[doc(hidden)]
     pub fn check_replacing(path: impl AsRef<Path>, has_history: bool) -> Result<()> {
         let (path, kept) = (path.as_ref(), highest_kept(has_history));
         let old = (path.is_file()).then(|| Self::load(path, Some(Rule::default())));
@@ -281,6 +283,7 @@ impl Input {
     }
 
     /// Whether it holds a stack, or several sets or boards of different sizes.
+    #[doc(hidden)]
     pub fn is_many(&self) -> bool {
         !self.draft.items.is_empty() || self.stack().is_some_and(|stack| !stack.is_lone())
     }

@@ -54,6 +54,15 @@ impl Pattern {
         builtin::search(text).into_iter()
     }
 
+    /// The live cells as a board that is just their bounding box. An empty pattern gives one dead cell.
+    ///
+    /// # Errors
+    ///
+    /// If that box has more than 2^30 cells.
+    pub fn to_board(&self) -> Result<Board> {
+        Document::from(self.cells_only()).to_board()
+    }
+
     /// Writes the [`Format`](crate::Format) that the extension names, gzipped after `.gz`. The file
     /// appears whole or not at all.
     ///

@@ -91,6 +91,7 @@ impl OutputFile {
     /// # Errors
     ///
     /// If any write has failed or the move fails, and for a device or a pipe.
+    #[doc(hidden)]
     pub fn set_aside(mut self, path: impl AsRef<Path>) -> Result<()> {
         let outcome = self.finish().and_then(|(file, temporary)| {
             drop(file);
@@ -108,6 +109,7 @@ impl OutputFile {
 
     /// Removes the temporary files of all threads, for a process that is about to exit without
     /// dropping them. From then on no file can be created or committed.
+    #[doc(hidden)]
     pub fn discard_all() {
         Temporary::remove_all();
     }

@@ -22,6 +22,7 @@ impl Input {
     /// # Errors
     ///
     /// Those of `from_argument`.
+    #[doc(hidden)]
     pub fn answers_to(problems: &[Problem], argument: impl AsRef<OsStr>) -> Result<Self> {
         let wishes = Wishes {
             expects_places: problems.iter().all(|problem| problem.stepper().is_none()),

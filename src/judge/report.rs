@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::Cells;
 use crate::board::mistakes::{NAMED_CELLS, other_size};
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Point, Turn};
 use crate::stepper::Problem;
 use crate::support::text::{counted, grouped};
 
@@ -120,7 +120,7 @@ impl Mistake {
             }
             (Cells::Set(right), Ok(Cells::Set(given))) => {
                 let (missing, extra) = (right.difference(given)?, given.difference(right)?);
-                if given.turned("swap-xy")?.same_cells(right) {
+                if given.turned_by(Turn::SwapXy)?.same_cells(right) {
                     let hint = "With the two numbers of each pair swapped it is right: here a cell is (column, row).";
                     self.reasons.push(hint.into());
                 }

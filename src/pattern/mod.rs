@@ -10,11 +10,10 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{HEXAGON_TURNS, Orientation, Point, Rect, Span, off_the_plane};
+use crate::geometry::{Point, Rect, Span, Turn, off_the_plane};
 use crate::limits::MAX_SEARCHED_CELLS;
 use crate::quadtree::{Mirror, Quadtree, Tree};
 use crate::rule::Rule;
-use crate::support::text::quoted;
 use marks::Marks;
 
 /// Live cells at their places on the plane, with a rule, a generation and notes.
@@ -208,6 +207,15 @@ impl Pattern {
         (self.with_tree(self.tree.combined(&other.tree, |a, b| a & !b)?)).tidied()
     }
 
+    /// The cells that live in just one of the two patterns.
+    ///
+    /// # Errors
+    ///
+    /// If the work needs too many quadtree nodes.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        (self.with_tree(self.tree.combined(&other.tree, |a, b| a ^ b)?)).tidied()
+    }
+
     /// Moved `dx` to the right and `dy` down.
     ///
     /// # Errors
@@ -249,31 +257,32 @@ impl Pattern {
         self.mapped(|tree| tree.mirrored(Mirror::TopBottom).translated(0, -1))
     }
 
-    /// Turned about the cell 0,0 by the name of the turn: `rot90` (clockwise), `rot180`, `rot270`,
-    /// `flip-x` (x becomes -x), `flip-y`, `swap-xy` or `swap-xy-flip` ((x, y) becomes (-y, -x)).
-    /// For hexagonal rules there are also `rot60`, `rot120`, `rot240`, `rot300`, `flip-0`, `flip-30`, `flip-90` and
-    /// `flip-120`.
+    /// Turned about the cell 0,0.
     ///
     /// # Errors
     ///
-    /// If `turn` is none of these names, or the result is too large or leaves the plane.
-    pub fn turned(&self, turn: &str) -> Result<Self> {
-        match turn.to_ascii_lowercase().as_str() {
-            "rot90" => self.rotated_clockwise(),
-            "rot180" => self.flipped_left_right()?.flipped_top_bottom(),
-            "rot270" => self.rotated_clockwise()?.turned("rot180"),
-            "flip-x" => self.flipped_left_right(),
-            "flip-y" => self.flipped_top_bottom(),
-            "swap-xy" => self.rotated_clockwise()?.flipped_left_right(),
-            "swap-xy-flip" => self.rotated_clockwise()?.flipped_top_bottom(),
-            name => match HEXAGON_TURNS.iter().find(|(own, _)| *own == name) {
-                Some(&(_, orient)) => self.mapped(|tree| turned_cell_by_cell(tree, orient)),
-                None => Err(Error::invalid(format!(
-                    "{} is no turn: use rot90, rot180, rot270, flip-x, flip-y, swap-xy or swap-xy-flip",
-                    quoted(turn)
-                ))),
-            },
+    /// If the result is too large or leaves the plane.
+    pub fn turned_by(&self, turn: Turn) -> Result<Self> {
+        match turn {
+            Turn::Identity => Ok(self.clone()),
+            Turn::Rot90 => self.rotated_clockwise(),
+            Turn::Rot180 => self.flipped_left_right()?.flipped_top_bottom(),
+            Turn::Rot270 => self.rotated_clockwise()?.turned_by(Turn::Rot180),
+            Turn::FlipX => self.flipped_left_right(),
+            Turn::FlipY => self.flipped_top_bottom(),
+            Turn::SwapXy => self.rotated_clockwise()?.flipped_left_right(),
+            Turn::SwapXyFlip => self.rotated_clockwise()?.flipped_top_bottom(),
+            hexagonal => self.mapped(|tree| turned_cell_by_cell(tree, hexagonal)),
         }
+    }
+
+    /// The same, given the name of a [`Turn`], such as `rot90` or `flip-x`.
+    ///
+    /// # Errors
+    ///
+    /// If no turn has that name, and those of [`turned_by`](Self::turned_by).
+    pub fn turned(&self, name: &str) -> Result<Self> {
+        self.turned_by(name.parse()?)
     }
 
     /// Changes the live cells and each layer of marks alike.
@@ -325,14 +334,14 @@ impl FromIterator<Point> for Result<Pattern> {
 }
 
 /// The hexagon's turns shear the square grid, so no node of a quadtree stays whole.
-fn turned_cell_by_cell(tree: &Tree, orient: Orientation) -> Result<Tree> {
+fn turned_cell_by_cell(tree: &Tree, turn: Turn) -> Result<Tree> {
     if tree.population() > MAX_SEARCHED_CELLS.into() {
         let most = MAX_SEARCHED_CELLS.ilog2();
         let message = format!("a turn of the hexagon takes at most 2^{most} cells");
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
     let cells = tree.spans(Rect::PLANE).flat_map(Span::cells);
-    let turned = Pattern::from_cells(cells.map(|cell| orient(cell.x, cell.y)))?;
+    let turned = Pattern::from_cells(cells.map(|cell| turn.apply(cell)))?;
     Ok(Arc::unwrap_or_clone(turned.tree))
 }
 

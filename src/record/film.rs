@@ -1,25 +1,28 @@
 //! The plan of a run's frames: when they are taken and through which window. Frames can also be added
 //! up to a heat map.
 
-use crate::board::counts::{Counts, zoomed_size};
+use std::ops::ControlFlow;
+
+use crate::board::counts::Counts;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, off_the_plane};
+use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
 
 const ANIMATION_STEPS: u64 = 300;
 
 /// A plan to take a frame after 0, K, 2K, … generations of a run, and always after the last.
 ///
-/// The methods that run a universe are given the function that advances it:
-/// [`Universe::advance`], or a closure around [`Universe::advance_with`] that shows progress or
-/// stops the run. After an error the universe is at the generation that it reached.
+/// The methods that run a universe take a `poll`, as [`Universe::advance_with`] does. After an error the universe is
+/// at the generation that it reached.
 ///
 /// ```
+/// use std::ops::ControlFlow;
 /// use lifeplane::{Film, Pattern, Rect, Universe};
 ///
 /// let mut universe = Universe::new(&Pattern::named("glider")?)?;
 /// let film = Film::new(4_000, 400)?.with_window(Rect::new((0, 0), 3, 3)?).following(&universe);
-/// let sum = film.sum(&mut universe, 1, Universe::advance)?;
+/// let sum = film.sum(&mut universe, 1, |_| ControlFlow::Continue(()))?;
 /// assert_eq!(sum.as_bytes(), [0, 11, 0, 0, 0, 11, 11, 11, 11]);
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
@@ -93,6 +96,7 @@ impl Film {
     }
 
     /// A film with as many frames as suit an animation: 301 at most.
+    #[doc(hidden)]
     pub fn for_animation(generations: u64) -> Self {
         let every = generations.div_ceil(ANIMATION_STEPS).max(1);
         Self::of(generations, Some(every))
@@ -146,22 +150,9 @@ impl Film {
         }
     }
 
-    /// Like [`following`](Self::following), given only the bounding box at the start.
-    #[must_use]
-    pub fn following_from(self, bounds: Rect) -> Self {
-        Self {
-            followed: Some(bounds),
-            ..self
-        }
-    }
-
     /// The rest of the film, for a universe that was stopped after `frames` frames and `generations`
     /// generations of it.
-    ///
-    /// # Errors
-    ///
-    /// Unless `generations` lies between the last frame taken and the next.
-    pub fn resumed(self, frames: u64, generations: u64) -> Result<Self> {
+    pub(crate) fn resumed(self, frames: u64, generations: u64) -> Result<Self> {
         let taken = frames.checked_sub(1);
         let between =
             taken.map_or(0, |last| self.generations_to(last))..=self.generations_to(frames);
@@ -186,6 +177,7 @@ impl Film {
     }
 
     /// The generations from the start to a frame, counted from 0.
+    #[doc(hidden)]
     pub fn generations_to(&self, frame: u64) -> u64 {
         let time = self.every.map(|every| frame.saturating_mul(every));
         time.unwrap_or(u64::MAX).min(self.generations)
@@ -228,14 +220,14 @@ impl Film {
     ///
     /// # Errors
     ///
-    /// Those of `advance` and `check`, and if the window would reach off the plane.
+    /// Those of [`Universe::advance_with`] and `check`, and if the window would reach off the plane.
     pub fn fitted<E: From<Error>>(
         self,
         universe: &mut Universe,
-        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
         check: impl FnMut(Rect) -> Result<(), E>,
     ) -> Result<Self, E> {
-        self.fitted_around(Universe::bounds, universe, advance, check)
+        self.fitted_around(Universe::bounds, universe, &mut poll, check)
     }
 
     /// The same, around the box that `shown` gives for each frame.
@@ -243,14 +235,14 @@ impl Film {
         self,
         shown: impl Fn(&Universe) -> Option<Rect>,
         universe: &mut Universe,
-        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        poll: Poll,
         mut check: impl FnMut(Rect) -> Result<(), E>,
     ) -> Result<Self, E> {
         if self.window.is_some() {
             return Ok(self);
         }
         let (start, mut window): (_, Option<Rect>) = (universe.to_pattern(), None);
-        self.play_first_of(2, universe, advance, |state, _| {
+        self.play_first_of(2, universe, poll, |state, _| {
             let Some(bounds) = shown(state) else {
                 return Ok(());
             };
@@ -261,7 +253,7 @@ impl Film {
                 _ => check(*window.insert(needed.union(window.unwrap_or(needed)))),
             }
         })?;
-        universe.rewind(start);
+        universe.restore(start);
         let window = window.map_or_else(|| self.around(Rect::ONE_CELL), Ok)?;
         Ok(Self {
             margin: None,
@@ -273,14 +265,14 @@ impl Film {
     ///
     /// # Errors
     ///
-    /// Those of `advance`, `take` and [`window_on`](Self::window_on).
+    /// Those of [`Universe::advance_with`], `take` and [`window_on`](Self::window_on).
     pub fn play<E: From<Error>>(
         &self,
         universe: &mut Universe,
-        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
         take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.play_first_of(1, universe, advance, take)
+        self.play_first_of(1, universe, &mut poll, take)
     }
 
     /// Plays the film, for a universe that will run it so many `times`.
@@ -288,14 +280,14 @@ impl Film {
         &self,
         times: u64,
         universe: &mut Universe,
-        mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
+        poll: Poll,
         mut take: impl FnMut(&Universe, Option<Rect>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (taken, mut time) = self.done;
         universe.announce((self.generations - time).saturating_mul(times));
         let outcome = (taken..=self.last_frame()).try_for_each(|frame| {
             if frame > 0 || self.every.is_none() {
-                advance(universe, self.generations_to(frame) - time)?;
+                universe.advance_with(self.generations_to(frame) - time, &mut *poll)?;
                 time = self.generations_to(frame);
             }
             take(universe, self.window_on(universe)?)
@@ -309,42 +301,21 @@ impl Film {
     ///
     /// # Errors
     ///
-    /// Those of [`fitted`](Self::fitted), [`Counts::zeros`] and [`add_to`](Self::add_to).
-    pub fn sum<E: From<Error>>(
+    /// Those of [`fitted`](Self::fitted) and [`Counts::zeros`], and if a count overflows.
+    pub fn sum(
         &self,
         universe: &mut Universe,
         zoom: u64,
-        mut advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
-    ) -> Result<Counts, E> {
-        let check = |window| Ok(Counts::check_size(window, zoom, self.frames())?);
-        let film = self.fitted(universe, &mut advance, check)?;
+        mut poll: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Counts> {
+        let check = |window| Counts::check_size(window, zoom, self.frames());
+        let film = self.fitted(universe, &mut poll, check)?;
         let first = film.window.unwrap_or(Rect::ONE_CELL);
         let mut sum = Counts::zeros(first, zoom, self.frames())?;
-        film.add_to(&mut sum, universe, zoom, advance)?;
+        film.play(universe, poll, |state, window| {
+            state.add_counts(window.unwrap_or(first), zoom, &mut sum)
+        })?;
         Ok(sum)
-    }
-
-    /// Like [`sum`](Self::sum), into counts that outlast a run that is stopped.
-    ///
-    /// # Errors
-    ///
-    /// Unless the film has a window, and `sum` the size of that window at `zoom`. Also those of
-    /// [`play`](Self::play), and if a count overflows.
-    pub fn add_to<E: From<Error>>(
-        &self,
-        sum: &mut Counts,
-        universe: &mut Universe,
-        zoom: u64,
-        advance: impl FnMut(&mut Universe, u64) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let size = (sum.width() as u64, sum.height() as u64);
-        let first = match self.window {
-            Some(window) if zoomed_size(window, zoom)? == size => window,
-            _ => return Err(Error::invalid("the counts do not fit the film's window").into()),
-        };
-        self.play(universe, advance, |state, window| {
-            Ok(state.add_counts(window.unwrap_or(first), zoom, sum)?)
-        })
     }
 }
 

@@ -30,11 +30,13 @@ pub enum Form {
 
 impl Form {
     /// Whether it is an array or a picture. All its frames have one size, and it can be zoomed.
+    #[doc(hidden)]
     pub fn needs_window(self) -> bool {
         self.is_array() || self.is_picture()
     }
 
     /// Whether it says where each cell lies on the plane.
+    #[doc(hidden)]
     pub fn holds_position(self) -> bool {
         use Format::{Life106, Macrocell, Rle, Set};
         matches!(self, Self::Cells(Rle | Macrocell | Life106 | Set))

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use super::Form;
 use super::picture::Picture;
 use super::theme::LINE;
 use crate::error::Result;
@@ -57,11 +58,11 @@ impl<W: Write> Animation<W> {
     }
 
     /// Like [`push`](Self::push), with the window moved to `top_left` for this frame.
-    ///
-    /// # Errors
-    ///
-    /// If the window then reaches off the plane, or writing fails.
-    pub fn push_at(&mut self, universe: &Universe, top_left: impl Into<Point>) -> Result<()> {
+    pub(crate) fn push_at(
+        &mut self,
+        universe: &Universe,
+        top_left: impl Into<Point>,
+    ) -> Result<()> {
         self.push_for(universe, top_left.into(), None)
     }
 
@@ -103,17 +104,32 @@ impl<W: Write> Animation<W> {
 }
 
 impl Picture {
-    /// Writes a looping PNG with a frame for each of `states`.
-    ///
-    /// # Errors
-    ///
-    /// If there is no state, one of them is an error, or writing fails.
-    pub fn write_animated_png(
+    /// Writes `count` states as a GIF, or else as a PNG, which is animated if there are several.
+    #[doc(hidden)]
+    pub fn write_states(
+        self,
+        (form, count): (Form, usize),
+        mut states: impl Iterator<Item = Result<Universe>>,
+        mut out: impl Write,
+    ) -> Result<()> {
+        match form {
+            Form::Gif => {
+                let mut animation = Animation::new(out, self)?;
+                states.try_for_each(|state| animation.push(&state?))?;
+                animation.finish().map(drop)
+            }
+            _ if count == 1 => states.try_for_each(|state| self.write_png(&state?, &mut out)),
+            _ => self.write_animated_png(count, states, out),
+        }
+    }
+
+    fn write_animated_png(
         &self,
-        states: impl ExactSizeIterator<Item = Result<Universe>>,
+        count: usize,
+        states: impl Iterator<Item = Result<Universe>>,
         out: impl Write,
     ) -> Result<()> {
-        let frames = u32::try_from(states.len()).map_err(io::Error::other)?;
+        let frames = u32::try_from(count).map_err(io::Error::other)?;
         let mut encoder = self.png_encoder(out);
         encoder.set_animated(frames, 0).map_err(io::Error::other)?;
         encoder

@@ -84,9 +84,8 @@ impl Film {
 
         film.window = self.window.or(recurrence.area);
         if film.window.is_none() {
-            let advance = |universe: &mut Universe, more| universe.advance_with(more, &mut poll);
-            film =
-                (film.moving_with(recurrence, universe)).fitted(universe, advance, |_| Ok(()))?;
+            film = (film.moving_with(recurrence, universe))
+                .fitted(universe, &mut poll, |_| Ok::<_, Error>(()))?;
         }
         if self.window.is_none() {
             let marks = universe.marks().filter(|_| recurrence.shift == (0, 0));
@@ -135,7 +134,7 @@ impl Film {
             let (start, before) = (universe.to_pattern(), shown(universe)?);
             universe.advance_with(period, &mut *poll)?;
             if shown(universe)? == before {
-                universe.rewind(start);
+                universe.restore(start);
                 return Ok(());
             }
             periods = periods.saturating_mul(2).max(1);

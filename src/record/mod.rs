@@ -9,6 +9,8 @@ mod form;
 mod gif_animation;
 mod looping;
 #[cfg(feature = "pictures")]
+mod options;
+#[cfg(feature = "pictures")]
 mod picture;
 mod recorder;
 mod series;
@@ -21,6 +23,8 @@ pub use film::Film;
 pub use form::Form;
 #[cfg(feature = "pictures")]
 pub use gif_animation::Animation;
+#[cfg(feature = "pictures")]
+pub use options::FilmOptions;
 #[cfg(feature = "pictures")]
 pub use picture::Picture;
 pub use recorder::Recorder;

@@ -79,6 +79,7 @@ impl Picture {
     /// # Errors
     ///
     /// Those of [`with_scale`](Self::with_scale).
+    #[doc(hidden)]
     pub fn for_board(window: Rect, frames: u64, scale: Option<u32>) -> Result<Self> {
         let (mut picture, side) = (Self::fit(window), window.width().max(window.height()));
         match scale {
@@ -187,11 +188,7 @@ impl Picture {
     }
 
     /// Writes `counts` as a PNG in which the largest is brightest.
-    ///
-    /// # Errors
-    ///
-    /// If the counts do not have the size of this picture's window at its [`zoom`](Self::zoom), or
-    /// writing fails.
+    #[doc(hidden)]
     pub fn write_heat_map(&self, counts: &Counts, out: impl Write) -> Result<()> {
         if (counts.width() as u64, counts.height() as u64) != zoomed_size(self.window, self.zoom)? {
             return Err(Error::invalid(

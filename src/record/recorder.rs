@@ -178,12 +178,11 @@ impl<W: Write> Recorder<W> {
         }
         self.check()?;
         if self.style.series.is_some() && self.style.form.needs_window() {
-            let advance = |universe: &mut Universe, more| universe.advance_with(more, &mut poll);
             let check = |window: Rect| self.style.check(window);
             self.film = (self.film).fitted_around(
                 |state| self.style.form.shown(state),
                 universe,
-                advance,
+                &mut poll,
                 check,
             )?;
         }

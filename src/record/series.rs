@@ -67,10 +67,7 @@ impl<W: Write> Series<W> {
     }
 
     /// Like [`push`](Self::push), for counts. All must have the same number of bytes for a count.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`push`](Self::push), and if the bytes for a count differ from the first frame's.
+    #[doc(hidden)]
     pub fn push_counts(&mut self, counts: &Counts) -> Result<()> {
         self.push_rows(counts)
     }

@@ -1,4 +1,4 @@
-//! One question for the solver: can some cells of earlier generations be set so that they become the stop?
+//! One question for the solver: can some cells of earlier generations be set so that they become the target?
 
 use batsat::Lit;
 
@@ -11,7 +11,7 @@ use crate::rule::table::{AROUND, Table, bit_at};
 use crate::support::hash::HashMap;
 use crate::universe::bitmap::Bitmap;
 
-/// One generation before the stop.
+/// One generation before the target.
 pub(super) struct Layer<'a> {
     /// The cells that may live. All others are dead.
     pub(super) free: Vec<Point>,
@@ -24,7 +24,7 @@ pub(super) struct Layer<'a> {
 pub(super) struct Formula<'a> {
     /// The earliest first.
     pub(super) layers: Vec<Layer<'a>>,
-    pub(super) stop: &'a Bitmap,
+    pub(super) target: &'a Bitmap,
     /// For each place beyond the edge of a grid, the cell that is seen there.
     pub(super) images: &'a HashMap<Point, Point>,
 }
@@ -36,7 +36,7 @@ pub(super) enum Guess {
     AlwaysDead,
     /// These two hold only at first. Later a cell is taken for what it was last.
     Dead,
-    AsInStop,
+    AsInTarget,
 }
 
 pub(super) enum Answer {
@@ -49,7 +49,7 @@ pub(super) enum Answer {
 impl Formula<'_> {
     pub(super) fn solve(&self, guess: Guess, solver: &mut Solver) -> Result<Answer> {
         let mut variable = |&cell: &Point| {
-            let is_alive = guess == Guess::AsInStop && self.stop.get(cell);
+            let is_alive = guess == Guess::AsInTarget && self.target.get(cell);
             (cell, solver.literal(is_alive, guess == Guess::AlwaysDead))
         };
         let variables: Vec<HashMap<Point, Lit>> = (self
@@ -63,7 +63,7 @@ impl Formula<'_> {
                 Some(free) => free
                     .get(&cell)
                     .map_or(State::Known(false), |&lives| State::Free(lives)),
-                None => State::Known(self.stop.get(cell)),
+                None => State::Known(self.target.get(cell)),
             }
         };
         for (generation, layer) in self.layers.iter().enumerate() {

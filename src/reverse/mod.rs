@@ -1,4 +1,4 @@
-//! Runs Life backward: finds a *start* that becomes a given *stop*, or proves that there is none.
+//! Runs Life backward: finds a *start* that becomes a given *target*, or proves that there is none.
 //!
 //! A step loses information, so there is no formula for going back. There is only a search, and a solver for
 //! satisfiability does it. Each cell of each earlier generation is a variable. The rule becomes `clauses`, such
@@ -12,10 +12,10 @@ mod formula;
 mod search;
 mod solver;
 mod start;
-mod stop;
+mod target;
 
 pub use start::{Reversal, Start};
-pub use stop::Stop;
+pub use target::Target;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -33,10 +33,10 @@ use search::Search;
 ///
 /// ```
 /// use std::ops::ControlFlow;
-/// use lifeplane::{Pattern, Reverser, Stop};
+/// use lifeplane::{Pattern, Reverser, Target};
 ///
 /// let name = Pattern::named("text:Hi")?;
-/// let starts = Reverser::new().run(&[Stop::of_pattern(&name, 1)?], |_| ControlFlow::Continue(()))?;
+/// let starts = Reverser::new().run(&[Target::of_pattern(&name, 1)?], |_| ControlFlow::Continue(()))?;
 /// assert!(starts[0].pattern().unwrap().advanced(1)?.same_cells(&name));
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
@@ -66,61 +66,66 @@ impl Reverser {
         Self::default()
     }
 
-    /// The same, giving up on a stop after so much work. One unit is about one dead end of the solver.
+    /// The same, giving up on a target after so much work. One unit is about one dead end of the solver.
     #[must_use]
     pub fn with_effort(self, effort: u64) -> Self {
         Self { effort, ..self }
     }
 
-    /// The same, with starts on the plane that lie within so many cells of the stop's bounding box.
+    /// The same, with starts on the plane that lie within so many cells of the target's bounding box.
     #[must_use]
     pub fn with_margin(self, margin: u64) -> Self {
         let margin = Some(margin);
         Self { margin, ..self }
     }
 
-    /// The same on at most so many threads, each with a stop of its own. 0 is one for each core.
+    /// The same on at most so many threads, each with a target of its own. 0 is one for each core.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// A result for each of `stops`. Every start has been run forward.
+    /// A result for each of `targets`. Every start has been run forward.
     ///
     /// `poll` is told how many are done. If it breaks, those that are not done are [`Reversal::Stopped`].
     ///
     /// # Errors
     ///
-    /// Before any search, if a stop is too large. Also if a start would leave the plane.
+    /// Before any search, if a target is too large. Also if a start would leave the plane.
     pub fn run(
         &self,
-        stops: &[Stop],
+        targets: &[Target],
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Vec<Start>> {
-        let rules = clauses::Rules::of(stops.iter().flat_map(Stop::tables));
-        let search = |stop| Search::new(stop, &rules, self.margin, self.effort);
-        let largest = (stops.iter()).try_fold(0, |most, stop| {
-            search(stop).first_bytes().map(|bytes| bytes.max(most))
+        let rules = clauses::Rules::of(targets.iter().flat_map(Target::tables));
+        let search = |target| Search::new(target, &rules, self.margin, self.effort);
+        let largest = (targets.iter()).try_fold(0, |most, target| {
+            search(target).first_bytes().map(|bytes| bytes.max(most))
         })?;
         let affordable = (memory_limit(None) / largest.max(1)) as usize;
         let threads = match self.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             count => count,
         };
-        let threads = Threads::new(threads.min(stops.len()).min(affordable).max(1));
+        let threads = Threads::new(threads.min(targets.len()).min(affordable).max(1));
 
-        let starts = Mutex::new(vec![Start::without(Reversal::Stopped); stops.len()]);
+        let starts = Mutex::new(vec![Start::without(Reversal::Stopped); targets.len()]);
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = |poll: Poll| loop {
             let index = next.fetch_add(1, Relaxed);
-            let Some(stop) = stops.get(index) else {
+            let Some(target) = targets.get(index) else {
                 return Ok(());
             };
-            let start = search(stop).run(poll)?;
+            let start = search(target).run(poll)?;
             lock(&starts)[index] = start;
             done.fetch_add(1, Relaxed);
         };
-        let mut report = |_| poll(Progress::of(done.load(Relaxed) as u64, stops.len() as u64));
+        let mut report = |_| {
+            poll(Progress::of(
+                done.load(Relaxed) as u64,
+                targets.len() as u64,
+            ))
+        };
         match threads.run_on_each(work, &mut report) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
             _ => Ok(std::mem::take(&mut lock(&starts))),
@@ -131,21 +136,23 @@ impl Reverser {
     ///
     /// # Errors
     ///
-    /// Those of [`Stop::of_pattern`] and [`run`](Self::run), and if none is found, with the reason.
+    /// Those of [`Target::of_pattern`] and [`run`](Self::run), and if none is found, with the reason.
     pub fn predecessor(
         &self,
         pattern: &Pattern,
         generations: u64,
         poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Pattern> {
-        let stop = Stop::of_pattern(pattern, generations)?;
-        let start = self.run(std::slice::from_ref(&stop), poll)?.swap_remove(0);
+        let target = Target::of_pattern(pattern, generations)?;
+        let start = self
+            .run(std::slice::from_ref(&target), poll)?
+            .swap_remove(0);
         let marks = pattern.marks.clone();
         let kind = match start.result() {
             Reversal::Stopped => ErrorKind::Cancelled,
             _ => ErrorKind::InvalidInput,
         };
-        let fault = || Error::new(kind, stop.explain(start.result()));
+        let fault = || Error::new(kind, target.explain(start.result()));
         let found = start.pattern().ok_or_else(fault)?.clone();
         Pattern { marks, ..found }.tidied()
     }

@@ -1,12 +1,12 @@
-//! Which questions the solver is asked for one stop, and what its answers prove.
+//! Which questions the solver is asked for one target, and what its answers prove.
 //!
 //! The time that it takes varies wildly with its first guesses. So it is asked in rounds, each with another
 //! guess and a larger budget. On a board there is one question, and a no is a proof.
 //!
-//! The plane has no end. There a start is looked for within a *reach* of the stop's live cells, which grows from
+//! The plane has no end. There a start is looked for within a *reach* of the target's live cells, which grows from
 //! round to round, and a no proves nothing. Two other questions can give a proof. One has every cell within a given
-//! margin. The other holds only the cells near the stop to the rule, and lets those around them be anything. If
-//! even that has no solution, the stop is a Garden of Eden.
+//! margin. The other holds only the cells near the target to the rule, and lets those around them be anything. If
+//! even that has no solution, the target is a Garden of Eden.
 //!
 //! Many generations at once are soon too hard. So each round also goes back one generation at a time.
 
@@ -16,7 +16,7 @@ use super::clauses::Rules;
 use super::formula::{Answer, Formula, Guess, Layer};
 use super::solver::{Aim, DEAD_END, Solver};
 use super::start::{Reversal, Start};
-use super::stop::Stop;
+use super::target::Target;
 use crate::analysis::Analyzer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -41,7 +41,7 @@ const CROWDED: u128 = 16;
 const ON_A_GRID: (u64, u64) = (30_000, 4);
 const ON_THE_PLANE: (u64, u64) = (8_000, 2);
 
-/// The question of a Garden of Eden gets so many times the budget, since for any other stop it is soon answered.
+/// The question of a Garden of Eden gets so many times the budget, since for any other target it is soon answered.
 const PROOF_FACTOR: u64 = 4;
 
 /// From this round on, a question whose no is a proof is asked with that in mind.
@@ -53,11 +53,11 @@ const AMPLE_REACH: u64 = 3;
 /// For more generations than this, a search also goes back one at a time.
 const FEW_GENERATIONS: u64 = 3;
 
-/// The effort for seeing that a stop is only ships and oscillators: their periods, and cells times generations.
+/// The effort for seeing that a target is only ships and oscillators: their periods, and cells times generations.
 const OBJECTS: (u64, u128) = (128, 1 << 18);
 
 pub(super) struct Search<'a> {
-    stop: &'a Stop,
+    target: &'a Target,
     rules: &'a Rules,
     /// On the plane, where the start must lie.
     limit: Option<Rect>,
@@ -67,10 +67,10 @@ pub(super) struct Search<'a> {
     round: u32,
 }
 
-/// The cells that may live before a stop.
+/// The cells that may live before a target.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Room {
-    /// In each generation, those within this reach of the stop's.
+    /// In each generation, those within this reach of the target's.
     Near(u64),
     /// All that a start on the grid or within the limit could have.
     Whole,
@@ -79,12 +79,17 @@ enum Room {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(stop: &'a Stop, rules: &'a Rules, margin: Option<u64>, effort: u64) -> Self {
-        let bounds = stop.pattern.bounds().filter(|_| stop.grid().is_none());
+    pub(super) fn new(
+        target: &'a Target,
+        rules: &'a Rules,
+        margin: Option<u64>,
+        effort: u64,
+    ) -> Self {
+        let bounds = target.pattern.bounds().filter(|_| target.grid().is_none());
         let widened =
             |(bounds, margin): (Rect, u64)| bounds.with_margin(margin).unwrap_or(Rect::PLANE);
         Self {
-            stop,
+            target,
             rules,
             limit: bounds.zip(margin).map(widened),
             images: HashMap::default(),
@@ -95,15 +100,15 @@ impl<'a> Search<'a> {
 
     /// About the memory of its first question. Fails if even one generation is too much.
     pub(super) fn first_bytes(&self) -> Result<u64> {
-        let population = self.stop.pattern.population();
-        let cells = match self.stop.grid() {
+        let population = self.target.pattern.population();
+        let cells = match self.target.grid() {
             Some(grid) => area(grid),
             None if population > MOST_CELLS.into() => population,
-            None => grown(&Bitmap::of_tree(&self.stop.pattern.tree), 2)
+            None => grown(&Bitmap::of_tree(&self.target.pattern.tree), 2)
                 .population()
                 .into(),
         };
-        if cells > MOST_CELLS.into() && self.stop.generations > 0 {
+        if cells > MOST_CELLS.into() && self.target.generations > 0 {
             let message = format!(
                 "{} cells are too many to search: the limit is {}",
                 grouped(u64::try_from(cells).unwrap_or(u64::MAX)),
@@ -112,26 +117,29 @@ impl<'a> Search<'a> {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         Ok((cells as u64)
-            .saturating_mul(self.stop.generations)
+            .saturating_mul(self.target.generations)
             .min(MOST_CELLS)
             * BYTES_PER_CELL)
     }
 
     pub(super) fn run(mut self, poll: Poll) -> Result<Start> {
-        let (stop, generations) = (self.stop, self.stop.generations);
+        let (target, generations) = (self.target, self.target.generations);
         if let Some(cells) = self.without_solver(poll)? {
-            return stop.start_of(cells);
+            return target.start_of(cells);
         }
-        self.images = stop.images();
-        let (cells, is_plane) = (Bitmap::of_tree(&stop.pattern.tree), stop.grid().is_none());
+        self.images = target.images();
+        let (cells, is_plane) = (
+            Bitmap::of_tree(&target.pattern.tree),
+            target.grid().is_none(),
+        );
         let is_crowded =
-            |area: u128| area > SMALL_GRID && stop.pattern.population() * CROWDED > area;
-        self.round = u32::from(stop.grid().map(area).is_some_and(is_crowded));
+            |area: u128| area > SMALL_GRID && target.pattern.population() * CROWDED > area;
+        self.round = u32::from(target.grid().map(area).is_some_and(is_crowded));
         let mut reach: u64 = 1;
         while self.work > 0 {
             let is_at_limit = self
                 .limit
-                .zip(stop.pattern.bounds())
+                .zip(target.pattern.bounds())
                 .is_some_and(|(limit, bounds)| reach > limit.left.abs_diff(bounds.left) + 1);
             let room = if is_plane && !is_at_limit {
                 Room::Near(reach)
@@ -140,7 +148,7 @@ impl<'a> Search<'a> {
             };
             let answer = self.ask(&cells, 0..generations, room, poll)?;
             if let Some(Answer::Start(start)) = answer {
-                return stop.start_of(start);
+                return target.start_of(start);
             }
             let is_impossible = matches!(answer, Some(Answer::Impossible));
             if is_plane && (is_impossible || generations == 1) {
@@ -156,7 +164,7 @@ impl<'a> Search<'a> {
             } else if (generations > FEW_GENERATIONS || answer.is_none())
                 && let Some(start) = self.step_by_step(&cells, poll)?
             {
-                return stop.start_of(start);
+                return target.start_of(start);
             } else if answer.is_none() && generations == 1 {
                 break;
             }
@@ -173,8 +181,8 @@ impl<'a> Search<'a> {
 
     /// The start of no generations, of what never changes, or of objects that need only be moved back.
     fn without_solver(&self, poll: Poll) -> Result<Option<Vec<Point>>> {
-        let (pattern, generations) = (&self.stop.pattern, self.stop.generations);
-        let is_empty = pattern.bounds().is_none() && self.stop.grid().is_none();
+        let (pattern, generations) = (&self.target.pattern, self.target.generations);
+        let is_empty = pattern.bounds().is_none() && self.target.grid().is_none();
         let is_still = || {
             !pattern.rule.has_b0()
                 && pattern
@@ -183,7 +191,7 @@ impl<'a> Search<'a> {
         };
         if generations == 0 || is_empty || is_still() {
             return Ok(Some(pattern.cells().collect()));
-        } else if self.stop.grid().is_some() || pattern.rule.has_b0() {
+        } else if self.target.grid().is_some() || pattern.rule.has_b0() {
             return Ok(None);
         }
         match pattern.rewound_by(
@@ -204,10 +212,10 @@ impl<'a> Search<'a> {
     }
 
     /// Takes the first parent that it finds, again and again.
-    fn step_by_step(&mut self, stop: &Bitmap, poll: Poll) -> Result<Option<Vec<Point>>> {
-        let mut cells = stop.clone();
-        for generation in (0..self.stop.generations).rev() {
-            let rooms = match self.stop.grid() {
+    fn step_by_step(&mut self, target: &Bitmap, poll: Poll) -> Result<Option<Vec<Point>>> {
+        let mut cells = target.clone();
+        for generation in (0..self.target.generations).rev() {
+            let rooms = match self.target.grid() {
                 Some(_) => vec![Room::Whole],
                 None => (1..=AMPLE_REACH).map(Room::Near).collect(),
             };
@@ -228,24 +236,24 @@ impl<'a> Search<'a> {
         Ok(Some(cells.cells()))
     }
 
-    /// Asks for the `generations` before `stop`, counted from the start. `None` if the formula would be too large.
+    /// Asks for the `generations` before `target`, counted from the start. `None` if the formula would be too large.
     fn ask(
         &mut self,
-        stop: &Bitmap,
+        target: &Bitmap,
         generations: Range<u64>,
         room: Room,
         poll: Poll,
     ) -> Result<Option<Answer>> {
-        let is_one_of_many = generations.end - generations.start < self.stop.generations;
-        let Some(layers) = self.layers(stop, generations, room) else {
+        let is_one_of_many = generations.end - generations.start < self.target.generations;
+        let Some(layers) = self.layers(target, generations, room) else {
             self.work = self.work.saturating_sub(FIRST_BUDGET * DEAD_END);
             return Ok(None);
         };
-        let (second, growth) = self.stop.grid().map_or(ON_THE_PLANE, |_| ON_A_GRID);
+        let (second, growth) = self.target.grid().map_or(ON_THE_PLANE, |_| ON_A_GRID);
         let (guess, dead_ends) = match self.round {
             0 => (Guess::AlwaysDead, FIRST_BUDGET),
             round => (
-                [Guess::AsInStop, Guess::Dead][round as usize % 2],
+                [Guess::AsInTarget, Guess::Dead][round as usize % 2],
                 second.saturating_mul(growth.saturating_pow(round - 1)),
             ),
         };
@@ -263,7 +271,7 @@ impl<'a> Search<'a> {
         let (images, mut solver) = (&self.images, Solver::new(aim, seed, budget, poll));
         let answer = Formula {
             layers,
-            stop,
+            target,
             images,
         }
         .solve(guess, &mut solver)?;
@@ -271,12 +279,17 @@ impl<'a> Search<'a> {
         Ok(Some(answer))
     }
 
-    fn layers(&self, stop: &Bitmap, generations: Range<u64>, room: Room) -> Option<Vec<Layer<'a>>> {
+    fn layers(
+        &self,
+        target: &Bitmap,
+        generations: Range<u64>,
+        room: Room,
+    ) -> Option<Vec<Layer<'a>>> {
         let (count, is_start) = (generations.end - generations.start, generations.start == 0);
         let fits = |cells: u128| cells.saturating_mul(count.into()) <= MOST_CELLS.into();
-        let mut free = match (room, self.stop.grid().or(self.limit)) {
+        let mut free = match (room, self.target.grid().or(self.limit)) {
             (Room::Whole, Some(all)) => Bitmap::of_cells(fits(area(all)).then(|| cells_of(all))?),
-            (Room::Near(reach) | Room::Open(reach), _) => grown(stop, reach),
+            (Room::Near(reach) | Room::Open(reach), _) => grown(target, reach),
             (Room::Whole, None) => return None,
         };
         let mut layers: Vec<Layer> = Vec::new();
@@ -284,16 +297,16 @@ impl<'a> Search<'a> {
             let around = free.grown();
             fits(free.population().into()).then_some(())?;
             let (mut own, ruled) = match room {
-                Room::Whole if self.stop.grid().is_some() => (free.cells(), free.cells()),
+                Room::Whole if self.target.grid().is_some() => (free.cells(), free.cells()),
                 Room::Open(_) => (around.cells(), free.cells()),
                 _ => (free.cells(), around.cells()),
             };
             if matches!(room, Room::Near(_)) && is_start && layers.is_empty() {
                 own.retain(|&cell| self.allows(cell));
-            } else if room == Room::Whole && self.stop.grid().is_none() {
+            } else if room == Room::Whole && self.target.grid().is_none() {
                 free = around;
             }
-            let table = self.stop.table_at(generation);
+            let table = self.target.table_at(generation);
             layers.push(Layer {
                 free: own,
                 ruled,

@@ -10,11 +10,11 @@ use crate::pattern::Pattern;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reversal {
-    /// Running it forward gives the stop.
+    /// Running it forward gives the target.
     Found,
     /// Proved: there is no start on this board, or within the margin that was given.
     None,
-    /// Proved on the plane: the stop has no parent, however large.
+    /// Proved on the plane: the target has no parent, however large.
     GardenOfEden,
     /// The effort is spent.
     Undecided,
@@ -34,7 +34,7 @@ impl fmt::Display for Reversal {
     }
 }
 
-/// The result of [`Reverser::run`](crate::Reverser::run) for one stop.
+/// The result of [`Reverser::run`](crate::Reverser::run) for one target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Start {
     pub(super) result: Reversal,
@@ -61,20 +61,20 @@ impl Start {
         self.pattern.as_ref()
     }
 
-    /// The same as a board, if the stop was one.
+    /// The same as a board, if the target was one.
     pub fn board(&self) -> Option<&Board> {
         self.board.as_ref()
     }
 
-    /// The boards of `starts` in the shape of `stops`, with a dead board wherever there is none.
+    /// The boards of `starts` in the shape of `targets`, with a dead board wherever there is none.
     ///
     /// # Errors
     ///
     /// If they differ from those in number or size.
-    pub fn stack(starts: &[Self], stops: &Stack) -> Result<Stack> {
-        let dead = Board::new(stops.width(), stops.height())?;
+    pub fn stack(starts: &[Self], targets: &Stack) -> Result<Stack> {
+        let dead = Board::new(targets.width(), targets.height())?;
         let mut cells: Vec<u8> = Vec::new();
         (starts.iter()).for_each(|start| cells.extend(start.board().unwrap_or(&dead).as_bytes()));
-        Stack::from_bytes(stops.shape(), &cells)
+        Stack::from_bytes(targets.shape(), &cells)
     }
 }

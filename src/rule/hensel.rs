@@ -1,7 +1,7 @@
 //! Hensel's letters, which name the arrangements of live neighbours up to rotation and reflection.
 
-use super::table::{CENTRE, FULL, Neighbourhood, oriented};
-use crate::geometry::ORIENTATIONS;
+use super::table::{CENTRE, FULL, Neighbourhood, turned};
+use crate::geometry::Turn;
 use crate::support::lazy::Lazy;
 
 /// One arrangement for each letter of 1 to 4 neighbours, a row to each octal digit. Those of 5 to 7
@@ -59,7 +59,7 @@ pub(crate) fn letter(block: Neighbourhood) -> Option<char> {
     static LETTERS: Lazy<[Option<char>; 512]> = Lazy::new(|| {
         let mut letters = [None; 512];
         for &(letter, shape) in SHAPES.iter().copied().flatten() {
-            for block in ORIENTATIONS.map(|orient| oriented(shape, orient)) {
+            for block in Turn::OF_SQUARE.map(|turn| turned(shape, turn)) {
                 letters[usize::from(block)] = Some(letter);
                 if block.count_ones() < 4 {
                     letters[usize::from(FULL ^ CENTRE ^ block)] = Some(letter);

@@ -46,6 +46,11 @@ impl Default for Rule {
 }
 
 impl Rule {
+    /// How many of the live cells in `block` are neighbours of its centre under this rule.
+    pub(crate) fn live_neighbours(&self, block: Neighbourhood) -> u8 {
+        (block & self.neighbourhood() & !CENTRE).count_ones() as u8
+    }
+
     /// The rule under which a dead cell is born, and a live one survives, with these numbers of live
     /// neighbours.
     ///

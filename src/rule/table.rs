@@ -1,5 +1,7 @@
 //! A rule's transitions: the next state for each of the 512 neighbourhoods.
 
+use crate::geometry::{Point, Turn};
+
 /// A 3×3 block of cells as nine bits, highest first: NW N NE W C E SW S SE.
 pub(crate) type Neighbourhood = u16;
 
@@ -33,14 +35,21 @@ pub(crate) const fn bit_at(dx: i64, dy: i64) -> Neighbourhood {
     1 << (4 - 3 * dy - dx)
 }
 
-/// The block with its cells turned or mirrored about the centre.
-pub(crate) fn oriented(
-    block: Neighbourhood,
-    orient: impl Fn(i64, i64) -> (i64, i64),
-) -> Neighbourhood {
+/// The block with its cells turned about the centre. A hexagonal turn loses the two corners that are no neighbours.
+pub(crate) fn turned(block: Neighbourhood, turn: Turn) -> Neighbourhood {
     let live = AROUND.iter().filter(|&&(x, y)| block & bit_at(x, y) != 0);
-    let places = live.map(|&(x, y)| orient(x, y));
-    places.map(|(x, y)| bit_at(x, y)).sum()
+    let places = live.map(|&place| turn.apply(place.into()).into());
+    (places.filter(|place| AROUND.contains(place)))
+        .map(|(x, y)| bit_at(x, y))
+        .sum()
+}
+
+/// The block around `cell`.
+pub(crate) fn block_around(cell: Point, is_alive: impl Fn(Point) -> bool) -> Neighbourhood {
+    let live = AROUND
+        .iter()
+        .filter(|&&(dx, dy)| is_alive(cell.offset(dx, dy)));
+    live.map(|&(dx, dy)| bit_at(dx, dy)).sum()
 }
 
 /// How many of the eight neighbours are alive.
@@ -67,6 +76,11 @@ const LIFE_COUNTS: (u16, u16) = (1 << 3, 1 << 2 | 1 << 3);
 const LIFE: Table = Table::from_counts(LIFE_COUNTS.0, LIFE_COUNTS.1);
 
 impl Table {
+    /// Whether cells that are turned so run as they did before.
+    pub(crate) fn is_symmetric_under(&self, turn: Turn) -> bool {
+        (0..=FULL).all(|block| self.lives(block) == self.lives(turned(block, turn)))
+    }
+
     pub(crate) fn from_fn(mut lives: impl FnMut(Neighbourhood) -> bool) -> Self {
         let mut words = [0; 8];
         for block in 0..=FULL {
@@ -145,7 +159,7 @@ impl Table {
 
     /// The table for cells that have their rows as columns.
     pub(crate) fn transposed(&self) -> Self {
-        Self::from_fn(|block| self.lives(oriented(block, |x, y| (y, x))))
+        Self::from_fn(|block| self.lives(turned(block, Turn::SwapXy)))
     }
 
     /// The cells of the block that count. Under a hexagonal or von Neumann rule some do not.

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, off_the_plane};
+use crate::geometry::{Point, Rect, Turn, off_the_plane};
 use crate::pattern::Pattern;
 use crate::support::number::parse_count;
 use crate::support::text::quoted;
@@ -14,7 +14,7 @@ const FORM: &str = "expected PATTERN@X,Y[,TURN][,+N], as in glider@12,-1,flip-x,
 #[derive(Debug)]
 pub(super) struct Placement {
     top_left: Point,
-    turn: Option<String>,
+    turn: Turn,
     pub(super) generations: u64,
 }
 
@@ -39,18 +39,15 @@ impl Placement {
         let (text, generations) = text.split_once(",+").unwrap_or((text, "0"));
         let fields: Vec<&str> = text.split(',').map(str::trim).collect();
         let (x, y, turn) = match fields[..] {
-            [x, y] => (x, y, None),
-            [x, y, turn] => (x, y, Some(turn)),
+            [x, y] => (x, y, "identity"),
+            [x, y, turn] => (x, y, turn),
             _ => return Err(Error::invalid(FORM)),
         };
         let top_left = Point::new(coordinate("X", x)?, coordinate("Y", y)?);
-        if let Some(turn) = turn {
-            if parse_count(turn).is_ok() {
-                return Err(Error::invalid(format!("N needs a plus sign: {FORM}")));
-            }
-            // A wrong name is refused now, and not after a long run.
-            Pattern::default().turned(turn)?;
+        if parse_count(turn).is_ok() {
+            return Err(Error::invalid(format!("N needs a plus sign: {FORM}")));
         }
+        let turn: Turn = turn.parse()?;
         if generations
             .split(',')
             .skip(1)
@@ -60,17 +57,14 @@ impl Placement {
         }
         Ok(Self {
             top_left,
-            turn: turn.map(str::to_owned),
+            turn,
             generations: parse_count(generations).map_err(|error| error.about("+N"))?,
         })
     }
 
     /// Turns and moves a pattern that has been run.
     pub(super) fn place(&self, pattern: Pattern) -> Result<Pattern> {
-        let pattern = match &self.turn {
-            Some(turn) => pattern.turned(turn)?,
-            None => pattern,
-        };
+        let pattern = pattern.turned_by(self.turn)?;
         // Marks do not move where the live cells land.
         let bounds = pattern.bounds().or(pattern.extent());
         let corner = bounds.map_or(self.top_left, Rect::top_left);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::haul::Haul;
@@ -97,30 +97,60 @@ impl Search {
         mut poll: impl FnMut(SearchProgress) -> ControlFlow<()>,
     ) -> Result<()> {
         self.check(haul)?;
-        // A pipe would get one haul after another.
-        let can_replace = !OutputFile::create(&path)?.is_special();
-        let clock = Clock::default();
-        let (started, mut due, mut saved_soups) = (clock.now(), Duration::ZERO, haul.soups());
-        let (mut failures, mut failure): (u32, Option<Error>) = (0, None);
-        let ran = self.run_with(haul, |progress| {
-            let now = clock.since(started);
-            if can_replace && now >= due && progress.haul().soups() > saved_soups {
-                (due, saved_soups) = (now + now.min(SAVE_INTERVAL), progress.haul().soups());
-                failures = match progress.haul().save(&path) {
-                    Ok(()) => 0,
-                    Err(error)
-                        if error.kind() == ErrorKind::Io && failures + 1 < MOST_FAILED_SAVES =>
-                    {
-                        failures + 1
-                    }
-                    Err(error) => {
-                        failure = Some(error);
-                        return ControlFlow::Break(());
-                    }
-                };
+        let (mut saver, mut failure) = (Saver::new(path.as_ref(), haul)?, None);
+        let ran = self.run_with(haul, |progress| match saver.save_if_due(progress.haul()) {
+            Ok(()) => poll(progress),
+            Err(error) => {
+                failure = Some(error);
+                ControlFlow::Break(())
             }
-            poll(progress)
         });
         haul.save(&path).and(failure.map_or(ran, Err))
+    }
+}
+
+/// Keeps the file of a haul up to date while the haul grows.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Saver {
+    /// `None` for a pipe, which would get one haul after another.
+    path: Option<PathBuf>,
+    started: Duration,
+    /// The time from the start at which the next save is due.
+    due: Duration,
+    saved_soups: u64,
+    failures: u32,
+}
+
+#[doc(hidden)]
+impl Saver {
+    /// `haul` is what the file has now.
+    pub fn new(path: &Path, haul: &Haul) -> Result<Self> {
+        Ok(Self {
+            path: (!OutputFile::create(path)?.is_special()).then(|| path.to_owned()),
+            started: Clock::default().now(),
+            due: Duration::ZERO,
+            saved_soups: haul.soups(),
+            failures: 0,
+        })
+    }
+
+    pub fn save_if_due(&mut self, haul: &Haul) -> Result<()> {
+        let now = Clock::default().since(self.started);
+        let is_due = now >= self.due && haul.soups() > self.saved_soups;
+        let Some(path) = self.path.as_ref().filter(|_| is_due) else {
+            return Ok(());
+        };
+        (self.due, self.saved_soups) = (now + now.min(SAVE_INTERVAL), haul.soups());
+        self.failures = match haul.save(path) {
+            Ok(()) => 0,
+            Err(error)
+                if error.kind() == ErrorKind::Io && self.failures + 1 < MOST_FAILED_SAVES =>
+            {
+                self.failures + 1
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(())
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Find<'a> {
     }
 
     /// The apgcode for a table: if it has more than `most` characters, it loses its middle.
-    pub fn short_apgcode(&self, most: usize) -> String {
+    pub(crate) fn short_apgcode(&self, most: usize) -> String {
         shortened(self.apgcode(), most)
     }
 

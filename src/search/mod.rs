@@ -10,6 +10,7 @@ mod tally;
 mod haul;
 
 mod scheduler;
+mod wording;
 mod worker;
 
 mod plan;
@@ -19,5 +20,7 @@ mod file;
 #[cfg(feature = "haul-files")]
 mod json;
 
+#[cfg(feature = "haul-files")]
+pub use file::Saver;
 pub use haul::{Find, Haul};
 pub use plan::{Search, SearchProgress};

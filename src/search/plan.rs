@@ -93,6 +93,7 @@ impl Search {
     }
 
     /// A seed that nobody is likely to have used: `k_` and 14 letters.
+    #[doc(hidden)]
     pub fn random_seed() -> String {
         let numbers = split_mix(RandomState::new().hash_one(web_time::SystemTime::now()));
         let letters = numbers.map(|number| char::from(b'a' + (number % 26) as u8));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::{Board, Engine, Format, Growth, Input, Kind, Pattern, Point, Rect, Rule, Trend};
+use crate::{Board, Engine, Format, Growth, Input, Kind, Pattern, Point, Rect, Rule, Trend, Turn};
 
 /// Implements both traits for a type, given its form and the way back from it.
 macro_rules! through {
@@ -47,6 +47,14 @@ macro_rules! like {
 }
 
 through!(Rule, String, Rule::to_string, |text: String| text.parse());
+through!(Turn, String, Turn::to_string, |text: String| text.parse());
+#[cfg(feature = "pictures")]
+through!(
+    crate::Theme,
+    String,
+    crate::Theme::to_string,
+    |text: String| text.parse()
+);
 through!(Engine, String, Engine::to_string, |text: String| text
     .parse());
 through!(Point, PointForm, PointForm::of, PointForm::build);

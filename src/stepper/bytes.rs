@@ -25,29 +25,9 @@ const SMALL_BATCH_CELLS: usize = 1 << 21;
 type Batch<'a> = ((&'a [u8], &'a mut [u8]), usize);
 
 impl Stepper {
-    /// Like [`run_with`](Self::run_with) for other boards of the same size, of which the stepper's
-    /// own stack need not have any. `cells` has them as 0 and 1 in numpy's C order, and `later` gets
-    /// their frames in the same way.
-    ///
-    /// # Errors
-    ///
-    /// Those of `run_with`, and if a value is no cell or a slice has the wrong length.
-    pub fn run_bytes(
-        self,
-        cells: &[u8],
-        later: &mut [u8],
-        generations: u64,
-        every: Option<u64>,
-        poll: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<()> {
-        self.frames_of_bytes(cells, later, Times::with_stride(generations, every), poll)
-    }
-
-    /// Like [`run_bytes`](Self::run_bytes), at any `times`.
-    ///
-    /// # Errors
-    ///
-    /// Those of `run_bytes`, and if times per board are not as many as the boards.
+    /// Like [`frames`](Self::frames) for other boards of the same size, of which the stepper's own stack need not have
+    /// any. `cells` has them as 0 and 1 in numpy's C order, and `later` gets their frames in the same way.
+    #[doc(hidden)]
     pub fn frames_of_bytes(
         &self,
         cells: &[u8],

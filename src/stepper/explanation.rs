@@ -3,7 +3,8 @@
 use super::Stepper;
 use crate::board::{Board, Edges, mark};
 use crate::error::{Error, ErrorKind, Result};
-use crate::rule::table::{CENTRE, bit_at};
+use crate::geometry::Point;
+use crate::rule::table::block_around;
 
 /// The most cells, in all generations, that anyone would read about.
 pub(super) const MOST_CELLS: u64 = 1 << 20;
@@ -51,6 +52,7 @@ impl Explanation {
 
     /// Five tables of the board's shape, each as its title and its rows: the board, the neighbours,
     /// the fates, the marks and the next board. The first title has the step's `number`.
+    #[doc(hidden)]
     pub fn tables(&self, number: u64) -> [Vec<String>; 5] {
         let table = |title: &str, cell: &dyn Fn(usize, usize) -> String| {
             let row =
@@ -110,13 +112,12 @@ impl Stepper {
                 .collect()
         };
 
-        let counted = rule.neighbourhood() & !CENTRE;
         let count = |ringed: &Board, x: usize, y: usize| {
-            let counts = |i: usize, j: usize| counted & bit_at(i as i64 - 1, j as i64 - 1) != 0;
-            let around = (0..9).map(|n| (n % 3, n / 3));
-            around
-                .filter(|&(i, j)| counts(i, j) && ringed.get(x + i, y + j))
-                .count() as u8
+            let is_alive = |cell: Point| ringed.get(cell.x as usize, cell.y as usize);
+            rule.live_neighbours(block_around(
+                Point::new(x as i64 + 1, y as i64 + 1),
+                is_alive,
+            ))
         };
         let inside = |ringed: &Board| {
             let cells = tabulate(width, height, |x, y| ringed.get(x + 1, y + 1).into());

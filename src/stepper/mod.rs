@@ -7,7 +7,7 @@
 //!
 //! A set of cells has no border, so `sets` runs it on the plane alone. A `Problem` is either kind.
 
-mod border;
+pub(crate) mod border;
 mod bytes;
 mod decision;
 mod explanation;
@@ -126,6 +126,7 @@ impl Stepper {
     ///
     /// If the frame is too large for a board, cells lie outside the rule's grid, the boards of a
     /// stack do not have the size of that grid, or the input has several sets or sizes.
+    #[doc(hidden)]
     pub fn from_input(input: Input, edges: Option<Edges>) -> Result<Self> {
         let (rule, is_placed) = (input.rule(), input.states_place());
         let edges = edges.or(rule.grid.is_none().then_some(Edges::Dead));
@@ -237,9 +238,9 @@ impl Stepper {
     ///
     /// # Errors
     ///
-    /// Those of [`run_with`](Self::run_with).
+    /// Those of [`frames`](Self::frames).
     pub fn after(&self, generations: u64) -> Result<Stack> {
-        self.run_with(generations, None, |_| ControlFlow::Continue(()))
+        self.frames(Times::After(generations), |_| ControlFlow::Continue(()))
     }
 
     /// Each board after 0, `every`, 2 × `every`, … generations, and after the last. The shape gains
@@ -247,34 +248,19 @@ impl Stepper {
     ///
     /// # Errors
     ///
-    /// Those of [`run_with`](Self::run_with).
+    /// Those of [`frames`](Self::frames).
     pub fn film(&self, generations: u64, every: u64) -> Result<Stack> {
-        self.run_with(generations, Some(every), |_| ControlFlow::Continue(()))
+        let times = Times::with_stride(generations, Some(every));
+        self.frames(times, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`film`](Self::film), or without `every` like [`after`](Self::after), and calls `poll`
-    /// every few milliseconds. The generation that it is told is the boards' average, counted from 0.
+    /// Each board at the chosen `times`. It calls `poll` every few milliseconds, with the generation that the boards
+    /// have reached on average.
     ///
     /// # Errors
     ///
-    /// If `every` is 0, the result is too large for a [`Stack`], the engine cannot run these edges,
-    /// or true cells under a B0 rule fill only part of a P grid. Also those of
-    /// [`Universe::advance`](crate::Universe::advance), and [`ErrorKind::Cancelled`] if `poll`
-    /// breaks.
-    pub fn run_with(
-        &self,
-        generations: u64,
-        every: Option<u64>,
-        poll: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Stack> {
-        self.frames(Times::with_stride(generations, every), poll)
-    }
-
-    /// Like [`run_with`](Self::run_with), at any `times`.
-    ///
-    /// # Errors
-    ///
-    /// Those of `run_with`, and if times per board are not as many as the boards.
+    /// If the times do not suit the boards, the result is too large for a [`Stack`], or the engine cannot run these
+    /// edges. Also those of [`Universe::advance_with`](crate::Universe::advance_with).
     pub fn frames(
         &self,
         times: Times,
@@ -332,11 +318,7 @@ impl Stepper {
 
     /// Board `index` of a run's result as a pattern, `generations` after the start, with the rule,
     /// the position and the notes of the input.
-    ///
-    /// # Errors
-    ///
-    /// If `result` has no such board or is of another size, the generation would pass 2^64 - 1, or
-    /// the pattern needs too many quadtree nodes.
+    #[doc(hidden)]
     pub fn to_document(&self, result: &Stack, index: usize, generations: u64) -> Result<Document> {
         let (window, size) = (self.window(), [result.width(), result.height()]);
         if index >= result.len()

@@ -16,6 +16,7 @@ impl Stepper {
     /// # Errors
     ///
     /// Those of [`Universe::advance_with`].
+    #[doc(hidden)]
     pub fn cells_outside(
         &self,
         times: Times,

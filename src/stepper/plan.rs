@@ -1,13 +1,9 @@
-//! Whether boards step in the dense engine or on the plane. This decides how long a run takes, and
-//! never its cells.
-//!
-//! The dense engine costs nothing to set up, and then pays for every cell in every generation. The
-//! plane is costly to set up, and then pays only for what is alive and still changing.
+//! Whether boards step in the dense engine or on the plane, and how they lie in the dense engine.
 
 use super::Stepper;
 use crate::board::Edges;
+use crate::engine::cost::BoardRun;
 use crate::engine::dense::Layout;
-use crate::rule::grid::Surface;
 use crate::support::engine_name::Engine;
 
 /// Boards lie side by side until a row has about this many columns: enough to fill its vectors,
@@ -29,22 +25,6 @@ const LONGEST_SHARED_RUN: u64 = 1 << 20;
 /// A dense array may have this many words even where it is mostly padding or margin.
 const SMALL_DENSE_WORDS: usize = 1 << 20;
 
-/// About how many generations a soup stays busy, and after how many it has repeated.
-const BUSY_GENERATIONS: f64 = 3000.0;
-const GENERATIONS_TO_REPEAT: f64 = 30_000.0;
-
-// Rough costs under Life, in nanoseconds. Other rules slow both ways alike.
-const PER_DENSE_WORD: f64 = 0.5;
-const PER_PROJECTION: f64 = 2000.0;
-const PER_PROJECTED_CELL: f64 = 5.0;
-const PER_FRAME_ON_PLANE: f64 = 500.0;
-const PER_TILE: f64 = 15.0;
-const PER_BORDER_TILE: f64 = 40.0;
-
-/// The side of a tile, and the fewest cells that keep one awake.
-const TILE_SIDE: f64 = 56.0;
-const CELLS_PER_TILE: f64 = 3.0;
-
 pub(super) struct Plan {
     /// `None` for the plane.
     pub(super) dense: Option<Layout>,
@@ -54,13 +34,15 @@ pub(super) struct Plan {
 
 impl Stepper {
     pub(super) fn plan(&self, generations: u64, frames: usize) -> Plan {
-        let (count, frames) = (self.boards.len() as f64, frames as f64);
-        let on_plane = self.cost_on_plane(generations, frames);
-        let on_dense = |layout: &Layout| {
-            let steps = (generations as f64).min(GENERATIONS_TO_REPEAT);
-            let copying = (1.0 + frames) * (layout.height * layout.width.div_ceil(64)) as f64;
-            PER_DENSE_WORD * steps * layout.words() as f64 / layout.boards as f64 + copying
+        let run = BoardRun {
+            width: self.boards.width(),
+            height: self.boards.height(),
+            edges: self.plain_edges().unwrap_or(Edges::Wrap),
+            population: self.usual_population(),
+            generations,
+            frames,
         };
+        let (on_plane, on_dense) = (run.plane_cost(), |layout: &Layout| run.dense_cost(layout));
         // Under B0 most cells live, and a wall of dead ones is slow to keep up on the plane.
         let must = self.has_true_b0() && self.plain_edges() == Some(Edges::Dead);
         let dense = self
@@ -68,7 +50,7 @@ impl Stepper {
             .filter(|layout| self.engine == Engine::Auto && (must || on_dense(layout) <= on_plane));
         Plan {
             dense,
-            nanoseconds: count * dense.as_ref().map_or(on_plane, on_dense),
+            nanoseconds: self.boards.len() as f64 * dense.as_ref().map_or(on_plane, on_dense),
         }
     }
 
@@ -88,11 +70,7 @@ impl Stepper {
             .rule
             .grid
             .filter(|grid| grid.area() == self.frame);
-        self.edges.or(match grid.map(|grid| grid.surface) {
-            Some(Surface::Plane) => Some(Edges::Dead),
-            Some(Surface::TORUS) => Some(Edges::Wrap),
-            _ => None,
-        })
+        self.edges.or(grid.and_then(Edges::of_grid))
     }
 
     /// How the boards would lie in the dense engine. `None` if that has no such edges, or would take
@@ -133,30 +111,15 @@ impl Stepper {
         (layout.words() <= SMALL_DENSE_WORDS.max(bytes_given / 8)).then_some(layout)
     }
 
-    /// The estimated nanoseconds for one board on the plane.
-    fn cost_on_plane(&self, generations: u64, frames: f64) -> f64 {
-        let sample = self
-            .boards
-            .words()
-            .chunks(self.boards.words_per_board())
-            .take(SAMPLED_BOARDS);
+    /// The mean population of the first few boards.
+    fn usual_population(&self) -> f64 {
+        let boards = self.boards.words().chunks(self.boards.words_per_board());
+        let sample = boards.take(SAMPLED_BOARDS);
         let count = sample.len() as f64;
-        let cells = sample
+        sample
             .flatten()
             .map(|word| u64::from(word.count_ones()))
             .sum::<u64>() as f64
-            / count;
-        let [across, down] =
-            [self.boards.width(), self.boards.height()].map(|side| side as f64 / TILE_SIDE + 1.0);
-        let awake = |tiles: f64| tiles.min(1.0 + cells / CELLS_PER_TILE);
-        let border = match self.edges {
-            Some(Edges::Infinite) => 0.0,
-            _ => PER_BORDER_TILE * awake(2.0 * (across + down)),
-        };
-        PER_PROJECTION
-            + PER_PROJECTED_CELL * cells
-            + PER_FRAME_ON_PLANE * awake(across * down) * (frames - 1.0)
-            + PER_TILE * awake(across * down) * (generations as f64).min(BUSY_GENERATIONS)
-            + border * (generations as f64).min(GENERATIONS_TO_REPEAT)
+            / count
     }
 }

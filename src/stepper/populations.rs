@@ -48,6 +48,7 @@ impl Stepper {
     /// # Errors
     ///
     /// Those of `populations`, and if `counts` has another length.
+    #[doc(hidden)]
     pub fn populations_into(
         &self,
         times: Times,

@@ -34,12 +34,12 @@ use crate::support::threads::Threads;
 /// ```
 #[derive(Clone)]
 pub struct Problem {
-    kind: Kind,
+    cases: Cases,
     lists_cells: bool,
 }
 
 #[derive(Clone)]
-enum Kind {
+enum Cases {
     Boards(Box<Stepper>),
     Sets(Sets),
 }
@@ -50,7 +50,7 @@ type Frames<'a> = Box<dyn Iterator<Item = Result<Document>> + 'a>;
 impl From<Stepper> for Problem {
     fn from(stepper: Stepper) -> Self {
         Self {
-            kind: Kind::Boards(stepper.into()),
+            cases: Cases::Boards(stepper.into()),
             lists_cells: false,
         }
     }
@@ -80,8 +80,8 @@ impl Problem {
             }
             let rule = part.rule().without_grid();
             let set = part.into_document()?.pattern().clone().with_rule(rule);
-            match problems.last_mut().map(|last| &mut last.kind) {
-                Some(Kind::Sets(sets)) => {
+            match problems.last_mut().map(|last| &mut last.cases) {
+                Some(Cases::Sets(sets)) => {
                     sets.starts.push(set);
                     sets.is_many = true;
                 }
@@ -93,46 +93,49 @@ impl Problem {
 
     pub(crate) fn of_set(set: Pattern) -> Self {
         Self {
-            kind: Kind::Sets(Sets::new(vec![set], false)),
+            cases: Cases::Sets(Sets::new(vec![set], false)),
             lists_cells: true,
         }
     }
 
     /// The stepper of the boards. Sets on the plane have none.
     pub fn stepper(&self) -> Option<&Stepper> {
-        match &self.kind {
-            Kind::Boards(stepper) => Some(stepper),
-            Kind::Sets(_) => None,
+        match &self.cases {
+            Cases::Boards(stepper) => Some(stepper),
+            Cases::Sets(_) => None,
         }
     }
 
     /// Whether the cells came as a list, so that a set is the natural way to write them.
+    #[doc(hidden)]
     pub fn lists_cells(&self) -> bool {
         self.lists_cells
     }
 
     /// The number of boards or sets.
     pub fn count(&self) -> usize {
-        match &self.kind {
-            Kind::Boards(stepper) => stepper.boards.len(),
-            Kind::Sets(sets) => sets.starts.len(),
+        match &self.cases {
+            Cases::Boards(stepper) => stepper.boards.len(),
+            Cases::Sets(sets) => sets.starts.len(),
         }
     }
 
     /// Whether it is a stack, or several sets.
+    #[doc(hidden)]
     pub fn is_many(&self) -> bool {
-        match &self.kind {
-            Kind::Boards(stepper) => !stepper.boards.is_lone(),
-            Kind::Sets(sets) => sets.is_many,
+        match &self.cases {
+            Cases::Boards(stepper) => !stepper.boards.is_lone(),
+            Cases::Sets(sets) => sets.is_many,
         }
     }
 
     /// As [`Stepper::set_engine`] and [`Stepper::set_threads`].
+    #[doc(hidden)]
     pub fn tune(&mut self, engine: Engine, threads: usize) {
         let tuning = (engine, Threads::new(threads));
-        match &mut self.kind {
-            Kind::Boards(stepper) => (stepper.engine, stepper.threads) = tuning,
-            Kind::Sets(sets) => (sets.engine, sets.threads) = tuning,
+        match &mut self.cases {
+            Cases::Boards(stepper) => (stepper.engine, stepper.threads) = tuning,
+            Cases::Sets(sets) => (sets.engine, sets.threads) = tuning,
         }
     }
 
@@ -142,16 +145,16 @@ impl Problem {
     ///
     /// For boards, those of [`Stepper::set_window`].
     pub fn set_window(&mut self, window: Rect) -> Result<()> {
-        match &mut self.kind {
-            Kind::Boards(stepper) => return stepper.set_window(window),
+        match &mut self.cases {
+            Cases::Boards(stepper) => return stepper.set_window(window),
             // Only a stepper can show a background that is alive.
-            Kind::Sets(sets) if !sets.is_many && sets.starts[0].rule.has_b0() => {
+            Cases::Sets(sets) if !sets.is_many && sets.starts[0].rule.has_b0() => {
                 let input = Input::of_pattern(sets.starts[0].clone());
                 let mut stepper = Stepper::from_input(input, Some(Edges::Infinite))?;
                 stepper.set_window(window)?;
-                self.kind = Kind::Boards(stepper.into());
+                self.cases = Cases::Boards(stepper.into());
             }
-            Kind::Sets(sets) => sets.window = Some(window),
+            Cases::Sets(sets) => sets.window = Some(window),
         }
         Ok(())
     }
@@ -166,9 +169,9 @@ impl Problem {
         times: Times,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Stack> {
-        match &self.kind {
-            Kind::Boards(stepper) => stepper.frames(times, poll),
-            Kind::Sets(sets) => sets.arrays(times, &mut poll),
+        match &self.cases {
+            Cases::Boards(stepper) => stepper.frames(times, poll),
+            Cases::Sets(sets) => sets.arrays(times, &mut poll),
         }
     }
 
@@ -183,13 +186,13 @@ impl Problem {
         against: Option<&Self>,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Counts> {
-        match (&self.kind, against.map(|other| &other.kind)) {
-            (Kind::Boards(ours), None) => ours.populations(times, None, poll),
-            (Kind::Boards(ours), Some(Kind::Boards(theirs))) => {
+        match (&self.cases, against.map(|other| &other.cases)) {
+            (Cases::Boards(ours), None) => ours.populations(times, None, poll),
+            (Cases::Boards(ours), Some(Cases::Boards(theirs))) => {
                 ours.populations(times, Some(&theirs.boards), poll)
             }
-            (Kind::Sets(ours), None) => ours.populations(times, None, &mut poll),
-            (Kind::Sets(ours), Some(Kind::Sets(theirs))) => {
+            (Cases::Sets(ours), None) => ours.populations(times, None, &mut poll),
+            (Cases::Sets(ours), Some(Cases::Sets(theirs))) => {
                 ours.populations(times, Some(theirs), &mut poll)
             }
             _ => Err(Error::invalid(
@@ -203,6 +206,7 @@ impl Problem {
     /// # Errors
     ///
     /// Those of `Stepper::write_stats`.
+    #[doc(hidden)]
     pub fn write_stats(
         &self,
         times: Times,
@@ -210,9 +214,9 @@ impl Problem {
         out: impl Write,
         poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        match &self.kind {
-            Kind::Boards(stepper) => stepper.write_stats(times, form, out, poll),
-            Kind::Sets(sets) => sets.write_stats(times, form, out, poll),
+        match &self.cases {
+            Cases::Boards(stepper) => stepper.write_stats(times, form, out, poll),
+            Cases::Sets(sets) => sets.write_stats(times, form, out, poll),
         }
     }
 
@@ -228,13 +232,13 @@ impl Problem {
         form: Form,
         mut poll: impl FnMut(Progress) -> ControlFlow<()> + 'a,
     ) -> Result<Frames<'a>> {
-        let (sets, least) = match &self.kind {
-            Kind::Sets(sets) if form.holds_position() => (sets.clone(), sets.window),
-            Kind::Sets(sets) => (sets.clone(), Some(sets.common_window(times, &mut poll)?)),
-            Kind::Boards(stepper) if form.holds_position() && stepper.shows_part_of_plane() => {
+        let (sets, least) = match &self.cases {
+            Cases::Sets(sets) if form.holds_position() => (sets.clone(), sets.window),
+            Cases::Sets(sets) => (sets.clone(), Some(sets.common_window(times, &mut poll)?)),
+            Cases::Boards(stepper) if form.holds_position() && stepper.shows_part_of_plane() => {
                 (stepper.as_sets()?, Some(stepper.frame))
             }
-            Kind::Boards(stepper) => {
+            Cases::Boards(stepper) => {
                 let (arrays, frames) = (stepper.frames(times, poll)?, times.frames()?);
                 return Ok(Box::new((0..arrays.len()).map(move |index| {
                     let generations = times.generations_to(index / frames, index % frames);
@@ -260,9 +264,10 @@ impl Problem {
     /// # Errors
     ///
     /// Unless it is one set on the plane, and for more than 2^20 cells in all.
+    #[doc(hidden)]
     pub fn explain_set(&self, generations: u64) -> Result<String> {
-        match &self.kind {
-            Kind::Sets(sets) if !sets.is_many => sets.explain(generations),
+        match &self.cases {
+            Cases::Sets(sets) if !sets.is_many => sets.explain(generations),
             _ => Err(Error::new(
                 ErrorKind::Unsupported,
                 "a step is explained for one set, not for several",
@@ -272,9 +277,9 @@ impl Problem {
 
     /// Where the boards lie on the plane, and whether the input said so. A set lies in its box.
     pub(crate) fn place(&self, index: usize) -> (Rect, bool) {
-        match &self.kind {
-            Kind::Boards(stepper) => (stepper.frame, stepper.is_placed),
-            Kind::Sets(sets) => (sets.starts[index].bounds().unwrap_or(Rect::ONE_CELL), true),
+        match &self.cases {
+            Cases::Boards(stepper) => (stepper.frame, stepper.is_placed),
+            Cases::Sets(sets) => (sets.starts[index].bounds().unwrap_or(Rect::ONE_CELL), true),
         }
     }
 
@@ -286,11 +291,11 @@ impl Problem {
         poll: Poll,
     ) -> Result<Pattern> {
         let lone = Self {
-            kind: match &self.kind {
-                Kind::Boards(stepper) => {
-                    Kind::Boards(stepper.with_boards(stepper.boards.lone(index)?).into())
+            cases: match &self.cases {
+                Cases::Boards(stepper) => {
+                    Cases::Boards(stepper.with_boards(stepper.boards.lone(index)?).into())
                 }
-                Kind::Sets(sets) => Kind::Sets(Sets {
+                Cases::Sets(sets) => Cases::Sets(Sets {
                     starts: vec![sets.starts[index].clone()],
                     threads: sets.threads.clone(),
                     ..*sets
@@ -306,9 +311,9 @@ impl Problem {
     /// Why `cell` lives or dies in the step from `before`. `None` where its neighbours are not all
     /// known: on a twisted grid, and where a B0 rule fills the plane.
     pub(crate) fn decision(&self, before: &Pattern, cell: Point) -> Option<String> {
-        let (frame, edges) = match &self.kind {
-            Kind::Boards(stepper) => (stepper.frame, stepper.plain_edges()?),
-            Kind::Sets(_) => (Rect::PLANE, Edges::Infinite),
+        let (frame, edges) = match &self.cases {
+            Cases::Boards(stepper) => (stepper.frame, stepper.plain_edges()?),
+            Cases::Sets(_) => (Rect::PLANE, Edges::Infinite),
         };
         let wrapped = |at: i64, first: i64, end: i64| first + (at - first).rem_euclid(end - first);
         let is_alive = |Point { x, y }| match edges {

@@ -9,13 +9,13 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::{Stepper, has_live_background};
-use crate::board::{Edges, Stack, stack};
+use crate::board::{Stack, stack};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-use crate::rule::grid::{Grid, Surface};
+use crate::rule::grid::Surface;
 use crate::rule::table::Table;
 use crate::support::cycle::CycleFinder;
 use crate::support::hash::FxBuildHasher;
@@ -42,16 +42,8 @@ pub(super) struct Projection<'a> {
 impl Stepper {
     /// The rule with the grid that the edges amount to, and where a board lies under it.
     pub(super) fn on_plane(&self) -> (Rule, Rect) {
-        let grid = |surface: Surface| Grid {
-            width: self.boards.width() as i64,
-            height: self.boards.height() as i64,
-            surface,
-        };
-        let added = match self.edges {
-            Some(Edges::Dead) => Some(grid(Surface::Plane)),
-            Some(Edges::Wrap) => Some(grid(Surface::TORUS)),
-            Some(Edges::Infinite) | None => None,
-        };
+        let (width, height) = (self.boards.width() as u64, self.boards.height() as u64);
+        let added = self.edges.and_then(|edges| edges.grid(width, height));
         let rule = Rule {
             grid: added.or(self.start.rule.grid),
             ..self.start.rule

@@ -77,6 +77,7 @@ impl Stepper {
     /// # Errors
     ///
     /// Those of `frames` but for its limit on the size, for any other form, and if writing fails.
+    #[doc(hidden)]
     pub fn write_stats(
         &self,
         times: Times,

@@ -35,6 +35,7 @@ impl Times<'_> {
     }
 
     /// Whether the result has a side for the frames.
+    #[doc(hidden)]
     pub fn is_series(&self) -> bool {
         matches!(self, Self::Every { .. } | Self::At(_))
     }
@@ -56,6 +57,7 @@ impl Times<'_> {
 
     /// The same for only these of the boards.
     #[must_use]
+    #[doc(hidden)]
     pub fn of_boards(self, boards: Range<usize>) -> Self {
         match self {
             Self::PerBoard(each) => Self::PerBoard(each.get(boards).unwrap_or_default()),
@@ -80,6 +82,7 @@ impl Times<'_> {
 
     /// The generations before a frame of a board, both counted from 0. It is 0 if a list has no such
     /// entry.
+    #[doc(hidden)]
     pub fn generations_to(&self, board: usize, frame: usize) -> u64 {
         match *self {
             Self::After(generations) => generations,

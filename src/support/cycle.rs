@@ -21,12 +21,12 @@ pub(crate) struct CycleFinder<State> {
     length: u64,
     /// The generations of the baby steps, by fingerprint.
     seen: HashMap<u64, u64>,
-    suspicion: Option<Recurrence<State>>,
+    suspicion: Option<Repetition<State>>,
     was_misled: bool,
 }
 
 /// A state that is the same again after `generations`, which is a multiple of its period.
-pub(crate) struct Recurrence<State> {
+pub(crate) struct Repetition<State> {
     pub(crate) generations: u64,
     pub(crate) first: State,
 }
@@ -61,7 +61,7 @@ impl<State: PartialEq> CycleFinder<State> {
         &mut self,
         fingerprint: impl FnOnce(bool) -> u64,
         state: impl Fn() -> State,
-    ) -> Option<Recurrence<State>> {
+    ) -> Option<Repetition<State>> {
         let now = self.due;
         if let Some(cycle) = self.suspicion.take() {
             if cycle.first == state() {
@@ -77,7 +77,7 @@ impl<State: PartialEq> CycleFinder<State> {
         let fingerprint = fingerprint(self.was_misled);
         let baby_steps = self.length.isqrt().min(MOST_BABY_STEPS);
         let stride = if let Some(&then) = self.seen.get(&fingerprint) {
-            self.suspicion = Some(Recurrence {
+            self.suspicion = Some(Repetition {
                 generations: now - then,
                 first: state(),
             });
@@ -98,7 +98,7 @@ impl<State: PartialEq> CycleFinder<State> {
     }
 }
 
-impl<State> Recurrence<State> {
+impl<State> Repetition<State> {
     /// The generations of all the whole cycles that fit in `remaining`.
     pub(crate) fn whole_rounds(&self, remaining: u64) -> u64 {
         remaining - remaining % self.generations

@@ -39,7 +39,7 @@ impl Universe {
 
     /// Edits the whole state as a pattern, which suits marks and many cells.
     fn change(&mut self, edit: impl FnOnce(&Pattern) -> Result<Pattern>) -> Result<()> {
-        self.rewind(edit(&self.to_pattern())?);
+        self.restore(edit(&self.to_pattern())?);
         self.is_edited = true;
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Moves a bounded grid into the dense engine where that is quicker, and out again.
 
 use super::Universe;
-use super::auto::tuning::{
-    DENSE_WORDS_PER_CELL, FEW_DENSE_WORDS, MOST_WALLED_WORDS, MOST_WRAPPED_WORDS, SMALL_JOB,
-};
+use super::auto::tuning::SMALL_JOB;
 use super::cells::Cells;
+use crate::board::Edges;
+use crate::engine::cost::{BoardRun, GENERATIONS_TO_REPEAT};
 use crate::engine::dense::DenseGrid;
 use crate::support::engine_name::Engine;
 
@@ -38,20 +38,24 @@ impl Universe {
         let Some(layout) = grid.as_ref().and_then(DenseGrid::layout) else {
             return false;
         };
-        let (words, most) = (
-            layout.words(),
-            if layout.wraps {
-                MOST_WRAPPED_WORDS
-            } else {
-                MOST_WALLED_WORDS
-            },
-        );
         // Each word is there twice, and as often again in the stripes of the threads.
-        if words > most || 4 * size_of::<u64>() * words > self.room(Engine::Tiles) {
+        if layout.words().saturating_mul(4 * size_of::<u64>()) > self.room(Engine::Tiles) {
             return false;
         }
-        let cells = self.cells.view().population() as usize;
-        cells as f64 * generations as f64 > SMALL_JOB
-            && words <= FEW_DENSE_WORDS + DENSE_WORDS_PER_CELL * cells
+        // More calls are likely to follow, so the choice is made for a long run.
+        let run = BoardRun {
+            width: layout.width,
+            height: layout.height,
+            edges: if layout.wraps {
+                Edges::Wrap
+            } else {
+                Edges::Dead
+            },
+            population: self.cells.view().population() as f64,
+            generations: GENERATIONS_TO_REPEAT,
+            frames: 1,
+        };
+        run.population * generations as f64 > SMALL_JOB
+            && run.dense_cost(&layout) <= run.plane_cost()
     }
 }

@@ -4,6 +4,7 @@ mod advance;
 mod auto;
 pub(crate) mod bitmap;
 mod cells;
+pub(crate) mod changes;
 mod edit;
 mod grid;
 mod history;
@@ -138,7 +139,7 @@ impl Universe {
     }
 
     /// Goes back to an earlier state of this universe, and keeps what the engines have learnt.
-    pub(crate) fn rewind(&mut self, earlier: Pattern) {
+    pub(crate) fn restore(&mut self, earlier: Pattern) {
         self.history = History::of(earlier.marks.as_ref());
         self.store(earlier.tree);
         self.generation = earlier.generation;
@@ -148,7 +149,7 @@ impl Universe {
     /// has learnt.
     #[cfg(feature = "viewer")]
     pub(crate) fn replace(&mut self, pattern: &Pattern) {
-        self.rewind(pattern.clone());
+        self.restore(pattern.clone());
         (self.notes, self.is_edited) = (pattern.notes.clone(), true);
         if std::mem::replace(&mut self.rule, pattern.rule) != pattern.rule {
             (self.selector, self.idle_hashlife) = (EngineSelector::default(), None);

@@ -8,7 +8,7 @@ use super::cells::Cells;
 use crate::engine::Stop;
 use crate::geometry::{Point, Rect};
 use crate::quadtree::Tree;
-use crate::support::cycle::{CycleFinder, Recurrence};
+use crate::support::cycle::{CycleFinder, Repetition};
 use crate::support::hash::{FxBuildHasher, scramble};
 use crate::support::poll::Poll;
 
@@ -80,7 +80,7 @@ impl Universe {
         &self,
         finder: &mut CycleFinder<State>,
         free_axes: FreeAxes,
-    ) -> Option<Recurrence<State>> {
+    ) -> Option<Repetition<State>> {
         debug_assert_eq!(finder.due(), self.generation);
         finder.look(
             |exact| self.fingerprint(free_axes, exact),
@@ -138,7 +138,7 @@ impl Universe {
         (self.rule.grid).map_or([true; 2], |grid| [grid.width == 0, grid.height == 0])
     }
 
-    fn skip(&mut self, cycle: &Recurrence<State>, now: &State, target: u64) {
+    fn skip(&mut self, cycle: &Repetition<State>, now: &State, target: u64) {
         let (dx, dy) = cycle.first.shift_to(now);
         let rounds = self.rounds_before(target, cycle.generations, (dx, dy));
         if (dx, dy) != (0, 0) {

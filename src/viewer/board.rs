@@ -2,38 +2,12 @@
 //! edges the board is only a mark.
 
 use super::Viewer;
-use super::history::Action;
-use crate::board::{Board, Edges};
+use super::undo::Action;
+use crate::board::Edges;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rule::grid::{Grid, Surface};
-
-/// The cells of `board` under these edges, and where the board then lies. A grid is always centred on
-/// 0,0, and has no cells outside.
-pub(super) fn with_edges(pattern: &Pattern, board: Rect, edges: Edges) -> Result<(Pattern, Rect)> {
-    let surface = match edges {
-        Edges::Dead => Surface::Plane,
-        Edges::Wrap => Surface::TORUS,
-        Edges::Infinite => {
-            return Ok((
-                pattern.clone().with_rule(pattern.rule.without_grid()),
-                board,
-            ));
-        }
-    };
-    Board::check_size(board.width(), board.height())?;
-    let grid = Grid {
-        width: board.width() as i64,
-        height: board.height() as i64,
-        surface,
-    };
-    let area = grid.area();
-    let mut moved =
-        (pattern.cropped(board)).translated(area.left - board.left, area.top - board.top)?;
-    moved.rule.grid = Some(grid);
-    Ok((moved, area))
-}
+use crate::stepper::border::with_edges;
 
 impl Viewer {
     /// `None` also for a grid that is unbounded one way.
@@ -47,12 +21,7 @@ impl Viewer {
     /// `None` if there is no board, or its grid is twisted or shifted.
     pub(super) fn edges(&self) -> Option<Edges> {
         self.board()?;
-        match self.universe().rule().grid.map(|grid| grid.surface) {
-            None => Some(Edges::Infinite),
-            Some(Surface::Plane) => Some(Edges::Dead),
-            Some(Surface::TORUS) => Some(Edges::Wrap),
-            Some(_) => None,
-        }
+        (self.universe().rule().grid).map_or(Some(Edges::Infinite), Edges::of_grid)
     }
 
     pub(super) fn mark_board(&mut self) -> Result<()> {

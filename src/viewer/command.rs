@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::camera::{Pixel, Screen};
 use super::export::ExportOptions;
+use crate::geometry::Turn;
 
 /// One thing for the [`Viewer`](super::Viewer) to do. Text is as it was typed. Places are pixels,
 /// and where none is given it is the cell in the middle of the screen.
@@ -72,9 +73,8 @@ pub enum Command {
     Crop,
     /// Fills the selection, the board or the screen at random.
     Fill { density: f64, seed: u64 },
-    /// Turns or flips the preview, the selection or everything, as in
-    /// [`Pattern::turned`](crate::Pattern::turned).
-    Turn { turn: String },
+    /// Turns or flips the preview, the selection or everything.
+    Turn { turn: Turn },
     /// Changes the rule, and the grid too unless it `keeps_grid`. A History rule begins a history.
     SetRule {
         rule: String,

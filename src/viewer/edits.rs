@@ -1,8 +1,8 @@
 //! Drawing, what is done to a selection where it lies, and changing the rule.
 
 use super::Viewer;
-use super::history::Action;
 use super::tool::Held;
+use super::undo::Action;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Point, Rect};
@@ -18,7 +18,7 @@ const LARGEST_FILL: u128 = 1 << 26;
 
 impl Viewer {
     pub(super) fn begin_stroke(&mut self, cell: Point, alive: Option<bool>) -> Result<()> {
-        self.history.end_action();
+        self.undo_stack.end_action();
         self.tool.anchor = cell;
         let is_drawn = match self.tool.pencil {
             1 => self.universe().get(cell),
@@ -55,10 +55,10 @@ impl Viewer {
     }
 
     fn extend_stroke(&mut self) {
-        if self.history.last_action() != Some(Action::Stroke) {
+        if self.undo_stack.last_action() != Some(Action::Stroke) {
             self.remember(Action::Stroke);
         }
-        self.history.count_change();
+        self.undo_stack.count_change();
     }
 
     pub(super) fn clear(&mut self) -> Result<()> {

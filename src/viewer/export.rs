@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Viewer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
-use crate::geometry::Rect;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::pattern::Pattern;
-use crate::record::{Film, Form, Recorder, Theme};
+use crate::record::{FilmOptions, Form, Theme};
 use crate::support::number::parse_count;
 use crate::support::poll::Poll;
 use crate::support::text::quoted;
@@ -40,29 +39,18 @@ pub struct ExportOptions {
     pub(crate) every: Option<String>,
     pub(crate) margin: Option<String>,
     pub(crate) fps: Option<String>,
-    #[serde(default, flatten)]
-    pub(crate) choices: Choices,
-}
-
-/// What is chosen and not typed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Choices {
-    is_light: bool,
-    tracks: bool,
-    loops: bool,
+    pub(crate) theme: Option<Theme>,
+    #[serde(default)]
+    pub(crate) tracks: bool,
+    #[serde(default)]
+    pub(crate) loops: bool,
 }
 
 /// What to write of a pattern.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Export {
     extension: String,
-    window: Option<Rect>,
-    /// Generations, and those between frames.
-    series: Option<(u64, u64)>,
-    margin: Option<u64>,
-    fps: Option<f64>,
-    choices: Choices,
+    options: FilmOptions,
 }
 
 impl Viewer {
@@ -79,20 +67,30 @@ impl Viewer {
             Scope::Screen => Some(self.visible()),
         };
         let count = |text: Option<String>| text.map(|text| parse_count(text.trim())).transpose();
-        let every = count(options.every)?.unwrap_or(1);
+        let (generations, every) = (count(options.generations)?, count(options.every)?);
         let fps = |text: String| {
             let fault = || Error::invalid(format!("{} is no number of frames", quoted(&text)));
             text.trim().parse::<f64>().map_err(|_| fault())
         };
         let export = Export {
-            margin: count(options.margin)?,
-            fps: options.fps.map(fps).transpose()?,
-            choices: options.choices,
             extension: options.extension,
-            window,
-            series: count(options.generations)?.map(|generations| (generations, every)),
+            options: FilmOptions {
+                generations: generations.unwrap_or(0),
+                every: generations.map(|_| every.unwrap_or(1)),
+                window,
+                margin: count(options.margin)?,
+                track: options.tracks,
+                loops: options.loops,
+                theme: options.theme,
+                fps: options.fps.map(fps).transpose()?,
+                ..FilmOptions::default()
+            },
         };
-        export.recorder(export.film()?)?.check()?;
+        let form = export.form()?;
+        (export
+            .options
+            .recorder(io::sink(), form, export.options.film(form)?))
+        .check()?;
         let present = self.timeline.present();
         Ok((export, self.named(&present)))
     }
@@ -110,25 +108,6 @@ impl Export {
         }
     }
 
-    fn film(&self) -> Result<Film> {
-        let film = match self.series {
-            Some((generations, every)) => Film::new(generations, every)?,
-            None => Film::with_stride(0, None)?,
-        };
-        let film = self.window.map_or(film, |window| film.with_window(window));
-        self.margin
-            .map_or(Ok(film), |cells| film.with_margin(cells))
-    }
-
-    fn recorder(&self, film: Film) -> Result<Recorder<Download>> {
-        let theme = if self.choices.is_light {
-            Theme::Light
-        } else {
-            Theme::Dark
-        };
-        Ok(Recorder::new(Download(Vec::new()), self.form()?, film).styled(theme, self.fps))
-    }
-
     /// The file's bytes.
     pub(crate) fn write(&self, pattern: &Pattern, poll: Poll) -> Result<Vec<u8>> {
         let mut universe = Universe::new(pattern)?;
@@ -136,18 +115,15 @@ impl Export {
         if self.form()?.needs_window() && spelt_out(pattern).is_some() {
             universe.set_generation(0);
         }
-        let film = match self.choices {
-            Choices { loops: true, .. } => self.film()?.looping(&mut universe, &mut *poll)?,
-            Choices { tracks: true, .. } => self.film()?.tracking(&universe, &mut *poll)?,
-            _ => self.film()?,
-        };
-        Ok(self.recorder(film)?.record(&mut universe, poll)?.0)
+        let film = (self.options).plan(self.form()?, &mut universe, &mut *poll)?;
+        let recorder = (self.options).recorder(Download(Vec::new()), self.form()?, film);
+        Ok(recorder.record(&mut universe, poll)?.0)
     }
 
     /// The number of frames in a series that is no loop.
     pub(crate) fn frames(&self) -> Option<u64> {
-        self.series.filter(|_| !self.choices.loops)?;
-        Some(self.film().ok()?.frames())
+        self.options.every.filter(|_| !self.options.loops)?;
+        Some(self.options.film(self.form().ok()?).ok()?.frames())
     }
 
     pub(crate) fn file_name(&self, pattern: &Pattern) -> String {
@@ -163,21 +139,16 @@ impl Export {
             Some(cells) => (cells, None),
             None => (stem(pattern) + ".mc", Some(stem(pattern) + ".mc")),
         };
-        let mut command = format!("lifeplane run {source}");
-        if let Some((generations, every)) = self.series {
-            command += &format!(" -g {generations} --every {every}");
-        }
-        if let Some(window) = self.window {
-            command += &format!(" --window {window}");
-        }
-        command.extend(self.margin.map(|cells| format!(" --margin {cells}")));
-        command.extend(self.fps.map(|fps| format!(" --fps {fps}")));
-        let flags = [
-            (" --theme light", self.choices.is_light),
-            (" --track", self.choices.tracks),
-            (" --loop", self.choices.loops),
-        ];
-        command.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
+        let options = &self.options;
+        let run = options
+            .every
+            .map(|_| format!(" -g {}", options.generations));
+        let command = format!(
+            "lifeplane run {source}{}{}{}",
+            run.unwrap_or_default(),
+            options.values(),
+            options.flags()
+        );
         Some((format!("{command} -o {}", self.file_name(pattern)), file))
     }
 }

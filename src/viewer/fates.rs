@@ -1,7 +1,8 @@
-//! Each cell's neighbours and fate, as the `sparse` engine tallies them.
+//! Each cell's neighbours and fate, for the page to draw.
 
 use crate::geometry::{Point, Rect};
-use crate::rule::table::{CENTRE, Neighbourhood, bit_at};
+use crate::rule::table::{CENTRE, block_around};
+use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
 /// A cell's fate is the number of its live neighbours, plus these if it lives now, and next.
@@ -20,35 +21,32 @@ pub(super) fn fates(universe: &Universe, window: Rect) -> Option<Vec<u8>> {
     {
         return None;
     }
-    let (rule, width) = (universe.rule(), window.width() as i64);
+    let rule = universe.rule();
     let area = rule.grid().unwrap_or(Rect::PLANE);
-    let mut tallies: Vec<Neighbourhood> = vec![0; (width * window.height() as i64) as usize];
-    let mut tally = |cell: Point| {
-        for (dx, dy) in (0..9).map(|n| (n % 3 - 1, n / 3 - 1)) {
-            let near = cell.offset(dx, dy);
-            if window.contains(near) && area.contains(near) {
-                let index = (near.y - window.top) * width + (near.x - window.left);
-                tallies[index as usize] |= bit_at(-dx, -dy);
-            }
-        }
-    };
-    universe.cells_in(window.grown(1)).for_each(&mut tally);
+    let mut live: HashSet<Point> = universe.cells_in(window.grown(1)).collect();
     if let Some(grid) = rule.grid {
         for side in sides(area) {
             if universe.population_in(side) > MOST_BORDER_CELLS {
                 return None;
             }
-            (universe.cells_in(side)).for_each(|cell| grid.images(cell, 1, &mut tally));
+            (universe.cells_in(side))
+                .for_each(|cell| grid.images(cell, 1, |image| _ = live.insert(image)));
         }
     }
     let table = rule.tables()[(universe.generation() % 2) as usize];
-    let counted = rule.table.neighbourhood() & !CENTRE;
-    let fate = |tally: Neighbourhood| {
-        (tally & counted).count_ones() as u8
-            + LIVES_NOW * u8::from(tally & CENTRE != 0)
-            + LIVES_NEXT * u8::from(table.lives(tally))
+    let fate = |cell: Point| {
+        let block = block_around(cell, |near| area.contains(cell) && live.contains(&near));
+        rule.live_neighbours(block)
+            + LIVES_NOW * u8::from(block & CENTRE != 0)
+            + LIVES_NEXT * u8::from(table.lives(block))
     };
-    Some(tallies.into_iter().map(fate).collect())
+    let row = |y: i64| (window.left..window.right).map(move |x| Point::new(x, y));
+    Some(
+        (window.top..window.bottom)
+            .flat_map(row)
+            .map(fate)
+            .collect(),
+    )
 }
 
 /// The outermost rows and columns.

@@ -1,7 +1,6 @@
 //! What is on the screen: a shade for each dot, the marks above them, and the figures.
 
 use super::Viewer;
-use super::border::Border;
 use super::camera::Area;
 use super::dots::Dots;
 use super::drawings::Storage;
@@ -10,6 +9,7 @@ use super::tool::Source;
 use crate::board::Edges;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
+use crate::stepper::border::Border;
 
 /// Fates are shown from this many pixels along a cell, which is room for a digit.
 const SMALLEST_FATE_SCALE: f64 = 12.0;
@@ -17,6 +17,9 @@ const SMALLEST_FATE_SCALE: f64 = 12.0;
 /// So many matches are listed, and so many outlined on the screen.
 const MOST_LISTED: usize = 100;
 const MOST_OUTLINED: usize = 2000;
+
+/// If a border changes more cells than this, none gets a ring.
+const MOST_RINGED: u128 = 500;
 
 /// What the latest search has found.
 #[derive(Clone, Debug)]
@@ -121,7 +124,12 @@ impl Viewer {
             fates: fates.flatten().unwrap_or_default(),
             edges: self.edges(),
             border: border.map(|border| {
-                let cells = border.cells().iter().map(cell_area).collect();
+                let cells = match &border {
+                    Border::Matters(_, cells) if cells.population() <= MOST_RINGED => {
+                        cells.cells().map(|cell| cell_area(&cell)).collect()
+                    }
+                    _ => Vec::new(),
+                };
                 (border, cells)
             }),
             is_array_pasted: (self.tool.preview())
@@ -140,8 +148,8 @@ impl Viewer {
             has_trails: self.view.trails.is_some(),
             shows_fates: self.view.shows_fates,
             can_go_back: timeline.generation() > timeline.first_generation(),
-            can_undo: self.history.can_undo() || self.has_preview(),
-            can_redo: self.history.can_redo(),
+            can_undo: self.undo_stack.can_undo() || self.has_preview(),
+            can_redo: self.undo_stack.can_redo(),
             waiting: self.queue.len(),
             task: self.queue.task(),
             storage: self.storage(),

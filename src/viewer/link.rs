@@ -131,7 +131,7 @@ impl Viewer {
             self.fit();
         }
         if is_untouched {
-            self.history.forget();
+            self.undo_stack.forget();
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl Viewer {
                 self.timeline.drawings.want(id, content);
             }
         }
-        self.history.forget();
+        self.undo_stack.forget();
         Ok(())
     }
 

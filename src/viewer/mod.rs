@@ -25,7 +25,6 @@ mod fates;
 mod follow;
 mod fragment;
 mod frame;
-mod history;
 mod link;
 mod naming;
 mod opening;
@@ -40,8 +39,8 @@ mod tests;
 mod timeline;
 mod tool;
 mod trails;
+mod undo;
 
-pub(crate) use border::Border;
 pub use camera::{Area, Pixel, Screen};
 pub use command::Command;
 pub use dots::Dots;
@@ -62,17 +61,18 @@ use crate::geometry::Rect;
 use crate::io::Document;
 use crate::pattern::Notes;
 use crate::scene::placement::coordinate;
+use crate::stepper::border::Border;
 use crate::support::number::parse_count;
 use crate::universe::Universe;
 use camera::Camera;
 use curve::Curve;
 use follow::Follow;
-use history::History;
 use queue::Queue;
 use running::Pace;
 use timeline::Timeline;
 use tool::Tool;
 use trails::Trails;
+use undo::UndoStack;
 
 /// The most pixels along a cell when a pattern is fitted, and when a board is.
 const PATTERN_SCALE: f64 = 14.0;
@@ -81,7 +81,7 @@ const BOARD_SCALE: f64 = 64.0;
 /// A universe with its past, a camera, a selection, and edits that can be undone.
 pub struct Viewer {
     timeline: Timeline,
-    history: History,
+    undo_stack: UndoStack,
     tool: Tool,
     view: View,
     pace: Pace,
@@ -115,7 +115,7 @@ impl Viewer {
     pub fn new(document: &Document, is_board: bool, screen: Screen, seed: u64) -> Result<Self> {
         let mut viewer = Self {
             timeline: Timeline::new(seed),
-            history: History::default(),
+            undo_stack: UndoStack::default(),
             tool: Tool::default(),
             view: View::default(),
             pace: Pace::default(),
@@ -127,7 +127,7 @@ impl Viewer {
         };
         viewer.view.camera.resize(screen);
         viewer.open_document(document, is_board)?;
-        viewer.history = History::default();
+        viewer.undo_stack = UndoStack::default();
         Ok(viewer)
     }
 
@@ -206,7 +206,7 @@ impl Viewer {
             Command::Clear => self.clear()?,
             Command::Crop => self.crop()?,
             Command::Fill { density, seed } => self.fill(density, seed)?,
-            Command::Turn { turn } => self.turn(&turn)?,
+            Command::Turn { turn } => self.turn(turn)?,
             Command::SetRule { rule, keeps_grid } => self.set_rule(rule.trim(), keeps_grid)?,
             Command::KeepHistory { is_on } => self.keep_history(is_on)?,
             Command::Pencil { state } => self.tool.pencil = state.clamp(1, 6),

@@ -1,13 +1,14 @@
 //! Reads what the user gives, and replaces everything with it.
 
 use super::Viewer;
-use super::history::Action;
 use super::running::{BOARD_SPEED, FIRST_SPEED};
 use super::tool::Tool;
+use super::undo::Action;
 use crate::board::Edges;
 use crate::error::Result;
 use crate::io::{Document, Input};
 use crate::rule::Rule;
+use crate::stepper::border::with_edges;
 use crate::support::text::grouped;
 
 /// Longer input is no name.
@@ -68,7 +69,7 @@ impl Viewer {
         let mut pattern = document.pattern().clone();
         let frame = document.frame().filter(|frame| !frame.is_empty());
         if let Some(frame) = frame.filter(|_| as_board && pattern.rule.grid.is_none()) {
-            (pattern, _) = super::board::with_edges(&pattern, frame, Edges::Dead)?;
+            (pattern, _) = with_edges(&pattern, frame, Edges::Dead)?;
         }
         pattern.check_runs()?;
         self.pause();

@@ -3,24 +3,8 @@
 use super::Viewer;
 use super::tool::{Held, Preview, Selection, Source, Split};
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, Turn};
 use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::rule::table::{FULL, oriented};
-
-/// Whether cells run the same under `rule` when they are turned so.
-fn treats_alike(rule: Rule, turn: &str) -> Result<bool> {
-    let image = |cell: (i64, i64)| {
-        let turned = Pattern::from_cells([cell])?.turned(turn)?;
-        Ok::<_, Error>(turned.cells().next().unwrap_or_default())
-    };
-    let (right, down) = (image((1, 0))?, image((0, 1))?);
-    let orient = |x: i64, y: i64| (x * right.x + y * down.x, x * right.y + y * down.y);
-    Ok(
-        (0..=FULL)
-            .all(|block| rule.table.lives(block) == rule.table.lives(oriented(block, orient))),
-    )
-}
 
 impl Viewer {
     /// The selected cells, or without a selection all.
@@ -69,7 +53,7 @@ impl Viewer {
         Ok(())
     }
 
-    pub(super) fn turn(&mut self, turn: &str) -> Result<()> {
+    pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
         match &mut self.tool.held {
             Held::Preview(preview) => **preview = preview.turned(turn)?,
             _ => {
@@ -78,7 +62,7 @@ impl Viewer {
             }
         }
         let rule = self.universe().rule();
-        if !treats_alike(rule, turn)? {
+        if !rule.table.is_symmetric_under(turn) {
             self.notify(format!(
                 "under {rule}, cells that are turned this way run differently"
             ));

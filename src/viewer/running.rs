@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Viewer;
-use super::history::Action;
+use super::undo::Action;
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::clock::Clock;
 use crate::support::text::grouped;
@@ -156,7 +156,7 @@ impl Viewer {
         if target == self.timeline.target() {
             return;
         }
-        if self.history.last_action() != Some(Action::Travel) {
+        if self.undo_stack.last_action() != Some(Action::Travel) {
             self.remember(Action::Travel);
             self.find_velocity_again();
         }

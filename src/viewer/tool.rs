@@ -2,7 +2,7 @@
 //! replaced at any moment without changing a cell.
 
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, Turn};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -158,15 +158,15 @@ impl Preview {
     }
 
     /// Turned about its middle. Four turns bring it back to its place.
-    pub(super) fn turned(&self, turn: &str) -> Result<Self> {
+    pub(super) fn turned(&self, turn: Turn) -> Result<Self> {
         let (width, height) = (self.frame.width() as i64, self.frame.height() as i64);
-        let corners = Pattern::from_cells([(0, 0), (width - 1, height - 1)])?.turned(turn)?;
+        let corners = Pattern::from_cells([(0, 0), (width - 1, height - 1)])?.turned_by(turn)?;
         let turned = corners.bounds().unwrap_or(Rect::ONE_CELL);
         let shift = (width - turned.width() as i64) / 2;
         let top_left = self.frame.top_left().translated(shift, -shift)?;
         Ok(Self {
             frame: Rect::new(top_left, turned.width(), turned.height())?,
-            ..Self::new(&self.cells.turned(turn)?, turned, self.source.clone())?
+            ..Self::new(&self.cells.turned_by(turn)?, turned, self.source.clone())?
         })
     }
 }

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use super::message::encode;
 use crate::geometry::Rect;
+use crate::stepper::border::Border;
 use crate::support::text::grouped;
-use crate::viewer::{Area, Border, Frame, Matches};
+use crate::viewer::{Area, Frame, Matches};
 
 /// `seen` is the last request that the frame takes in, and `edits` changes with each edit.
 pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {

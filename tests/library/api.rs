@@ -45,7 +45,6 @@ fn geometry_and_boards() -> Result<()> {
     let _: fn(&Board) -> &[u8] = Board::as_bytes;
     let _: fn(&Board) -> Vec<Vec<i32>> = Board::to_rows;
     let _: fn(&Board) -> Board = Board::next_generation;
-    let _: fn(u64, u64) -> Result<()> = Board::check_size;
     assert_eq!(
         (board.rows().len(), board.rows().next()),
         (1, Some(&[1u8][..]))
@@ -344,64 +343,52 @@ fn stacks_and_steppers() -> Result<()> {
     let _: fn(&mut Stepper, bool) = Stepper::set_true_cells;
     let _: fn(&Stepper, u64) -> Result<Stack> = Stepper::after;
     let _: fn(&Stepper, u64, u64) -> Result<Stack> = Stepper::film;
-    let _: fn(&Stepper, &Stack, usize, u64) -> Result<Document> = Stepper::to_document;
     let _: fn(&Stepper, u64) -> Result<Vec<Explanation>> = Stepper::explain;
     let _: [fn(&Explanation) -> &Board; 2] = [Explanation::before, Explanation::after];
     let _: fn(&Explanation, usize, usize) -> u8 = Explanation::neighbours;
     let _: fn(&Explanation, usize, usize) -> i32 = Explanation::mark;
     let stepper = Stepper::new(Stack::from(&board), Rule::default(), Edges::Dead).clone();
     let go_on = |_: Progress| ControlFlow::Continue(());
-    assert_eq!(stepper.run_with(1, Some(1u64), go_on)?.len(), 2);
     assert_eq!(stepper.first_suppressed_birth(1, go_on)?, None::<u64>);
-
-    #[cfg(feature = "pictures")]
-    Picture::fit(Rect::new((0, 0), 1, 1)?)
-        .write_animated_png([Ok(Universe::default())].into_iter(), Vec::new())?;
     Ok(())
 }
 
 #[test]
 fn arrays_in_memory() {
     let _: fn(&[usize], &[u8], usize) -> Result<Stack> = Stack::pack;
-    let _: fn(&Stack, &mut [u8], usize) -> Result<()> = Stack::unpack;
     let _: fn(Stack, Rule) -> Input = Input::from_stack;
 }
 
 #[test]
 fn views() -> Result<()> {
-    type Advance = fn(&mut Universe, u64) -> Result<()>;
+    type Poll = fn(Progress) -> ControlFlow<()>;
+    let go_on: Poll = |_| ControlFlow::Continue(());
     is_value::<Counts>();
     is_value::<Film>();
     let _: fn(&Universe, Rect) -> u128 = Universe::population_in;
     let _: fn(&Universe, Rect) -> Option<Rect> = Universe::bounds_in;
     let _: fn(&Universe, Rect) -> Pattern = Universe::to_pattern_in;
     let _: fn(&Universe, Rect, u64) -> Result<Counts> = Universe::counts;
-    let _: fn(Rect, u64, u64) -> Result<()> = Counts::check_size;
     let _: [fn(&Counts) -> usize; 3] = [Counts::width, Counts::height, Counts::bytes_per_count];
     let _: fn(&Counts, usize, usize) -> u64 = Counts::get;
     let _: fn(&Counts) -> &[u8] = Counts::as_bytes;
     let _: fn(&Counts, Format, Vec<u8>) -> Result<()> = Counts::write;
-    let _: fn(&mut Series<Vec<u8>>, &Counts) -> Result<()> = Series::push_counts;
     let _: fn(u64, u64) -> Result<Film> = Film::new;
     let _: fn(Film, Rect) -> Film = Film::with_window;
     let _: fn(Film, &Universe) -> Film = Film::following;
     let _: fn(&Film) -> u64 = Film::frames;
     let _: fn(&Film, &Universe) -> Result<Option<Rect>> = Film::window_on;
-    let _: fn(&Film, &mut Universe, u64, Advance) -> Result<Counts> = Film::sum;
+    let _: fn(&Film, &mut Universe, u64, Poll) -> Result<Counts> = Film::sum;
     let mut universe = Universe::default();
-    let film: Film = Film::new(1, 1)?.fitted(&mut universe, Universe::advance, |_: Rect| Ok(()))?;
-    film.play(
-        &mut universe,
-        Universe::advance,
-        |_: &Universe, _: Option<Rect>| Ok(()),
-    )?;
+    let film: Film = Film::new(1, 1)?.fitted(&mut universe, go_on, |_: Rect| Ok::<_, Error>(()))?;
+    film.play(&mut universe, go_on, |_: &Universe, _: Option<Rect>| {
+        Ok::<_, Error>(())
+    })?;
     assert_eq!(universe.cells_in(Rect::PLANE).next(), None::<Point>);
     #[cfg(feature = "pictures")]
     {
         let _: fn(Rect, u64, Option<u32>) -> Result<Picture> = Picture::zoomed;
         let _: fn(&Picture) -> u64 = Picture::zoom;
-        let _: fn(&Picture, &Counts, Vec<u8>) -> Result<()> = Picture::write_heat_map;
-        let _: fn(&mut Animation<Vec<u8>>, &Universe, Point) -> Result<()> = Animation::push_at;
     }
     Ok(())
 }
@@ -424,15 +411,9 @@ fn scenes_and_names() -> Result<()> {
 
 #[test]
 fn resuming() -> Result<()> {
-    type Advance = fn(&mut Universe, u64) -> Result<()>;
-    let _: fn(Film, Rect) -> Film = Film::following_from;
-    let _: fn(Film, u64, u64) -> Result<Film> = Film::resumed;
-    let _: fn(&Film, &mut Counts, &mut Universe, u64, Advance) -> Result<()> = Film::add_to;
     let _: fn(Rect, u64, u64) -> Result<Counts> = Counts::zeros;
-    let _: fn(&mut Counts) -> &mut [u8] = Counts::as_bytes_mut;
     let _: fn(OutputFile, std::path::PathBuf) -> Result<()> = OutputFile::set_aside;
     let _: fn() = OutputFile::discard_all;
-    assert!(Film::new(10, 4)?.resumed(2, 9).is_err());
     Ok(())
 }
 
@@ -495,7 +476,6 @@ fn soup_search() -> Result<()> {
 
     is_value::<Search>();
     let _: fn(&str) -> Search = Search::new;
-    let _: fn() -> String = Search::random_seed;
     let _: [fn(Search, u64) -> Search; 2] = [Search::with_first, Search::with_count];
     let _: fn(Search, Symmetry) -> Search = Search::with_symmetry;
     let _: fn(Search, Rule) -> Search = Search::with_rule;
@@ -574,12 +554,9 @@ fn recording_and_wording() {
     let _: fn(&Checkpoint) -> u64 = Checkpoint::target;
     let _: fn(&Checkpoint) -> Option<&Counts> = Checkpoint::sum;
 
-    type RunBytes = fn(Stepper, &[u8], &mut [u8], u64, Option<u64>, Poll) -> Result<()>;
-    let _: RunBytes = Stepper::run_bytes;
     let _: fn(&Explanation, u64) -> [Vec<String>; 5] = Explanation::tables;
     let _: fn(&Analysis, &str) -> String = Analysis::describe;
     let _: fn(&Object) -> String = Object::to_string;
-    let _: fn(Find<'_>) -> String = |find| find.short_apgcode(20);
     let _: fn(&Haul) -> Search = Search::resuming;
     let _: fn(&Search) -> &str = Search::seed;
     let _: fn(&mut Scene, &Pattern, Option<&str>) -> Result<()> = Scene::add_pattern;
@@ -666,4 +643,17 @@ fn themes() {
     let _: fn(Picture, f64) -> Result<Picture> = Picture::with_fps;
     let _: fn(Rect, u64, Option<u32>) -> Result<Picture> = Picture::for_board;
     let _: fn(ToVec, Theme, Option<f64>) -> ToVec = Recorder::styled;
+}
+
+#[test]
+fn turns_and_changes() {
+    use lifeplane::{Changes, Turn};
+    is_value::<Turn>();
+    let _: [Turn; 8] = Turn::OF_SQUARE;
+    let _: fn(&Pattern, Turn) -> Result<Pattern> = Pattern::turned_by;
+    let _: fn(&Pattern, &Pattern) -> Result<Pattern> = Pattern::symmetric_difference;
+    let _: fn(&Pattern, u64) -> Result<Pattern> = Pattern::advanced;
+    let _: fn(&Pattern) -> Result<Board> = Pattern::to_board;
+    let _: fn(&mut Universe) -> Result<Changes> = Universe::step;
+    let _: [fn(&Changes) -> &Pattern; 2] = [Changes::born, Changes::died];
 }

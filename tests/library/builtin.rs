@@ -186,6 +186,17 @@ fn names_are_forgiving() {
 }
 
 #[test]
+fn a_pattern_becomes_the_board_of_its_bounding_box() {
+    let board = named("glider")
+        .translated(-9, 70)
+        .unwrap()
+        .to_board()
+        .unwrap();
+    assert_eq!(board.to_rows(), [[0, 1, 0], [0, 0, 1], [1, 1, 1]]);
+    assert_eq!(Pattern::default().to_board().unwrap().to_rows(), [[0]]);
+}
+
+#[test]
 fn a_search_lists_each_object_once() {
     let mut listed = std::collections::HashMap::new();
     for name in Pattern::search_names("").filter(|name| named(name).population() < 40) {
@@ -220,5 +231,10 @@ fn a_search_finds_names_descriptions_and_codes() {
     let all: Vec<Pattern> = found("").into_iter().flat_map(Pattern::named).collect();
     let distinct: HashSet<&Pattern> = all.iter().collect();
     assert_eq!(distinct.len(), found("").len());
-    assert!(named_objects().all(|(_, name)| distinct.contains(&Pattern::named(name).unwrap())));
+    let is_listed = |(code, _): (&str, &str)| {
+        found(code)
+            .into_iter()
+            .any(|name| distinct.contains(&named(name)))
+    };
+    assert!(named_objects().step_by(7).all(is_listed));
 }

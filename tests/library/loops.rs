@@ -10,13 +10,18 @@ fn start(name: &str) -> Universe {
 
 fn frames(film: Film, universe: &mut Universe) -> Vec<Board> {
     let film = film
-        .fitted(universe, Universe::advance, |_| Ok(()))
+        .fitted(
+            universe,
+            |_| std::ops::ControlFlow::Continue(()),
+            |_| Ok::<_, lifeplane::Error>(()),
+        )
         .unwrap();
     let mut boards = Vec::new();
     let take = |now: &Universe, window: Option<Rect>| {
         now.snapshot(window.unwrap()).map(|it| boards.push(it))
     };
-    film.play(universe, Universe::advance, take).unwrap();
+    film.play(universe, |_| std::ops::ControlFlow::Continue(()), take)
+        .unwrap();
     boards
 }
 

@@ -138,7 +138,7 @@ fn a_heat_map_is_brightest_where_cells_live_longest() {
     let mut blinker = Universe::new(&Pattern::named("blinker").unwrap()).unwrap();
     let sum = Film::new(2, 1)
         .unwrap()
-        .sum(&mut blinker, 1, Universe::advance)
+        .sum(&mut blinker, 1, |_| std::ops::ControlFlow::Continue(()))
         .unwrap();
     let picture = |side| Picture::with_scale(Rect::new((0, -1), side, side).unwrap(), 1).unwrap();
     let mut bytes = Vec::new();

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use lifeplane::{Board, Edges, ErrorKind, Pattern, Reversal, Reverser, Rule, Start, Stop};
+use lifeplane::{Board, Edges, ErrorKind, Pattern, Reversal, Reverser, Rule, Start, Target};
 
 use crate::support::*;
 
 fn reverse(reverser: Reverser, pattern: &Pattern, generations: u64) -> Start {
-    let stop = Stop::of_pattern(pattern, generations).unwrap();
+    let stop = Target::of_pattern(pattern, generations).unwrap();
     reverser.run(&[stop], go_on).unwrap().remove(0)
 }
 
@@ -40,7 +40,7 @@ fn a_board_has_a_start_just_if_brute_force_finds_one() {
         let later = |board: &Board| board.advanced(generations, rule, edges).unwrap().to_rows();
         let reached = BTreeSet::from_iter(all.iter().map(later));
         let some = rng.choose_multiple(&all, 48);
-        let stop = |board: &&Board| Stop::of_board(board, rule, edges, generations).unwrap();
+        let stop = |board: &&Board| Target::of_board(board, rule, edges, generations).unwrap();
         let starts = Reverser::new().run(&Vec::from_iter(some.iter().map(stop)), go_on);
         for (board, start) in some.into_iter().zip(starts.unwrap()) {
             let expected = match reached.contains(&board.to_rows()) {
@@ -142,7 +142,7 @@ fn far_objects_and_far_pasts_cost_little_and_a_vast_stop_is_refused() {
         Reversal::Found
     );
     let block = Board::from_rows(&[[1, 1, 0], [1, 1, 0]]).unwrap();
-    let still = Stop::of_board(&block, Rule::default(), Edges::Dead, 1 << 40).unwrap();
+    let still = Target::of_board(&block, Rule::default(), Edges::Dead, 1 << 40).unwrap();
     assert_eq!(
         Reverser::new().run(&[still], go_on).unwrap()[0].board(),
         Some(&block)
@@ -160,7 +160,7 @@ fn threads_change_nothing_and_a_stopped_search_keeps_what_it_has() {
     let stop = |seed| {
         let board = Board::random(12, 12, 0.4, seed).unwrap();
         let later = board.advanced(6, Rule::default(), Edges::Wrap).unwrap();
-        Stop::of_board(&later, Rule::default(), Edges::Wrap, 1 + seed % 3).unwrap()
+        Target::of_board(&later, Rule::default(), Edges::Wrap, 1 + seed % 3).unwrap()
     };
     let (stops, reverser) = (
         Vec::from_iter((0..9).map(stop)),

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use lifeplane::{Board, Edges, Engine, ErrorKind, Format, Input, Rule, Stack, Stepper};
+use lifeplane::{Board, Edges, Engine, ErrorKind, Format, Input, Rule, Stack, Stepper, Times};
 
 pub const EDGES: [Edges; 3] = [Edges::Dead, Edges::Wrap, Edges::Infinite];
 
@@ -215,7 +215,10 @@ fn a_run_can_be_stopped_and_one_too_large_is_refused() {
         rule(("34", "34")),
         Edges::Wrap,
     );
-    let stopped = chaos.run_with(1 << 60, None, |_| ControlFlow::Break(()));
+    let stopped = chaos.frames(
+        Times::with_stride(1 << 60, None),
+        |_| ControlFlow::Break(()),
+    );
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(
         chaos.film(u64::MAX, 1).unwrap_err().kind(),
@@ -396,7 +399,7 @@ fn boards_are_made_edited_and_counted() {
 }
 
 #[test]
-fn bytes_are_packed_and_unpacked_alike_on_any_threads() {
+fn bytes_are_packed_alike_on_any_threads() {
     let mut rng = Rng::with_seed(5);
     for shape in [
         [7000, 25, 25],
@@ -410,11 +413,12 @@ fn bytes_are_packed_and_unpacked_alike_on_any_threads() {
         for threads in [1, 3] {
             let stack = Stack::pack(&shape, &cells, threads).unwrap();
             assert_eq!(stack.get(2).unwrap().as_bytes(), &cells[2 * area..3 * area]);
-            let mut back = vec![7; cells.len()];
-            stack.unpack(&mut back, threads).unwrap();
-            assert!(back == cells);
-            back.push(0);
-            assert!(stack.unpack(&mut back, threads).is_err());
+            assert!(
+                stack
+                    .boards()
+                    .flat_map(|board| board.as_bytes().to_vec())
+                    .eq(cells.iter().copied())
+            );
         }
         if let Some(last) = cells.last_mut() {
             *last = 255;
@@ -454,10 +458,12 @@ fn large_boards_of_bytes_are_stepped_like_a_stack() {
             stepper.set_engine(engine);
             stepper
         };
-        let expected = stepper().run_with(5, Some(5), go_on).unwrap();
+        let expected = stepper()
+            .frames(Times::with_stride(5, Some(5)), go_on)
+            .unwrap();
         let mut later = vec![2; 2 * cells.len()];
         stepper()
-            .run_bytes(&cells, &mut later, 5, Some(5), go_on)
+            .frames_of_bytes(&cells, &mut later, Times::with_stride(5, Some(5)), go_on)
             .unwrap();
         assert!(
             Stack::from_bytes(expected.shape(), &later).unwrap() == expected,
@@ -477,16 +483,28 @@ fn bytes_are_stepped_like_a_stack_also_across_batches() {
             Stepper::new(boards, Rule::default(), Edges::Wrap)
         };
         let go_on = |_| std::ops::ControlFlow::Continue(());
-        let expected = stepper(count).run_with(generations, every, go_on).unwrap();
+        let expected = stepper(count)
+            .frames(Times::with_stride(generations, every), go_on)
+            .unwrap();
         let mut later = vec![2; expected.len() * 19 * 21];
         stepper(0)
-            .run_bytes(&cells, &mut later, generations, every, go_on)
+            .frames_of_bytes(
+                &cells,
+                &mut later,
+                Times::with_stride(generations, every),
+                go_on,
+            )
             .unwrap();
         assert!(Stack::from_bytes(expected.shape(), &later).unwrap() == expected);
         later.push(0);
         assert!(
             stepper(0)
-                .run_bytes(&cells, &mut later, generations, every, go_on)
+                .frames_of_bytes(
+                    &cells,
+                    &mut later,
+                    Times::with_stride(generations, every),
+                    go_on
+                )
                 .is_err()
         );
     }

@@ -151,7 +151,9 @@ fn counts_have_the_smallest_type_that_holds_a_full_square() {
 fn counts_are_written_as_arrays() {
     let mut block = Universe::new(&Pattern::named("block").unwrap()).unwrap();
     let film = Film::new(255, 1).unwrap().with_window(rect((1, 0), 2, 2));
-    let sum = film.sum(&mut block, 1, Universe::advance).unwrap();
+    let sum = film
+        .sum(&mut block, 1, |_| std::ops::ControlFlow::Continue(()))
+        .unwrap();
     let written = |format| {
         let mut bytes = Vec::new();
         sum.write(format, &mut bytes).map(|()| bytes)
@@ -213,19 +215,26 @@ fn a_film_fits_follows_and_sums_as_plain_loops_do() {
             film = film.following(&universe);
         }
         let sum = film
-            .sum(&mut universe.clone(), 3, Universe::advance)
+            .sum(&mut universe.clone(), 3, |_| {
+                std::ops::ControlFlow::Continue(())
+            })
             .unwrap();
         assert_eq!(rows(&sum), naive_counts(&expected, 3));
 
         let film = film
-            .fitted(&mut universe, Universe::advance, |_| Ok(()))
+            .fitted(
+                &mut universe,
+                |_| std::ops::ControlFlow::Continue(()),
+                |_| Ok::<_, lifeplane::Error>(()),
+            )
             .unwrap();
         let mut frames = Vec::new();
         let take = |state: &Universe, window: Option<Rect>| {
             frames.push((cells(state.cells()), window.unwrap()));
-            Ok(())
+            Ok::<_, lifeplane::Error>(())
         };
-        film.play(&mut universe, Universe::advance, take).unwrap();
+        film.play(&mut universe, |_| std::ops::ControlFlow::Continue(()), take)
+            .unwrap();
         assert_eq!((film.frames(), &frames[..]), (6, &expected[..]));
     }
 }
@@ -236,7 +245,9 @@ fn a_film_that_cannot_go_on_says_so() {
     let glider = Universe::new(&Pattern::named("glider").unwrap()).unwrap();
     let sum = |film: Film| -> (Error, u64) {
         let mut universe = glider.clone();
-        let error = film.sum(&mut universe, 1, Universe::advance).unwrap_err();
+        let error = film
+            .sum(&mut universe, 1, |_| std::ops::ControlFlow::Continue(()))
+            .unwrap_err();
         (error, universe.generation())
     };
     let (too_large, stopped_at) = sum(Film::new(1 << 60, 1 << 20).unwrap());

@@ -96,7 +96,7 @@ test("a looping gif is the one that its command writes", async (open, t) => {
   await user.page.selectOption("#theme", "light");
   await user.page.fill("#fps", "10");
   await user.page.fill("#margin", "3");
-  await user.sees("#command", /--margin 3 --fps 10 --theme light --loop/);
+  await user.sees("#command", /--margin 3 --theme light --fps 10 --loop/);
   const [{ name, bytes }, cwd] = [await user.download(), newFolder(t)];
   execFileSync("sh", ["-c", (await user.text("#command")).replace("lifeplane", `'${BINARY}'`)], { cwd });
   assert.deepEqual(bytes, readFileSync(`${cwd}/${name}`));

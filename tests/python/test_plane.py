@@ -177,3 +177,11 @@ def test_an_array_on_its_own_torus_is_centred_and_filmed_whole() -> None:
     assert pattern.bounds == (-2, -2, 3, 3) and pattern.bounds_over(4) == (-5, -4, 10, 8)
     assert np.array_equal(pattern.film(4), lp.step(board, 4, every=1, edges="wrap"))
     assert lp.Pattern(board, rule="Life:T1000000,1000000").film(4).shape == (5, 4, 4)
+
+
+def test_patterns_are_like_sets_and_have_eight_turns() -> None:
+    later = GLIDER.advance()
+    assert set(GLIDER ^ later) == set(GLIDER) ^ set(later)
+    assert GLIDER and not GLIDER ^ GLIDER and not lp.Universe()
+    images = {next(iter(lp.Pattern({(1, 2)}).turned(turn))) for turn in lp.TURNS}
+    assert images == {(x, y) for a, b in [(1, 2), (2, 1)] for x in (a, -a) for y in (b, -b)}

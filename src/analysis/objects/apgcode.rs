@@ -1,14 +1,14 @@
 //! The canonical apgcode of an object.
 
 use super::cycle::Cycle;
-use super::pose::{Pose, turns};
+use super::pose::Pose;
 use super::shape::bounds;
 use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::format::apgcode;
-use crate::geometry::{ORIENTATIONS, Orientation, Point};
-use crate::rule::table::{AROUND, FULL, Neighbourhood, Table, bit_at};
+use crate::geometry::{Point, Turn};
+use crate::rule::table::Table;
 
 /// An object that is wider or higher gets no spelt-out apgcode, as its gaps alone would fill pages.
 const LARGEST_SPELT: u64 = 1 << 16;
@@ -19,7 +19,7 @@ const HEXAGON_SYMMETRIES: usize = 12;
 /// those the first in ASCII order. The pose makes the code into the cycle's first phase.
 pub(super) fn spell(
     cycle: &Cycle,
-    symmetries: &[Orientation],
+    symmetries: &[Turn],
     runner: &Runner,
 ) -> Result<(Object, Option<Pose>)> {
     let (period, displacement) = (cycle.period(), cycle.displacement);
@@ -31,13 +31,16 @@ pub(super) fn spell(
     let mut best: Option<(usize, String, bool, Option<Pose>)> = None;
     for (cells, phase) in cycle.phases.iter().zip(0..) {
         runner.check()?;
-        for orient in symmetries {
-            let turned = cells.iter().map(|cell| orient(cell.x, cell.y).into());
+        for turn in symmetries {
+            let turned = cells.iter().map(|&cell| turn.apply(cell));
             let code = apgcode::encode(&turned.collect::<Vec<Point>>());
-            let pose = Pose::undoing(*orient, (period - phase) % period);
+            let pose = Pose {
+                phase: (period - phase) % period,
+                turn: turn.inverse(),
+            };
             best = (best
                 .into_iter()
-                .chain([(code.len(), code, pose.is_hexagonal(), Some(pose))]))
+                .chain([(code.len(), code, turn.is_hexagonal(), Some(pose))]))
             .min();
         }
     }
@@ -70,28 +73,13 @@ fn prefix(period: u64, displacement: (i64, i64), population: u128) -> String {
     }
 }
 
-/// The turns in which every pattern behaves alike under `table`, each with its index. They are those of the
-/// square, or else all of the hexagon.
-pub(in crate::analysis) fn symmetries(table: &Table) -> Vec<(usize, Orientation)> {
-    let all = turns().map(|(_, orient)| orient).enumerate();
-    let mut kept = Vec::from_iter(all.filter(|&(_, orient)| keeps(table, orient)));
-    let of_square = kept.partition_point(|&(turn, _)| turn < ORIENTATIONS.len());
-    if of_square == ORIENTATIONS.len() || kept.len() < HEXAGON_SYMMETRIES {
+/// The turns after which every pattern behaves as before under `table`. Hexagonal turns count only if the rule has
+/// all twelve symmetries of the hexagon.
+pub(in crate::analysis) fn symmetries(table: &Table) -> Vec<Turn> {
+    let mut kept = Vec::from_iter(Turn::all().filter(|&turn| table.is_symmetric_under(turn)));
+    let of_square = kept.partition_point(|turn| !turn.is_hexagonal());
+    if of_square == Turn::OF_SQUARE.len() || kept.len() < HEXAGON_SYMMETRIES {
         kept.truncate(of_square);
     }
     kept
-}
-
-/// Whether `orient` is one of those.
-fn keeps(table: &Table, orient: Orientation) -> bool {
-    (0..=FULL).all(|block| table.lives(block) == table.lives(turned(block, orient)))
-}
-
-/// `block` in another orientation. A hexagonal turn loses the two corners that are no neighbours.
-fn turned(block: Neighbourhood, orient: Orientation) -> Neighbourhood {
-    let live = AROUND.iter().filter(|&&(x, y)| block & bit_at(x, y) != 0);
-    live.map(|&(x, y)| orient(x, y))
-        .filter(|place| AROUND.contains(place))
-        .map(|(x, y)| bit_at(x, y))
-        .sum()
 }

@@ -9,7 +9,7 @@ use super::{apgcode, split};
 use crate::analysis::named_object::Object;
 use crate::analysis::runner::Runner;
 use crate::error::Result;
-use crate::geometry::{Orientation, Point};
+use crate::geometry::{Point, Turn};
 use crate::rule::table::Table;
 use crate::support::hash::HashMap;
 
@@ -31,7 +31,7 @@ enum Entry {
 #[derive(Clone)]
 pub(in crate::analysis) struct ObjectCache {
     table: Table,
-    symmetries: Vec<Orientation>,
+    symmetries: Vec<Turn>,
     entries: HashMap<Shape, Entry>,
     cells: usize,
     /// The cycles that the cache has made, and their total of cells. Callers may still hold a cycle
@@ -46,11 +46,7 @@ impl ObjectCache {
     pub(in crate::analysis) fn new(table: Table) -> Self {
         Self {
             table,
-            symmetries: Vec::from_iter(
-                apgcode::symmetries(&table)
-                    .iter()
-                    .map(|&(_, orient)| orient),
-            ),
+            symmetries: apgcode::symmetries(&table),
             entries: HashMap::default(),
             cells: 0,
             cycles: Vec::new(),
@@ -64,7 +60,7 @@ impl ObjectCache {
     }
 
     /// The orientations that the rule does not tell apart.
-    pub(in crate::analysis) fn symmetries(&self) -> &[Orientation] {
+    pub(in crate::analysis) fn symmetries(&self) -> &[Turn] {
         &self.symmetries
     }
 

@@ -1,6 +1,6 @@
 //! Cells as a list, regardless of their position on the plane.
 
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::{Point, Rect, Turn};
 
 /// Cells in reading order, moved so that their bounding box starts at 0,0.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,8 +30,8 @@ impl Shape {
         &self.0
     }
 
-    pub(in crate::analysis) fn turned(&self, orient: Orientation) -> Self {
-        Self::of(self.0.iter().map(|cell| orient(cell.x, cell.y).into())).0
+    pub(in crate::analysis) fn turned(&self, turn: Turn) -> Self {
+        Self::of(self.0.iter().map(|&cell| turn.apply(cell))).0
     }
 }
 

@@ -234,7 +234,7 @@ mod tests {
     use crate::analysis::objects::cache::ObjectCache;
     use crate::analysis::objects::cycle::cells_of;
     use crate::analysis::runner::Runner;
-    use crate::geometry::{ORIENTATIONS, Point};
+    use crate::geometry::{Point, Turn};
     use crate::pattern::Pattern;
     use crate::support::threads::Threads;
 
@@ -272,7 +272,7 @@ mod tests {
     }
 
     fn turned(name: &str, orientation: usize) -> Vec<Point> {
-        let turn = |cell: Point| ORIENTATIONS[orientation](cell.x, cell.y).into();
+        let turn = |cell: Point| Turn::OF_SQUARE[orientation].apply(cell);
         Pattern::named(name).unwrap().cells().map(turn).collect()
     }
 

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lifeplane::{
-    Edges, ErrorKind, Film, Form, Format, Recorder, Reversal, Reverser, Stack, Start, Stop, Times,
-    Universe,
+    Edges, ErrorKind, Film, Form, Format, Recorder, Reversal, Reverser, Stack, Start, Target,
+    Times, Universe,
 };
 use serde_json::json;
 
@@ -65,8 +65,8 @@ impl Reverse {
             ));
         }
         let mut out = self.destination.open()?;
-        let (stops, stack) = self.read()?;
-        let are_boards = stops.iter().all(Stop::is_board);
+        let (targets, stack) = self.read()?;
+        let are_boards = targets.iter().all(Target::is_board);
         let to = self
             .destination
             .to(if are_boards { To::Json } else { To::Rle })?;
@@ -75,7 +75,7 @@ impl Reverse {
             return Err(Failure::usage(
                 "--margin is for the plane, so a board needs --edges infinite with it",
             ));
-        } else if stops.len() > 1
+        } else if targets.len() > 1
             && stack.is_none()
             && !matches!(to, To::Json | To::Rle | To::Set | To::Summary)
         {
@@ -90,12 +90,12 @@ impl Reverse {
         reverser = self
             .margin
             .map_or(reverser, |margin| reverser.with_margin(margin));
-        let mut bar = match stops.len() {
+        let mut bar = match targets.len() {
             1 => RunProgress::without_end(),
             count => RunProgress::of_boards(count),
         };
         interrupt::defer(|| ());
-        let starts = reverser.run(&stops, move |now| bar.poll(now))?;
+        let starts = reverser.run(&targets, move |now| bar.poll(now))?;
         interrupt::set_saving(true);
         interrupt::lower();
         if self.json {
@@ -106,16 +106,16 @@ impl Reverse {
             lines.finish()?;
         }
         let has_start = starts.iter().any(|start| start.result() == Reversal::Found);
-        if (has_start || stops.is_empty()) && (!self.json || self.destination.path().is_some()) {
+        if (has_start || targets.is_empty()) && (!self.json || self.destination.path().is_some()) {
             write(&starts, stack.as_ref(), to, &mut out)?;
             out.finish()?;
         }
         interrupt::set_saving(false);
-        verdict(&stops, &starts)
+        verdict(&targets, &starts)
     }
 
-    /// The stops, and their stack if they are one.
-    fn read(&self) -> Outcome<(Vec<Stop>, Option<Stack>)> {
+    /// The targets, and their stack if they are one.
+    fn read(&self) -> Outcome<(Vec<Target>, Option<Stack>)> {
         let deltas = self
             .deltas
             .as_deref()
@@ -129,7 +129,7 @@ impl Reverse {
                     .stack()
                     .filter(|stack| stack.len() == input.count())
                     .cloned();
-                Ok((Stop::all_of(input, self.edges, times)?, stack))
+                Ok((Target::all_of(input, self.edges, times)?, stack))
             }
             _ if self.edges.is_some_and(|edges| edges != Edges::Infinite) => Err(Failure::usage(
                 "placed patterns lie on the plane: for edges, give a --rule with a grid",
@@ -138,7 +138,7 @@ impl Reverse {
                 times.check(1)?;
                 let document = self.parts.read(self.rule.as_deref())?;
                 Ok((
-                    vec![Stop::of_pattern(document.pattern(), times.last())?],
+                    vec![Target::of_pattern(document.pattern(), times.last())?],
                     None,
                 ))
             }
@@ -178,7 +178,7 @@ fn write(starts: &[Start], stack: Option<&Stack>, to: To, out: &mut Output) -> O
 }
 
 /// Fails unless all were found, and says why.
-fn verdict(stops: &[Stop], starts: &[Start]) -> Outcome {
+fn verdict(targets: &[Target], starts: &[Start]) -> Outcome {
     let count = |result: Reversal| {
         starts
             .iter()
@@ -195,7 +195,7 @@ fn verdict(stops: &[Stop], starts: &[Start]) -> Outcome {
     else {
         return Ok(());
     };
-    let reason = stops[first].explain(starts[first].result());
+    let reason = targets[first].explain(starts[first].result());
     if starts.len() == 1 {
         return Err(Failure::new(kind, reason));
     }

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::{Dense, Layout};
-use crate::board::bits;
+use crate::board::{Edges, bits};
 use crate::engine::{Backend, Run, Stop, View, Workload, bounds_of};
 use crate::error::ErrorKind;
 use crate::geometry::{Point, Rect, Span};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-use crate::rule::grid::{Grid, Surface};
+use crate::rule::grid::Grid;
 use crate::support::poll::{Poll, Progress};
 
 #[derive(Clone)]
@@ -21,12 +21,11 @@ pub(crate) struct DenseGrid {
 impl DenseGrid {
     /// `None` if the grid is unbounded, twisted or shifted.
     pub(crate) fn layout(grid: &Grid) -> Option<Layout> {
-        let is_plain = matches!(grid.surface, Surface::Plane | Surface::TORUS);
-        (is_plain && grid.width.min(grid.height) > 0).then_some(Layout {
+        Some(Layout {
             width: grid.width as usize,
             height: grid.height as usize,
             margin: 0,
-            wraps: grid.surface == Surface::TORUS,
+            wraps: Edges::of_grid(*grid)? == Edges::Wrap,
             boards: 1,
         })
     }

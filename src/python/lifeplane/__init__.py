@@ -13,15 +13,18 @@ x grows rightward and y downward, so an array is indexed `[y, x]`.
 
 from . import _native
 from ._boards import Explanation, explain, game_of_life, picture, step
+from ._haul import Haul
 from ._image import Image
 from ._judge import Report, judge
 from ._measures import Fates, fates, populations
-from ._plane import Pattern, Universe, names
+from ._pattern import TURNS, Pattern, names
 from ._reverse import Starts, reverse
 from ._rules import rule_counts, rule_from_counts
-from ._search import Haul, search
+from ._search import search
+from ._universe import Universe
 
 __all__ = [
+    "TURNS",
     "Explanation",
     "Fates",
     "Haul",

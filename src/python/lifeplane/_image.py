@@ -14,7 +14,7 @@ class Image(bytes):
     _still: bytes | None = None
 
     def _with_still(self, png: bytes) -> "Image":
-        """Gives a GIF the PNG that stands in for it in a console, such as Spyder's, that shows no animation."""
+        """Gives a GIF a PNG to stand in for it in a console that shows no animation, such as Spyder's."""
         self._still = bytes(png)
         return self
 

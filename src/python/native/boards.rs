@@ -1,8 +1,8 @@
 //! The bounded problem. Cells are bytes in C order.
 
 use lifeplane::{
-    Animation, Edges, Explanation, Film, Input, Kind, Picture, Progress, Rule, Stack, Stepper,
-    Times, Universe,
+    Edges, Explanation, Film, Form, Input, Kind, Picture, Progress, Rule, Stack, Stepper, Times,
+    Universe,
 };
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -182,16 +182,10 @@ pub fn draw(
             Stack::from_bytes(&shape, cells)?,
             Interruptible(Vec::new(), signals),
         );
-        let mut states = stack
-            .boards()
-            .map(|board| Universe::from_board(&board, (0, 0)));
-        if !is_film {
-            states.try_for_each(|state| picture.write_png(&state?, &mut out))?;
-            return Ok(out.0);
-        }
-        let mut animation = Animation::new(out, picture)?;
-        states.try_for_each(|state| animation.push(&state?))?;
-        Ok(animation.finish()?.0)
+        let states = (stack.boards()).map(|board| Universe::from_board(&board, (0, 0)));
+        let form = if is_film { Form::Gif } else { Form::Png };
+        picture.write_states((form, shape[0]), states, &mut out)?;
+        Ok(out.0)
     })
 }
 

@@ -61,8 +61,27 @@ impl Haul {
             .collect()
     }
 
+    fn describe(&self) -> String {
+        self.0.describe(str::to_owned)
+    }
+
     fn soup_name(&self, id: &str) -> String {
         self.0.symmetry().soup_name(id)
+    }
+}
+
+#[pyclass(module = "lifeplane._native")]
+pub struct Saver(lifeplane::Saver);
+
+#[pymethods]
+impl Saver {
+    #[new]
+    fn new(path: PathBuf, haul: &Haul) -> Outcome<Self> {
+        Ok(Self(lifeplane::Saver::new(&path, &haul.0)?))
+    }
+
+    fn save_if_due(&mut self, py: Python, haul: &Haul) -> Outcome {
+        detached(py, |_| Ok(self.0.save_if_due(&haul.0)?))
     }
 }
 

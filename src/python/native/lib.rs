@@ -21,11 +21,11 @@ mod _native {
         draw, explain, fates, frames, populations, rule_counts, rule_from_counts, step,
     };
     #[pymodule_export]
-    use crate::haul::{Haul, Search};
+    use crate::haul::{Haul, Saver, Search};
     #[pymodule_export]
     use crate::judge::judge;
     #[pymodule_export]
-    use crate::pattern::{Pattern, names, write_file};
+    use crate::pattern::{Pattern, names, turns, write_file};
     #[pymodule_export]
     use crate::starts::{predecessor, reverse};
     #[pymodule_export]

@@ -275,6 +275,10 @@ impl Pattern {
         self.combined(py, other, lifeplane::Pattern::difference)
     }
 
+    fn symmetric_difference(&self, py: Python, other: &Self) -> Outcome<Self> {
+        self.combined(py, other, lifeplane::Pattern::symmetric_difference)
+    }
+
     fn analyze(&self, py: Python, generations: u64, memory: Option<u64>) -> Outcome<String> {
         detached(py, |signals| {
             let mut analyzer = Analyzer::new();
@@ -311,4 +315,9 @@ pub fn write_file(py: Python, path: PathBuf, bytes: &[u8]) -> Outcome {
         file.write_all(bytes).map_err(lifeplane::Error::from)?;
         Ok(file.commit()?)
     })
+}
+
+#[pyfunction]
+pub fn turns() -> [String; 8] {
+    lifeplane::Turn::OF_SQUARE.map(|turn| turn.to_string())
 }

@@ -1,6 +1,6 @@
 //! Starts of boards and of patterns.
 
-use lifeplane::{Input, Progress, Reversal, Reverser, Stack, Start, Stop, Times};
+use lifeplane::{Input, Progress, Reversal, Reverser, Stack, Start, Target, Times};
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
@@ -40,10 +40,10 @@ pub fn reverse(
             parse_rule(rule.as_deref())?,
         );
         let edges = edges.as_deref().map(str::parse).transpose()?;
-        let stops = Stop::all_of(input, edges, Times::PerBoard(generations))?;
+        let targets = Target::all_of(input, edges, Times::PerBoard(generations))?;
         let poll =
             |now: Progress| signals.poll_and(|py| report.call1(py, (now.generation(),)).map(drop));
-        let starts: Vec<Start> = reverser(limits).run(&stops, poll)?;
+        let starts: Vec<Start> = reverser(limits).run(&targets, poll)?;
         let boards = earlier.chunks_mut((shape[1] * shape[2]).max(1));
         for ((start, cells), result) in starts.iter().zip(boards).zip(results) {
             start

@@ -2,7 +2,7 @@
 
 use std::sync::{RwLock, TryLockResult};
 
-use lifeplane::{Board, Counts, Form, Recorder, Rect};
+use lifeplane::{Board, Counts, FilmOptions, Form, Rect};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -19,16 +19,52 @@ const MOST_GRID_CELLS: u128 = 1 << 32;
 /// Little-endian counts, and their frames, rows, columns and bytes.
 type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
 
-/// The zoom, the scale, the theme and the frames a second.
-type Look<'a> = (Option<u64>, Option<u32>, &'a str, Option<f64>);
+/// The keyword arguments of a film or a picture, which Python has checked.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Keywords {
+    #[pyo3(default)]
+    generations: u64,
+    #[pyo3(default)]
+    every: Option<u64>,
+    window: Option<Window>,
+    margin: Option<u64>,
+    #[pyo3(default)]
+    follow: bool,
+    #[pyo3(default)]
+    track: bool,
+    #[pyo3(default)]
+    loops: bool,
+    #[pyo3(default)]
+    zoom: Option<u64>,
+    #[pyo3(default)]
+    scale: Option<u32>,
+    #[pyo3(default)]
+    theme: Option<String>,
+    #[pyo3(default)]
+    fps: Option<f64>,
+    #[pyo3(default)]
+    hold: Option<f64>,
+}
 
-/// Whether the window follows the bounding box, it tracks the velocity, the frames make a loop, and they show marks.
-type Motion = (bool, bool, bool, bool);
-
-fn recorder(form: Form, film: lifeplane::Film, look: Look) -> Outcome<Recorder<Vec<u8>>> {
-    let (zoom, scale, theme, fps) = look;
-    let recorder = Recorder::new(Vec::new(), form, film).zoomed(zoom, scale);
-    Ok(recorder.styled(theme.parse()?, fps))
+impl Keywords {
+    fn options(self) -> Outcome<FilmOptions> {
+        Ok(FilmOptions {
+            generations: self.generations,
+            every: self.every,
+            window: self.window.map(to_rect).transpose()?,
+            margin: self.margin,
+            follow: self.follow,
+            track: self.track,
+            loops: self.loops,
+            sum: false,
+            zoom: self.zoom,
+            scale: self.scale,
+            theme: self.theme.map(|name| name.parse()).transpose()?,
+            fps: self.fps,
+            hold: self.hold,
+        })
+    }
 }
 
 #[pyclass(frozen, module = "lifeplane._native")]
@@ -129,59 +165,42 @@ impl Universe {
         Ok(array.finish(py))
     }
 
-    fn png(&self, py: Python, window: Option<Window>, margin: u64, look: Look) -> Outcome<Vec<u8>> {
-        let mut film = lifeplane::Film::with_stride(0, None)?;
-        if let Some(window) = window {
-            film = film.with_window(to_rect(window)?);
-        }
-        let mut recorder = recorder(Form::Png, film.with_margin(margin)?, look)?;
+    fn png(&self, py: Python, keywords: Keywords) -> Outcome<Vec<u8>> {
+        let options = keywords.options()?;
+        let mut recorder = options.recorder(Vec::new(), Form::Png, options.film(Form::Png)?);
         py.detach(|| self.read(|universe| recorder.write(universe)))??;
         Ok(recorder.finish()?)
     }
 
-    /// A film of a copy, so that this universe stays as it is. Without `every` it suits an animation.
-    fn film(
-        &self,
-        py: Python,
-        generations: u64,
-        every: Option<u64>,
-        window: Option<Window>,
-        margin: Option<u64>,
-        motion: Motion,
-    ) -> Outcome<Film> {
-        let (follow, track, loops, shows_marks) = motion;
+    /// A film of a copy, so that this universe stays as it is. Only a GIF shows marks.
+    fn film(&self, py: Python, keywords: Keywords, is_gif: bool) -> Outcome<Film> {
         let mut universe = py.detach(|| self.read(Clone::clone))?;
-        if !shows_marks {
+        if !is_gif {
             universe.drop_idle_marks();
         }
-        let mut plan = match every {
-            None if !loops => lifeplane::Film::for_animation(generations),
-            every => lifeplane::Film::with_stride(generations, every)?,
-        };
+        let form = if is_gif { Form::Gif } else { Form::Stats };
+        let mut options = keywords.options()?;
+        let frames = options.film(form)?.frames();
         let is_within_reach = |grid: &Rect| {
             let area = u128::from(grid.width()) * u128::from(grid.height());
-            !follow && area.saturating_mul(plan.frames().into()) <= MOST_GRID_CELLS
+            !options.follow && area.saturating_mul(frames.into()) <= MOST_GRID_CELLS
         };
-        let grid = universe.rule().grid().filter(is_within_reach);
-        if let Some(window) = window.map(to_rect).transpose()?.or(grid) {
-            plan = plan.with_window(window);
-        }
-        plan = margin.map_or(Ok(plan), |cells| plan.with_margin(cells))?;
+        options.window = (options.window).or(universe.rule().grid().filter(is_within_reach));
         let plan = detached(py, |signals| {
-            Ok(match (loops, track, follow) {
-                (true, ..) => plan.looping(&mut universe, |_| signals.poll())?,
-                (_, true, _) => plan.tracking(&universe, |_| signals.poll())?,
-                (.., true) => plan.following(&universe),
-                _ => plan,
-            })
+            Ok(options.plan(form, &mut universe, |_| signals.poll())?)
         })?;
-        Ok(Film { plan, universe })
+        Ok(Film {
+            options,
+            plan,
+            universe,
+        })
     }
 }
 
 /// It is used once, by one of its methods.
 #[pyclass(module = "lifeplane._native")]
 pub struct Film {
+    options: FilmOptions,
     plan: lifeplane::Film,
     universe: lifeplane::Universe,
 }
@@ -189,8 +208,9 @@ pub struct Film {
 impl Film {
     /// The window of the first frame. `check` ends the search for one that would be too large.
     fn fit(&mut self, signals: &mut Signals, check: impl Fn(Rect) -> Outcome) -> Outcome<Rect> {
-        let advance = |universe: &mut _, generations| signals.advance(universe, generations);
-        self.plan = self.plan.fitted(&mut self.universe, advance, check)?;
+        self.plan = self
+            .plan
+            .fitted(&mut self.universe, |_| signals.poll(), check)?;
         let window = self.plan.window_on(&self.universe)?;
         window.map_or_else(|| to_rect((0, 0, 1, 1)), Ok)
     }
@@ -200,8 +220,7 @@ impl Film {
         signals: &mut Signals,
         take: impl FnMut(&lifeplane::Universe, Option<Rect>) -> Outcome,
     ) -> Outcome {
-        let advance = |universe: &mut _, generations| signals.advance(universe, generations);
-        self.plan.play(&mut self.universe, advance, take)
+        self.plan.play(&mut self.universe, |_| signals.poll(), take)
     }
 }
 
@@ -228,8 +247,9 @@ impl Film {
 
     fn sum<'py>(&mut self, py: Python<'py>, zoom: u64) -> Outcome<Frames<'py>> {
         let sum = detached(py, |signals| {
-            let advance = |universe: &mut _, generations| signals.advance(universe, generations);
-            self.plan.sum(&mut self.universe, zoom, advance)
+            Ok(self
+                .plan
+                .sum(&mut self.universe, zoom, |_| signals.poll())?)
         })?;
         let mut bytes = room_for(sum.as_bytes().len() as u128, "the counts")?;
         bytes.extend(sum.as_bytes());
@@ -253,9 +273,9 @@ impl Film {
         })
     }
 
-    fn gif(&mut self, py: Python, look: Look, hold: Option<f64>) -> Outcome<Vec<u8>> {
+    fn gif(&mut self, py: Python) -> Outcome<Vec<u8>> {
         detached(py, |signals| {
-            let recorder = recorder(Form::Gif, self.plan, look)?.holding(hold);
+            let recorder = self.options.recorder(Vec::new(), Form::Gif, self.plan);
             Ok(recorder.record(&mut self.universe, |_| signals.poll())?)
         })
     }

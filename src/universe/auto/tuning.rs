@@ -74,14 +74,3 @@ pub const SPARSE_STEP_MEMORY: f64 = 12.0;
 /// shortest dwarfs a decision, and the longest keeps Ctrl-C prompt.
 pub const SLICE_SHARE: f64 = 1.0 / 16.0;
 pub const SLICE_SECONDS: RangeInclusive<f64> = 100e-6..=10e-3;
-
-// Bounded grids
-
-/// The dense engine pays for each word of a grid, and `tiles` for the cells that change and dearly for
-/// the edges. A grid is stepped whole if it has no more words than this, and so many for each live cell.
-pub const FEW_DENSE_WORDS: usize = 1 << 10;
-pub const DENSE_WORDS_PER_CELL: usize = 4;
-
-/// In a larger grid the edges matter less than the ash that `tiles` lets sleep. Those of a torus cost most.
-pub const MOST_WRAPPED_WORDS: usize = 1 << 18;
-pub const MOST_WALLED_WORDS: usize = 1 << 11;

@@ -36,6 +36,7 @@ impl Universe {
 
     /// Drops its [history](crate::Pattern::has_history), unless that has walls. The live cells go on just as
     /// they would have, and faster.
+    #[doc(hidden)]
     pub fn drop_idle_marks(&mut self) {
         (self.history).take_if(|history| history.marks.walls.is_empty());
     }

@@ -95,7 +95,7 @@ fn the_border_says_which_cells_it_changes() {
     let matters = |cells: &[(i64, i64)]| {
         Some(Border::Matters(
             1,
-            cells.iter().map(|&it| it.into()).collect(),
+            Pattern::from_cells(cells.iter().copied()).unwrap(),
         ))
     };
     assert_eq!(
@@ -170,7 +170,9 @@ fn an_export_holds_the_frames_of_the_board() {
     let options = ExportOptions {
         margin: None,
         fps: None,
-        choices: Default::default(),
+        theme: None,
+        tracks: false,
+        loops: false,
         extension: "json".into(),
         scope: Scope::Board,
         generations: Some("1".into()),

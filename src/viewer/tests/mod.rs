@@ -30,7 +30,7 @@ fn open(input: &str) -> Viewer {
     )
     .unwrap();
     viewer.act(opening(input));
-    viewer.history = Default::default();
+    viewer.undo_stack = Default::default();
     viewer
 }
 
@@ -102,7 +102,9 @@ impl Store {
 }
 
 fn turn(turn: &str) -> Command {
-    Command::Turn { turn: turn.into() }
+    Command::Turn {
+        turn: turn.parse().unwrap(),
+    }
 }
 
 impl Viewer {

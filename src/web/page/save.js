@@ -35,7 +35,7 @@ function options() {
     every: typed("series-every"),
     loops,
     tracks: isSeries.checked && !loops && field("series-tracks").checked,
-    isLight: isPicture() && byId("theme", HTMLSelectElement).value === "light",
+    theme: isPicture() && byId("theme", HTMLSelectElement).value === "light" ? "light" : undefined,
     margin: (isPicture() && field("margin").value) || undefined,
     fps: (format.value === "gif" && field("fps").value) || undefined,
   };

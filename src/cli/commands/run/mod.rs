@@ -4,10 +4,10 @@ mod checkpoint;
 mod part_file;
 mod recording;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
-use lifeplane::{Engine, ErrorKind, Film, Pattern, Point, Recorder, Rect, Universe};
+use lifeplane::{Engine, ErrorKind, FilmOptions, Pattern, Point, Rect, Universe};
 
 use crate::cli::args::input::{HISTORY_HELP, RULE_HELP, Reading, SceneArgs};
 use crate::cli::args::numbers;
@@ -94,22 +94,29 @@ impl Run {
     pub fn execute(self) -> Outcome {
         let to = self.destination.to(To::Summary)?;
         self.check_options(to)?;
-        let film = self.film(to)?;
-        let unused = self.recorder(io::sink(), to, film);
+        self.check_holds_series(to)?;
+        let options = self.film_options();
+        let unused = options.recorder(io::sink(), to.form(), options.film(to.form())?);
         unused.check().map_err(|error| with_hint(error.into()))?;
-        Recording::execute(&self, to, film, self.destination.open()?)
+        Recording::execute(&self, to, self.destination.open()?)
     }
 
-    fn recorder<W: Write>(&self, out: W, to: To, film: Film) -> Recorder<W> {
-        let PictureArgs { scale, theme, fps } = self.picture;
-        let recorder = Recorder::new(out, to.form(), film)
-            .zoomed(self.zoom, scale)
-            .styled(theme.unwrap_or_default(), fps)
-            .holding(self.hold);
-        if self.sum {
-            recorder.summed()
-        } else {
-            recorder
+    fn film_options(&self) -> FilmOptions {
+        FilmOptions {
+            generations: self.generations.max(0) as u64,
+            every: self.every,
+            window: self.window,
+            margin: self.margin,
+            follow: self.follow,
+            // When a run goes on, its part file has the velocity. The grown pattern might no longer show it.
+            track: self.track && self.resume.is_none(),
+            loops: self.loops,
+            sum: self.sum,
+            zoom: self.zoom,
+            scale: self.picture.scale,
+            theme: self.picture.theme,
+            fps: self.picture.fps,
+            hold: self.hold,
         }
     }
 
@@ -144,45 +151,20 @@ impl Run {
         Err(Failure::usage(format!("{fault} {}", to.name())))
     }
 
-    fn film(&self, to: To) -> Outcome<Film> {
+    fn check_holds_series(&self, to: To) -> Outcome {
         let holds_series = matches!(
             to,
             To::Summary | To::Stats | To::StatsJson | To::Json | To::Npy | To::Gif
         );
-        let generations = self.generations.max(0) as u64;
+        if holds_series || self.sum || (self.every.is_none() && !self.loops) {
+            return Ok(());
+        }
         let series = if self.loops { "--loop" } else { "--every" };
-        let mut film = match self.every {
-            None if to == To::Gif && !self.loops => Film::for_animation(generations),
-            every if (every.is_some() || self.loops) && !holds_series && !self.sum => {
-                return Err(Failure::usage(format!(
-                    "{} holds one state, so {series} needs another form: --to stats (a population curve as CSV), \
-                     stats-json, json, npy, gif or summary",
-                    to.name()
-                )));
-            }
-            every => Film::with_stride(generations, every)?,
-        };
-        film = self.window.map_or(film, |window| film.with_window(window));
-        Ok(self
-            .margin
-            .map_or(Ok(film), |cells| film.with_margin(cells))?)
-    }
-
-    /// Makes the window move as it was asked to. A loop runs `universe` to its start.
-    fn plan(&self, film: Film, universe: &mut Universe) -> Outcome<Film> {
-        let mut bar = RunProgress::without_end();
-        Ok(match (self.loops, self.track, self.follow) {
-            (true, ..) => film
-                .looping(universe, |now| bar.poll(now))
-                .map_err(with_other_way)?,
-            // A part file has the velocity, which the grown pattern might no longer show.
-            (_, true, _) if self.resume.is_some() => film,
-            (_, true, _) => film
-                .tracking(universe, |now| bar.poll(now))
-                .map_err(with_other_way)?,
-            (.., true) => film.following(universe),
-            _ => film,
-        })
+        Err(Failure::usage(format!(
+            "{} holds one state, so {series} needs another form: --to stats (a population curve as CSV), \
+             stats-json, json, npy, gif or summary",
+            to.name()
+        )))
     }
 
     fn start(&self) -> Outcome<Pattern> {
@@ -229,31 +211,18 @@ impl Run {
     /// The options that decide what is written, with the window and the stride that the run has found.
     fn view_options(&self, to: To, window: Option<Rect>, every: Option<u64>) -> String {
         let is_implied = self.destination.path().and_then(To::of_path) == Some(to);
-        let mut text = spelled(&[
-            ("window", window.map(|window| window.to_string())),
-            ("every", every.map(|every| every.to_string())),
-            ("zoom", self.zoom.map(|zoom| zoom.to_string())),
-            (
-                "margin",
-                self.margin
-                    .filter(|_| window.is_none())
-                    .map(|cells| cells.to_string()),
-            ),
-            ("scale", self.picture.scale.map(|scale| scale.to_string())),
-            ("theme", self.picture.theme.map(|theme| theme.to_string())),
-            ("fps", self.picture.fps.map(|fps| fps.to_string())),
-            ("hold", self.hold.map(|seconds| seconds.to_string())),
-            ("to", (!is_implied).then(|| to.name())),
-        ]);
-        for (flag, is_set) in [
-            (" --follow", self.follow),
-            (" --track", self.track || self.loops),
-            (" --sum", self.sum),
-            (" --history", self.history),
-        ] {
-            text += if is_set { flag } else { "" };
-        }
-        text
+        let options = FilmOptions {
+            window,
+            every,
+            margin: self.margin.filter(|_| window.is_none()),
+            // A loop that has begun goes on as a film that tracks.
+            track: self.track || self.loops,
+            loops: false,
+            ..self.film_options()
+        };
+        let to = spelled(&[("to", (!is_implied).then(|| to.name()))]);
+        let history = if self.history { " --history" } else { "" };
+        options.values() + &to + &options.flags() + history
     }
 
     /// The options that decide how the run goes, with more memory if `failure` calls for it.

@@ -8,7 +8,7 @@ use lifeplane::{Checkpoint, ErrorKind, Film, Pattern, Recorder, Rect, Universe};
 
 use super::checkpoint::{self, CheckpointFiles, StoppedRun};
 use super::part_file::{self, Trailer};
-use super::{Run, with_hint};
+use super::{Run, with_hint, with_other_way};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::interrupt;
 use crate::cli::output::{Output, To};
@@ -42,7 +42,7 @@ impl Reached {
 }
 
 impl<'a> Recording<'a> {
-    pub fn execute(run: &'a Run, to: To, film: Film, out: Output) -> Outcome {
+    pub fn execute(run: &'a Run, to: To, out: Output) -> Outcome {
         let files = match (&out, run.destination.path()) {
             (Output::File(file), Some(path)) => CheckpointFiles::beside(path, file),
             _ => None,
@@ -54,7 +54,11 @@ impl<'a> Recording<'a> {
             universe.drop_idle_marks();
             first = universe.to_pattern();
         }
-        let film = run.plan(film, &mut universe)?;
+        let options = run.film_options();
+        let film = {
+            let mut bar = RunProgress::without_end();
+            (options.plan(to.form(), &mut universe, |now| bar.poll(now))).map_err(with_other_way)?
+        };
         if run.loops {
             first = universe.to_pattern();
         }
@@ -77,7 +81,7 @@ impl<'a> Recording<'a> {
             target,
             files,
         };
-        recording.record(run.recorder(out, to, film), &mut universe)
+        recording.record(options.recorder(out, to.form(), film), &mut universe)
     }
 
     fn record(&self, mut recorder: Recorder<Output>, universe: &mut Universe) -> Outcome {

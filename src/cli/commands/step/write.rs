@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lifeplane::{Animation, Document, ErrorKind, Form, Format, Picture, Result, Universe};
+use lifeplane::{Document, ErrorKind, Form, Format, Picture, Result, Universe};
 
 use crate::cli::args::pictures::PictureArgs;
 use crate::cli::failure::{Failure, Outcome, note};
@@ -61,19 +61,8 @@ pub fn frames(
             };
             picture = picture.with_theme(look.theme.unwrap_or_default());
             picture = look.fps.map_or(Ok(picture), |fps| picture.with_fps(fps))?;
-            let mut states = frames.map(|frame| Universe::new(frame?.pattern()));
-            if to == To::Gif {
-                let mut animation = Animation::new(out, picture)?;
-                states.try_for_each(|state| animation.push(&state?))?;
-                animation.finish()?;
-            } else if shape.is_series {
-                // The header has the number of frames, so the iterator must know it.
-                let counted =
-                    (0..count as usize).map(|_| states.next().unwrap_or_else(|| Ok(state.clone())));
-                picture.write_animated_png(counted, out)?;
-            } else {
-                picture.write_png(&state, out)?;
-            }
+            let states = frames.map(|frame| Universe::new(frame?.pattern()));
+            picture.write_states((to.form(), count as usize), states, out)?;
         }
         _ => summary::write(&state, window, out)?,
     }

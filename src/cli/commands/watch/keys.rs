@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use lifeplane::Turn;
 use lifeplane::viewer::{Command, Frame, Pixel, Screen, Viewer};
 use lifeplane::{Document, Film, Recorder, Rect};
 
@@ -148,7 +149,7 @@ impl Controls {
     fn press(&mut self, key: KeyEvent) -> Outcome {
         let step = |back: bool, leap: bool| Command::Step { back, leap };
         let zoom = |factor: f64| Command::Zoom { factor, at: None };
-        let turn = |turn: &str| Command::Turn { turn: turn.into() };
+        let turn = |turn: Turn| Command::Turn { turn };
         let has_preview = self.viewer.has_preview();
         let command = match key.code {
             KeyCode::Left | KeyCode::Char('h' | 'H') => return self.pan(key, [-1.0, 0.0]),
@@ -169,10 +170,10 @@ impl Controls {
             KeyCode::Char('c') => Command::Follow,
             KeyCode::Char('u') => Command::Undo,
             KeyCode::Char('U') => Command::Redo,
-            KeyCode::Char('>') if has_preview => turn("rot90"),
-            KeyCode::Char('<') if has_preview => turn("rot270"),
-            KeyCode::Char('x') if has_preview => turn("flip-x"),
-            KeyCode::Char('y') if has_preview => turn("flip-y"),
+            KeyCode::Char('>') if has_preview => turn(Turn::Rot90),
+            KeyCode::Char('<') if has_preview => turn(Turn::Rot270),
+            KeyCode::Char('x') if has_preview => turn(Turn::FlipX),
+            KeyCode::Char('y') if has_preview => turn(Turn::FlipY),
             KeyCode::Char('t') | KeyCode::Enter if has_preview => Command::PutDown,
             KeyCode::Char('t') | KeyCode::Enter => Command::Draw {
                 at: None,

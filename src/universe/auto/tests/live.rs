@@ -82,10 +82,18 @@ fn a_film_says_how_far_it_goes_and_how_often() {
     let mut universe = watched(&Pattern::named("acorn").unwrap());
     let film = Film::new(100, 10).unwrap();
     let film = film
-        .fitted(&mut universe, Universe::advance, |_| Ok(()))
+        .fitted(
+            &mut universe,
+            |_| std::ops::ControlFlow::Continue(()),
+            |_| Ok::<_, crate::Error>(()),
+        )
         .unwrap();
-    film.play(&mut universe, Universe::advance, |_, _| Ok(()))
-        .unwrap();
+    film.play(
+        &mut universe,
+        |_| std::ops::ControlFlow::Continue(()),
+        |_, _| Ok::<_, crate::Error>(()),
+    )
+    .unwrap();
     let log = LOG.take();
     let announced: Vec<&str> = (log.lines())
         .filter_map(|line| line.strip_prefix("series generations="))

@@ -27,7 +27,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct UndoStack {
     undo: Vec<State>,
     redo: Vec<State>,
     /// The action that is still open to more of its kind.
@@ -36,7 +36,7 @@ pub(super) struct History {
     changes: u64,
 }
 
-impl History {
+impl UndoStack {
     pub(super) fn last_action(&self) -> Option<Action> {
         self.last_action
     }
@@ -75,7 +75,7 @@ impl Viewer {
     /// Call it just before an action that is sure to succeed.
     pub(super) fn remember(&mut self, action: Action) {
         let state = self.state(action == Action::Replacement);
-        let history = &mut self.history;
+        let history = &mut self.undo_stack;
         history.undo.push(state);
         forget_oldest(&mut history.undo, |state| &state.moment.present);
         history.redo.clear();
@@ -85,7 +85,7 @@ impl Viewer {
 
     /// A number that changes with every edit.
     pub fn edits(&self) -> u64 {
-        self.history.changes
+        self.undo_stack.changes
     }
 
     /// Makes `pattern` the present, as one edit.
@@ -120,24 +120,24 @@ impl Viewer {
     pub(super) fn undo(&mut self) {
         if self.has_preview() {
             self.tool.cancel();
-        } else if let Some(earlier) = self.history.undo.pop() {
+        } else if let Some(earlier) = self.undo_stack.undo.pop() {
             let present = self.exchange(earlier);
-            self.history.redo.push(present);
+            self.undo_stack.redo.push(present);
         }
     }
 
     pub(super) fn take_back_stroke(&mut self) {
         if let Some(earlier) =
-            (self.history.undo).pop_if(|_| self.history.last_action == Some(Action::Stroke))
+            (self.undo_stack.undo).pop_if(|_| self.undo_stack.last_action == Some(Action::Stroke))
         {
             self.exchange(earlier);
         }
     }
 
     pub(super) fn redo(&mut self) {
-        if let Some(later) = self.history.redo.pop() {
+        if let Some(later) = self.undo_stack.redo.pop() {
             let present = self.exchange(later);
-            self.history.undo.push(present);
+            self.undo_stack.undo.push(present);
         }
     }
 
@@ -149,8 +149,8 @@ impl Viewer {
             self.timeline.generation(),
         );
         self.timeline.restore(other.moment);
-        self.history.last_action = None;
-        self.history.changes += 1;
+        self.undo_stack.last_action = None;
+        self.undo_stack.changes += 1;
         self.time_changed();
         self.tool.hold(other.selection);
         if let Some(camera) = other.camera {

@@ -7,7 +7,6 @@ use crate::geometry::{Point, Rect};
 use crate::io::{Document, Input};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::rule::grid::{Grid, Surface};
 use crate::rule::table::Table;
 use crate::stepper::{Stepper, Times};
 use crate::support::hash::HashMap;
@@ -16,7 +15,7 @@ use crate::universe::Universe;
 
 /// A board or a pattern, and the generations by which [`Reverser`](crate::Reverser) is to go back from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stop {
+pub struct Target {
     /// A board lies on a grid of its size.
     pub(super) pattern: Pattern,
     pub(super) generations: u64,
@@ -24,7 +23,7 @@ pub struct Stop {
     edges: Option<Edges>,
 }
 
-impl Stop {
+impl Target {
     /// A pattern on the plane, or on the bounded grid of its rule.
     ///
     /// # Errors
@@ -53,23 +52,13 @@ impl Stop {
     ///
     /// If it has no cells at all.
     pub fn of_board(board: &Board, rule: Rule, edges: Edges, generations: u64) -> Result<Self> {
-        let surface = match edges {
-            Edges::Dead => Surface::Plane,
-            Edges::Wrap => Surface::TORUS,
-            Edges::Infinite => {
-                let pattern = Universe::from_board(board, (0, 0))?.to_pattern();
-                return Self::of_pattern(&pattern.with_rule(rule.without_grid()), generations);
-            }
+        let Some(grid) = edges.grid(board.width() as u64, board.height() as u64) else {
+            let pattern = Universe::from_board(board, (0, 0))?.to_pattern();
+            return Self::of_pattern(&pattern.with_rule(rule.without_grid()), generations);
         };
-        let (width, height) = (board.width() as i64, board.height() as i64);
-        if width.min(height) == 0 {
+        if board.width().min(board.height()) == 0 {
             return Err(Error::invalid("the board has no cells"));
         }
-        let grid = Grid {
-            width,
-            height,
-            surface,
-        };
         let mut pattern = Universe::from_board(board, grid.area().top_left())?.to_pattern();
         pattern.rule = rule;
         pattern.rule.grid = Some(grid);
@@ -86,6 +75,7 @@ impl Stop {
     /// # Errors
     ///
     /// Those of the other two, and if `times` are a series or do not suit so many.
+    #[doc(hidden)]
     pub fn all_of(input: Input, edges: Option<Edges>, times: Times) -> Result<Vec<Self>> {
         times.check(input.count())?;
         if times.is_series() {
@@ -93,14 +83,14 @@ impl Stop {
                 "a start is found for one number of generations",
             ));
         }
-        let mut stops: Vec<Self> = Vec::new();
+        let mut targets: Vec<Self> = Vec::new();
         for part in input.into_parts() {
-            let (rule, first) = (part.rule(), stops.len());
+            let (rule, first) = (part.rule(), targets.len());
             let edges = match (edges, part.stack()) {
                 (Some(Edges::Infinite) | None, None) => {
                     let pattern = part.into_document()?.pattern().clone();
                     let rule = edges.map_or(rule, |_| rule.without_grid());
-                    stops.push(Self::of_pattern(
+                    targets.push(Self::of_pattern(
                         &pattern.with_rule(rule),
                         times.generations_to(first, 0),
                     )?);
@@ -114,7 +104,7 @@ impl Stop {
                 .boards()
                 .zip(first..)
             {
-                stops.push(Self::of_board(
+                targets.push(Self::of_board(
                     &board,
                     rule,
                     edges,
@@ -122,15 +112,16 @@ impl Stop {
                 )?);
             }
         }
-        Ok(stops)
+        Ok(targets)
     }
 
     /// Whether it is a board with dead or wrapping edges.
+    #[doc(hidden)]
     pub fn is_board(&self) -> bool {
         self.edges.is_some()
     }
 
-    /// What `result` means for this stop, in words for a newcomer.
+    /// What `result` means for this target, in words for a newcomer.
     pub fn explain(&self, result: Reversal) -> String {
         let time = counted(self.generations, "generation");
         match result {
@@ -224,14 +215,13 @@ impl Stop {
 /// The edges of boards for which none were asked.
 fn edges_of(rule: Rule, boards: &Stack) -> Result<Edges> {
     let size = (boards.width() as i64, boards.height() as i64);
-    match rule
-        .grid
-        .map(|grid| (grid.surface, (grid.width, grid.height) == size))
-    {
-        None | Some((Surface::Plane, true)) => Ok(Edges::Dead),
-        Some((Surface::TORUS, true)) => Ok(Edges::Wrap),
-        Some(_) => Err(Error::invalid(format!(
+    let Some(grid) = rule.grid else {
+        return Ok(Edges::Dead);
+    };
+    let edges = Edges::of_grid(grid).filter(|_| (grid.width, grid.height) == size);
+    edges.ok_or_else(|| {
+        Error::invalid(format!(
             "the grid of {rule} is no plain or wrapping board of this size: choose the edges"
-        ))),
-    }
+        ))
+    })
 }

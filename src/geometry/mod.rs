@@ -1,4 +1,8 @@
-//! Points and rectangles. x grows rightward and y downward.
+//! Points, rectangles and turns. x grows rightward and y downward.
+
+mod turn;
+
+pub use turn::Turn;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -344,30 +348,3 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
         Some(lowest)
     })
 }
-
-/// A rotation or reflection that leaves the cell 0,0 where it is.
-pub(crate) type Orientation = fn(i64, i64) -> (i64, i64);
-
-/// All eight of the square grid.
-pub(crate) const ORIENTATIONS: [Orientation; 8] = [
-    |x, y| (x, y),
-    |x, y| (-y, x),
-    |x, y| (-x, -y),
-    |x, y| (y, -x),
-    |x, y| (-x, y),
-    |x, y| (y, x),
-    |x, y| (x, -y),
-    |x, y| (-y, -x),
-];
-
-/// The eight that a hexagonal grid has beyond the square's, by name. A flip is named for the angle of its axis.
-pub(crate) const HEXAGON_TURNS: [(&str, Orientation); 8] = [
-    ("rot60", |x, y| (x.saturating_sub(y), x)),
-    ("rot120", |x, y| (-y, x.saturating_sub(y))),
-    ("rot240", |x, y| (y.saturating_sub(x), -x)),
-    ("rot300", |x, y| (y, y.saturating_sub(x))),
-    ("flip-0", |x, y| (x.saturating_sub(y), -y)),
-    ("flip-30", |x, y| (x, x.saturating_sub(y))),
-    ("flip-90", |x, y| (y.saturating_sub(x), y)),
-    ("flip-120", |x, y| (-x, y.saturating_sub(x))),
-];
