@@ -1,4 +1,4 @@
-//! What every engine can do. The engines know nothing of each other, and this is all they share.
+//! The interface that every engine implements. The engines know nothing of each other, and share only this.
 
 use super::hashlife::HashLife;
 use super::sparse::{BYTES_PER_CELL, Sparse};
@@ -9,14 +9,14 @@ use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::support::poll::Poll;
 
-/// An engine with cells in it. `memory` is the bytes that it may hold.
+/// An engine that holds cells. A `memory` argument is the most bytes that the engine may use.
 pub(crate) trait Backend: View {
     /// Runs one slice of a run: see [`Run`]. An engine that was made for a rule must be given that rule.
     fn run(&mut self, rule: &Rule, run: &mut Run, poll: Poll) -> Result<(), Stop>;
 
     fn set(&mut self, cell: Point, alive: bool, memory: usize) -> Result<(), Stop>;
 
-    /// Brings the cells of `spans` to life. If there is no room, only some of them are.
+    /// Brings the cells of `spans` to life. If memory runs out, only some of the cells are added.
     fn add(&mut self, spans: &mut dyn Iterator<Item = Span>, memory: usize) -> Result<(), Stop> {
         spans
             .flat_map(Span::cells)
@@ -39,7 +39,7 @@ pub(crate) enum Workload {
         tiles: usize,
     },
     HashLife {
-        /// The generations of a jump that is begun and not finished, or 0.
+        /// The length in generations of the unfinished jump, or 0 if there is none.
         jump: u64,
     },
 }

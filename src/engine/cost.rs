@@ -1,5 +1,5 @@
-//! What it costs to run a board in the dense engine, and on the plane. The cheaper is taken, which decides how long a
-//! run takes and never its cells.
+//! Estimates the time to run a board in the dense engine and on the plane, so that the cheaper way can be chosen. The
+//! choice affects only how long a run takes, never its result.
 //!
 //! The dense engine costs nothing to set up, and then pays for every cell in every generation. The plane is costly to
 //! set up, and then pays only for what is alive and still changing.
@@ -8,7 +8,7 @@ use super::dense::Layout;
 use super::kernel::TILE_SIDE;
 use crate::board::Edges;
 
-/// About how many generations a soup stays busy, and after how many it has repeated.
+/// Roughly how many generations a random soup stays active, and after how many it has fallen into a cycle.
 const BUSY_GENERATIONS: u64 = 3000;
 pub(crate) const GENERATIONS_TO_REPEAT: u64 = 30_000;
 
@@ -36,14 +36,14 @@ pub(crate) struct BoardRun {
 }
 
 impl BoardRun {
-    /// In nanoseconds, if the boards lie as `layout` says.
+    /// The estimated nanoseconds for this board in the dense engine, with the boards arranged as in `layout`.
     pub(crate) fn dense_cost(&self, layout: &Layout) -> f64 {
         let steps = self.generations.min(GENERATIONS_TO_REPEAT) as f64;
         let copying = (1.0 + self.frames as f64) * (self.height * self.width.div_ceil(64)) as f64;
         PER_DENSE_WORD * steps * layout.words() as f64 / layout.boards as f64 + copying
     }
 
-    /// In nanoseconds.
+    /// The estimated nanoseconds for this board on the plane.
     pub(crate) fn plane_cost(&self) -> f64 {
         let [across, down] =
             [self.width, self.height].map(|side| side as f64 / TILE_SIDE as f64 + 1.0);

@@ -30,8 +30,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Calls `work`, which returns its result and how much it did. It gets the thread pool only if
-    /// the job `is_large` and [`ThreadChoice`] wants threads now.
+    /// Calls `work`, which returns its result and a measure of how much it did. `work` is given the thread pool only if
+    /// the job `is_large` and [`ThreadChoice`] wants threads at present.
     pub(super) fn share<T>(
         &mut self,
         is_large: bool,

@@ -28,17 +28,17 @@ const CAN_MAP: bool = cfg!(any(unix, windows));
 
 pub(super) struct Slab<T> {
     room: Room<T>,
-    /// Where `room` starts and how many values fit, so that no access need ask which kind it is.
+    /// The start of `room` and how many values fit, cached so that an access need not check the kind of room.
     start: *mut T,
     capacity: usize,
-    /// At most `capacity`. So many values at `start` are initialised.
+    /// The number of initialised values at `start`. It is at most `capacity`.
     len: usize,
 }
 
 enum Room<T> {
     /// Used for its capacity only.
     Heap(Vec<T>),
-    /// All zeros after the values, also in what the system keeps of a page beyond the room's end.
+    /// Every byte after the values is zero, including the rest of any page that extends beyond the room's end.
     Mapped(MmapRaw),
 }
 
@@ -120,7 +120,7 @@ impl<T: Pod> Slab<T> {
         bytes.unwrap_or_else(|| out_of_memory()).max(ROOM_UNIT)
     }
 
-    /// `bytes` is enough for the values.
+    /// Moves the values to a room of `bytes`, which must be enough to hold them.
     #[cold]
     fn resize_room(&mut self, bytes: usize) {
         #[cfg(target_os = "linux")]
@@ -200,7 +200,7 @@ fn clear(bytes: &mut [u8]) {
     }
 }
 
-/// Only advice: with any pages the slab works the same.
+/// Advises the system whether to use huge pages. The slab works the same if the advice is ignored.
 fn choose_page_size(map: &MmapRaw) {
     if map.len() >= HUGE_PAGE {
         #[cfg(target_os = "linux")]
@@ -213,7 +213,7 @@ fn choose_page_size(map: &MmapRaw) {
 
 fn ask_for_page_at(map: &MmapRaw, offset: usize) {
     if map.len() >= VERY_LARGE && offset < map.len() {
-        // Only advice, and it changes no byte.
+        // This is only advice, and changes no byte, so a failure does not matter.
         #[cfg(target_os = "linux")]
         let _ = map.advise_range(memmap2::Advice::PopulateWrite, offset, 1);
     }

@@ -31,13 +31,13 @@ pub(crate) struct Sparse {
     // Scratch space, kept between steps for its allocation.
     tallies: HashMap<Point, Neighbourhood>,
     next: Vec<Point>,
-    /// The live cells that a stopped step has tallied already. Whoever changes `live` sets it to 0.
+    /// How many live cells an interrupted step has already tallied. Code that changes `live` must reset this to 0.
     pub(crate) tallied: usize,
 }
 
 impl Sparse {
-    /// Runs one generation, or on an error changes nothing. Now and then `check` is told the bytes in
-    /// use, and may stop the step. The next call goes on from there.
+    /// Runs one generation, or on an error changes no cell. Now and then `check` is told the bytes in use, and may
+    /// interrupt the step. The next call then resumes the step.
     pub(crate) fn step(
         &mut self,
         rule: &Table,

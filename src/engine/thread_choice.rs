@@ -8,7 +8,7 @@
 
 use std::time::Duration;
 
-/// A turn is long enough to even out single sweeps and jumps.
+/// A turn lasts at least this long, to even out the variation between single sweeps and jumps.
 const SHORTEST_TURN: Duration = Duration::from_millis(4);
 
 /// Threads that gain less than this are not worth occupying the other cores.
@@ -17,7 +17,7 @@ const LEAST_SPEEDUP: f64 = 1.05;
 /// The share of the time that lost challenges may cost.
 const CHALLENGE_SHARE: f64 = 0.01;
 
-/// The turns between two challenges: after a change, at the start, and at most.
+/// The turns between two challenges: the fewest (used after a challenge wins), the number at the start, and the most.
 const FEWEST_TURNS: u32 = 2;
 const FIRST_TURNS: u32 = 6;
 const MOST_TURNS: u32 = 64;
@@ -26,13 +26,13 @@ const MOST_TURNS: u32 = 64;
 pub(crate) struct ThreadChoice {
     /// Whether threads won the last challenge.
     threads_pay: bool,
-    /// The turns since then, and after how many the next one comes.
+    /// The turns since the last challenge, and the number of turns at which the next challenge is due.
     turns: u32,
     due: u32,
     /// The work done and the time taken in the present turn.
     work: u64,
     time: Duration,
-    /// The work per second of the last two turns. Two, since one may have been slowed by a clean-up.
+    /// The work per second of the last two turns. Two are kept, since a clean-up may have slowed one of them.
     to_beat: [f64; 2],
 }
 
@@ -58,7 +58,7 @@ impl ThreadChoice {
         self.turns == self.due
     }
 
-    /// Records that `work`, in the engine's own unit, took so much wall time, with threads or without.
+    /// Records that `work`, in the engine's own unit, took `time` of wall time, whether or not threads were used.
     pub(crate) fn note(&mut self, work: u64, time: Duration) {
         self.work += work;
         self.time += time;
@@ -87,8 +87,8 @@ impl ThreadChoice {
 mod tests {
     use super::*;
 
-    /// The work of 400 turns over the most that could be done. In each, `speedup` says how many
-    /// times as fast threads are, and the machine's speed wavers by a tenth.
+    /// The work done in 400 turns, as a share of the most that could be done. `speedup` gives the gain from threads in
+    /// each turn, and the machine's speed wavers by a tenth.
     fn efficiency(speedup: impl Fn(u32) -> f64) -> f64 {
         let (mut thread_choice, mut rng) = (ThreadChoice::default(), fastrand::Rng::with_seed(1));
         let (mut done, mut most) = (0.0, 0.0);

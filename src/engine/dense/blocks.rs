@@ -24,10 +24,10 @@ use crate::support::threads::{Threads, lock};
 /// The extra rows on each side of a block, and so the most generations in a round.
 pub(super) const HALO: usize = 16;
 
-/// An array of more words does not stay in a core's cache, and one of so many is worth threads at once.
+/// An array of more words than this does not stay in a core's cache, and is worth threads even for a short run.
 pub(super) const CACHED_WORDS: usize = 1 << 16;
 
-/// A smaller array is shared among threads only for so many generations.
+/// An array that fits the cache is shared among threads only in a run of at least this many generations.
 const SHARED_RUN: u64 = 256;
 
 /// The most words in a block, and in each of its rows. With the halo, a row is nine cache lines, so that
@@ -41,7 +41,7 @@ const FEWEST_WORDS: usize = 1 << 12;
 
 pub(super) struct Blocks<'a> {
     pool: Option<&'a ThreadPool>,
-    /// The rows of each stripe and the words of each block, but for the last ones.
+    /// The rows in a stripe, and the words across a block. The last stripe and the last block may differ.
     height: usize,
     width: usize,
     /// For each stripe, the rows above it and then those below it.
@@ -164,7 +164,7 @@ impl<'a> Blocks<'a> {
 }
 
 struct Stripe<'a> {
-    /// Of the whole array.
+    /// The layout of the whole array.
     layout: Layout,
     above: &'a [u64],
     own: &'a mut [u64],
@@ -179,7 +179,7 @@ impl Stripe<'_> {
         (parts.into_iter()).flat_map(|part| part.chunks(self.layout.pitch()))
     }
 
-    /// Steps it in blocks of `width` words.
+    /// Steps the stripe in blocks that are `width` words wide.
     fn run(mut self, width: usize, small: &mut Dense) -> Result<()> {
         let (pitch, columns) = (self.layout.pitch(), self.layout.columns());
         let layout = Layout {
@@ -194,7 +194,8 @@ impl Stripe<'_> {
             return self.step(small, 0..pitch, 0);
         }
 
-        // For each row, the cells west of the next block and east of the last one, as they were.
+        // Save two halo words of each row before they are overwritten: the one west of the next block, and the one east
+        // of the last block.
         let (mut wests, easts): (Vec<u64>, Vec<u64>) = (self.rows())
             .map(|row| (bits::read(row, columns - 64, 64), row[0]))
             .unzip();
@@ -225,19 +226,19 @@ impl Stripe<'_> {
             }
             self.step(small, start..end, first)?;
         }
-        // The last block has left its halo in what the last word does not use.
+        // Clear the unused bits of each row's last word, where the last block has left cells of its halo.
         let used = u64::MAX >> (64 * words - columns);
         (self.own.chunks_mut(pitch)).for_each(|row| row[words - 1] &= used);
         Ok(())
     }
 
-    /// Steps `small`, and copies its words from `first` on to the `words` of each row.
+    /// Steps `small`, and copies the result back: its words from index `first` on go to `words` in each stripe row.
     fn step(&mut self, small: &mut Dense, words: Range<usize>, first: usize) -> Result<()> {
         let (pitch, rows) = (self.layout.pitch(), small.layout.rows());
         let (above, below) = (self.above.len() / pitch, self.below.len() / pitch);
         small.generation = self.generation;
         for left in (0..self.steps).rev() {
-            // Only the rows that can still reach the block.
+            // Step only the rows that can still affect the block in the generations that are left.
             small.step_rows(
                 above.saturating_sub(left)..rows - below.saturating_sub(left),
                 None,

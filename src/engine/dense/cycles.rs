@@ -1,4 +1,4 @@
-//! When each of many boards falls into a cycle, and the period of that.
+//! Finds when each of many boards falls into a cycle, and the period of that cycle.
 //!
 //! Two arrays have a *slot* for each of the boards at work: one copy of it is *ahead*, and one
 //! *behind*. After every generation the two are compared. A board that is done leaves its slot to the
@@ -17,21 +17,21 @@ use crate::rule::table::Table;
 use crate::support::allocate::zeroed;
 use crate::support::poll::{Poll, Progress};
 
-/// A snapshot is kept for a quarter of the board's age, and at least so many generations.
+/// A snapshot is kept for a quarter of the board's age, but for at least this many generations.
 const SHORTEST_WATCH: u64 = 32;
 
-/// What a board of a fixed size comes to.
+/// How a board of a fixed size settles into a cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Settling {
     /// When the cycle begins, or the limit if there is no period.
     pub(crate) generation: u64,
     pub(crate) period: Option<u64>,
-    /// At that generation.
+    /// The population at `generation`.
     pub(crate) population: u64,
 }
 
-/// Finds out how each of `boards` settles, if its lifespan and its period are within `limit`. Each comes
-/// with a number, under which its result goes to `found`. `layout` has no margin.
+/// Finds out how each of `boards` settles, if its lifespan and its period are within `limit`. Each board comes with a
+/// number, which is passed to `found` with its result. `layout` must have no margin.
 pub(crate) fn settle<'a>(
     (layout, table): (Layout, Table),
     limit: u64,
@@ -73,8 +73,8 @@ trait Task {
     /// Whether the copy behind runs too.
     const RUNS_BEHIND: bool;
 
-    /// Called at `age` 0, whenever the copies are the same, and at the age that the last call returned.
-    /// `None` gives up the slot.
+    /// Returns the age at which to be called next, or `None` to give up the slot. It is also called at `age` 0, and
+    /// whenever the copies ahead and behind are the same.
     fn look(&mut self, age: u64, is_same: bool, slot: Slot) -> Option<u64>;
 }
 
@@ -83,7 +83,7 @@ struct FindPeriod<'a> {
     board: &'a [u64],
     limit: u64,
     snapshot: State,
-    /// The snapshot before that one.
+    /// The snapshot before `snapshot`.
     earlier: State,
     period: Option<u64>,
 }
@@ -145,7 +145,7 @@ impl Task for FindPeriod<'_> {
 struct FindLifespan {
     number: usize,
     period: u64,
-    /// Where the pass starts, and in the end where the cycle does.
+    /// The state that the pass starts from. When the pass ends, it is the first state of the cycle.
     state: State,
 }
 
@@ -177,7 +177,7 @@ struct Slot<'a> {
     behind: &'a mut Dense,
 }
 
-/// A task in a slot. Its times count the generations of the arrays.
+/// A task that occupies a slot. `started` and `due` count generations of the arrays, not of the task's board.
 struct Tenant<T> {
     task: T,
     started: u64,
@@ -201,7 +201,7 @@ fn run<T: Task>(
         let mut busy: usize = 0;
         for (index, place) in tenants.iter_mut().enumerate() {
             let mut is_same = bits::are_dead(&differences, index * layout.width, layout.width);
-            // A slot may change hands several times, if boards are done at once.
+            // A board may be done without a step, so one slot may take several tasks in a row.
             loop {
                 if place.is_none() {
                     let (started, due) = (now, now);

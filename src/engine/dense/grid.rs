@@ -1,4 +1,4 @@
-//! A whole bounded grid in the dense engine, for a universe. Its edges then cost next to nothing.
+//! A universe's whole bounded grid, held in the dense engine, where the grid's edges cost almost nothing.
 
 use std::ops::ControlFlow;
 

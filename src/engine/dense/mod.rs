@@ -49,12 +49,13 @@ use blocks::{Blocks, CACHED_WORDS, HALO};
 /// right.
 const CHUNK_ROWS: usize = 64;
 
-/// Fewer generations are not worth copying blocks for, unless the array has so many words that a second one
-/// would be a burden.
+/// A run shorter than `SHORT_RUN` generations is not worth copying blocks for. An array of `VAST_WORDS` or more is
+/// stepped in blocks anyway, because stepping it whole needs a second array of that size.
 const SHORT_RUN: u64 = 4;
 const VAST_WORDS: usize = 1 << 21;
 
-/// Blocks run about so many words times generations, and no more generations, each time that the threads are woken.
+/// Each time the threads are woken to step blocks, they do about `WORDS_PER_WAKING` word steps (words times
+/// generations), and run at most `GENERATIONS_PER_WAKING` generations.
 const WORDS_PER_WAKING: usize = 1 << 24;
 const GENERATIONS_PER_WAKING: usize = 256;
 
@@ -103,8 +104,8 @@ impl Layout {
         self.rows().saturating_mul(self.pitch())
     }
 
-    /// Where the first row starts. Before it, and after the last, lie two spare rows and the words
-    /// that shifts reach into.
+    /// The index of the first row's first word. Before the first row and after the last lies padding: spare rows, and
+    /// the words that shifts reach into.
     fn top(&self) -> usize {
         3 * self.pitch() + VECTOR
     }
@@ -118,7 +119,7 @@ impl Layout {
         }
     }
 
-    /// The window that is just the board.
+    /// The window that covers a board without its margin.
     fn whole(&self) -> Rect {
         Rect {
             left: 0,
@@ -177,7 +178,7 @@ impl Dense {
         }
     }
 
-    /// Takes another layout. If the arrays are large enough, its rows have whatever those held.
+    /// Changes to another layout. If the arrays are already large enough they are reused, and keep stale cells.
     fn reshape(&mut self, layout: Layout) -> Result<()> {
         if layout == self.layout {
             return Ok(());
@@ -235,8 +236,8 @@ impl Dense {
         bits::copy_rows(from, (to, Rows::packed(width)), width, height);
     }
 
-    /// For each board the live cells in a window on it, or those that differ from `against`, which has
-    /// the same layout.
+    /// Counts the live cells in `window` on each board. Given `against`, which must have the same layout, it counts the
+    /// cells that differ from `against` instead.
     pub(crate) fn populations(&self, window: Rect, against: Option<&Self>) -> Vec<u64> {
         let (layout, pitch) = (self.layout, self.layout.pitch());
         let [left, top] = [window.left, window.top].map(|at| (layout.margin as i64 + at) as usize);
@@ -254,7 +255,7 @@ impl Dense {
         counts
     }
 
-    /// Runs `generations`, and skips the whole rounds of a cycle. `poll` is told how many are done.
+    /// Runs `generations`, skipping whole periods once it finds a cycle. `poll` is told how many generations are done.
     pub(crate) fn advance(
         &mut self,
         generations: u64,
@@ -318,7 +319,7 @@ impl Dense {
         self.step_rows(0..self.layout.rows(), pool)
     }
 
-    /// The other rows get any cells.
+    /// Steps only `rows` by one generation. The other rows are left with arbitrary cells.
     fn step_rows(&mut self, rows: Range<usize>, pool: Option<&ThreadPool>) -> Result<()> {
         if self.next.is_empty() {
             self.next = zeroed(self.now.len())?;

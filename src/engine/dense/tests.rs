@@ -22,7 +22,7 @@ fn naive_step(board: &Board, table: &Table, wraps: bool) -> Board {
     Board::from_cells(board.width(), board.height(), cells)
 }
 
-/// The part of `board` that lies `shift` from its corner, and is dead beyond it.
+/// A `width` by `height` window on `board`, `shift` cells right and down from its corner. Cells off the board are dead.
 fn window(board: &Board, shift: isize, width: usize, height: usize) -> Board {
     let get =
         |x: usize, y: usize| board.get(x.wrapping_add_signed(shift), y.wrapping_add_signed(shift));

@@ -47,7 +47,7 @@ fn small_leaf_place(outer: usize, inner: usize) -> (usize, usize) {
 }
 
 impl HashLife {
-    /// With marks, all cells that have any state.
+    /// The cells of a leaf. With LifeHistory marks, these are all cells whose state is not 0.
     pub(super) fn leaf(&self, id: Id) -> &Leaf {
         self.store
             .leaves
@@ -94,7 +94,7 @@ impl HashLife {
         self.tree_of(|id| *self.leaf(id))
     }
 
-    /// The tree with what `cells` gives for each leaf.
+    /// Exports the tree, with `cells` supplying the contents of each leaf.
     pub(super) fn tree_of(&self, cells: impl Fn(Id) -> Leaf) -> Tree {
         let (mut builder, mut known) = (Builder::new(), HashMap::default());
         let root = self.export(self.level, self.root, &cells, &mut builder, &mut known);

@@ -7,9 +7,9 @@ use crate::quadtree::{EMPTY, Id};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keep {
-    /// The root, with no futures.
+    /// Keep only the nodes under the root, and forget all futures.
     Cells,
-    /// The root, the nodes whose futures are marked, and the futures of all that stays.
+    /// Keep the root, the nodes whose futures are marked as wanted, and the future of every node that is kept.
     WantedFutures,
 }
 
@@ -23,7 +23,7 @@ impl HashLife {
         }
         let is_wanted = |node: &Node| keep == Keep::WantedFutures && node.future & WANTED != 0;
 
-        // By level.
+        // The survivors of each table, indexed by level.
         let mut kept: Vec<Survivors> = (0..=store.top())
             .map(|level| match level {
                 _ if level == leaves => Survivors::among(store.leaves.len()),
@@ -80,7 +80,8 @@ impl HashLife {
     }
 }
 
-/// The ids of a table that stay: a bit for each, and for each word of bits how many come before it.
+/// The ids in a table that survive a collection. `bits` has a bit for each id, and `before` counts the survivors before
+/// each word of `bits`.
 #[derive(Default)]
 struct Survivors {
     bits: Vec<u32>,
@@ -105,7 +106,7 @@ impl Survivors {
         self.bits[id as usize / 32] & 1 << (id % 32) != 0
     }
 
-    /// Call this once all are added.
+    /// Works out the survivors' new ids. Call this once all survivors are added.
     fn number(&mut self) {
         let mut count: Id = 0;
         for word in &self.bits {

@@ -73,8 +73,8 @@ impl<'a> Jump<'a> {
         self.store.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Grows a table. The caller has given up its access, and the other threads do so after their
-    /// batches.
+    /// Grows the table of `level`. The caller must have released its access; the other threads release theirs when they
+    /// finish their batches.
     pub(super) fn grow(&self, level: u32) {
         self.growers.fetch_add(1, Relaxed);
         let mut store = self.store.write().unwrap_or_else(PoisonError::into_inner);

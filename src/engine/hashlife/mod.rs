@@ -108,7 +108,7 @@ pub(crate) struct HashLife {
     /// The most generations in the next jump, a power of two, and the time that it has taken so far.
     jump: u64,
     jump_time: Duration,
-    /// The generations of a jump that was dropped for now.
+    /// The length in generations of a jump that was interrupted and is to be resumed, or 0.
     unfinished: u64,
     /// The length of the longest jump begun, and the time of the last one finished.
     longest_jump: u64,
@@ -144,7 +144,7 @@ impl HashLife {
         self.store.bytes()
     }
 
-    /// The generations of a jump that is begun and not finished, or 0.
+    /// The length in generations of the unfinished jump, or 0 if there is none.
     pub(crate) fn unfinished_jump(&self) -> u64 {
         self.unfinished
     }
@@ -200,8 +200,8 @@ impl HashLife {
         (self.jump_time, self.collections) = (Duration::ZERO, 0);
     }
 
-    /// Short futures serve only jumps of the length that made them, so they go when the jumps
-    /// outgrow them, unless they are too few to matter.
+    /// Drops the short futures when a jump is longer than any before it, since they serve only jumps of the length that
+    /// made them. A table that is too small to matter is kept.
     fn drop_stale_futures(&mut self, generations: u64) {
         let is_longest = generations > self.longest_jump;
         self.longest_jump = self.longest_jump.max(generations);
@@ -211,7 +211,8 @@ impl HashLife {
         }
     }
 
-    /// The bytes at which a jump stops: first to start marking, and then to collect.
+    /// The memory use at which a jump is interrupted. At the lower threshold marking starts, and at the full `memory`
+    /// garbage is collected.
     fn allowance(&self, memory: usize) -> usize {
         match self.marking {
             true => memory,

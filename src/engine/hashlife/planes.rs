@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::support::hash::HashMap;
 
 impl HashLife {
-    /// One whose leaves have a plane for each kind of mark that a run changes or heeds.
+    /// An engine for LifeHistory, whose leaves have a plane for each kind of mark that a run reads or changes.
     pub(crate) fn with_marks(rule: &Rule) -> Self {
         Self {
             store: Store::new(Some(rule.touching())),
@@ -26,10 +26,10 @@ impl HashLife {
     /// Like [`load`](Self::load), with the live cells, the envelope, the cells of the start and the walls.
     pub(crate) fn load_planes(&mut self, trees: [&Tree; 4], memory: usize) -> Result<(), Stop> {
         self.restart();
-        // A plain tree gives all four the same leaves and the same size.
+        // Load the four trees into one engine without marks first, to give them the same leaf format and root level.
         let (mut plain, mut roots) = (Self::new(&Rule::default()), [(BASE_LEVEL, EMPTY); 4]);
         for (root, tree) in roots.iter_mut().zip(trees) {
-            // With no limit, no collection takes the roots so far.
+            // Load with no memory limit, so that no garbage collection frees the roots that are already loaded.
             plain.load(tree, usize::MAX)?;
             *root = plain.root();
             if plain.store.is_full(memory) {

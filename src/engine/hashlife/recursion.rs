@@ -23,24 +23,24 @@ use crate::rule::table::Neighbourhood;
 /// The most nodes in a batch. What a larger one touches would not stay in the cache.
 const BATCH: usize = 128;
 
-/// A level's lists: a batch, its futures, its nines, and which of those are unknown.
+/// The stack space that each level needs: for a batch, its futures, its nines, and the list of unknown nines.
 const STACK_PER_LEVEL: usize = (1 + 1 + 9 + 9) * BATCH;
 
 /// How many futures are worked out between two checks of the clock and the memory.
 const FUTURES_PER_CHECK: usize = 256;
 
-/// A resumed jump first retraces its way to where it was dropped. It then runs at least this many
-/// times as long as that took, so that it makes progress.
+/// A resumed jump first retraces its way to where it was interrupted. It then runs at least this many times as long as
+/// the retracing took, so that it makes progress.
 const WORK_PER_RETURN: u32 = 24;
 
-/// What a thread works with.
+/// One thread's scratch space and reserved ids.
 #[derive(Default)]
 pub(super) struct Workspace {
     stack: Vec<Id>,
-    /// What is about to be looked up.
+    /// The nodes and the leaves whose ids are about to be looked up.
     keys: Vec<Quarters>,
     leaves: Vec<Leaf>,
-    /// By level.
+    /// This thread's reserved ids for each table, indexed by level.
     pub(super) reserved_ids: Vec<ReservedIds>,
 }
 
@@ -59,7 +59,7 @@ pub(super) struct JumpWorker<'a, 'b> {
     unchecked: usize,
 }
 
-/// Which futures are asked for: those of nodes at `level`, so many generations on.
+/// The futures that are asked for: those of nodes at `level`, after `generations`.
 #[derive(Clone, Copy)]
 struct Goal {
     level: u32,
@@ -67,7 +67,7 @@ struct Goal {
 }
 
 impl Goal {
-    /// The table that holds them.
+    /// The table that holds these futures.
     #[inline(always)]
     fn table(self) -> u32 {
         let is_short = self.generations < 1 << (self.level - 2);
@@ -88,7 +88,7 @@ fn store<'a>(access: &'a Option<Access>) -> &'a Store {
     access.as_ref().expect("a working thread has access")
 }
 
-/// The first `len` of `list`, to be overwritten.
+/// The first `len` elements of `list`, which grows if need be, for use as scratch space.
 #[inline(always)]
 fn scratch<T: Zeroable + Clone>(list: &mut Vec<T>, len: usize) -> &mut [T] {
     if list.len() < len {
@@ -138,8 +138,8 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         store(&self.access).nodes(level).shared()
     }
 
-    /// Replaces each node with its middle half, up to a quarter of its side in generations later.
-    /// If `contended`, other threads want the same futures.
+    /// Replaces each node in `ids` with its middle half, `goal.generations` later (at most a quarter of its side).
+    /// `contended` says that other threads want the same futures.
     #[inline(always)]
     fn advance(
         &mut self,
@@ -178,8 +178,8 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         Ok(())
     }
 
-    /// Claims and works out, batch by batch, the futures at the places `waiting` in `ids`. If other
-    /// threads have claimed them all, it joins those.
+    /// Claims and works out, batch by batch, the futures of the `ids` whose indices are in `waiting`. If other threads
+    /// have claimed them all, this thread joins in on their work.
     #[inline(always)]
     fn work_through(
         &mut self,
@@ -384,7 +384,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         self.look_up_leaves(ids);
     }
 
-    /// The same with marks.
+    /// Like `step_leaves`, for leaves that are stacks of LifeHistory planes.
     #[inline(never)]
     fn step_stacks(&mut self, ids: &mut [Id], generations: u8, walls_reach: Neighbourhood) {
         let (store, count) = (store(&self.access), ids.len());
@@ -404,7 +404,7 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         self.look_up(LEAF_LEVEL, ids);
     }
 
-    /// The ids of those in `leaves`.
+    /// Fills `ids` with the ids of the leaves in `self.leaves`, adding any new ones to the table.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn look_up_leaves(&mut self, ids: &mut [Id]) {

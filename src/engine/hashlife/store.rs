@@ -13,16 +13,16 @@ pub(super) const SHORT: u32 = 0;
 
 pub(super) struct Store {
     pub(super) leaves: IdTable<Leaf>,
-    /// With marks, the cells that a wall kills around it.
+    /// The neighbourhood in which a wall kills cells, or `None` if the store keeps no LifeHistory marks.
     pub(super) walls_reach: Option<Neighbourhood>,
-    /// The pseudo-level that names `leaves`. With marks, the stacks of planes lie between it and the base level.
+    /// The pseudo-level that names `leaves`. With marks it is one lower, to leave a level for the stacks of planes.
     pub(super) leaf_table: u32,
-    /// From the one above `leaf_table` up.
+    /// The node tables, one for each level from `leaf_table + 1` up.
     pub(super) levels: Vec<IdTable<Node>>,
     /// Futures of fewer generations than a node's full one, each in a node whose "quarters" are a
     /// [`short_key`].
     pub(super) short: IdTable<Node>,
-    /// Of the nodes that have been counted since ids last changed.
+    /// The populations of the nodes that have been counted since ids last changed.
     pub(super) populations: Mutex<Populations>,
 }
 
@@ -39,8 +39,8 @@ impl Clone for Store {
     }
 }
 
-/// A node and its level, how many generations on, and whether from an odd one under a rule where
-/// that matters. The empty node keeps the empty key, whose future is known.
+/// The key of a short future. It packs the node, its level, the generations to go, and whether they start from an odd
+/// generation (under rules where that matters). The empty node gets the empty key, whose future is known.
 #[inline(always)]
 pub(super) fn short_key(id: Id, level: u32, generations: u64, from_odd: bool) -> Quarters {
     let (low, high) = (generations as u32, (generations >> 32) as u32);

@@ -24,7 +24,8 @@ use crate::support::simd::prefetch;
 /// Garbage must be collected soon after a table has this many entries, or the ids outgrow the slots.
 pub(super) const CAPACITY: usize = 1 << 28;
 
-/// What a node has in place of a future: a thread is working it out, two or more are, or none is.
+/// Placeholders for a future that is not known. `CLAIMED`: one thread is working it out. `JOINED`: several threads are.
+/// `UNKNOWN`: no thread is.
 pub(super) const CLAIMED: Id = 1 << 30;
 pub(super) const JOINED: Id = CLAIMED + 1;
 pub(super) const UNKNOWN: Id = CLAIMED + 2;
@@ -125,7 +126,7 @@ unsafe impl Entry for Leaf {
 /// The bit that marks a slot as taken.
 const TAKEN: u32 = 1 << 31;
 
-/// Searches start at multiples of this, and 98 in 100 find their entry within so many slots.
+/// The slots in a bucket. A search starts at the front of a bucket, and 98% find their entry within that bucket.
 const BUCKET: usize = 4;
 
 const FEWEST_SLOTS: usize = 128;
@@ -140,7 +141,7 @@ pub(super) struct ReservedIds(Range<Id>);
 /// The table must grow before it takes another entry.
 pub(super) struct NoRoom;
 
-/// On a cache line of its own, so that writing it does not slow those who read its neighbours.
+/// A counter on its own cache line, so that writing it does not slow the threads that read the fields beside it.
 #[repr(align(64))]
 struct Counter(AtomicUsize);
 
@@ -148,9 +149,9 @@ struct Counter(AtomicUsize);
 /// addressed and at most half full. A slot holds an id in its low bits and part of the hash in the
 /// rest, so a search hardly ever reads an entry that it does not want.
 pub(super) struct IdTable<T: Entry> {
-    /// By id, half as many as slots. The first is the empty one, and the unused are zero like it.
+    /// The entries by id, half as many as there are slots. Entry 0 is the empty square, and unused entries are zero.
     entries: SharedSlab<T>,
-    /// A power of two of them; 0 is a free slot.
+    /// The index. Its length is a power of two, and 0 marks a free slot.
     slots: SharedSlab<u32>,
     /// The ids below this are in use or reserved.
     issued: Counter,
@@ -177,14 +178,14 @@ impl<T: Entry> IdTable<T> {
         self.issued.0.load(Relaxed)
     }
 
-    /// Counts a nearly full index at its next size, since a search cannot stop it from growing.
+    /// The memory in use. A nearly full index counts at double its size, since a search may force it to grow.
     pub(super) fn bytes(&self) -> usize {
         let is_nearly_full = self.len() > self.entries.len() / 16 * 15;
         let slots = self.slots.len() << u8::from(is_nearly_full);
         self.entries.bytes_of(self.len()) + slots * size_of::<u32>()
     }
 
-    /// All the entries, the unused among them.
+    /// All entries whose ids have been issued, including those that are reserved but unused.
     pub(super) fn entries(&mut self) -> &mut [T] {
         let len = self.len();
         &mut self.entries.get_mut()[..len]
@@ -215,7 +216,7 @@ impl<T: Entry> IdTable<T> {
         }
     }
 
-    /// Makes room, if there is none.
+    /// Grows the table if it is full.
     pub(super) fn grow(&mut self) {
         if self.len() == self.entries.len() {
             self.reindex();
@@ -328,7 +329,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         Ok(())
     }
 
-    /// The slot where the search for `hash` starts, and what a slot holds besides the id.
+    /// The slot where the search for `hash` starts, and the *tag*: the bits that its slot holds besides the id.
     #[inline(always)]
     fn place(self, hash: u64) -> (usize, u32) {
         (
@@ -337,11 +338,11 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         )
     }
 
-    /// `at` is from `place`.
+    /// The bucket that starts at slot `at`, which comes from `place`.
     #[inline(always)]
     fn bucket(self, at: usize) -> &'a [AtomicU32; BUCKET] {
         let at = at & (self.slots.len() - BUCKET);
-        // SAFETY: there are at least `BUCKET` slots, and the mask leaves so many from `at` on.
+        // SAFETY: there are at least `BUCKET` slots, and the mask leaves at least `BUCKET` slots from `at` on.
         unsafe { &*self.slots.as_ptr().add(at).cast() }
     }
 
@@ -368,7 +369,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         reserved: &mut ReservedIds,
     ) -> Result<Id, NoRoom> {
         let (mut at, tag) = self.place(hash);
-        // In a bucket with no slot of this tag, go straight to the first free one.
+        // If no slot in the bucket has this tag, skip straight to the first free slot.
         let slots = self.bucket(at).each_ref().map(|slot| slot.load(Relaxed));
         if slots.iter().fold(true, |none, slot| {
             none & ((slot ^ tag) as usize >= self.entries.len())
@@ -393,7 +394,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
         }
     }
 
-    /// `None` if another thread took the slot first.
+    /// Adds an entry for `key` in the free `slot`. Returns `None` if another thread took the slot first.
     ///
     /// # Safety
     /// As for [`ids`](Self::ids).
@@ -421,7 +422,7 @@ impl<'a, T: Entry> SharedTable<'a, T> {
             return Ok(None);
         }
         reserved.0.start += 1;
-        // The exchange waits for the entry's cache line, so fetch a later one's now.
+        // The compare-exchange above waits for the new entry's cache line, so prefetch the line of a later entry.
         self.entries
             .get(id as usize + 8)
             .inspect(|&entry| prefetch(entry));
@@ -444,7 +445,8 @@ impl<'a, T: Entry> SharedTable<'a, T> {
 impl<'a> SharedTable<'a, Node> {
     #[inline(always)]
     pub(super) fn future(self, id: Id) -> &'a AtomicU32 {
-        // SAFETY: while the table is shared, a future is reached in no other way, but to add its node.
+        // SAFETY: while the table is shared, a future is accessed only through this atomic, except when its node is
+        // added.
         unsafe { AtomicU32::from_ptr(&raw mut (*self.entries[id as usize].get()).future) }
     }
 }

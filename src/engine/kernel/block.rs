@@ -27,7 +27,7 @@ impl Words {
 pub(super) struct Advance<'a> {
     pub(super) instructions: InstructionSet,
     pub(super) block: &'a mut Words,
-    /// The bands that count: 8, or 4 of a folded block, whose top and bottom wrap around.
+    /// The number of bands to step: 8, or 4 for a folded block, whose top and bottom wrap around.
     pub(super) lanes: usize,
     pub(super) generations: u8,
 }
@@ -64,9 +64,10 @@ impl<G: Gates> Job for (Advance<'_>, &G) {
 
 #[inline(always)]
 fn step<V: Lanes>(rows: &mut [[u64; 8]; 8], lanes: usize, gates: &impl Gates) {
-    // The rows are replaced as it goes, so those that the next register needs are kept.
+    // The rows are overwritten in place, so save the old rows that a later register needs.
     let first_top = V::load(&rows[0]);
-    // Any row will do above a whole block, and its true last one is only just being computed.
+    // A folded block wraps, so its last band lies above its first. Above a whole block any row will do, and the true
+    // last row is avoided because it is only just being computed.
     let last = if lanes == 8 { 0 } else { lanes - V::COUNT };
     let mut bottom_before = V::load(&rows[7][last % 8 / V::COUNT * V::COUNT..]);
     for first in (0..8).step_by(V::COUNT).take_while(|&first| first < lanes) {

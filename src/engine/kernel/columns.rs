@@ -1,7 +1,7 @@
-//! Looks down the columns of a dense array, to compare them or to count their cells.
+//! Works down the columns of a dense array, to compare two arrays or to count cells.
 //!
-//! Cells are counted as the kernel counts neighbours: with a word for each binary digit. Many rows so
-//! become a few, and only those are counted bit by bit.
+//! Cells are counted as the kernel counts neighbours: with a word for each binary digit. That reduces many rows to a
+//! few words, and only those words need their bits counted.
 
 use super::rows::add;
 use super::{Kernel, VECTOR};
@@ -17,11 +17,11 @@ type Digits = [[u64; VECTOR]; DIGITS];
 /// Boards that lie side by side in rows of whole vectors, and their populations so far.
 pub(in crate::engine) struct BoardCount<'a> {
     pub(in crate::engine) rows: &'a [u64],
-    /// With these, the cells that differ from them are counted.
+    /// If given, the cells that differ between `rows` and `against` are counted in place of the live cells.
     pub(in crate::engine) against: Option<&'a [u64]>,
     /// The words in a row.
     pub(in crate::engine) pitch: usize,
-    /// The first column that counts, how many do, and how far apart the boards are.
+    /// The first column to count, the columns to count on each board, and the distance from one board to the next.
     pub(in crate::engine) left: usize,
     pub(in crate::engine) width: usize,
     pub(in crate::engine) spacing: usize,
@@ -33,7 +33,7 @@ impl Kernel {
         self.instructions.run(count);
     }
 
-    /// Fills `columns`, which is as long as a row, with where two arrays differ in any row.
+    /// Fills `columns`, which is as long as a row, with a bit for each column in which the two arrays differ.
     pub(in crate::engine) fn differing_columns(&self, arrays: [&[u64]; 2], columns: &mut [u64]) {
         self.instructions.run(Compare(arrays, columns));
     }
@@ -102,7 +102,7 @@ impl BoardCount<'_> {
         }
     }
 
-    /// If all words have their boards at the same places, a whole vector is counted at once.
+    /// Counts a whole vector at once. This needs the boards to lie at the same bit positions in every word.
     #[inline(always)]
     fn count_by_vector(&mut self, sums: &[Digits]) {
         let in_a_word = 64 / self.spacing;

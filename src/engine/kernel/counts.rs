@@ -15,7 +15,7 @@ pub(super) struct Square<V> {
 }
 
 impl<V: Lanes> Square<V> {
-    /// Those of the middle two of four rows, which share the terms of those two.
+    /// The squares around the middle two of four rows. Both squares share the terms for those two rows.
     #[inline(always)]
     pub(super) fn two([a, b, c, d]: &[Triples<V>; 4]) -> [Self; 2] {
         [
@@ -69,14 +69,14 @@ impl<F: Fate> Gates for BySquare<F> {
     }
 }
 
-/// Any such rule, as an exclusive or of five terms: for 1, twos, fours, twos & fours, and eights. Each
-/// is ANDed with some function of the cell and the ones. There are only 16 of those, so all are worked
-/// out, and the rule picks from them by address, which takes no gate.
+/// Any rule that depends only on counts, as an exclusive or of five terms in the bits of the square's total: 1, twos,
+/// fours, twos & fours, and eights. Each term is ANDed with a function of the cell and the ones bit. There are only 16
+/// such functions, so all are worked out, and the rule picks from them by index, which takes no gate.
 #[derive(Clone)]
 pub(super) struct Counts {
-    /// Each function is the exclusive or of those of cell, ones, and cell & ones that have a bit here.
+    /// Each term's function. Bits 0 to 2 say whether cell, ones, and cell & ones are part of its exclusive or.
     functions: [u8; 5],
-    /// All ones where the opposite of that is meant.
+    /// For each term, all ones if its function is inverted, and otherwise 0.
     inversions: [u64; 5],
 }
 

@@ -22,8 +22,8 @@ pub(in crate::engine) struct Borders {
 /// Rows to step. They are as long as those of `borders`, which is a whole number of vectors.
 pub(in crate::engine) struct Chunk<'a> {
     pub(in crate::engine) borders: &'a Borders,
-    /// Has a row above and below the chunk. Beyond those, two more rows and a vector must be
-    /// readable, whatever they hold.
+    /// The cells to read, which include a row above and a row below the chunk. Beyond those, two more rows and a vector
+    /// must be readable, whatever they hold.
     pub(in crate::engine) from: &'a [u64],
     /// Where the row above the chunk starts in `from`.
     pub(in crate::engine) start: usize,
@@ -57,7 +57,7 @@ impl<const WITHIN: bool, G: Gates> Job for StepChunk<'_, WITHIN, G> {
     const NEEDS_VECTORS: bool = G::NEEDS_VECTORS;
     type Output = ();
 
-    /// One register at a time, or the sums of four rows would not stay in registers.
+    /// Steps one register at a time, because otherwise the sums of four rows would not stay in registers.
     #[inline(always)]
     fn run<V: Lanes>(self) {
         self.step::<V::Register>();
@@ -102,7 +102,7 @@ impl<const WITHIN: bool, G: Gates> StepChunk<'_, WITHIN, G> {
             };
             // Most vectors of a wide board have no border to fetch cells for.
             let wraps = borders.across.is_some();
-            // Other rules have fewer loops, to keep the build short.
+            // Only Life gets loops for a single wrapping border, to keep the build short.
             match (
                 wraps && column.firsts.nonzero() != 0,
                 wraps && column.lasts.nonzero() != 0,
@@ -127,10 +127,10 @@ const BESIDE: usize = 2;
 struct Column<'a, const WITHIN: bool, V> {
     /// The rows, from one word before the first.
     own: &'a [u64],
-    /// The same, offset by the whole words in `Borders::across`, to fetch cells that wrap around.
+    /// Like `own`, but offset by the whole words in `Borders::across`, to fetch cells that wrap around.
     west: &'a [u64],
     east: &'a [u64],
-    /// The bits of that distance that are left over.
+    /// The remainder of `Borders::across` after its whole words, in bits.
     bits_across: u32,
     /// The vector's first word in the top row, and the words from row to row.
     first: usize,
@@ -141,8 +141,8 @@ struct Column<'a, const WITHIN: bool, V> {
 }
 
 impl<const WITHIN: bool, V: Lanes> Column<'_, WITHIN, V> {
-    /// Goes down two rows at a time, and reads and adds up each once. `FIRSTS` and `LASTS` say
-    /// which borders wrap.
+    /// Steps the column two rows at a time, reading and summing each row once. `FIRSTS` and `LASTS` say which borders
+    /// wrap.
     #[inline(always)]
     fn step<const FIRSTS: bool, const LASTS: bool>(&self, to: &mut [u64], gates: &impl Gates) {
         let (mut at, pitch) = (self.first, self.pitch);

@@ -14,7 +14,7 @@ use crate::support::simd::{Job, Lanes};
 #[repr(C, align(64))]
 pub(in crate::engine) struct Leaf([[u64; 4]; 4]);
 
-/// The places of the planes of a leaf with marks. The others all lie within `EVER`.
+/// The indices of the planes in a leaf with LifeHistory marks. The cells of every other plane are also in `EVER`.
 pub(in crate::engine) const LIVE: usize = 0;
 pub(in crate::engine) const EVER: usize = 1;
 pub(in crate::engine) const START: usize = 2;
@@ -50,7 +50,7 @@ impl Kernel {
         })
     }
 
-    /// The same for each plane of leaves with marks, where `None` is an empty one.
+    /// Like `step_leaves`, for each plane of leaves with LifeHistory marks. `None` stands for an empty plane.
     pub(in crate::engine) fn step_planes(
         &self,
         planes: [Option<[&Leaf; 4]>; 4],
@@ -125,7 +125,7 @@ impl Job for StepPlanes<'_> {
     }
 }
 
-/// The cells that have one of `cells` within `reach`, which has the four sides and perhaps pairs of corners.
+/// The cells next to any of `cells`. `reach` says which neighbours count: the four sides, and perhaps opposite corners.
 #[inline(always)]
 fn beside<V: Lanes>(cells: &Block<V>, reach: Neighbourhood) -> Block<V> {
     let falling = V::splat(u64::from(reach & bit_at(1, 1) != 0).wrapping_neg());

@@ -1,8 +1,8 @@
-//! Rules that go by the number of neighbours, but for a few of Hensel's letters.
+//! Rules that depend only on the number of neighbours, except for a few of Hensel's letters.
 //!
-//! A letter names an arrangement of so many live neighbours, in any orientation. Once their number is
-//! known, a few gates tell one letter from the others. The cells that have a changed letter get the
-//! opposite of what the count alone would give.
+//! A letter names an arrangement of a given number of live neighbours, in any orientation. Once that number is known, a
+//! few gates tell one letter from the others. A cell that has a changed letter gets the opposite of the state that the
+//! count alone would give.
 
 use super::counts::{Fate, Square};
 use super::rows::{Gates, Triples, eight};
@@ -10,11 +10,11 @@ use crate::rule::hensel;
 use crate::rule::table::{CENTRE, FULL, Table, neighbours};
 use crate::support::simd::Lanes;
 
-/// A letter whose fate is not that of its count.
+/// A letter for which the rule gives the opposite of what the neighbour count alone would give.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Change {
-    /// For the cell, and the three low bits of the square's total: all ones where that is 1. The
-    /// totals 8 and 9 then look like 0 and 1, but with another cell.
+    /// What to match: the cell's state and the three low bits of the square's total, each spread over a whole word. The
+    /// totals 8 and 9 look like 0 and 1 in three bits, but the cell's state tells them apart.
     square: [u64; 4],
     count: u8,
     letter: char,
@@ -36,7 +36,7 @@ impl Change {
         }
     }
 
-    /// All that turn `base` into `table`. `None` if the two differ by more than whole letters.
+    /// The changes that turn `base` into `table`. `None` if the two differ by anything but whole letters.
     pub(super) fn between(base: &Table, table: &Table) -> Option<Vec<Self>> {
         let of = |block| {
             Some(Self::new(
@@ -54,10 +54,10 @@ impl Change {
         (0..=FULL).all(is_whole).then_some(changes)
     }
 
-    /// The cells that it applies to, in two rows.
+    /// The cells in two rows that this change applies to.
     #[inline(always)]
     fn cells<V: Lanes>(&self, squares: [Square<V>; 2], rows: &[[V; 3]; 4]) -> [V; 2] {
-        // From 5 neighbours on, a letter is that of the dead ones.
+        // With 5 or more live neighbours, the letter describes the arrangement of the dead neighbours.
         let shaped: [V; 2] = match self.count > 4 {
             true => have_letter(
                 8 - self.count,
@@ -78,7 +78,7 @@ impl Change {
         ]
     }
 
-    /// The cells that have another state or count.
+    /// The cells whose state or neighbour count does not match this change.
     #[inline(always)]
     fn others<V: Lanes>(&self, square: Square<V>) -> V {
         let ([ones, twos, fours, _], wanted) = (square.total(), &self.square);
@@ -140,7 +140,7 @@ macro_rules! letters {
     };
 }
 
-// As in `named`, these were found by a search, and a test holds each to its letter. The last is 4z.
+// As in `named`, a search found these formulas, and a test checks each against its letter. The last arm is 4z.
 letters! {
     |[nw, n, ne, w, e, sw, s, se]|
     (1, 'c') => ((ne ^ sw) | se) | nw,

@@ -29,7 +29,8 @@ impl Fate for Life {
             ..
         }: Square<V>,
     ) -> V {
-        // One or two singles need one pair. Three need none, and none need two.
+        // The total must be 3, or 4 with a live centre. So one or two singles need one pair, three singles need no
+        // pair, and no singles need two pairs.
         let right_number = pairs.mixed ^ singles.odd.and_not(singles.mixed);
         (singles.odd | cell).and_not(pairs.odd ^ singles.mixed) & right_number
     }
@@ -60,7 +61,8 @@ pub(super) fn advance<V: Lanes>(mut rows: Block<V>, generations: u8) -> Block<V>
         return eight!(i => rows[i].shl(generations.into()));
     }
     let mut left = generations;
-    // Rows change registers in each generation, and a shorter loop would keep moving them back.
+    // Unrolled, because the rows move to other registers in each generation, and a shorter loop would keep moving them
+    // back.
     while left >= 4 {
         (rows, left) = (step(&step(&step(&step(&rows)))), left - 4);
     }
@@ -82,7 +84,7 @@ fn step<V: Lanes>(rows: &Block<V>) -> Block<V> {
     })
 }
 
-/// The next states of the middle two of four rows, which share the sum of their own sums.
+/// The next states of the middle two of four rows. The sum of those two rows is computed once for both.
 #[inline(always)]
 fn next_two<V: Lanes>([above, upper, lower, below]: &[Triples<V>; 4]) -> [V; 2] {
     if const { !V::HAS_TERNARY } {

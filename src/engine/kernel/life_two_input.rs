@@ -51,7 +51,7 @@ pub(super) fn advance_middle<V: Lanes>(rows: Block<V>, generations: u8) -> Block
     regroup(advance(most, generations.min(8)))
 }
 
-/// The same rows with `TO` in each lane, centred on the same middle. Rows that `from` lacks are empty.
+/// Redistributes the rows so that each lane holds `TO`, keeping the same middle. Rows that `from` lacks are empty.
 #[inline(always)]
 fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FROM]) -> [W; TO] {
     let mut words = [[0; 8]; FROM];
@@ -69,7 +69,7 @@ fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FRO
     to
 }
 
-/// One generation of an even number of rows, between the sums of those above and below them.
+/// Steps an even number of rows by one generation, given the sums of the row `above` them and the row below (`end`).
 #[inline(always)]
 fn step_rows<V: Lanes, const N: usize>(mut above: Sum<V>, mut rows: [V; N], end: Sum<V>) -> [V; N] {
     if const { V::Half::COUNT < V::COUNT } {
@@ -101,7 +101,8 @@ fn step_rows<V: Lanes, const N: usize>(mut above: Sum<V>, mut rows: [V; N], end:
     rows
 }
 
-/// The next states of two rows, from the sums of those and of the rows around them.
+/// The next states of rows `upper` and `lower`, given the sums of four rows: the one above, these two and the one
+/// below.
 #[inline(always)]
 pub(super) fn next_two<V: Lanes>(upper: V, lower: V, [a, b, c, d]: [[V; 2]; 4]) -> [V; 2] {
     let [a, b, c, d] = [
@@ -165,7 +166,7 @@ impl<V: Lanes> Sum<V> {
 #[inline(always)]
 fn next_state<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) -> V {
     let singles = Sum::of([own.odd, partner.odd, third.odd]);
-    // One or two singles need one pair. Three need none, and none need two.
+    // One or two singles need one pair, three singles need no pair, and no singles need two pairs.
     let wrong_parity = (own.pair() ^ partner.pair()) ^ third.pair() ^ singles.mixed;
     // Where the parity is right, this tells one pair from three, and two from none.
     let right_number = (singles.mixed | third.mixed) ^ (own.pair() & partner.pair());

@@ -1,7 +1,7 @@
 //! Remembers what [patches](super::patches) have become.
 //!
-//! A tile sleeps only if all in it has a period that divides 8. Spaceships and other oscillators keep it awake,
-//! but they go through the same few patches for ever.
+//! A tile sleeps only if everything in it has a period that divides 8. Spaceships and other oscillators keep a tile
+//! awake, but they go through the same few patches for ever.
 
 use super::Stride;
 use crate::support::hash::{mix, scramble};
@@ -17,10 +17,10 @@ struct Entry {
     middle: u64,
 }
 
-/// More would not stay in the cache, and a step is quicker than a trip to memory.
+/// A larger memo would not stay in the cache, and stepping a patch is quicker than a cache miss.
 const MOST_ENTRIES: usize = 1 << 14;
 
-/// Each patch has one place, where it replaces the last.
+/// A direct-mapped cache: each patch hashes to one entry, and replaces whatever was there.
 #[derive(Default)]
 pub(in crate::engine) struct Memo {
     entries: Vec<Entry>,
@@ -37,7 +37,7 @@ impl Clone for Memo {
 impl Memo {
     pub(in crate::engine) const BYTES_PER_ENTRY: usize = size_of::<Entry>();
 
-    /// Makes room for about so many entries. If it grows, it forgets all.
+    /// Makes room for about `entries` entries. Growing the memo empties it.
     pub(in crate::engine) fn reserve(&mut self, entries: usize) {
         let entries = entries.clamp(1, MOST_ENTRIES).next_power_of_two();
         if entries > self.entries.len() {
@@ -52,7 +52,7 @@ impl Memo {
         (differing == 0 && entry.stride == Some(stride)).then_some(entry.middle)
     }
 
-    /// True one time in eight. It follows no rhythm, since that might be the rhythm of the sweeps.
+    /// True one time in eight, at random, since a regular interval might fall into step with the sweeps.
     #[inline(always)]
     pub(super) fn is_due_to_learn(&mut self) -> bool {
         self.chances += 1;

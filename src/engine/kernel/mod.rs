@@ -164,7 +164,7 @@ impl Kernel {
         }
     }
 
-    /// Only the first `lanes` of the block count.
+    /// Steps a block in memory. Only its first `lanes` bands need come out right.
     #[inline(never)]
     fn advance_words(&self, block: &mut Words, lanes: usize, stride: Stride, clip: Option<&Clip>) {
         let is_uneven = self.alternates || clip.is_some_and(|clip| clip.walled);

@@ -1,7 +1,7 @@
 //! A circuit for each rule that has a name, so that the compiler makes a loop of just its gates.
 //!
-//! Each formula is the shortest that a random search found, where a term that recurs counts once. They
-//! are not for reading: a test holds each to its rule on all 512 neighbourhoods.
+//! Each formula is the shortest that a random search found, counting a repeated term once. The formulas are not meant
+//! to be read: a test checks each against its rule on all 512 neighbourhoods.
 
 use super::counts::{BySquare, Fate, Square};
 use super::letters::have_letter;

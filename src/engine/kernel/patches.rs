@@ -23,7 +23,7 @@ const ALL: u64 = 0x007f_7f7f_7f7f_7f7f;
 const FIRST_ROW: u64 = 0x7f;
 const FIRST_COLUMN: u64 = ALL & EACH_BYTE;
 
-/// A bit that stands for no square, and tells how the tile was last stepped.
+/// A spare bit, which stands for no square. It is set if the tile was last stepped whole.
 const STEPPED_WHOLE: u64 = 0x80;
 
 impl Squares {
@@ -57,7 +57,8 @@ impl Squares {
 pub(in crate::engine) struct Changes<'a> {
     pub(in crate::engine) from: &'a [Squares],
     pub(in crate::engine) to: &'a mut [Squares],
-    /// Whether squares may sleep. What they hold is valid only for the stride of the last such sweep.
+    /// Whether this sweep has the same stride as the last one from this phase. Only then may squares sleep, since a
+    /// sleeping square's cells are valid for one stride only.
     pub(in crate::engine) is_same_stride: bool,
     pub(in crate::engine) memo: &'a mut Memo,
 }
@@ -129,8 +130,8 @@ impl<const SOUTH_EAST: bool, R: FnMut([u32; 4], u8)> Job for StepPatches<'_, SOU
             let last = std::mem::take(&mut writer.changes[tile]);
             let awake = Squares::awake::<SOUTH_EAST>(visit.map(|id| changes.from[id as usize]));
             let may_sleep = changes.is_same_stride && last != Squares::EDITED && clip.is_none();
-            // A busy tile that was stepped whole gets another try only now and then. Each try teaches the memo
-            // a patch, so in time it knows all that recur.
+            // A busy tile that was last stepped whole is tried square by square only now and then. Each try adds
+            // patches to the memo, which so learns all the recurring ones in time.
             let is_chaos =
                 last.0 & STEPPED_WHOLE != 0 && awake.count_ones() as usize > 2 * writer.most_new;
             let is_worth_trying = may_sleep && (!is_chaos || writer.memo.is_due_to_learn());
@@ -148,7 +149,7 @@ impl<const SOUTH_EAST: bool, R: FnMut([u32; 4], u8)> Job for StepPatches<'_, SOU
     }
 }
 
-/// Writes squares into the tiles: those that the memo knows at once, and the others when their batch is full.
+/// Writes stepped squares into the tiles: at once if the memo knows the patch, and otherwise when the batch is full.
 struct Writer<'a> {
     kernel: &'a Kernel,
     stride: Stride,
@@ -163,7 +164,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Returns false if it is quicker to step the tile whole.
+    /// Steps the `awake` squares of a tile. Gives up, and returns false, if stepping the tile whole would be quicker.
     #[inline(always)]
     fn step_squares<V: Lanes>(&mut self, rows: &Block<V>, awake: u64, tile: usize) -> bool {
         let squares = Words::of(&transposed(*rows)).0;
@@ -233,7 +234,7 @@ impl Writer<'_> {
     }
 }
 
-/// Returns whether that changed any cell.
+/// Writes `cells` into one square of `tile`, and returns whether any cell changed.
 #[inline(always)]
 fn write_square(tile: &mut Tile, square: u32, cells: u64) -> bool {
     let (band, left, mut changed) = (square as usize / 8 % 8, square % 8 * 8, 0);

@@ -46,7 +46,7 @@ pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> [V; 2] {
         let ones = V::ternary::<0x96>(a, b, c);
         [ones, V::ternary::<0xd4>(b, c, ones)]
     } else {
-        // No more gates than the majority, and `life_two_input` wants to know if the three are mixed.
+        // This takes no more gates than a majority function, and `life_two_input` needs `mixed` anyway.
         let (ones, mixed) = (a ^ b ^ c, (a ^ b) | (a ^ c));
         [ones, ones ^ mixed]
     }
@@ -66,7 +66,7 @@ pub(super) struct Triples<V> {
     pub(super) cells: [V; 3],
     /// How many of the three live: `[ones, twos]`.
     pub(super) sum: [V; 2],
-    /// Whether the neighbours are simply the bits beside each cell. The compiler knows this.
+    /// Whether the neighbours are simply the bits beside each cell. After inlining this is a compile-time constant.
     pub(super) is_along: bool,
 }
 
@@ -114,9 +114,9 @@ impl<V: Lanes> Triples<V> {
 /// How many of three cells live.
 #[derive(Clone, Copy)]
 pub(super) struct Sum<V> {
-    /// One or three.
+    /// Set where one or three of the cells live.
     pub(super) odd: V,
-    /// One or two.
+    /// Set where one or two of the cells live.
     pub(super) mixed: V,
 }
 
@@ -130,14 +130,14 @@ impl<V: Lanes> Sum<V> {
         Self { odd, mixed }
     }
 
-    /// Two or three.
+    /// Set where two or three of the cells live.
     #[inline(always)]
     pub(super) fn pair(self) -> V {
         self.odd ^ self.mixed
     }
 }
 
-/// A form of a rule as a type, so that each gets a loop of its own.
+/// One form of a rule's circuit. Each form is a type, so that it gets a compiled loop of its own.
 pub(super) trait Gates {
     const IS_LIFE: bool = false;
 
@@ -155,8 +155,8 @@ pub(super) trait WithGates {
     fn run<G: Gates>(self, gates: &G) -> Self::Output;
 }
 
-/// A block with few live bands, such as a lone glider's, with one half laid on the other. For up to 4
-/// generations it can be stepped so, in half the time.
+/// A block with few live bands, such as a lone glider's, with its lower half laid over its upper half. In this form it
+/// can be stepped up to 4 generations in half the time.
 pub(super) struct Folded<V: Lanes> {
     pub(super) rows: Block<V::Half>,
     /// A bit for each live band of the whole block.
@@ -181,7 +181,7 @@ impl<V: Lanes> Folded<V> {
     /// The whole block, given what the folded one has become.
     #[inline(always)]
     pub(super) fn unfolded(&self, later: Block<V::Half>) -> Block<V> {
-        // Cells have spread at most half a band: into the top of the next, or the bottom of the last.
+        // Cells have spread at most half a band: into the top of the band below, or the bottom of the band above.
         let top = V::load(&LANES[usize::from(self.live | self.live << 1)]);
         let bottom = V::load(&LANES[usize::from(self.live | self.live >> 1)]);
         eight!(i => V::of_halves(later[i], later[i]) & if i < 4 { top } else { bottom })

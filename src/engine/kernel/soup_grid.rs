@@ -20,7 +20,7 @@ pub(in crate::engine) const SEGMENT_ROWS: usize = 4;
 /// A bit for each segment of a strip, the top one lowest.
 pub(in crate::engine) type Segments = u128;
 
-/// These are never stepped, and stay empty. So do the first and the last strip.
+/// A strip's first and last segments. They are never stepped and stay empty, as do the first and the last strip.
 const OUTER_SEGMENTS: Segments = 1 | 1 << (Segments::BITS - 1);
 
 /// 24×512 cells, and room for a block to reach beyond them. Row `y` is `self.0[y % 4][y / 4]`.
@@ -45,7 +45,7 @@ impl Strip {
 /// A set of segments, in any strips.
 #[derive(Clone, Default)]
 pub(in crate::engine) struct Region {
-    /// A bit for each strip that has any.
+    /// A bit for each strip that has a segment in the set.
     pub(in crate::engine) strips: u32,
     pub(in crate::engine) segments: [Segments; STRIPS],
 }
@@ -152,7 +152,8 @@ impl<G: Gates> Job for StepStrips<'_, G> {
     }
 }
 
-/// Returns the block's segments that changed: near its west edge, anywhere, and near its east edge.
+/// Steps one block, and returns three masks of its segments: those that changed near the west edge, anywhere, and near
+/// the east edge.
 #[inline(always)]
 fn step_block<V: Lanes, G: Gates>(
     [west, own, east]: [&Strip; 3],
@@ -213,7 +214,7 @@ fn advance<V: Lanes, G: Gates>(
     four!(i => rows[i].shr(4))
 }
 
-/// These columns of every row.
+/// A mask with the columns in `bits` set in every row.
 #[inline(always)]
 fn columns<V: Lanes>(bits: u64) -> V {
     V::splat(bits << 32 | bits)

@@ -33,7 +33,7 @@ fn kernels(rng: &mut Rng) -> Vec<(Kernel, Rule)> {
     rules.into_iter().flat_map(kernels).collect()
 }
 
-/// Random cells in a square from 0,0, and the same after `stride`.
+/// Random cells in a square whose corner is 0,0, and those cells after `stride`.
 fn before_and_after(rng: &mut Rng, side: i64, rule: &Rule, stride: Stride) -> [Sparse; 2] {
     let (mut before, density) = (Sparse::default(), rng.u8(1..8));
     before.live.extend(

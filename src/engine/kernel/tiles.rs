@@ -27,11 +27,11 @@ const ROW: u64 = (1 << TILE_SIDE) - 1;
 /// if `south_east` and otherwise to the north-west.
 pub(in crate::engine) struct Visits<'a> {
     pub(in crate::engine) ids: &'a [u32],
-    /// The visit of each tile, by id.
+    /// The four tiles that each visit reads, indexed by the id of the visited tile.
     pub(in crate::engine) neighbours: &'a [[u32; 4]],
     pub(in crate::engine) south_east: bool,
     pub(in crate::engine) from: &'a [Tile],
-    /// Starts with tile `first`.
+    /// The tiles to write. The slice starts at the tile whose id is `first`.
     pub(in crate::engine) to: &'a mut [Tile],
     pub(in crate::engine) first: u32,
     pub(in crate::engine) stride: Stride,
@@ -183,8 +183,8 @@ pub(super) fn moved_up<V: Lanes>(rows: &Block<V>) -> Block<V> {
     eight!(i => if i < 4 { rows[(i + 4) % 8] } else { rows[i % 4].then(rows[i % 4]) })
 }
 
-/// A tile is computed from four tiles of the other phase. This tells which of those will read any of
-/// its `cells` in the next sweep: a bit for each, in the order of a visit.
+/// Which tiles of the other phase will read any of a tile's `cells` in the next sweep. Four tiles can, and the result
+/// has a bit for each, in the order of a visit.
 pub(in crate::engine) fn reach(cells: &Tile, south_east: bool) -> u8 {
     let bands: [u64; 8] =
         std::array::from_fn(|band| cells.0.iter().fold(0, |all, row| all | row[band]));

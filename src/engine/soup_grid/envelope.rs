@@ -16,7 +16,7 @@ struct PatchRow {
 #[derive(Clone)]
 pub(super) struct Envelope {
     pub(super) strips: Box<[Strip; STRIPS]>,
-    // Kept for their allocations.
+    // Scratch space, kept to reuse its allocations.
     patch: Vec<PatchRow>,
     cells: Vec<Point>,
 }

@@ -33,10 +33,11 @@ use crate::rule::Rule;
 use crate::support::hash::scramble;
 use envelope::Envelope;
 
-/// The top and bottom segments that an active area, or a ship that is put back, may cross in two sweeps.
+/// The segments so near the top or bottom that an active area, or a ship that is put back, may cross them in two
+/// sweeps.
 const RIM: Segments = 0xff | 0xff << (Segments::BITS - 8);
 
-/// Which of the two states that the soup grid holds.
+/// Selects one of the two states that the soup grid holds.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
     Now,
@@ -155,7 +156,7 @@ impl SoupGrid {
         self.step(SEGMENT_ROWS as u8)
     }
 
-    /// Like [`sweep`](Self::sweep) for one generation, in which nothing sleeps. No sweep may follow.
+    /// Like [`sweep`](Self::sweep), but runs one generation and steps sleeping segments too. No sweep may follow.
     pub(crate) fn single_step(&mut self) -> bool {
         for (strip, segments) in members(&self.used.region) {
             self.buffers[self.current].awake.add(strip, segments);
@@ -194,7 +195,7 @@ impl SoupGrid {
         )
     }
 
-    /// Whether no cell lives in `area`, rounded up to whole segments in height. It may lie anywhere.
+    /// Whether no cell lives in `area`, rounded up to whole segments in height. `area` may reach outside the grid.
     pub(crate) fn is_empty(&self, area: Rect) -> bool {
         let Some(area) = area.intersection(Self::WHOLE) else {
             return true;
@@ -331,7 +332,7 @@ fn columns_of(area: Rect, strip: usize) -> u32 {
     before(area.right) - before(area.left)
 }
 
-/// The strips and the segments that `area` touches. It lies in the soup grid.
+/// The strips and the segments that `area` touches. `area` must lie in the soup grid.
 fn cover(area: Rect) -> (Range<usize>, Range<usize>) {
     let width = STRIP_WIDTH as usize;
     (

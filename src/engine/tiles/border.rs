@@ -53,7 +53,7 @@ impl Tiles {
     }
 }
 
-/// What of a tile's block lies inside the grid, or `None` if all of it does.
+/// The part of a tile's block that lies inside the grid, or `None` if the whole block does.
 pub(super) fn clip(grid: &Grid, place: Point, phase: usize) -> Option<Clip> {
     let block = area_of(place, phase).grown(TILE_RIM);
     if grid.contains(block.top_left()) && grid.contains((block.right - 1, block.bottom - 1).into())

@@ -175,7 +175,7 @@ impl Tiles {
                 .flat_map(move |y| (first.x..=last.x).map(move |x| Point::new(x, y)));
             rows.filter_map(|place| Some((place, *self.ids.get(&place)?)))
         });
-        // The newest tiles mostly lie furthest out, so a search for bounds can skip the rest.
+        // Go through the newest tiles first: they mostly lie furthest out, so a search for bounds can skip the rest.
         let scanned = (!is_small).then(|| {
             let ids = (0..self.places.len() as TileId).rev();
             ids.filter(|&id| !self.is_free(id))
@@ -188,7 +188,7 @@ impl Tiles {
             .chain(scanned.into_iter().flatten())
     }
 
-    /// The tile, the word in it, and the bit.
+    /// Where `cell` is stored: its tile's place, the indices of its word in that tile, and its bit in the word.
     fn address(&self, cell: Point) -> (Point, [usize; 2], u64) {
         let place = place_of(cell, self.phase);
         let area = area_of(place, self.phase);

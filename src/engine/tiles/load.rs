@@ -8,7 +8,7 @@ use crate::engine::run::Stop;
 use crate::geometry::{Point, Rect, Span};
 
 impl Tiles {
-    /// Brings the cells of `spans` to life. If memory runs out, only some of them are.
+    /// Brings the cells of `spans` to life. If memory runs out, only some of the cells are added.
     pub(crate) fn add(
         &mut self,
         spans: impl Iterator<Item = Span>,

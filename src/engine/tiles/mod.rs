@@ -66,17 +66,17 @@ const SPARE_TILES: usize = 32;
 /// The tables start with room for the tiles of a small pattern.
 const FIRST_TILES: usize = 14;
 
-/// What a tile has once for each phase.
+/// The tiles' cells and bookkeeping for one of the two phases.
 #[derive(Clone)]
 struct Phase {
     tiles: Slab<Tile>,
-    /// What the last visit changed in each tile. It is kept up only under costly rules.
+    /// The squares that the last visit changed in each tile. This is kept up to date only under costly rules.
     changes: Vec<Squares>,
     /// The tiles that a sweep from this phase reads and wakes, in the kernel's order of sources.
     neighbours: Vec<[TileId; 4]>,
     /// The tiles that the next sweep from this phase must visit.
     awake: TileSet,
-    /// The stride of the last such sweep. What the sleeping tiles hold is valid for that stride only.
+    /// The stride of the last sweep from this phase. The cells of sleeping tiles are valid for that stride only.
     stride: Option<Stride>,
     /// For each other stride that was used lately, the extra tiles that it would have to visit.
     backlogs: Vec<Backlog>,
@@ -110,7 +110,7 @@ pub(crate) struct Tiles {
     tidy_at: usize,
     /// The tiles of the last sweep.
     visited: Vec<TileId>,
-    /// The visits of all sweeps, wrapping around.
+    /// The total number of visits in all sweeps. It wraps on overflow.
     visits: usize,
     workspaces: Vec<Workspace>,
 }
@@ -223,10 +223,10 @@ impl Tiles {
         Ok(id)
     }
 
-    /// Wakes all that an edit of `cells` concerns, which are part of tile `id` in the present phase.
+    /// Wakes every tile that an edit of `cells` affects. The cells are part of tile `id` in the present phase.
     fn wake_for_edit(&mut self, id: TileId, cells: &Tile, memory: usize) -> Result<(), Stop> {
         self.wake_readers(id, cells, memory)?;
-        // The tile is no longer what the other phase steps to.
+        // The edited tile differs from what stepping the other phase gives, so the sweep from that phase must visit it.
         self.phases[1 - self.phase].awake.insert(id);
         self.phases[self.phase].changes[id as usize] = Squares::EDITED;
         Ok(())
@@ -305,7 +305,7 @@ impl Tiles {
     }
 }
 
-/// A table by tile id, with the entry of the void.
+/// A new table, indexed by tile id, whose only entry is the one for `VOID`.
 fn starting_with<T>(void: T) -> Vec<T> {
     let mut table = Vec::with_capacity(FIRST_TILES);
     table.push(void);

@@ -25,7 +25,7 @@ const VISITS_PER_WAKING: u64 = 1024;
 /// A batch is this fraction of what is left in its queue, so the last ones are the smallest.
 const BATCHES_PER_QUEUE: usize = 4;
 
-/// In visits under Life: enough to outweigh the cost of taking a batch from a queue.
+/// The least work in a batch, in visits under Life. It is enough to outweigh the cost of taking a batch from a queue.
 const SMALLEST_BATCH: usize = 24;
 
 /// The tiles of more visits than this do not stay in the cache from one sweep to the next.
@@ -36,7 +36,7 @@ const CACHED_VISITS: usize = 400;
 const MEMO_PATCHES: usize = 256;
 const MEMO_SHARE: usize = 32;
 
-/// What one thread works with.
+/// One thread's private state during sweeps.
 #[derive(Clone, Default)]
 #[repr(align(128))] // Threads write to neighbouring ones.
 pub(super) struct Workspace {
@@ -66,7 +66,7 @@ impl Outbox {
 }
 
 impl Tiles {
-    /// Whether other threads should be woken for a run of so many generations.
+    /// Whether other threads should be woken for a run of `generations`.
     pub(super) fn is_worth_sharing(&self, generations: u64) -> bool {
         let sweeps = generations.div_ceil(TILE_RIM as u64);
         let visits = sweeps.saturating_mul((self.activity() * self.kernel.cost()) as u64);
@@ -94,7 +94,7 @@ impl Tiles {
             outbox.awake.move_into(&mut self.phases[self.phase].awake);
             missing.append(&mut outbox.missing);
         }
-        // New tiles get the same ids whichever thread asked for them.
+        // Sort, so that new tiles get the same ids whichever thread asked for them.
         missing.sort_unstable();
         missing
             .into_iter()
@@ -113,7 +113,7 @@ impl Tiles {
             outbox.awake.grow(self.places.len());
             if self.kernel.prefers_patches() {
                 let affordable = memory / MEMO_SHARE / Memo::BYTES_PER_ENTRY;
-                // A short run has no time to fill a large one.
+                // Limit the memo by the visits so far, since a short run has no time to fill a large memo.
                 let wanted = (MEMO_PATCHES * self.visited.len()).min(self.visits);
                 memo.reserve(affordable.min(wanted) / threads);
             }
@@ -149,7 +149,7 @@ impl Tiles {
 #[derive(Default)]
 struct TileBatch<'a> {
     ids: &'a [TileId],
-    /// These two start with tile `first`.
+    /// `tiles` and `changes` both start at the tile whose id is `first`.
     tiles: &'a mut [Tile],
     changes: &'a mut [Squares],
     first: TileId,
@@ -213,7 +213,7 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// With a thread for each workspace.
+    /// Visits the tiles of `all`, with one thread for each workspace.
     fn visit_in_parallel(&self, mut all: TileBatch, workspaces: &mut [Workspace]) {
         let threads = workspaces.len();
         let length = all.ids.len().div_ceil(threads);

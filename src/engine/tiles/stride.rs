@@ -15,10 +15,12 @@ use crate::engine::run::{Run, Stop};
 
 const LONGEST: u64 = TILE_RIM as u64;
 
-/// A backlog is dropped after this many visits per tile. Compared with those, waking all tiles is cheap.
+/// A backlog is dropped when it has gone unused for this many visits per tile. Compared with that much work, waking all
+/// tiles is cheap.
 const BACKLOG_LIFETIME: usize = 8;
 
-/// Odd strides add a sweep in every 12 generations, and spare two sweeps of all tiles.
+/// The run length up to which odd strides pay if all tiles are awake. They add one sweep in every 12 generations, and
+/// spare two sweeps of all tiles.
 const ODD_STRIDES_PAY: u64 = 12 * 2;
 
 /// However quiet a pattern is, one tile in this many is expected to be awake.
@@ -29,7 +31,7 @@ const QUIETEST: usize = 64;
 pub(super) struct Backlog {
     stride: Stride,
     pub(super) tiles: TileSet,
-    /// The visits since the last such sweep.
+    /// The visits since the last sweep with this stride.
     age: usize,
 }
 
@@ -60,7 +62,7 @@ impl Tiles {
         }
     }
 
-    /// Whether odd strides for so many generations cost less than waking every blinker.
+    /// Whether running `generations` in odd strides costs less than waking every blinker.
     fn is_short(&self, generations: u64) -> bool {
         let busy = match self.phases[self.phase].stride {
             Some(_) => self.activity().max(self.len() / QUIETEST + 1),
@@ -77,8 +79,8 @@ impl Tiles {
             [present, other] if self.phase == 0 => (present, other),
             [other, present] => (present, other),
         };
-        // An awake tile reads a change. It may also be one that the last sweep changed, so the
-        // other phase needs to know too.
+        // An awake tile reads cells that have changed, and the last sweep may have changed the tile itself. So it joins
+        // the backlogs of both phases.
         for backlogs in [&mut present.backlogs, &mut other.backlogs] {
             backlogs.retain_mut(|backlog| {
                 backlog.tiles.add_all(&present.awake);
@@ -93,7 +95,8 @@ impl Tiles {
             None => return self.wake_all(memory),
         };
         match present.backlogs.iter_mut().find(|b| b.stride == stride) {
-            // The backlog includes the awake tiles, which are all that the last stride misses.
+            // Swap the sets: this stride's backlog already includes the awake tiles, and the awake tiles alone are the
+            // new backlog of the last stride.
             Some(backlog) => {
                 std::mem::swap(&mut backlog.tiles, &mut present.awake);
                 (backlog.stride, backlog.age) = (last, 0);
@@ -110,7 +113,8 @@ impl Tiles {
         }
     }
 
-    /// Before the first sweep a change need wake nothing: the first from each phase visits every tile.
+    /// Whether a sweep has run. Until one has, an edit need wake nothing, since the first sweep from each phase visits
+    /// every tile.
     pub(super) fn has_swept(&self) -> bool {
         self.phases.iter().any(|phase| phase.stride.is_some())
     }

@@ -5,7 +5,7 @@ use crate::engine::kernel::Stride;
 use crate::engine::run::{Run, Stop};
 use crate::geometry::Point;
 
-/// Reading the clock costs about one visit, so it is read only once in this many.
+/// Reading the clock costs about as much as one visit, so it is read only once in this many visits.
 const VISITS_PER_CLOCK: usize = 256;
 
 impl Tiles {
@@ -13,7 +13,7 @@ impl Tiles {
         run.share(self.is_worth_sharing(run.remaining()), |pool, run| {
             let before = self.visits;
             let outcome = match pool {
-                // Inside the pool its threads stay warm from one sweep to the next.
+                // Run all the sweeps inside the pool, so that its threads stay awake from one sweep to the next.
                 Some(pool) => pool.install(|| {
                     let stopwatch = run.clock.stopwatch();
                     let outcome = self.sweeps(run, pool.current_num_threads());
@@ -41,7 +41,7 @@ impl Tiles {
                 let leap = leap - leap % (2 * generations);
                 run.generation += leap;
                 self.glider_state.record_progress(leap, 0);
-                // A leap skips sweeps of sleeping tiles, but ends with a scan, whose timers take time.
+                // A leap visits no tile, but the scan after it takes time, so count it towards the next clock check.
                 visits += VISITS_PER_CLOCK / 8;
             } else {
                 self.sweep(strides[0], run.memory, threads)?;
@@ -68,7 +68,7 @@ impl Tiles {
         })
     }
 
-    /// All or nothing: the present phase is only read, so a failed sweep can return to it.
+    /// Runs one sweep, or on an error changes no cell. A sweep only reads the present phase, so it can return to it.
     fn sweep(&mut self, stride: Stride, memory: usize, threads: usize) -> Result<(), Stop> {
         if self.len() > self.tidy_at {
             self.tidy();

@@ -33,7 +33,7 @@ const SOUTH_EAST: [[&[u8; 3]; 3]; 4] = [
     [b"..O", b"O.O", b".OO"],
 ];
 
-/// By heading and phase.
+/// The glider's shapes, indexed by heading and phase.
 const SHAPES: [[Shape; 4]; HEADINGS] = {
     let (mut shapes, mut n) = ([[0; 4]; HEADINGS], 0);
     while n < HEADINGS * 4 * 9 {

@@ -29,10 +29,10 @@ pub(super) const MEETING_LASTS: Time = 12;
 /// A lane, and a place along it.
 type LanePlace = (Time, Time);
 
-/// The ways in which another glider can come, each with its own lanes.
+/// The directions from which another glider can approach. Each direction has its own lanes.
 #[derive(Clone, Copy)]
 enum Approach {
-    /// It goes the opposite way horizontally, and the same way vertically.
+    /// The other glider goes the opposite way horizontally, and the same way vertically.
     InRows,
     InColumns,
     HeadOn,
@@ -50,7 +50,7 @@ impl Approach {
         }
     }
 
-    /// The heading and the lanes of those that come this way and touch `glider`.
+    /// The heading and the lanes of the gliders that can touch `glider` on this approach.
     fn partners(self, glider: &Glider) -> (Heading, RangeInclusive<Time>) {
         let lane = self.key(glider).0;
         match self {
@@ -63,7 +63,8 @@ impl Approach {
 
 #[derive(Clone, Default)]
 pub(super) struct GliderIndex {
-    /// By heading and approach. Two gliders meet at a quarter of the sum of their places.
+    /// The gliders, indexed by heading and approach. Two gliders meet at the time that is a quarter of the sum of their
+    /// places along their lanes.
     sorted: [[BTreeSet<LanePlace>; 3]; HEADINGS],
 }
 
@@ -132,7 +133,7 @@ impl GliderIndex {
         })
     }
 
-    /// Among the gliders that are `wanted`, some that include the outermost on each side.
+    /// A few of the `wanted` gliders, among which is the outermost one on each side.
     pub(super) fn outermost(&self, wanted: impl Fn(&Glider) -> bool) -> Vec<Glider> {
         let mut found: Vec<Glider> = Vec::new();
         for (heading, [in_rows, in_columns, _]) in self.sorted.iter().enumerate() {

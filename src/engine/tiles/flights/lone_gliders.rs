@@ -16,10 +16,10 @@ pub(super) const CLEARANCE: i64 = 3;
 const REACH: i64 = 2 + CLEARANCE;
 const SPAN: usize = 2 * REACH as usize + 1;
 
-/// The columns of a tile from which that reach stays inside it.
+/// The columns of a tile that are at least `REACH` cells from its sides.
 const INNER_COLUMNS: u64 = ((1 << (TILE_SIDE - 2 * REACH)) - 1) << REACH;
 
-/// The bands of a tile, with first those from which the reach stays inside it.
+/// The bands of a tile from the middle outwards, so that those at least `REACH` cells from its edges come first.
 const BANDS: [usize; 7] = [3, 2, 4, 1, 5, 0, 6];
 
 impl Tiles {
@@ -165,7 +165,7 @@ fn any_cell(tile: &Tile) -> Option<Point> {
     Some(Point::new(x.into(), (8 * band + row) as i64))
 }
 
-/// The cells of `span` that lie in the tile with this corner, as a row of it and that row's number.
+/// The cells of `span` that lie in the tile with this corner: their bits in the tile's row, and that row's number.
 fn within_tile(span: Span, corner: Point) -> Option<(u64, usize)> {
     let (cells, row) = (shifted(span.bits, span.x - corner.x), span.y - corner.y);
     (0..TILE_SIDE)

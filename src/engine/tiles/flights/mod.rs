@@ -46,13 +46,12 @@ use schedule::ScanSchedule;
 /// The memory of one glider, with its share of the tables.
 const BYTES_PER_GLIDER: usize = 320;
 
-/// Flights begin once this many visits are made or expected, and only if `SHORTEST_RUN` generations
-/// pass with no edit. In a smaller job, or in a game loop, the first scan would cost more than
-/// flights save.
+/// Flights begin once this many visits are made or expected, and only if `SHORTEST_RUN` generations pass with no edit.
+/// In a smaller job, or one with frequent edits, the first scan would cost more than flights save.
 const VISITS_BEFORE_FLIGHTS: u64 = 4096;
 const SHORTEST_RUN: u64 = 512;
 
-/// Whether there are flights.
+/// Whether gliders are being taken out of the tiles.
 #[derive(Clone)]
 pub(super) enum GliderState {
     /// This grid or this rule allows no flights.
@@ -120,7 +119,7 @@ impl GliderState {
 
 #[derive(Clone)]
 pub(super) struct Flights {
-    /// The generations since flights began. The universe's count may be set anew at any time.
+    /// The generations since flights began. The universe's generation is not used, as a caller may change it.
     now: Time,
     next_scan: Time,
     schedule: ScanSchedule,
@@ -134,7 +133,7 @@ pub(super) struct Flights {
     landed: HashMap<Glider, Option<Meeting>>,
     /// The tiles that the next scan must survey.
     to_survey: TileSet,
-    /// The take-offs since the tiles that they left were last freed.
+    /// The take-offs since empty tiles were last freed. Each may have left an empty tile behind.
     departures: usize,
 }
 

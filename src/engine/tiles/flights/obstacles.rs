@@ -104,8 +104,8 @@ impl Obstacles {
         }
     }
 
-    /// A lower bound on the distance from `cell` to any obstacle. The search starts at `level`, and
-    /// leaves it where the next one for a cell nearby should start.
+    /// A lower bound on the distance from `cell` to any obstacle. The search starts at `level`, and updates `level` to
+    /// the best start for the next search near `cell`.
     pub(super) fn distance(&self, cell: Point, level: &mut u32) -> u64 {
         let place = place_of(cell, 0);
         let is_clear =

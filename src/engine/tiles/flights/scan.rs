@@ -80,8 +80,8 @@ impl Tiles {
             .map_or(u64::MAX, |left| left.clamp(0, u64::MAX.into()) as u64)
     }
 
-    /// Lands all gliders before an edit, which their timers do not allow for. If memory runs out,
-    /// some stay in flight.
+    /// Lands all gliders. This must precede an edit, because their timers assume that no cell is edited. If memory runs
+    /// out, some gliders stay in flight.
     #[inline]
     pub(in crate::engine::tiles) fn end_flights(&mut self, memory: usize) -> Result<(), Stop> {
         let mut flights = match std::mem::replace(&mut self.glider_state, GliderState::Off) {
@@ -183,7 +183,7 @@ impl Flights {
         }
     }
 
-    /// Makes `seen` the landed gliders, and gives each a meeting that is still to come.
+    /// Replaces the landed gliders with `seen`, and finds each one's next meeting, if it has one.
     fn track(&mut self, seen: Vec<Glider>) {
         let capacity = seen.len();
         let mut before = std::mem::replace(
@@ -192,7 +192,7 @@ impl Flights {
         );
         let mut to_ask: Vec<Glider> = Vec::new();
         for glider in seen {
-            // One that lies across two tiles is seen twice.
+            // A glider that lies across two tiles is in `seen` twice.
             self.landed.entry(glider).or_insert_with(|| {
                 match before.remove(&glider) {
                     None => self.glider_index.insert(&glider),
@@ -205,7 +205,7 @@ impl Flights {
                 None
             });
         }
-        // These were not seen again: they have crashed, or are in an obstacle tile for now.
+        // The gliders left in `before` were not seen again: they have crashed, or are in an obstacle tile at present.
         for (glider, meeting) in before {
             self.glider_index.remove(&glider);
             meeting.inspect(|meeting| self.obstacles.remove_meeting(meeting.place));
@@ -213,7 +213,7 @@ impl Flights {
 
         self.schedule.bookkeeping += TRACKING_A_GLIDER * to_ask.len() as u64;
         for glider in to_ask {
-            // The run ends at the plane's limit, before any meeting beyond it.
+            // Ignore a meeting beyond the plane's limit, since the run ends before the glider gets there.
             let time = self.glider_index.next_meeting(&glider, self.now);
             if let Some(time) =
                 time.filter(|&time| distance_to_limit(&glider, time) > -Time::from(MARGIN))
@@ -243,7 +243,7 @@ impl Flights {
         });
     }
 
-    /// Sets the first timer anew, if its flight is safe until `next_scan`.
+    /// Renews the earliest timer if its glider is safe until `next_scan`, and returns whether it did.
     fn renew_first(&mut self, next_scan: Time) -> bool {
         self.schedule.bookkeeping += TIMING_A_FLIGHT;
         self.in_flight.peek_mut().is_some_and(|mut timer| {

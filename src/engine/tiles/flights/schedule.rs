@@ -15,10 +15,10 @@ pub(super) const TRACKING_A_GLIDER: u64 = 12;
 pub(super) const TIMING_A_FLIGHT: u64 = 2;
 pub(super) const MOVING_A_GLIDER: u64 = 3;
 
-/// A tile with gliders in it costs a visit in this many generations, as it wakes its neighbours too.
+/// A tile that holds gliders costs one visit in this many generations, counting the neighbours that it wakes.
 const GENERATIONS_PER_VISIT: u64 = 3;
 
-/// Scans may cost what flights save, plus one in this many of the visits that are still made.
+/// Scans may cost as much as flights save, plus one visit for every this many visits that the tiles still make.
 const VISITS_PER_LOSS: u64 = 25;
 
 #[derive(Clone, Default)]
@@ -30,8 +30,8 @@ pub(super) struct ScanSchedule {
     pub(super) bookkeeping: u64,
     /// The generations flown, summed over all flights.
     flown: u64,
-    /// All gliders that were found, and the tiles that they were in. In a dense stream many share a
-    /// tile, and each saves little.
+    /// The total of gliders found, and of tiles that held them. In a dense stream many gliders share a tile, so taking
+    /// out each one saves little.
     gliders: u64,
     tiles: u64,
 }

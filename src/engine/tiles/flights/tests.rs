@@ -31,7 +31,7 @@ fn least_distance(a: &[Point], b: &[Point]) -> i64 {
         .unwrap()
 }
 
-/// In each heading and phase.
+/// A glider at `corner` in each heading and phase.
 fn gliders_at(corner: Point) -> impl Iterator<Item = Glider> {
     (0..4 * HEADINGS).map(move |n| Glider::in_phase(n / 4, n % 4, corner, 0))
 }
