@@ -18,7 +18,7 @@ const UNCHECKED_NODES: usize = 1 << 18;
 /// While the tables double, each node takes at most this many bytes more.
 const BYTES_TO_GROW: usize = 64;
 
-/// Up to this many values of a level are searched in a row, and need no hash table.
+/// A level with fewer values than this is searched linearly, and needs no hash table.
 const FEW_VALUES: usize = 24;
 
 /// Distinct values, numbered as they come. Number 0 is the default value.
@@ -82,7 +82,7 @@ pub(crate) struct Builder {
     leaves: Numbered<u64>,
     levels: Vec<Numbered<Quarters>>,
     count: usize,
-    /// The count up to which the system is known to have room.
+    /// The number of nodes for which the system is known to have memory.
     assured: Cell<usize>,
 }
 
@@ -127,8 +127,8 @@ impl Builder {
         if count <= self.assured.get() {
             return Ok(());
         } else if count <= MAX_TREE_NODES {
-            // Making a node cannot fail, so a trial allocation checks for room first. It is never
-            // touched.
+            // Making a node cannot return an error, so check for room with a trial allocation, which is never written
+            // to.
             self.assured.set(MAX_TREE_NODES.min(count + count / 2));
             let mut room: Vec<[u8; BYTES_TO_GROW]> = Vec::new();
             return reserve(std::hint::black_box(&mut room), count);

@@ -47,7 +47,7 @@ pub(crate) const PLANE_LEVEL: u32 = 63;
 /// The y of the first row of the root's southern half.
 pub(crate) const CENTRE_ROW: i64 = 1;
 
-/// Given the quarters of a node's quarters, those of its middle half, if nothing lives outside it.
+/// The quarters of a node's middle half, or `None` if a cell lives outside it. `parts` is the quarters of its quarters.
 pub(crate) fn lone_middle(parts: [Quarters; 4]) -> Option<Quarters> {
     let is_outer = |i: usize| i % 4 != 3 - i / 4;
     let alone = (0..16).all(|i| !is_outer(i) || parts[i / 4][i % 4] == EMPTY);

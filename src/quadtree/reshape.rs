@@ -16,7 +16,7 @@ pub(crate) enum Mirror {
     Diagonal,
 }
 
-/// Which cells live, given those of two trees as bits. Where both are dead, the result must be.
+/// A bitwise function that combines the cells of two trees. It must give a dead cell where both inputs are dead.
 pub(crate) type Combine = fn(u64, u64) -> u64;
 
 impl Tree {
@@ -93,7 +93,7 @@ impl Builder {
         })
     }
 
-    /// The node of `level` whose corner lies `(x, y)` into the 2×2 square of such `nodes`.
+    /// The node of `level` whose top-left corner lies at `(x, y)` in the square of four `nodes` of that level.
     fn cut(
         &mut self,
         tree: &Tree,

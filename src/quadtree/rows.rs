@@ -10,8 +10,8 @@ use crate::geometry::{Point, Rect, Span};
 #[derive(Default)]
 struct SquareRow<T, const N: usize> {
     row: u64,
-    /// Columns and contents. The first pass from left to right lays them in order; what later
-    /// passes do not find there goes to the end.
+    /// Each square's column and contents. The first pass from left to right adds them in order. A square that a later
+    /// pass does not find is added at the end, and `drain` sorts and merges them.
     squares: Vec<(u64, [T; N])>,
     /// Where the present pass has got to, in `squares` and as a column.
     cursor: usize,
@@ -76,7 +76,7 @@ impl RowBuilder {
         Self::up_to(PLANE_LEVEL)
     }
 
-    /// For cells within `bounds`. A small pattern near 0,0 then need not climb all the levels of the plane.
+    /// A builder for cells within `bounds`. A small pattern near 0,0 then needs fewer levels than the whole plane.
     pub(crate) fn within(bounds: Option<Rect>) -> Self {
         let reach = bounds.map_or(
             0,
@@ -110,7 +110,7 @@ impl RowBuilder {
         if span.bits == 0 {
             return;
         }
-        // The span's dead start may lie off the plane.
+        // Start at the first live cell, since the dead cells before it may lie off the plane.
         let start = span.bits.trailing_zeros();
         let u = (span.x + i64::from(start) + self.radius) as u64;
         let v = (span.y - CENTRE_ROW + self.radius) as u64;
@@ -127,7 +127,7 @@ impl RowBuilder {
         }
     }
 
-    /// Fails once the tree has more nodes than input may make.
+    /// Fails once the tree has more nodes than the limit allows, or than the system has room for.
     pub(crate) fn check_size(&self) -> Result<()> {
         self.builder.check_size(0)
     }
@@ -191,7 +191,8 @@ impl Tree {
         builder.finish()
     }
 
-    /// The same for input of any size. Fails if the system has no room for it.
+    /// Like `from_spans`, for input of any size. Fails if the tree is over the node limit or the system has no room for
+    /// it.
     pub(crate) fn try_from_spans(spans: impl IntoIterator<Item = Span>) -> Result<Self> {
         let mut builder = RowBuilder::new();
         for span in spans {

@@ -33,7 +33,7 @@ enum LayerPart {
 struct Layer {
     level: u32,
     top: i64,
-    /// Each comes after those that it is made of.
+    /// The layer's distinct parts. A pair comes after the two parts that it is made of.
     parts: Vec<LayerPart>,
     whole: PartAt,
 }
@@ -76,7 +76,7 @@ impl Layer {
         let mut parts: Vec<LayerPart> = Vec::with_capacity(2 * self.parts.len());
         let mut squares: HashMap<Id, usize> =
             HashMap::with_capacity_and_hasher(self.parts.len(), Default::default());
-        // What has become of each old part.
+        // For each old part, its half in the new layer, or `None` if that half is empty.
         let mut halves: Vec<Option<PartAt>> = Vec::with_capacity(self.parts.len());
         let half_of =
             |old: PartAt, halves: &[Option<PartAt>]| halves[old.index].map(|new| new.moved(old.x));
@@ -113,7 +113,7 @@ impl Layer {
         })
     }
 
-    /// For each part of a layer of leaves, its leaves laid over each other.
+    /// For each part of a layer of leaves, the bitwise or of its leaves. This shows which rows of the part are empty.
     fn cells(&self, tree: &Tree) -> Vec<u64> {
         let mut cells: Vec<u64> = Vec::with_capacity(self.parts.len());
         for part in &self.parts {

@@ -234,7 +234,7 @@ pub(crate) trait Quadtree: Sized {
             .flat_map(move |leaf| self.leaf_spans(leaf, window))
     }
 
-    /// The nodes of `level` that are not empty and overlap `window`. The root is no lower.
+    /// The nodes of `level` that are not empty and overlap `window`. `level` must not be above the root's.
     fn squares_in(&self, window: Rect, level: u32) -> impl Iterator<Item = Square> {
         let shows = move |square: &Square| square.shows_in(window);
         let mut pending: Vec<Square> = Vec::from_iter(Some(self.root_square()).filter(shows));
@@ -256,7 +256,7 @@ pub(crate) trait Quadtree: Sized {
     }
 }
 
-/// What [`fold_window`] asks the value of.
+/// A part of the tree whose value [`fold_window`] asks its caller for.
 enum Subtree<'a, V> {
     /// A leaf's rows, without the cells outside the window.
     Leaf(&'a [u64]),

@@ -15,7 +15,7 @@ use crate::support::hash::HashMap;
 /// The cache of corner sums is cleared when it has more entries than this.
 const MOST_CUT_NODES: usize = 1 << 20;
 
-/// A block is this many levels above a pixel, and the counts of this many are remembered.
+/// A block is a node `BLOCK_LEVELS` levels above a pixel. The counts of about `MOST_BLOCKS` blocks are cached.
 const BLOCK_LEVELS: u32 = 3;
 const MOST_BLOCKS: usize = 1 << 12;
 
@@ -66,8 +66,8 @@ pub(crate) fn count_tree<T: Quadtree>(tree: &T, window: Rect, zoom: u64, add_cou
     });
 }
 
-/// For pixels that line up with the nodes, as the viewer's do. A *block* is a node of 8 by 8 pixels,
-/// and wherever it recurs its counts are the same.
+/// Counts pixels that line up with the nodes, as the viewer's do. A *block* is a node of 8 by 8 pixels. Its counts are
+/// the same wherever it recurs, so they are cached.
 fn count_blocks<T: Quadtree>(
     sums: &mut CornerSums<T>,
     window: Rect,
@@ -109,7 +109,7 @@ fn count_square<T: Quadtree>(
     add_count: &mut AddCount,
 ) {
     let (tree, pixel_side) = (sums.tree, zoom.min(window.width().max(window.height())));
-    // At such a zoom the borders cross every node at the same place.
+    // If the zoom is a power of two, the pixel borders cross every node at the same place, so corner sums recur.
     let points_recur = zoom.is_power_of_two();
     let mut pending: Vec<Square> = vec![square];
     while let Some(square) = pending.pop() {
@@ -145,8 +145,8 @@ fn count_square<T: Quadtree>(
     }
 }
 
-/// Along one axis: the first pixel that a node meets, and how far into the node the window starts,
-/// that pixel ends, and the window ends.
+/// Along one axis: the first pixel that a node overlaps, and three offsets into the node. They are where the window
+/// starts, where that pixel ends, and where the window ends.
 fn cuts(node: i128, side: i128, start: i64, end: i64, zoom: u64) -> (usize, [u64; 3]) {
     let (first, last) = (node.max(start.into()), (node + side).min(end.into()));
     let pixel = (first as i64).abs_diff(start) / zoom;

@@ -24,7 +24,7 @@ impl Universe {
         self.run_slices(target, target, poll)
     }
 
-    /// Says that the calls to come will run so many generations in all, or with 0 that nobody knows.
+    /// Tells the selector how many generations the coming calls will run in all. 0 means that the total is unknown.
     pub(crate) fn announce(&mut self, generations: u64) {
         self.selector.note(Event::Series { generations });
     }
@@ -42,7 +42,7 @@ impl Universe {
         });
     }
 
-    /// Runs to `pause`, on the way to `target`.
+    /// Runs to generation `pause`. `target` is the end of the whole run, and is used to report progress.
     pub(super) fn run_slices(&mut self, pause: u64, target: u64, poll: Poll) -> Result<(), Stop> {
         while self.generation < pause {
             self.with_engine(|universe, engine| universe.run_slice(engine, pause, target, poll))?;
@@ -131,7 +131,7 @@ impl Universe {
         self.cells = match self.cells.copied_to(to, &self.rule, self.room(to)) {
             Some(copy) => copy,
             None => {
-                // The old engine goes before the new one comes, so that both are never in memory.
+                // Free the old engine before loading the new one, so that both are never in memory together.
                 let tree = self.cells.to_tree();
                 self.store(Arc::clone(&tree));
                 let memory = self.room(to);
@@ -144,7 +144,7 @@ impl Universe {
         Ok(())
     }
 
-    /// Replaces the cells. What HashLife has learnt is kept for its return, until the room is needed.
+    /// Replaces the cells with `tree`. If HashLife held them, it is kept for reuse until its memory is needed.
     pub(super) fn store(&mut self, tree: Arc<Tree>) {
         if let Cells::HashLife(life) = std::mem::replace(&mut self.cells, Cells::Stored(tree)) {
             self.idle_hashlife = Some(life);

@@ -61,7 +61,7 @@ impl Bitmap {
         self.word(Point::new(cell.x & !63, cell.y)) >> (cell.x & 63) & 1 == 1
     }
 
-    /// The 64 cells of a row from any cell on.
+    /// The 64 cells of a row that start at `cell`, which need not begin a word.
     pub(crate) fn bits_from(&self, cell: Point) -> u64 {
         let first = Point::new(cell.x & !63, cell.y);
         let both = u128::from(self.word(first.offset(64, 0))) << 64 | u128::from(self.word(first));
@@ -72,12 +72,12 @@ impl Bitmap {
         self.0.iter().map(|(&first, &bits)| (first, bits))
     }
 
-    /// It keeps its allocation.
+    /// Removes all cells, and keeps the allocation.
     pub(super) fn clear(&mut self) {
         self.0.clear();
     }
 
-    /// Keeps of each word the cells that `kept` gives for its place.
+    /// Masks each word with the bits that `kept` returns, given the word's place and its cells.
     pub(super) fn retain(&mut self, mut kept: impl FnMut(Point, u64) -> u64) {
         self.0.retain(|&first, bits| {
             *bits &= kept(first, *bits);
@@ -131,7 +131,7 @@ impl Bitmap {
         block_at(&self.rows_around(first, 1 << column), column)
     }
 
-    /// The same for each of `cells`, in no order.
+    /// Each of `cells` with the 3×3 block of this set around it, in no promised order.
     pub(crate) fn blocks(&self, cells: &Self) -> impl Iterator<Item = (Point, Neighbourhood)> {
         cells.words().flat_map(|(first, bits)| {
             let rows = self.rows_around(first, bits);
@@ -139,7 +139,8 @@ impl Bitmap {
         })
     }
 
-    /// Three rows from the column before a word on, as far as they touch its `bits`.
+    /// The word at `first` and the words above and below it, each widened by a column on both sides. A side column is
+    /// read only if a cell of `bits` is next to it.
     fn rows_around(&self, first: Point, bits: u64) -> [u128; 3] {
         let beside = |dx: i64, dy: i64, is_touched: bool| match is_touched {
             true => u128::from(self.word(first.offset(dx, dy))),
@@ -165,7 +166,8 @@ impl Bitmap {
     }
 }
 
-/// A block has its north-west cell in its highest bit, and a row its west one in its lowest.
+/// The 3×3 block at `column`. The bits are reversed, since a block has its north-west cell in its highest bit, while a
+/// row has its west cell in its lowest.
 fn block_at(rows: &[u128; 3], column: u32) -> Neighbourhood {
     let [above, own, below] = rows.map(|row| (row >> column) as Neighbourhood & 7);
     (above | own << 3 | below << 6).reverse_bits() >> (Neighbourhood::BITS - 9)

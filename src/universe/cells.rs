@@ -30,7 +30,7 @@ pub(super) enum Cells {
     Sparse(Sparse),
     Tiles(Box<Tiles>),
     HashLife(Box<HashLife>),
-    /// To the choice of an engine it is `tiles`, which is never left on a grid.
+    /// A bounded grid that is stepped whole. The selector sees it as `tiles`, which it never leaves on a grid.
     Dense(Box<DenseGrid>),
 }
 
@@ -89,7 +89,8 @@ impl Cells {
         Ok(cells)
     }
 
-    /// A copy in `engine` that was made with no quadtree, if the cells are few and there is room.
+    /// Copies the cells into `engine` without building a quadtree. `None` if there are many cells, there is no room, or
+    /// HashLife is involved.
     pub(super) fn copied_to(&self, engine: Engine, rule: &Rule, memory: usize) -> Option<Self> {
         let are_few = match self {
             Self::Sparse(sparse) => sparse.live.len() <= FEW_CELLS,
@@ -132,7 +133,7 @@ impl Cells {
         }
     }
 
-    /// For cells that have been moved to an engine.
+    /// The engine that holds the cells. Panics if the cells are only stored.
     pub(super) fn backend_mut(&mut self) -> &mut dyn Backend {
         match self {
             Self::Stored(_) => unreachable!("stored cells are moved before they are changed"),

@@ -31,7 +31,7 @@ impl Universe {
         }
     }
 
-    /// The same in the engine alone.
+    /// Sets a cell in the engine, and leaves any marks as they are.
     pub(super) fn set_cell(&mut self, cell: Point, alive: bool) -> Result<()> {
         self.edit(|cells, memory| cells.set(cell, alive, memory))
             .map_err(|stop| self.explain(stop))
@@ -114,9 +114,8 @@ impl Universe {
         (self.history.iter_mut()).for_each(|history| history.marks = Arc::default());
     }
 
-    /// Applies `change` in the engine that has the cells. It must be safe to repeat. If the cells are
-    /// stored or have no room there, they move to an engine, and stay in it for the edits that
-    /// follow.
+    /// Applies `change`, which must be safe to repeat, in the engine that holds the cells. If the cells are only
+    /// stored, or that engine has no room, they move to an engine and stay there for the edits that follow.
     fn edit(
         &mut self,
         change: impl Fn(&mut dyn Backend, usize) -> Result<(), Stop>,

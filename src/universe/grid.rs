@@ -8,11 +8,12 @@ use crate::engine::cost::{BoardRun, GENERATIONS_TO_REPEAT};
 use crate::engine::dense::DenseGrid;
 use crate::support::engine_name::Engine;
 
-/// Counting the cells costs about a generation, so a grid that is dense stays so for a shorter call.
+/// Counting the cells costs about one generation, so a grid in the dense engine stays there, without a recount, for any
+/// call shorter than this.
 const LONG_CALL: u64 = 64;
 
 impl Universe {
-    /// Before a call of so many generations. Returns whether the cells are dense.
+    /// Moves the cells into or out of the dense engine for a call of `generations`. Returns whether they are in it.
     pub(super) fn choose_dense(&mut self, generations: u64) -> bool {
         let is_dense = matches!(self.cells, Cells::Dense(_));
         if is_dense && self.wanted == Engine::Auto && generations < LONG_CALL {
@@ -38,7 +39,7 @@ impl Universe {
         let Some(layout) = grid.as_ref().and_then(DenseGrid::layout) else {
             return false;
         };
-        // Each word is there twice, and as often again in the stripes of the threads.
+        // Allow for four copies of each word: two in the dense arrays, and two in the threads' stripes.
         if layout.words().saturating_mul(4 * size_of::<u64>()) > self.room(Engine::Tiles) {
             return false;
         }

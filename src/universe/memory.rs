@@ -11,15 +11,15 @@ pub(super) fn budget(engine: Engine, limit: usize) -> usize {
     limit / 8 * if engine == Engine::HashLife { 6 } else { 5 }
 }
 
-/// The bytes that a run may use now, if the caller has `chosen` so many or none.
+/// The bytes that a run may use at present. `chosen` is the caller's limit, if the caller has set one.
 pub(crate) fn limit(chosen: Option<u64>) -> u64 {
     let chosen = chosen.unwrap_or_else(default_limit);
-    // A third of the free address space is kept for the tables to double, or for the cells to be
+    // Take at most half of the free address space. The rest is kept for the tables to double, or for the cells to be
     // saved.
     address_space::free().map_or(chosen, |free| chosen.min(free / 2))
 }
 
-/// Whether it is `ulimit` that keeps a run from what was `chosen`.
+/// Whether `ulimit` allows a run less memory than the `chosen` limit, or than the default if none was chosen.
 pub(super) fn is_limited_by_ulimit(chosen: Option<u64>) -> bool {
     limit(chosen) < chosen.unwrap_or_else(default_limit)
 }
@@ -27,7 +27,8 @@ pub(super) fn is_limited_by_ulimit(chosen: Option<u64>) -> bool {
 /// 4 GiB, or half of the memory of the machine or the container if that is less.
 fn default_limit() -> u64 {
     static LIMIT: Lazy<u64> = Lazy::new(|| {
-        // Where addresses have 32 bits, a table must still find room for its double beside it.
+        // With 32-bit addresses, use at most a quarter of them, so that a growing table has room for a copy twice its
+        // size.
         let most = DEFAULT_MEMORY.min(usize::MAX as u64 / 4 + 1);
         system_memory::total().map_or(most, |bytes| most.min(bytes / 2))
     });

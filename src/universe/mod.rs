@@ -68,7 +68,7 @@ pub struct Universe {
     memory_limit: Option<u64>,
     selector: EngineSelector,
     thread_choice: ThreadChoice,
-    /// An edit, and the time spent on reading cells, that the selector has yet to be told of.
+    /// Whether cells were edited, and the time spent reading cells, since the selector was last told.
     is_edited: bool,
     frame_time: FrameTime,
     /// HashLife with its remembered results, kept for reuse while another engine has the cells.
@@ -107,7 +107,7 @@ impl Universe {
         });
         let cells = if board.as_bytes().len() <= FEW_CELLS {
             let mut live = board.as_bytes().iter().filter(|&&cell| cell == 1);
-            // With more live cells than a small job has, even one step is quicker on tiles.
+            // A board with more than `SMALL_JOB` live cells is quicker on tiles, even for one step.
             let engine = match live.nth(SMALL_JOB as usize) {
                 Some(_) => Engine::Tiles,
                 None => Engine::Sparse,
@@ -145,8 +145,8 @@ impl Universe {
         self.generation = earlier.generation;
     }
 
-    /// Takes all from `pattern`, which must fit its grid. Under the same rule it keeps what HashLife
-    /// has learnt.
+    /// Replaces the whole state with `pattern`, which must fit its grid. If the rule stays the same, what HashLife has
+    /// learnt is kept.
     #[cfg(feature = "viewer")]
     pub(crate) fn replace(&mut self, pattern: &Pattern) {
         self.restore(pattern.clone());
@@ -193,7 +193,7 @@ impl Universe {
         Ok(())
     }
 
-    /// The engine that holds the cells. Until one does, it is the one that was set. A bounded grid that
+    /// The engine that holds the cells, or the engine that was set if the cells are not in one yet. A bounded grid that
     /// is stepped whole counts as [`Engine::Tiles`].
     pub fn engine(&self) -> Engine {
         match self.history.is_some() && self.rule.grid.is_none() {
@@ -218,7 +218,7 @@ impl Universe {
         self.threads = Threads::new(threads);
     }
 
-    /// Uses threads that others use too, and so starts none of its own.
+    /// Makes this universe use an existing pool of threads, so that it starts none of its own.
     pub(crate) fn share_threads(&mut self, threads: &Threads) {
         self.threads = threads.clone();
     }
@@ -240,7 +240,7 @@ impl Universe {
         self.generation
     }
 
-    /// Counts the present cells as another generation.
+    /// Sets the generation number, without changing any cell.
     pub fn set_generation(&mut self, generation: u64) {
         self.generation = generation;
     }
@@ -325,7 +325,7 @@ impl Universe {
 }
 
 impl Pattern {
-    /// The pattern so many generations later. For limits, or to stop a run, make a [`Universe`].
+    /// The pattern after `generations`. To set limits, or to stop a run, make a [`Universe`].
     ///
     /// ```
     /// let glider = lifeplane::Pattern::named("glider")?;

@@ -15,7 +15,7 @@ use crate::support::poll::Poll;
 /// A rough fingerprint of more cells than this is just their number and their bounding box.
 const LARGEST_HASHED: u128 = 20_000;
 
-/// An exact one of more cells than this is taken from their quadtree, without listing them.
+/// An exact fingerprint of more cells than this is taken from their quadtree, without listing the cells.
 const LARGEST_LISTED: u128 = 1 << 24;
 
 /// A shorter run on a grid is over before looking for a cycle would pay.
@@ -29,7 +29,7 @@ const BABY_STEPS: u64 = 128;
 /// For x and for y, whether a state that has moved along that axis still counts as the same.
 pub(crate) type FreeAxes = [bool; 2];
 
-/// The cells of a universe, which are equal to others that differ only as `FreeAxes` allows.
+/// The cells of a universe, for comparison. Two states are equal if they differ only by a shift along the free axes.
 pub(crate) struct State {
     tree: Arc<Tree>,
     /// The top-left of the bounding box, with 0 for a coordinate that is not free.
@@ -151,8 +151,8 @@ impl Universe {
         self.generation += rounds * cycle.generations;
     }
 
-    /// How many cycles of `period` may be skipped, if each moves the cells by `dx` and `dy`. The last stretch
-    /// to the plane's limit is run, so that the run stops exactly there.
+    /// How many cycles of `period` may be skipped, if each moves the cells by `dx` and `dy`. The last stretch before
+    /// the plane's limit is not skipped, so that the run stops at exactly the right generation.
     pub(super) fn rounds_before(&self, target: u64, period: u64, (dx, dy): (i64, i64)) -> u64 {
         let rounds = (target - self.generation) / period;
         let Some(bounds) = self.bounds() else {

@@ -68,8 +68,8 @@ impl Universe {
         self.cells_in(Rect::PLANE)
     }
 
-    /// The number of live cells inside `window`. Like all that takes a window, it costs in
-    /// proportion to that, however much lives outside.
+    /// The number of live cells inside `window`. Like every method that takes a window, it costs in proportion to the
+    /// window, however many cells live outside.
     pub fn population_in(&self, window: Rect) -> u128 {
         self.read(|cells| cells.view().population_in(window))
     }
@@ -172,7 +172,7 @@ impl Universe {
         Err(Error::new(ErrorKind::TooLarge, message))
     }
 
-    /// What every zoomed view is made from. `zoom` is at least 1.
+    /// Counts the live cells in each `zoom` by `zoom` square, for every zoomed view. `zoom` is at least 1.
     pub(crate) fn count(&self, window: Rect, zoom: u64, add_count: &mut AddCount) {
         self.read(|cells| cells.view().count(window, zoom, add_count));
     }

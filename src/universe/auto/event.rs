@@ -8,10 +8,10 @@ use crate::engine::Workload;
 use crate::support::engine_name::Engine;
 use crate::support::lazy::Lazy;
 
-/// Times are processor times.
+/// Something that happened in a run. All times are processor times.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
-    /// The calls to come will run so many generations in all. 0 says that nobody knows.
+    /// The coming calls will run this many generations in all. 0 means that the total is unknown.
     Series {
         generations: u64,
     },
@@ -20,7 +20,7 @@ pub(crate) enum Event {
     /// A call to run or to edit begins. `workload` is `None` while the cells are in no engine.
     Call {
         generations: u64,
-        /// What reading the cells has taken since the last call.
+        /// The time spent reading the cells since the last call.
         frames: Duration,
         on_grid: bool,
         memory: usize,
@@ -42,11 +42,11 @@ pub(crate) enum Event {
     OutOfMemory(Engine),
 }
 
-/// The counts that take a walk over all the cells.
+/// Measurements that need a walk over all the cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Survey {
     pub(crate) cells: u128,
-    /// The 64×64 squares that hold a live cell. `tiles` knows its tiles instead.
+    /// The 64×64 squares that hold a live cell. `None` on `tiles`, whose workload gives its tile count instead.
     pub(crate) squares: Option<u128>,
     /// How often each distinct square of a stored tree occurs, on average.
     pub(crate) repeats: Option<u128>,
@@ -68,7 +68,7 @@ impl Default for Log {
     }
 }
 
-/// A word, and then `name=value` for all that is known.
+/// The event's name, and then `name=value` for each field that is known.
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

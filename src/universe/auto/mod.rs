@@ -8,9 +8,10 @@
 //! 1. Step until stepping no longer gets cheaper by itself.
 //! 2. Run HashLife while its debt is under the *stake*, a share of the time that the whole job is
 //!    expected to take.
-//! 3. Each time that HashLife has added a third to the time spent, go back to 1, for prices get old.
+//! 3. Each time that HashLife has added a third to the time spent, go back to 1 to measure the price again.
 //!
-//! A repetitive tree starts at 2, with no price. Stepping is then tried early, if at its best it would save much.
+//! A repetitive tree starts at 2, with no measured price. Stepping is then tried early, if in the best case it would
+//! save much time.
 //!
 //! The job is all that is to come, and not one call. A series of frames announces its length. Any
 //! other caller is expected to ask for as many generations again as it has run since the last edit.

@@ -10,7 +10,7 @@ use crate::universe::memory::budget;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
-    /// Move the cells there if need be, and run a slice.
+    /// Move the cells to this engine if need be, and run a slice.
     Run(Engine),
     /// Count the cells, and ask again.
     Survey,
@@ -42,9 +42,9 @@ pub(super) struct Situation {
     pub(super) tiles: f64,
     pub(super) repeats: f64,
 
-    /// All the time since the last edit.
+    /// The time spent since the last edit, on all engines.
     pub(super) spent: f64,
-    /// The cells times generations that `sparse` has run.
+    /// The work that `sparse` has done, in cells times generations.
     pub(super) sparse_work: f64,
     /// The price of a generation in the last lap of stepping, and how many cells there were.
     pub(super) measured: Option<(f64, f64)>,
@@ -58,7 +58,7 @@ pub(super) struct Situation {
     pub(super) stay: Timing,
     /// The generations of HashLife's unfinished jump.
     pub(super) jump: f64,
-    /// The price of a generation on HashLife, if the cells have left it before stepping had one.
+    /// The price of a generation on HashLife, if the cells left HashLife before the price of stepping was measured.
     pub(super) left_hashlife: Option<f64>,
 }
 
@@ -143,8 +143,9 @@ fn on_hashlife(now: &Situation, step_engine: Engine) -> Decision {
 /// Whether to leave HashLife for a while, to measure the price of stepping. HashLife may finish a
 /// call at any moment, so this normally goes by the time already spent, and not by the time to come.
 ///
-/// But a first guess has no price to go by. Once HashLife has shown its own, stepping is tried if at its best it
-/// would save several times the move. A series shows that price early, and a single call only late.
+/// A run that started on HashLife has no measured price for stepping. Once HashLife's own price is known, stepping is
+/// tried if in the best case it would save several times the cost of the move. A series of calls shows HashLife's price
+/// early, and a single call only late.
 fn is_worth_pricing(now: &Situation) -> bool {
     let (stay, cost) = (now.stay, now.move_time());
     let patience = if now.later > 0.0 {
@@ -180,7 +181,7 @@ impl Situation {
         self.tiles * (SECONDS_PER_IDLE_TILE_STEP + frames * SECONDS_PER_TILE_READ)
     }
 
-    /// What going back would save, if HashLife was left only to price stepping.
+    /// The time that going back to HashLife would save, if the cells left it only to measure the price of stepping.
     fn saving_on_hashlife(&self) -> f64 {
         (self.left_hashlife).map_or(0.0, |price| self.ahead * (self.price() - price))
     }
@@ -212,7 +213,7 @@ impl Situation {
         self.move_time() + 3.0 * SHORTEST_LAP * self.price()
     }
 
-    /// The same without warming up.
+    /// The time to move to the other engine and back, without warming up there.
     fn move_time(&self) -> f64 {
         SECONDS_PER_ROUND_TRIP + self.tiles * SECONDS_PER_TILE_MOVED
     }

@@ -94,7 +94,7 @@ impl EngineSelector {
         }
     }
 
-    /// An edit makes a new pattern, and so a new job. Only a bet under way must go on to its end.
+    /// Starts a new job, since an edit makes a new pattern. Only a bet on HashLife that is under way carries over.
     fn edited(&mut self) {
         (self.past, self.now.spent, self.now.left_hashlife) = (0, 0.0, None);
         if self.now.current != Some(Engine::HashLife) {
@@ -139,8 +139,8 @@ impl EngineSelector {
         match now.current {
             Some(Engine::HashLife) => {
                 now.bets.add(generations, seconds);
-                // Time that HashLife has saved is not kept as credit, or it would hide a turn to
-                // chaos.
+                // Time that HashLife has saved is not kept as credit, since credit would hide that the pattern has
+                // turned chaotic.
                 if now.bets.seconds < now.bets.generations * now.price() {
                     now.bets = Timing::default();
                 }

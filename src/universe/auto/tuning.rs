@@ -11,24 +11,24 @@ pub const STAKE: f64 = 0.1;
 /// is up to 30 times slower, and its stake shrinks in proportion.
 pub const LEARNING_SLOWNESS: f64 = 3.5;
 
-/// The share of HashLife's time that may go into pricing stepping anew. The first price is
-/// worth twice as much.
+/// The share of HashLife's time that may be spent on measuring the price of stepping again. The first measurement may
+/// take twice this share.
 pub const PRICING_SHARE: f64 = 0.04;
 
-/// A run that began on HashLife tries stepping if that may save this many times the move. First it stays for so
-/// many times the move, in a series and in a single call.
+/// A run that began on HashLife tries stepping if that may save `LEAST_SAVING` times the cost of the move. It first
+/// stays on HashLife for a multiple of that cost: `SERIES_PATIENCE` in a series, and `CALL_PATIENCE` in a single call.
 pub const LEAST_SAVING: f64 = 3.0;
 pub const SERIES_PATIENCE: f64 = 0.25;
 pub const CALL_PATIENCE: f64 = 3.0;
 
 // Where to start
 
-/// `sparse` runs this many cells times generations in the time that `tiles` needs to start, and
-/// this many in the time that it needs to make each tile.
+/// The work, in cells times generations, that `sparse` does in the time that `tiles` needs to start, and in the time
+/// that `tiles` needs to make one tile.
 pub const SMALL_JOB: f64 = 8.0;
 pub const SMALL_JOB_PER_TILE: f64 = 4.0;
 
-/// Beyond this, its hash map no longer fits the cache.
+/// Beyond this much work, the hash map of `sparse` no longer fits the cache.
 pub const LARGEST_SMALL_JOB: f64 = 4096.0;
 
 /// A pattern whose squares occur this often is cheaper to run as a tree than to unfold.
@@ -54,7 +54,7 @@ pub const STEADY_PRICE: f64 = 0.75;
 
 pub const SECONDS_PER_TILE_STEP: f64 = 20e-9;
 
-/// The same where nearly all is ash and gliders, and a frame's look at a tile.
+/// The cost of a tile's step where nearly everything is ash and gliders, and the cost of reading a tile for a frame.
 pub const SECONDS_PER_IDLE_TILE_STEP: f64 = 0.05e-9;
 pub const SECONDS_PER_TILE_READ: f64 = 25e-9;
 
@@ -70,7 +70,7 @@ pub const SPARSE_STEP_MEMORY: f64 = 12.0;
 
 // How often to decide
 
-/// A slice takes this share of the time on its engine, and so is short while little is known. The
-/// shortest dwarfs a decision, and the longest keeps Ctrl-C prompt.
+/// A slice lasts this share of the time spent on the present engine, so slices are short while little is known. The
+/// shortest slice still takes far longer than a decision, and the longest keeps Ctrl-C prompt.
 pub const SLICE_SHARE: f64 = 1.0 / 16.0;
 pub const SLICE_SECONDS: RangeInclusive<f64> = 100e-6..=10e-3;

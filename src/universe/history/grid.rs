@@ -1,7 +1,7 @@
 //! Runs marks on a bounded grid, and skips its cycles.
 //!
-//! Cells that come back to the same place have been everywhere. In a tube they may come back further
-//! along. Their envelope is then that of one cycle, laid again and again along the way, as far as no wall is near.
+//! Once the cells repeat in the same place, the envelope stops growing. On a grid with one unbounded side they may
+//! repeat further along. The envelope is then that of one cycle, copied along the way for as long as no wall is near.
 
 use std::sync::Arc;
 
@@ -19,11 +19,11 @@ use crate::universe::repeats::{FreeAxes, State};
 /// A shorter run is over before looking for a cycle would pay.
 const LONG_RUN: u64 = 1 << 10;
 
-/// For these, see [`CycleFinder`].
+/// The generations before the first look for a cycle, and the baby steps of the first round: see [`CycleFinder`].
 const FIRST_LOOK: u64 = 64;
 const BABY_STEPS: u64 = 16;
 
-/// A trace goes into the marks, which store it more tightly, when it has so many words.
+/// When a trace has this many words, it is moved into the marks, which store it more compactly.
 const MOST_TRACED_WORDS: usize = 1 << 20;
 
 impl Universe {
@@ -58,7 +58,7 @@ impl Universe {
         Ok(())
     }
 
-    /// Steps until `target` or `is_done`, or until it has traced much. Returns the cells that have lived.
+    /// Steps until `target`, until `is_done`, or until the trace is too large. Returns the cells that have lived.
     fn trace(
         &mut self,
         marks: &mut Arc<Marks>,
@@ -89,7 +89,7 @@ impl Universe {
         outcome.map(|()| ever)
     }
 
-    /// Traces one more cycle of `period`, and skips all further ones that surely go like it.
+    /// Traces one more cycle of `period`, and then skips all later cycles that are certain to repeat it.
     fn skip_cycles(
         &mut self,
         marks: &mut Arc<Marks>,
@@ -105,7 +105,7 @@ impl Universe {
         }
         let now = self.state(axes);
         let shift = before.shift_to(&now);
-        // A cell of the start that is still alive would not be so after the skip.
+        // If the cells move, a cell that has been alive since the start would die during the skipped cycles.
         if before != now || (shift != (0, 0) && !marks.start.is_empty()) {
             return Ok(());
         }
@@ -129,7 +129,8 @@ impl Universe {
     }
 }
 
-/// The marks after a run that has left `live`. It had the cells `ever`, and kept those of the `start`.
+/// The marks after a run. `ever` is the cells that lived during the run, `start` those that are still alive since the
+/// start, and `live` those alive at the end.
 fn with_run(
     marks: &Marks,
     ever: &Arc<Tree>,

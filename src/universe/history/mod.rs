@@ -1,7 +1,7 @@
 //! Runs a universe that keeps the states of LifeHistory.
 //!
-//! On the `plane`, HashLife runs the marks with the cells. It runs no bounded `grid`, so there a two-state engine
-//! goes one generation at a time, and a `trace` notes where the cells have been and applies the walls.
+//! On the `plane`, HashLife runs the marks with the cells. HashLife cannot run a bounded `grid`, so there a two-state
+//! engine goes one generation at a time, and a `trace` notes where the cells have been and applies the walls.
 
 mod grid;
 mod plane;
@@ -18,7 +18,8 @@ use crate::support::poll::Poll;
 #[derive(Clone)]
 pub(super) struct History {
     pub(super) marks: Arc<Marks>,
-    /// The live cells that HashLife's last run left. While the universe has these, it need not load them.
+    /// The live cells at the end of HashLife's last run. If the universe still has these, HashLife need not reload
+    /// them.
     left: Option<Arc<Tree>>,
 }
 
@@ -41,7 +42,7 @@ impl Universe {
         (self.history).take_if(|history| history.marks.walls.is_empty());
     }
 
-    /// Whatever ends the run, the marks are those of the generation reached.
+    /// Runs to `target`. However the run ends, the marks are those of the generation reached.
     pub(super) fn run_with_history(
         &mut self,
         history: &mut History,

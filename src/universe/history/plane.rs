@@ -46,7 +46,7 @@ impl Universe {
         outcome.map_err(|stop| self.explain(stop))
     }
 
-    /// HashLife with the present states.
+    /// A HashLife that holds the present cells and marks. The idle one is reused if possible.
     fn loaded(&mut self, history: &History) -> Result<Box<HashLife>, Stop> {
         let live = self.cells.to_tree();
         self.cells = Cells::Stored(Arc::clone(&live));

@@ -15,7 +15,7 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    /// A wall also touches the cells across a seam.
+    /// The walls at `cells`. On a grid with joined edges, a wall also touches the cells across the join.
     pub(super) fn of(cells: Bitmap, rule: &Rule) -> Self {
         let mut all = cells.cells();
         for wall in cells.cells() {
@@ -37,7 +37,7 @@ pub(super) struct Trace {
     before: Bitmap,
     /// The cells that have lived.
     pub(super) ever: Bitmap,
-    /// Those of the cells that it was given which have never died.
+    /// The cells, among those given to `new`, that have never died.
     pub(super) always: Bitmap,
 }
 
@@ -53,7 +53,7 @@ impl Trace {
         }
     }
 
-    /// Runs one generation. After an error too it has noted the one that the universe is at.
+    /// Runs one generation. Even after an error, the trace matches the generation that the universe has reached.
     pub(super) fn step(
         &mut self,
         universe: &mut Universe,

@@ -12,7 +12,7 @@ use crate::universe::auto::{EngineSelector, Event, Order, Survey};
 struct Model {
     squares: usize,
     repeats: u128,
-    /// A generation on `tiles`, and a frame there. On HashLife a frame is free.
+    /// The time of a generation on `tiles`, and of a frame there. On HashLife a frame is free.
     step_time: f64,
     frame_time: f64,
     /// HashLife is `slowness` times slower than `tiles` in the first `lesson` generations after an
@@ -25,11 +25,11 @@ struct Model {
 #[derive(Clone, Copy, Debug)]
 enum Caller {
     Once,
-    /// So many at a time with a frame after each, and the end is announced.
+    /// This many generations per call, with a frame after each call. The total is announced.
     Series(u64),
-    /// The same, and nobody knows the end.
+    /// Like `Series`, but the total is not announced.
     Loop(u64),
-    /// The same, with an edit before each.
+    /// Like `Loop`, with an edit before each call.
     Editor(u64),
 }
 
@@ -162,12 +162,12 @@ impl Model {
         simulation.seconds
     }
 
-    /// The generations that `tiles` steps in so many seconds.
+    /// The generations that `tiles` steps in `seconds`.
     fn generations_in(self, seconds: f64) -> u64 {
         (seconds / self.step_time) as u64
     }
 
-    /// Holds the selector to `most` times what `best` takes alone.
+    /// Checks that the selector takes less than `most` times as long as the engine `best` takes alone.
     #[track_caller]
     fn check(self, caller: Caller, generations: u64, best: Engine, most: f64) {
         let [auto, best] = [None, Some(best)].map(|it| self.seconds(it, caller, generations));
@@ -176,7 +176,8 @@ impl Model {
     }
 }
 
-/// Circuits at their full cost and streams of gliders at a fiftieth, from both kinds of start.
+/// Models of circuits, and of glider streams that step at a fiftieth of the cost. Each comes as an ordinary tree, which
+/// starts on `tiles`, and as a repetitive one, which starts on HashLife.
 fn models(slowness: f64, lesson: u64) -> impl Iterator<Item = Model> {
     let costs = [(300, 20e-9), (5000, 20e-9), (300, 0.4e-9), (5000, 0.4e-9)];
     costs.into_iter().flat_map(move |(squares, per_square)| {
@@ -217,7 +218,7 @@ fn a_series_is_staked_as_a_whole() {
     }
 }
 
-/// The stake grows with the time spent, so the lesson is paid for after some times its length.
+/// The stake grows with the time spent, so after a few times the length of HashLife's lesson it covers that lesson.
 #[test]
 fn a_loop_with_no_known_end_comes_to_hashlife() {
     for model in models(3.0, 0) {
@@ -241,7 +242,7 @@ fn a_giant_that_starts_on_hashlife_gets_a_price_for_stepping() {
     };
     giant(25e-6, 7.0).check(Caller::Series(1000), 26_000, Tiles, 1.6);
     giant(25e-6, 7.0).check(Caller::Once, 400_000, Tiles, 1.5);
-    // Here the try is in vain, and the run comes back.
+    // Here stepping turns out to be slower, so the run goes back to HashLife.
     giant(1e-3, 0.175).check(Caller::Series(1000), 26_000, HashLife, 1.6);
 }
 

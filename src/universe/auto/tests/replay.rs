@@ -68,8 +68,8 @@ impl LogLine<'_> {
     }
 }
 
-/// Tells a new selector the events of `log`, and holds it to the decisions there. Returns the engines
-/// in their order, and the share of the time that went into slices on the last.
+/// Feeds the events of `log` to a new selector, and checks that it makes the logged decisions. Returns the engines in
+/// the order of their use, and the share of the time that went into slices on the last engine.
 pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
     let (mut selector, mut engines) = (EngineSelector::default(), Vec::new());
     let (mut on_last, mut in_all) = (Duration::ZERO, Duration::ZERO);
@@ -106,8 +106,8 @@ pub(super) fn replay(log: &str) -> (Vec<Engine>, f64) {
     (engines, on_last.div_duration_f64(in_all))
 }
 
-/// The run that is recorded as `name` goes through `engines`, and spends at `least` that share of
-/// its time on the last.
+/// Checks that the run recorded as `name` goes through `engines`, and spends more than the share `least` of its time on
+/// the last engine.
 fn check(name: &str, engines: &[Engine], least: f64) {
     let path = format!("{}/tests/data/runs/{name}.log", env!("CARGO_MANIFEST_DIR"));
     let (route, share) = replay(&std::fs::read_to_string(path).unwrap());
