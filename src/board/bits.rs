@@ -106,7 +106,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    /// Those of a board in its own words of a stack.
+    /// The rows of a board that is packed as in a stack: from bit 0, with no gap between rows.
     pub(crate) fn packed(width: usize) -> Self {
         Self {
             first: 0,
@@ -139,7 +139,7 @@ pub(crate) fn copy_rows(from: (&[u64], Rows), to: (&mut [u64], Rows), width: usi
     }
 }
 
-/// The same for rows that start and end where a `Unit` does, and so need no shift.
+/// Like `copy_rows`, for rows that start and end on the boundaries of a `Unit`, and so need no shift.
 fn copy_units<Unit: Pod>(
     (source, a): (&[u64], Rows),
     (target, b): (&mut [u64], Rows),
@@ -163,7 +163,7 @@ fn copy_units<Unit: Pod>(
 fn copy(from: &[u64], start: usize, count: usize, to: &mut [u64], at: usize) {
     let mut done: usize = 0;
     while done < count {
-        // As many as fill the rest of a word of `to`.
+        // Copy as many cells as fill the rest of a word of `to`.
         let (word, shift) = ((at + done) / 64, (at + done) % 64);
         if shift == 0 && count - done > 4 * 64 {
             // Whole words, in a loop that the compiler makes into vectors.

@@ -19,7 +19,7 @@ impl Stack {
         Self::pack(shape, cells, 1)
     }
 
-    /// Like [`from_bytes`](Self::from_bytes), on at most so many threads. 0 is one for each core.
+    /// Like [`from_bytes`](Self::from_bytes), on at most `threads` threads. 0 means one for each core.
     ///
     /// # Errors
     ///
@@ -49,7 +49,7 @@ impl Stack {
                 false => Err(Error::invalid("a value is neither 0 nor 1")),
             }
         });
-        // Only a pass in order can name the first fault.
+        // A thread may have found any of the bad values, so go through the cells in order to report the first.
         packed.or_else(|fault| stack.put(0, cells).and(Err(fault)))?;
         Ok(stack)
     }

@@ -9,10 +9,10 @@ use crate::support::allocate::zeroed;
 
 /// How many live cells each square of a window holds, in one generation or added over many.
 ///
-/// A count takes 1, 2, 4 or 8 bytes: the fewest that hold a square that is full in every frame. So
-/// the type does not depend on the cells. [`Stepper::populations`](crate::Stepper::populations) gives
-/// counts too, with a whole frame for a square. Those leave room for a sign and are written as signed
-/// integers, so that differences of them are right.
+/// A count takes 1, 2, 4 or 8 bytes: the fewest that suffice if every cell of a square lives in every frame. So the
+/// type does not depend on the cells. [`Stepper::populations`](crate::Stepper::populations) gives counts too, each of a
+/// whole frame. Populations leave room for a sign and are written as signed integers, so that subtracting them gives
+/// the right result.
 ///
 /// ```
 /// use lifeplane::{Pattern, Rect, Universe};
@@ -27,7 +27,7 @@ use crate::support::allocate::zeroed;
 pub struct Counts {
     width: usize,
     height: usize,
-    /// The shape of populations. Other counts have the shape (height, width).
+    /// The array's shape if it holds populations. `None` for other counts, whose shape is (height, width).
     sides: Option<Vec<usize>>,
     bytes_per_count: usize,
     /// Row after row, little-endian.
@@ -52,7 +52,7 @@ impl Counts {
         Err(Error::new(ErrorKind::TooLarge, message))
     }
 
-    /// Room for the sum of `frames` frames.
+    /// An array of zeros for `window` at `zoom`, with counts wide enough for the sum of `frames` frames.
     ///
     /// # Errors
     ///
@@ -72,7 +72,8 @@ impl Counts {
         })
     }
 
-    /// A row for each board and a column for each frame, which are written in the shape `sides`.
+    /// Zeroed populations of up to `most`, with a row for each board and a column for each frame. They are written in
+    /// the shape `sides`.
     pub(crate) fn of_frames(
         sides: Vec<usize>,
         boards: usize,
@@ -132,7 +133,7 @@ impl Counts {
         &self.bytes
     }
 
-    /// The same bytes, to fill with counts that were stored.
+    /// The bytes of all counts, for filling in counts that were stored.
     pub(crate) fn as_bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes
     }

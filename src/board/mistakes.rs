@@ -44,7 +44,7 @@ impl Board {
     }
 }
 
-/// Says so if the boards differ in size.
+/// A message that gives both sizes, if the boards differ in size.
 pub(crate) fn other_size(given: &Board, right: &Board) -> Option<String> {
     let size = |board: &Board| (board.height(), board.width());
     let words = |(height, width)| format!("{height} rows of {width} cells");

@@ -232,7 +232,7 @@ impl Board {
         Ok(())
     }
 
-    /// Shows `spans`, which lie inside `window`.
+    /// Brings to life the cells of `spans`, which lie inside `window`. The board covers that window.
     pub(crate) fn paint_spans(&mut self, spans: impl Iterator<Item = Span>, window: Rect) {
         spans.for_each(|span| {
             let (x, y) = (span.x.abs_diff(window.left), span.y.abs_diff(window.top));

@@ -104,12 +104,12 @@ impl Stack {
         Ok(board)
     }
 
-    /// `board` has the right size.
+    /// Copies the board at `index` into `board`, which must have the same size.
     pub(crate) fn copy_into(&self, index: usize, board: &mut Board) {
         bits::unpack(self.board(index), &mut board.cells);
     }
 
-    /// Whether it is one board, with no leading side.
+    /// Whether the stack is a single board of shape (H, W).
     pub(crate) fn is_lone(&self) -> bool {
         self.shape.len() == 2
     }
@@ -166,7 +166,7 @@ impl Stack {
         Ok(lone)
     }
 
-    /// These boards, in the shape (N, H, W). A lone board stands for each of them.
+    /// The boards at `indices`, in the shape (N, H, W). If the stack is a lone board, every index gives that board.
     pub(crate) fn select(&self, indices: &[usize]) -> Result<Self> {
         let mut chosen = Self::dead(&[indices.len(), self.height(), self.width()])?;
         for (words, &index) in chosen.words.chunks_mut(self.words_per_board()).zip(indices) {
@@ -207,7 +207,7 @@ impl Stack {
         self.shape == next.shape || self.shape[1..] == next.shape
     }
 
-    /// Adds `next` as one more entry along the first side. A stack of the same shape gains that side.
+    /// Adds `next` as one more entry along the first side. If the shapes are equal, the stack gains a first side of 2.
     pub(crate) fn append(&mut self, next: Self) -> Result<()> {
         check_words(self.words.len() + next.words.len())?;
         reserve(&mut self.words, next.words.len())?;
@@ -219,8 +219,8 @@ impl Stack {
         Ok(())
     }
 
-    /// Fills dead cells from number `first` on, counted through all boards. Fails at a value other
-    /// than 0 and 1.
+    /// Copies `cells` into the stack from cell number `first` on, counted through all boards. The cells there must
+    /// still be dead. Fails at a value other than 0 and 1.
     pub(crate) fn put(&mut self, first: u64, mut cells: &[u8]) -> Result<()> {
         let (area, step) = (self.area(), self.words_per_board());
         if let Some(at) = super::find_stray(cells) {
@@ -291,7 +291,7 @@ impl Stack {
     }
 }
 
-/// Brings to life `spans`, which lie inside `frame`, in the words of a board that lies on it.
+/// Brings to life the cells of `spans` in the packed `board`, which covers `frame`. The spans must lie inside `frame`.
 pub(crate) fn paint(board: &mut [u64], frame: Rect, spans: impl Iterator<Item = Span>) {
     spans.for_each(|span| {
         let (x, y) = (span.x.abs_diff(frame.left), span.y.abs_diff(frame.top));

@@ -86,7 +86,7 @@ impl fmt::Display for Point {
     }
 }
 
-// Derived, it would put y first.
+// Written by hand, because a derived `Debug` would print y first.
 impl fmt::Debug for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Point {{ x: {}, y: {} }}", self.x, self.y)
@@ -95,8 +95,8 @@ impl fmt::Debug for Point {
 
 impl Hash for Point {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Fx multiplies, so high bits reach no lower ones: fold them down, or cells that lie a
-        // large power of two apart all collide.
+        // The Fx hash multiplies, so high bits never affect lower ones. Fold the high bits down, or cells that lie a
+        // large power of two apart would all collide.
         state.write_i64(self.x ^ (self.x >> 32));
         state.write_i64(self.y ^ (self.y >> 32));
     }
@@ -131,7 +131,7 @@ impl Rect {
         bottom: PLANE_RADIUS,
     };
 
-    /// What is shown of a plane on which nothing lives.
+    /// The window that is shown when nothing lives on the plane.
     pub(crate) const ONE_CELL: Self = Self::of_cell(Point::new(0, 0));
 
     /// The rectangle with this top-left cell and size.

@@ -40,7 +40,7 @@ pub enum Turn {
     FlipY,
     /// (x, y) becomes (-y, -x).
     SwapXyFlip,
-    /// For hexagonal rules, as are all that follow: (x, y) becomes (x - y, x).
+    /// (x, y) becomes (x - y, x). This turn and all that follow are for hexagonal rules.
     Rot60,
     /// (x, y) becomes (-y, x - y).
     Rot120,
@@ -48,7 +48,7 @@ pub enum Turn {
     Rot240,
     /// (x, y) becomes (y, y - x).
     Rot300,
-    /// A flip is named for the angle of its axis: (x, y) becomes (x - y, -y).
+    /// (x, y) becomes (x - y, -y). Each hexagonal flip is named for the angle of its axis.
     Flip0,
     /// (x, y) becomes (x, x - y).
     Flip30,
@@ -91,7 +91,7 @@ impl Turn {
         self >= Self::Rot60
     }
 
-    /// Where it takes `cell`.
+    /// The place to which this turn moves a cell.
     #[inline]
     pub(crate) fn apply(self, Point { x, y }: Point) -> Point {
         let (x_less_y, y_less_x) = (x.saturating_sub(y), y.saturating_sub(x));

@@ -17,7 +17,7 @@ use crate::geometry::{Point, Rect};
 use crate::quadtree::zoom::count_tree;
 use crate::quadtree::{Quadtree, Tree};
 
-/// A cell is in just the layers that its state says, so equal states make equal marks.
+/// The layers of marks. A cell is in exactly the layers that its state requires, so equal states give equal marks.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Marks {
     pub(crate) envelope: Arc<Tree>,
@@ -38,7 +38,7 @@ pub(crate) fn state_of([is_alive, envelope, marked, start, wall]: [bool; 5]) -> 
     }
 }
 
-/// The state that stands for a square, given the last that [`Marks::paint`] gave it, or else 0.
+/// The state to draw for a zoomed square. `painted` is the last state that [`Marks::paint`] gave the square, or 0.
 #[cfg(feature = "pictures")]
 pub(crate) fn shown_state(has_live_cells: bool, painted: u8) -> u8 {
     match (has_live_cells, painted) {
@@ -48,7 +48,7 @@ pub(crate) fn shown_state(has_live_cells: bool, painted: u8) -> u8 {
     }
 }
 
-// Most layers are empty, and then nothing need be copied.
+// Most layers are empty, so these set operations avoid copying a tree when either side is empty.
 
 pub(crate) fn union(a: &Arc<Tree>, b: &Arc<Tree>) -> Result<Arc<Tree>> {
     Ok(match (a.is_empty(), b.is_empty()) {
@@ -124,7 +124,7 @@ impl Marks {
         boxes.chain(cells).reduce(Rect::hull)
     }
 
-    /// The smallest rectangle that holds the marks which no run adds to.
+    /// The smallest rectangle that holds the marked cells and the walls, the two layers that a run never adds to.
     pub(crate) fn fixed_bounds(&self) -> Option<Rect> {
         let boxes = [&self.marked, &self.walls].map(|layer| layer.bounds());
         boxes.into_iter().flatten().reduce(Rect::hull)
@@ -161,7 +161,7 @@ impl Pattern {
         self.marks.is_some()
     }
 
-    /// The same pattern, keeping those states from now on.
+    /// The same pattern, keeping the states of LifeHistory from now on.
     #[must_use]
     pub fn with_history(mut self) -> Self {
         self.marks.get_or_insert_default();
@@ -211,7 +211,7 @@ impl Pattern {
         })
     }
 
-    /// The same pattern with the live cells of `cells` put in `state`. Above 1 that gives it a history.
+    /// The same pattern with the live cells of `cells` put in `state`. A state above 1 gives the pattern a history.
     ///
     /// # Errors
     ///
@@ -264,7 +264,7 @@ impl Pattern {
         (self.marks.as_ref()).map_or(Ok(()), |_| self.rule.check_keeps_history())
     }
 
-    /// The pattern for work that knows only two states.
+    /// The pattern without its history, for work that knows only two states. Fails if the pattern has walls.
     pub(crate) fn two_state(&self) -> Result<Self> {
         match self.marks.as_ref().and_then(|marks| marks.walls.bounds()) {
             Some(walls) => Err(Error::new(

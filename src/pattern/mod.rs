@@ -276,7 +276,7 @@ impl Pattern {
         }
     }
 
-    /// The same, given the name of a [`Turn`], such as `rot90` or `flip-x`.
+    /// Like `turned_by`, given the name of a [`Turn`], such as `rot90` or `flip-x`.
     ///
     /// # Errors
     ///
@@ -294,7 +294,7 @@ impl Pattern {
         })
     }
 
-    /// With marks that suit the live cells.
+    /// The same pattern, with any overlaps between its marks and its live cells resolved.
     pub(crate) fn tidied(mut self) -> Result<Self> {
         if let Some(marks) = &self.marks {
             self.marks = Some(marks.beside(&self.tree)?.into());
@@ -333,7 +333,7 @@ impl FromIterator<Point> for Result<Pattern> {
     }
 }
 
-/// The hexagon's turns shear the square grid, so no node of a quadtree stays whole.
+/// Turns a tree one cell at a time. Hexagonal turns shear the square grid, so no quadtree node stays whole.
 fn turned_cell_by_cell(tree: &Tree, turn: Turn) -> Result<Tree> {
     if tree.population() > MAX_SEARCHED_CELLS.into() {
         let most = MAX_SEARCHED_CELLS.ilog2();

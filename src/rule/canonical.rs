@@ -8,7 +8,8 @@ use super::notation::{BASE64, SHAPES};
 use super::table::{CENTRE, FULL, Neighbourhood, Table, neighbours};
 use super::{Rule, letters};
 
-/// The conditions under which a centre of this state lives, if they can be spelt over `shape`.
+/// Spells the birth or the survival half of the rule, as `centre` is dead or alive. `None` if counts and letters over
+/// the neighbourhood `shape` cannot express it.
 fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<String> {
     let mut text = String::new();
     for count in 0..=neighbours(shape) {
@@ -33,7 +34,8 @@ fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<S
             if plain.is_empty() || plain.chars().any(|letter| negated.contains(letter)) {
                 return None;
             }
-            // Of two hexagonal letters, the third is excluded: so their order never matters.
+            // Use the negated form where it is shorter. Two hexagonal letters are always written as the third one
+            // negated, so their order never matters.
             let letters = if negated.len() + usize::from(shape == FULL) < plain.len() {
                 format!("-{negated}")
             } else {
@@ -48,7 +50,7 @@ fn spell(table: &Table, centre: Neighbourhood, shape: Neighbourhood) -> Option<S
 impl Rule {
     /// The births and survivals with their suffix, and the cells of the block that they count.
     fn spelling(&self) -> Option<(String, Neighbourhood)> {
-        // Plain counts are shortest, and letters come last: every V rule could be spelt in them.
+        // Prefer plain counts, which are shortest. Try Hensel's letters last, since they could spell every V rule too.
         let order = if self.table.counts().is_some() {
             [0, 1, 2]
         } else {
@@ -71,7 +73,7 @@ impl Rule {
         self.spelling().map_or(FULL, |(_, shape)| shape)
     }
 
-    /// The spelling for pattern files. Golly knows no hexagonal letters, and runs the same as MAP.
+    /// The spelling for pattern files. Golly does not read hexagonal letters, so such a rule is written as MAP.
     pub(crate) fn for_files(&self) -> String {
         let has_letters = |text: &str| text.contains(['o', 'm', 'p']);
         self.spelt_as(
@@ -80,7 +82,7 @@ impl Rule {
         )
     }
 
-    /// The same for a file with the states of LifeHistory.
+    /// The spelling for a pattern file that has the states of LifeHistory.
     pub(crate) fn for_history_files(&self) -> String {
         let plain = self.for_files();
         let (body, grid) = plain.split_at(plain.find(':').unwrap_or(plain.len()));
@@ -88,9 +90,9 @@ impl Rule {
         format!("{body}History{grid}")
     }
 
-    /// As MAP if there is no `spelling`, and with the grid.
+    /// The rule's full text: `spelling`, or the MAP form if there is none, followed by any grid.
     fn spelt_as(&self, spelling: Option<(String, Neighbourhood)>) -> String {
-        // Always the long form: programs disagree on the order of cells in the hexagonal one.
+        // Always write MAP over all nine cells, since programs disagree on the order of cells in its hexagonal form.
         let map = || {
             let byte = |i: Neighbourhood| {
                 (0..8).fold(0, |byte, bit| {

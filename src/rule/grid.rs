@@ -18,7 +18,7 @@ pub(crate) struct Grid {
 /// How the edges are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Surface {
-    /// Not at all.
+    /// The edges are not joined, and cells beyond them are dead.
     Plane,
     /// Crossing the bottom adds `shift_x` to x; crossing the right side adds `shift_y` to y. At
     /// most one is not 0.
@@ -83,7 +83,8 @@ impl Grid {
                 lattice((j, i), (h, w), shift_y, depth, |j, i| found(i, j));
             }
             _ if (1..w - 1).contains(&i) && (1..h - 1).contains(&j) => {}
-            // Joins are mutual, so each image touches a cell that this one sees across an edge.
+            // Joins work both ways, so each image of this cell lies next to a cell that this cell neighbours across an
+            // edge.
             _ => self
                 .outside_neighbours((i, j))
                 .flat_map(|outside| self.outside_neighbours(self.twisted_source(outside)))

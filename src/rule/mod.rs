@@ -101,7 +101,7 @@ impl Rule {
         self.table.lives(0)
     }
 
-    /// Fails on a bounded grid, for work that says what is `done` only on the plane.
+    /// Fails on a bounded grid. `done` starts the error message, and says what is done only on the unbounded plane.
     pub(crate) fn check_is_plane(&self, done: &str) -> Result<()> {
         let Some(plane) = self.grid.map(|_| self.without_grid()) else {
             return Ok(());

@@ -16,8 +16,8 @@ use super::{Rule, States, grid_suffix, letters};
 use crate::error::{Error, ErrorKind, Result};
 use crate::support::text::quoted;
 
-/// The cells of the block that count under each suffix, a row to each octal digit, and the length
-/// of a MAP rule over them.
+/// For each neighbourhood: its suffix, the cells of the block that count (a row to each octal digit), and the length of
+/// its MAP rules.
 pub(super) const SHAPES: [(&str, Neighbourhood, usize); 3] =
     [("", FULL, 86), ("V", VON_NEUMANN, 6), ("H", HEXAGON, 22)];
 
@@ -79,7 +79,7 @@ impl Rule {
                     .then_some((base, states))
             });
         let (body, states) = match marked {
-            // As LifeViewer has it.
+            // A bare "History" or "Super" means Life, as in LifeViewer.
             Some(("", states)) => ("Life", states),
             marked => marked.unwrap_or((body, States::Two)),
         };
@@ -162,7 +162,7 @@ fn map(text: &str) -> Option<Result<Table>> {
 /// A neighbour count, whether its letters are excluded, and the letters.
 type Condition<'a> = (u32, bool, &'a str);
 
-/// `b` or `s` if it is given, and the conditions.
+/// Parses the birth or the survival half of a rule: its letter `b` or `s`, if given, and its conditions.
 fn half(input: &str) -> IResult<&str, (Option<char>, Vec<Condition<'_>>)> {
     let condition = (
         one_of("0123456789"),
@@ -174,7 +174,7 @@ fn half(input: &str) -> IResult<&str, (Option<char>, Vec<Condition<'_>>)> {
     (opt(one_of("bs")), many_m_n(0, 256, condition)).parse(input)
 }
 
-/// `None` if `text`, in lower case, does not have the form at all.
+/// Parses a rule in lower-case B/S notation. `None` if `text` is not in that notation at all.
 fn birth_and_survival(text: &str) -> Option<Result<Table>> {
     let states_after = preceded((char('/'), opt(one_of("cg"))), whole);
     let form = (

@@ -16,7 +16,7 @@ pub(crate) enum States {
 }
 
 impl States {
-    /// Fails unless there is such a state. Odd ones are alive and even ones dead.
+    /// Fails unless `state` is valid under this kind of rule. Odd states are alive and even states are dead.
     pub(crate) fn check(self, state: u32) -> Result<()> {
         match (self, state) {
             (_, 0..=1) | (Self::History, ..=6) | (Self::Super, ..=25) | (Self::Layers, _) => Ok(()),

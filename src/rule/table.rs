@@ -60,7 +60,7 @@ pub(crate) const fn neighbours(block: Neighbourhood) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; 8]);
 
-/// For a dead and a live centre, and each number of neighbours, the blocks that are so.
+/// The set of blocks that have each centre (dead or alive) and each number of live neighbours.
 const BLOCKS_BY_COUNT: [[Table; 9]; 2] = {
     let mut tables = [[Table([0; 8]); 9]; 2];
     let mut block: Neighbourhood = 0;
@@ -76,7 +76,7 @@ const LIFE_COUNTS: (u16, u16) = (1 << 3, 1 << 2 | 1 << 3);
 const LIFE: Table = Table::from_counts(LIFE_COUNTS.0, LIFE_COUNTS.1);
 
 impl Table {
-    /// Whether cells that are turned so run as they did before.
+    /// Whether the rule is unchanged by `turn`, so that a turned pattern evolves as the original does.
     pub(crate) fn is_symmetric_under(&self, turn: Turn) -> bool {
         (0..=FULL).all(|block| self.lives(block) == self.lives(turned(block, turn)))
     }
@@ -131,7 +131,7 @@ impl Table {
         (Self::from_counts(birth, survival) == *self).then_some((birth, survival))
     }
 
-    /// The counts of the rule that agrees with this one on most blocks.
+    /// The birth and survival counts of the count-only rule that agrees with this table on the most blocks.
     pub(crate) fn nearest_counts(&self) -> (u16, u16) {
         let [birth, survival] = BLOCKS_BY_COUNT.map(|by_count| {
             let mostly_live = |blocks: &Table| {
@@ -157,7 +157,7 @@ impl Table {
         Self(self.0.map(u64::reverse_bits))
     }
 
-    /// The table for cells that have their rows as columns.
+    /// The table that steps a transposed pattern, whose rows and columns are swapped.
     pub(crate) fn transposed(&self) -> Self {
         Self::from_fn(|block| self.lives(turned(block, Turn::SwapXy)))
     }

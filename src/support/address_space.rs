@@ -1,8 +1,8 @@
 //! What `ulimit -v` and `ulimit -d` leave to the process.
 //!
-//! They count memory that is only reserved, and that is far more than is used: the allocator sets
-//! 64 MiB aside for each thread, and a table has room for twice its entries. So no share of the limit
-//! is safe, and what is left is looked up as a run goes.
+//! These limits count memory that is only reserved, which is far more than is used: the allocator sets 64 MiB aside for
+//! each thread, and a table has room for twice its entries. So no fixed share of a limit is safe, and the free space is
+//! looked up as a run goes.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use super::system_memory::read;
 /// Reading `/proc` takes as long as a small job, so an answer is reused for this long.
 const CACHE_TIME: Duration = Duration::from_millis(1);
 
-/// For each limit, its name in `/proc/self/limits`, and that of its use in `/proc/self/status`.
+/// For each limit, its name in `/proc/self/limits`, and the field of `/proc/self/status` that shows how much is in use.
 const NAMES: [(&str, &str); 2] = [
     ("Max address space", "VmSize:"),
     ("Max data size", "VmData:"),
@@ -40,7 +40,7 @@ fn number_after(name: &str, text: &str) -> Option<u64> {
     values.split_whitespace().next()?.parse().ok()
 }
 
-/// Each limit that is set, with the name of its use.
+/// Each limit that is set, with the name of the status field that shows how much of it is in use.
 fn limits(text: &str) -> Vec<(u64, &'static str)> {
     let limit = |(name, used)| Some((number_after(name, text)?, used));
     NAMES.into_iter().filter_map(limit).collect()

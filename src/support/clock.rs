@@ -17,8 +17,8 @@ const BETWEEN_SYSTEM_CALLS: Duration = Duration::from_micros(100);
 pub(crate) struct Clock {
     /// The time since some fixed moment.
     pub(crate) wall: fn() -> Duration,
-    /// How long the calling thread has run by the wall time given, which is now. Other programs do
-    /// not add to it, so it tells what work costs also on a busy machine.
+    /// The processor time of the calling thread, given the present wall time. Other programs do not add to it, so it
+    /// measures the cost of work even on a busy machine.
     pub(crate) processor: fn(Duration) -> Duration,
 }
 

@@ -32,7 +32,7 @@ pub(crate) struct Repetition<State> {
 }
 
 impl<State: PartialEq> CycleFinder<State> {
-    /// The first round begins at generation `start`, with `baby_steps` of them.
+    /// A finder whose first round begins at generation `start`, and takes `baby_steps` baby steps.
     pub(crate) fn new(start: u64, baby_steps: u64) -> Self {
         Self {
             due: start,
@@ -54,9 +54,8 @@ impl<State: PartialEq> CycleFinder<State> {
         self.suspicion.is_some()
     }
 
-    /// Looks at the generation that is due. Equal states must have equal fingerprints. `fingerprint`
-    /// may give a cheap, rough one while its argument is false. That turns true once a suspicion has
-    /// proved wrong.
+    /// Looks at the generation that is due. Equal states must have equal fingerprints. `fingerprint` may return a
+    /// cheap, rough hash while its argument is false. The argument becomes true once a suspicion has proved wrong.
     pub(crate) fn look(
         &mut self,
         fingerprint: impl FnOnce(bool) -> u64,

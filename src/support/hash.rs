@@ -21,7 +21,7 @@ pub(crate) fn split_mix(seed: u64) -> impl Iterator<Item = u64> {
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Both halves of the product, so that every bit of the result depends on every bit of the input.
+/// Multiplies, and XORs the two halves of the product, so that every bit of the result depends on every input bit.
 #[inline(always)]
 pub(crate) fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

@@ -21,7 +21,7 @@ fn digits(input: &str) -> IResult<&str, &str> {
     .parse(input)
 }
 
-/// The digits before and after a decimal point, as a fraction.
+/// A decimal number as its digits without the point, and the number of decimal places.
 fn fraction(whole: &str, decimals: Option<&str>) -> Option<(u128, u32)> {
     let decimals = decimals.unwrap_or_default().trim_end_matches('0');
     let all: String = whole
@@ -42,7 +42,7 @@ pub fn parse_count(text: &str) -> Result<u64> {
     let power = (digits, alt((tag("^"), tag("**"))), small)
         .map(|(base, _, exponent)| Some((fraction(base, None)?.0.checked_pow(exponent)?, 1)));
     let exponent = || preceded((one_of("eE"), opt(char('+'))), small);
-    // A point needs an exponent: alone, `1.000` is a thousand in much of the world.
+    // A decimal point is accepted only with an exponent, because `1.000` means a thousand in much of the world.
     let tail = alt((
         (preceded(char('.'), digit1).map(Some), exponent()),
         opt(exponent()).map(|e| (None, e.unwrap_or(0))),

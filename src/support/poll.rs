@@ -29,7 +29,7 @@ impl Progress {
         }
     }
 
-    /// Tells `poll`, and fails with [`ErrorKind::Cancelled`] if that breaks.
+    /// Passes this progress to `poll`, and fails with [`ErrorKind::Cancelled`] if `poll` breaks.
     pub(crate) fn report(self, poll: Poll) -> Result<()> {
         match poll(self) {
             ControlFlow::Continue(()) => Ok(()),

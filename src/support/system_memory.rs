@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// `None` everywhere but on Linux.
+/// The bytes of memory that the machine and its control groups allow. `None` on any system but Linux.
 pub(crate) fn total() -> Option<u64> {
     system_memory(Path::new("/proc"))
 }
@@ -32,8 +32,8 @@ fn system_memory(proc: &Path) -> Option<u64> {
         .min()
 }
 
-/// If the line `mount` is that of control groups that limit memory, the files with the limit of the
-/// process's own group and of those above it, which bind too.
+/// The files that hold the memory limits of the process's control group and of its ancestors, whose limits apply too.
+/// `None` unless `mount`, a line of `mountinfo`, mounts control groups that limit memory.
 fn limit_files(mount: &str, groups: &str) -> Option<Vec<PathBuf>> {
     let lists = |list: &str, name: &str| list.split(',').any(|item| item == name);
     let (place, system) = mount.split_once(" - ")?;

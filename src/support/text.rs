@@ -2,7 +2,8 @@
 
 use thousands::Separable;
 
-/// What stands for `c` in plain text, where word processors and web pages put look-alikes.
+/// The plain equivalent of `c`, or `None` if `c` is invisible. Word processors and web pages put such look-alikes in
+/// text.
 pub(crate) fn plain(c: char) -> Option<char> {
     match c {
         '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
@@ -40,7 +41,7 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// A code of more than `most` characters loses its middle.
+/// Shortens an apgcode of more than `most` characters by replacing its middle with dots.
 pub(crate) fn shortened(apgcode: &str, most: usize) -> String {
     const KEPT_END: usize = 8;
     let most = most.max(KEPT_END + 3);

@@ -12,7 +12,7 @@ use super::address_space;
 use super::poll::{Poll, Progress};
 use crate::error::Result;
 
-/// More threads than cores are started only up to this number, for each costs memory.
+/// The most threads that are started, unless the machine has more cores. Each thread costs memory.
 const MOST_THREADS: usize = 64;
 
 /// The address space that a thread needs under `ulimit -v`: for the 64 MiB that the allocator sets
@@ -21,7 +21,7 @@ const SPACE_PER_THREAD: u64 = 256 << 20;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-/// Threads that start only once there is work enough for them.
+/// A pool of threads that starts only when there is enough work for it.
 #[derive(Clone, Default)]
 pub(crate) struct Threads {
     /// 0 for one on each core.
@@ -96,9 +96,9 @@ impl Threads {
         self.pool.get_or_init(start).as_ref()?.threads()
     }
 
-    /// Runs `work` once on each thread, and returns the first error. `work` should often call its
-    /// argument, which breaks once `poll` has done so or another thread has failed. Only the calling
-    /// thread calls `poll`, and it does not pass on what the others report.
+    /// Runs `work` once on each thread, and returns the first error. `work` should often call its argument, which
+    /// breaks once `poll` has broken or another thread has failed. Only the calling thread calls `poll`, and the
+    /// workers' progress is not passed on to it.
     pub(crate) fn run_on_each(
         &self,
         work: impl Fn(Poll) -> Result<()> + Sync,
@@ -133,7 +133,7 @@ impl Threads {
     }
 }
 
-/// What our locks guard stays sound even if a thread has panicked.
+/// Locks `mutex`, ignoring poison: the data behind our locks stays sound even if a thread has panicked.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -23,7 +23,7 @@ pub(crate) trait Lanes:
     /// For a pair of vectors, the type of each. For a single register, which has no halves, `Self`.
     type Half: Lanes;
 
-    /// The single registers that it is made of.
+    /// The type of the single registers that this vector is made of.
     type Register: Lanes;
 
     const COUNT: usize;
@@ -131,8 +131,8 @@ pub(crate) trait Lanes:
 /// Work that is written once for vectors of eight lanes. All that `run` calls with vectors must be
 /// `#[inline(always)]`, or it is compiled without their instruction set and is slow.
 pub(crate) trait Job {
-    /// Such a job is not compiled for plain integers, which keeps the build short. It may be run only
-    /// where [`InstructionSet::has_vectors`].
+    /// If true, the job is not compiled for plain integers, which keeps the build short. It may then be run only where
+    /// [`InstructionSet::has_vectors`].
     const NEEDS_VECTORS: bool = false;
 
     type Output;
@@ -158,7 +158,7 @@ enum Name {
 }
 
 impl InstructionSet {
-    /// All that this processor has, best first.
+    /// Every instruction set that this processor has, best first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]

@@ -211,8 +211,8 @@ impl Lanes for Avx2 {
         let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
         // SAFETY: see the module.
         Self(unsafe {
-            // A shuffle gives 0 for a negative index. So an index gets the parts up to its own quarter of
-            // the table, and all but that quarter cancel out.
+            // A shuffle gives 0 for a negative index. So each index picks a byte from every part up to its own quarter
+            // of the table. The parts are XORs of neighbouring quarters, so all but that quarter cancel out.
             let parts = [
                 a,
                 _mm_xor_si128(a, b),
