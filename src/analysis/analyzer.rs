@@ -60,7 +60,7 @@ const THOROUGH: Effort = Effort {
 #[derive(Clone)]
 pub struct Analyzer {
     limits: Limits,
-    /// For taking a pattern apart as it stands.
+    /// The effort for taking a pattern apart as it stands.
     effort: Effort,
     memory_limit: Option<u64>,
     threads: Threads,
@@ -85,13 +85,13 @@ impl Analyzer {
         }
     }
 
-    /// With the default limits.
+    /// An analyzer with the default limits.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// For answers that are wanted at once. It gives up after so many generations, or so many cells times
-    /// generations, and so gives the same answers on every machine.
+    /// An analyzer for answers that are wanted at once. Its limits are `generations` and `work` (cells times
+    /// generations), not time, so it gives the same answers on every machine.
     #[cfg(feature = "reverse")]
     pub(crate) fn with_budget(generations: u64, work: u128) -> Self {
         let limits = Limits {
@@ -110,8 +110,8 @@ impl Analyzer {
         }
     }
 
-    /// For a job that needs only the way in which a pattern repeats. It gives up on one that has grown to so
-    /// many `cells`, and to twice its own.
+    /// An analyzer for a job that needs only the way in which a pattern repeats. It gives up once the population
+    /// exceeds both `cells` and twice the starting population.
     pub(crate) fn giving_up_at(cells: u128) -> Self {
         let limits = Limits {
             cells: cells.min(DEFAULT_LIMITS.cells),

@@ -22,7 +22,7 @@ const SOUP_LIMITS: Limits = Limits {
     ..DEFAULT_LIMITS
 };
 
-/// Far more than those limits let a soup use.
+/// The memory limit for a soup, which is far more than `SOUP_LIMITS` lets it use.
 const SOUP_MEMORY: u64 = 768 << 20;
 
 pub(crate) enum SoupEnd {

@@ -1,5 +1,5 @@
-//! Runs a pattern, and tries the proofs on it at each *look*, until one succeeds or a limit is
-//! reached. The pattern's age doubles from one look to the next.
+//! Runs a pattern, and tries the proofs on it at each *look*, until one succeeds or a limit is reached. A look is a
+//! pause in the run to check the state. The pattern's age doubles from one look to the next.
 
 use std::hash::BuildHasher;
 
@@ -18,13 +18,12 @@ use crate::pattern::Pattern;
 use crate::support::hash::{FxBuildHasher, HashMap};
 use crate::universe::Universe;
 
-/// The fewest generations between two looks. The second figure is for a pattern too large to be taken
+/// The fewest generations between two checks of the state. The second figure is for a pattern too large to be taken
 /// apart, where only a repeat can be found.
 const FIRST_STRETCH: u64 = 64;
 const FIRST_STRETCH_IF_VAST: u64 = 1024;
 
-/// A state with more cells is taken apart only if its population has hardly changed since the last
-/// look.
+/// A state with more cells than this is taken apart only if its population has hardly changed since the last check.
 const MANY_CELLS: u128 = 10_000;
 
 /// The budget for taking a state apart, in cells times generations, is the work of the run so far
@@ -33,8 +32,8 @@ const LEAST_WORK: u128 = 1 << 15;
 const MOST_WORK: u128 = 1 << 24;
 const RUN_PER_WORK: u128 = 32;
 
-/// Limits on the search for guns, puffers and rakes: the largest population, the longest period, and
-/// the cells times generations that all looks together may spend.
+/// Limits on the search for guns, puffers and rakes: the largest population, the longest period, and the cells times
+/// generations that the search may spend in the whole analysis.
 const MOST_GROWING_CELLS: u128 = 1 << 20;
 const LONGEST_FRONT: u64 = 1 << 16;
 const GROWTH_WORK: u128 = 1 << 30;
@@ -57,7 +56,8 @@ pub(super) struct Limits {
     pub(super) cells: u128,
     /// The limit on the population times the age.
     pub(super) work: u128,
-    /// That takes another run, which a census can do without.
+    /// Whether to find out when each escaping ship left. This needs a second run of the pattern, so callers that only
+    /// count objects turn it off.
     pub(super) finds_escapes: bool,
 }
 
@@ -72,9 +72,9 @@ pub(super) enum Finding {
 /// The progress of one analysis. Generations count from the pattern as it was given.
 pub(super) struct Classifier {
     pub(super) start: Pattern,
-    /// The state at the start or after the last leap. The ages of the looks count from there.
+    /// The state at the start or after the last leap. The age that times the checks counts from this state.
     pub(super) epoch: Pattern,
-    /// The state at the last look, which is the one that the finding describes.
+    /// The state at the last check, which is the one that the finding describes.
     pub(super) last: Pattern,
     pub(super) samples: PopulationSamples,
     pub(super) limits: Limits,
@@ -97,12 +97,13 @@ impl Classifier {
         }
     }
 
-    /// The generation at which the time is up.
+    /// The generation at which the analysis gives up.
     pub(super) fn end(&self) -> u64 {
         self.start.generation + self.limits.generations
     }
 
-    /// The soup grid, and then the looks. A run that fills the memory finds nothing.
+    /// Runs the pattern in the soup grid and then, unless it has settled, in a universe. If the run in the universe
+    /// fills the memory, the result is `Finding::Nothing`.
     pub(super) fn find(
         &mut self,
         stabilizer: &mut Stabilizer,
@@ -116,7 +117,7 @@ impl Classifier {
         }
     }
 
-    /// Goes on from what the soup grid has shown.
+    /// Continues the analysis from `so_far`, the result of the run in the soup grid.
     pub(super) fn run(&mut self, so_far: Stabilization, context: &mut Context) -> Result<Finding> {
         let unsettled_at = match so_far {
             Stabilization::Settled(settled) => return Ok(Finding::Settled(settled)),
@@ -124,7 +125,8 @@ impl Classifier {
         };
 
         let mut universe = context.runner.resume(&self.start)?;
-        // A pattern may be as large as it likes, so long as it does not grow.
+        // The limit on cells is at least twice the starting population, so a pattern is never given up for its size
+        // alone.
         let most_cells = self
             .limits
             .cells
@@ -278,7 +280,7 @@ impl Classifier {
         (repeat.map(|repeat| repeat.shortest(&mut trial, context.runner))).transpose()
     }
 
-    /// Runs to the next look, and watches for a repeat on the way unless the pattern is growing.
+    /// Runs to the next check of the state, and watches for a repeat on the way unless the pattern is growing.
     fn run_to_next_look(
         &self,
         universe: &mut Universe,
@@ -307,7 +309,7 @@ impl Classifier {
         }
         let repeat = repeat::find(universe, next, baby_steps, most_cells, context.runner)?;
         if repeat.is_none() && !is_last && universe.generation() > next {
-            // Checking a repeat that proved false has run past the next look, so go back.
+            // Testing a repeat that proved false has run past generation `next`, so go back to it.
             *universe = context.runner.resume(&self.last)?;
             context.runner.advance(universe, next - now)?;
         }

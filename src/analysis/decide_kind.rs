@@ -67,13 +67,13 @@ impl Classifier {
         })
     }
 
-    /// Those of `objects` that move. Their time 0 is at this `age`.
+    /// The escapes of the ships among `objects`, whose time 0 is `age` generations after the start.
     fn escapes(&self, objects: &[Placed], age: u64, context: &Context) -> Result<Vec<Escape>> {
         let ships = (objects.iter()).filter(|object| self.limits.finds_escapes && object.moves());
         Escape::all_of(ships, (&self.start, age), context)
     }
 
-    /// `None` if the cycle begins only after the time allowed.
+    /// The verdict on a state that repeats, or `None` if its cycle begins only after the limit on generations.
     fn repeating(&mut self, repeat: Repeat, context: &mut Context) -> Result<Option<Analysis>> {
         let comes_back = |universe: &Universe| {
             Ok(Repeat::after(repeat.period, &mut universe.clone(), context.runner)?.is_some())
@@ -114,8 +114,8 @@ impl Classifier {
         if has_a_cycle(universe, repeat, context) {
             return context.objects(universe.cells(), repeat.period);
         }
-        // A ship with too many phases is taken for one object, unlike one for which only the memory
-        // is lacking.
+        // A ship whose phases hold too many cells counts as one oversized object. A ship that is within that limit, and
+        // only short of memory, is still taken apart below.
         if repeat.displacement != (0, 0) && cells_in_cycle(universe, repeat) > MOST_CELLS_IN_CYCLE {
             return Ok(None);
         }
@@ -269,7 +269,7 @@ fn has_a_cycle(universe: &Universe, repeat: Repeat, context: &Context) -> bool {
             .has_room_for(cells + 2 * universe.population())
 }
 
-/// A state that repeats, and has these `objects`, as one object.
+/// Describes a whole state that repeats, and is made of `objects`, as a single object.
 fn whole_object(
     universe: &Universe,
     repeat: Repeat,

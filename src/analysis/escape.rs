@@ -11,7 +11,7 @@ use crate::rule::table::AROUND;
 use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
-/// Up to so many generations for each ship are looked at one by one. A longer time is halved first.
+/// A span of up to this many generations per ship is scanned one generation at a time. A longer span is bisected first.
 const SCANNED_PER_SHIP: u64 = 256;
 
 /// A spaceship that leaves a pattern for good. See [`Analysis::escapes`](crate::Analysis::escapes).
@@ -23,7 +23,7 @@ pub struct Escape {
 }
 
 impl Escape {
-    /// What it is, and which way it goes.
+    /// The kind of ship, and the direction in which it goes.
     pub fn object(&self) -> &Object {
         &self.object
     }
@@ -40,7 +40,7 @@ impl Escape {
         self.generation
     }
 
-    /// In the order in which they left `start`. The time 0 of `ships` is `age` generations after it.
+    /// The escapes of `ships`, in the order in which they left. Their time 0 is `age` generations after `start`.
     pub(super) fn all_of<'a>(
         ships: impl Iterator<Item = &'a Placed>,
         (start, age): (&Pattern, u64),
@@ -71,7 +71,7 @@ struct Departures<'a, 'c, 'r> {
 }
 
 impl Departures<'_, '_, '_> {
-    /// Finds when each of `ships` left, which was from the generation of `universe` to `last`.
+    /// Finds when each of `ships` left, given that all left between the generation of `universe` and `last`.
     fn between(
         &mut self,
         mut universe: Universe,

@@ -14,8 +14,8 @@ pub struct Fate {
     pub kind: Kind,
     /// As [`Analysis::lifespan`]: `None` if the board grows for ever or is undecided.
     pub lifespan: Option<u64>,
-    /// The period of the final state, or the least that all its objects share. That of an empty state
-    /// is 1. `None` if the board is undecided.
+    /// The period of the final state, or else the least common multiple of its objects' periods. An empty state has
+    /// period 1. `None` if the board is undecided.
     pub period: Option<u64>,
     /// As [`Analysis::population`].
     pub population: u128,

@@ -1,8 +1,8 @@
 //! Finds one pattern, the *needle*, in another, and replaces it.
 //!
-//! The needle is written out in each phase and turn: its *variants*. One of them is at a place if its cells
-//! are alive there and all that touch them are dead, which is compared 64 cells at a time. A variant is tried
-//! only at the cells that have the 3×3 block of its first one.
+//! The needle is written out in each phase and turn: these are its *variants*. A variant matches at a place if its
+//! cells are alive there and all cells that touch them are dead, which is compared 64 cells at a time. It is tried only
+//! at cells whose 3×3 block equals the block around its own first cell.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -24,10 +24,10 @@ use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
 use crate::universe::bitmap::Bitmap;
 
-/// A needle that is not back within so many generations has only the phase in which it is given.
+/// A needle that does not repeat within this many generations is sought only in the phase in which it is given.
 const LONGEST_PERIOD: u64 = 1 << 15;
 
-/// The caller is polled each time that so many words have been compared.
+/// The caller is polled after this many words have been compared.
 const WORDS_PER_POLL: usize = 1 << 16;
 
 #[derive(PartialEq, Eq)]
@@ -35,20 +35,21 @@ struct Variant {
     pose: Pose,
     /// The box of the needle in this pose.
     bounds: Rect,
-    /// From the top-left of that box.
+    /// The live cells, relative to the top-left of `bounds`.
     cells: Vec<Point>,
     first_block: Neighbourhood,
-    /// The cells that are compared, from the same corner, and which of them are alive.
+    /// Runs of 64 cells to compare: the start of each relative to `bounds`, a mask of the cells that matter, and the
+    /// live cells.
     words: Vec<(Point, u64, u64)>,
 }
 
 impl Variant {
-    /// `touching` has the cells that touch one.
+    /// `touching` is the mask of the neighbours that count as touching a cell.
     fn new(pose: Pose, bounds: Rect, shape: &Shape, touching: Neighbourhood) -> Self {
         let cells = shape.cells().to_vec();
         let live = Bitmap::of_cells(cells.iter().copied());
         let around = (AROUND.iter()).filter(|&&(x, y)| touching & bit_at(x, y) != 0);
-        // One column to the right, so that the cells left of the box take no word of their own.
+        // Shift the cells one column right, so that their neighbours left of the box need no word of their own.
         let moved = |&(x, y): &(i64, i64)| cells.iter().map(move |cell| cell.offset(x + 1, y));
         let word = |Span { x, y, bits }: Span| {
             let first = Point::new(x - 1, y);
@@ -78,13 +79,13 @@ impl Match {
         self.variant.bounds.offset(dx, dy)
     }
 
-    /// The end of a [scene](crate::Scene)'s part, such as `@112,9,flip-y,+1`. The needle followed by it is
-    /// just these cells.
+    /// The position, turn and phase as a [scene](crate::Scene) writes them, such as `@112,9,flip-y,+1`. In a scene, the
+    /// needle followed by this text gives exactly the matched cells.
     pub fn placement(&self) -> String {
         self.variant.pose.placement(self.top_left)
     }
 
-    /// How far it lies from the needle in its pose.
+    /// The offset from the needle, in the variant's pose, to this match.
     fn shift(&self) -> (i64, i64) {
         let from = self.variant.bounds.top_left();
         (self.top_left.x - from.x, self.top_left.y - from.y)
@@ -206,7 +207,8 @@ fn check_size(cells: u128, job: &str) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message))
 }
 
-/// Each shape that `needle` takes, in the plainest pose that gives it, and the cells that touch one.
+/// Each shape that `needle` takes, in the plainest pose that gives it, and the mask of the neighbours that count as
+/// touching a cell.
 fn variants(needle: &Pattern, poll: Poll) -> Result<(Vec<Variant>, Neighbourhood)> {
     if needle.bounds().is_none() {
         return Err(Error::invalid("the pattern to find has no live cells"));
@@ -226,7 +228,7 @@ fn variants(needle: &Pattern, poll: Poll) -> Result<(Vec<Variant>, Neighbourhood
     let turns = symmetries(&needle.rule.table);
     let mut touching = FULL;
     for &turn in turns.iter().filter(|turn| turn.is_hexagonal()) {
-        // Such a turn may take the needle off the plane, which is an error.
+        // A hexagonal turn may take the needle off the plane, which is an error.
         needle.turned_by(turn)?;
         touching = HEXAGON;
     }

@@ -1,7 +1,7 @@
 //! A gun whose stream is too long to list.
 //!
-//! The cells that stay alive show where the gun may be. It is cut out there with the start of its stream,
-//! and analysed. That is only a guess, until the cut has been run for long enough to be the pattern again.
+//! The cells that stay alive show where the gun may be. That area is cut out, with the start of the stream, and
+//! analysed. The result is only a guess until running the cut-out part has reproduced the whole pattern.
 
 use super::divisors::lcm;
 use super::objects::groups::{REACH, groups};
@@ -11,19 +11,20 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 
-/// With fewer cells, the stream is listed like any other.
+/// A pattern with fewer cells than this is analysed in the ordinary way.
 const MANY_CELLS: u128 = 1 << 17;
 
-/// A stream repeats itself, so its quadtree has at least so many cells for each node.
+/// A stream repeats itself, so its quadtree has at least this many cells for each node.
 const CELLS_PER_NODE: u128 = 64;
 
-/// The state is looked at after 1, 2, 3 and so on more generations, which no stream keeps in step with.
+/// How many later states are compared to find the cells that stay alive. The gaps between them are 1, 2, 3 and so on
+/// generations, so that no stream keeps in step with them.
 const LOOKS: u64 = 11;
 
 /// The least room around the cells that stay.
 const MARGIN: u64 = 64;
 
-/// What may be the gun of `pattern` when its stream was short.
+/// Cuts out the part of `pattern` that may be a gun, with only the start of its stream.
 pub(super) fn cut_out(pattern: &Pattern, runner: &Runner) -> Result<Option<Pattern>> {
     let least = MANY_CELLS.max(pattern.tree.len() as u128 * CELLS_PER_NODE);
     if pattern.population() < least || pattern.rule.grid.is_some() {
@@ -49,7 +50,7 @@ pub(super) fn cut_out(pattern: &Pattern, runner: &Runner) -> Result<Option<Patte
     Ok(Some(cells.with_rule(pattern.rule)))
 }
 
-/// The analysis of `pattern`, if `cut` is a gun by its `analysis` and becomes that pattern.
+/// The analysis of `pattern`, if `analysis` shows that `cut` is a gun and running `cut` produces `pattern`.
 pub(super) fn prove(
     pattern: &Pattern,
     cut: &Pattern,

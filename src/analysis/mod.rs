@@ -1,14 +1,13 @@
 //! What a pattern becomes, and when.
 //!
-//! A small pattern is first run in the soup grid (`stabilize`), where most settle at once. Any other
-//! runs in a universe, and `classify` takes a *look* at it each time its age has doubled. A look asks
-//! three questions. Is it objects that each run alone (`separate`) and never meet again (`motion`)?
-//! Is it guns, puffers or rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is
-//! always a proof. Then `lifespan` finds the generation from which it holds, and `decide_kind`
-//! builds the result.
+//! A small pattern is first run in the soup grid (`stabilize`), where most settle at once. Any other runs in a
+//! universe, and `classify` checks its state each time its age has doubled. Such a check, called a *look* in the code,
+//! asks three questions. Is the state made of objects that each run alone (`separate`) and never meet again (`motion`)?
+//! Is it guns, puffers or rakes (`growth`)? Does the whole state come back (`repeat`)? A yes is always a proof. Then
+//! `lifespan` finds the generation from which the answer holds, and `decide_kind` builds the result.
 //!
-//! The same means also `take_apart` a pattern as it stands, `rewind` one that is made of objects, and `find`
-//! one in another.
+//! The same tools serve three other jobs: `take_apart` splits a pattern as it stands, `rewind` takes a pattern that is
+//! made of objects back in time, and `find` finds one pattern in another.
 
 // Each group imports only from those above it. Within one, modules may need each other.
 mod divisors;

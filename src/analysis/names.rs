@@ -11,9 +11,9 @@ use crate::support::hash::HashMap;
 use crate::support::lazy::Lazy;
 use crate::universe::Universe;
 
-/// A built-in pattern's name, in how many of its first generations it is recognised, and its
-/// populations in those. A pattern with any other population is ruled out without building the table
-/// of shapes.
+/// For each built-in pattern: its name, the number of first generations in which it is recognised, and its range of
+/// populations in those generations. A pattern with any other population is ruled out without building the table of
+/// shapes.
 const FAMOUS: [(&str, u64, RangeInclusive<u128>); 14] = [
     ("Gosper glider gun", 30, 36..=61),
     ("Simkin glider gun", 120, 36..=58),
@@ -31,7 +31,7 @@ const FAMOUS: [(&str, u64, RangeInclusive<u128>); 14] = [
     ("infinite growth", 1, 10..=10),
 ];
 
-/// The two fronts that random soups make. Their codes hold no cells, so they are no patterns.
+/// The two fronts that random soups make. Their codes encode no cells, so they cannot be built-in patterns.
 const FRONTS: [(&str, &str); 2] = [
     (
         "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",

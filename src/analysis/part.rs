@@ -53,13 +53,14 @@ impl Part {
         })
     }
 
-    /// What it is and how it moves, or `None` if it did not come back alone.
+    /// The object, or `None` if these cells did not come back when run alone.
     pub fn object(&self) -> Option<&Object> {
         self.object.as_ref()
     }
 
-    /// The end of a [scene](crate::Scene)'s part, such as `@112,9,flip-y,+1`. The object's apgcode
-    /// followed by it is just these cells. `None` without a code that holds cells.
+    /// The position, turn and phase as a [scene](crate::Scene) writes them, such as `@112,9,flip-y,+1`. In a scene, the
+    /// object's apgcode followed by this text gives exactly these cells. `None` for left-over cells, and for an object
+    /// too large to spell out.
     pub fn placement(&self) -> Option<String> {
         Some(self.pose?.placement(self.bounds.top_left()))
     }

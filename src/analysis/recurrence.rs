@@ -1,18 +1,19 @@
-//! How a pattern comes back as a whole, seen from something that moves with it. Loops are made of this.
+//! How a pattern comes back as a whole, seen from a viewpoint that moves with it. Looping animations use this.
 
 use super::divisors::lcm;
 use super::growth::Growing;
 use super::motion::path::Velocity;
 use crate::geometry::Rect;
 
-/// A picture shows each stream for a quarter of the width of its front, and for at least so many cells.
+/// A picture shows each stream for a quarter of the width of its front, and for at least this many cells.
 const SHORTEST_STREAM: u64 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Recurrence {
     pub(crate) period: u64,
     pub(crate) shift: (i64, i64),
-    /// For what grows: its fronts and the start of their streams, moved back to the first generation.
+    /// For a growing pattern, the box around its fronts and the start of their streams, moved back to the first
+    /// generation.
     pub(crate) area: Option<Rect>,
     /// The most generations that anything made by a front takes to get one cell further from it.
     pace: u64,

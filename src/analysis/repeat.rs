@@ -45,7 +45,7 @@ impl Repeat {
         }
     }
 
-    /// The same with the least period, which divides any other. `universe` is in the cycle.
+    /// Reduces this repeat to its least period, which divides any other. `universe` must be in the cycle.
     pub(super) fn shortest(mut self, universe: &mut Universe, runner: &Runner) -> Result<Self> {
         for prime in prime_factors(self.period) {
             while self.period.is_multiple_of(prime)

@@ -1,7 +1,7 @@
 //! Goes back in time. A state has many pasts; this is the one in which its objects always ran alone.
 //!
-//! Objects that would have met may still end up as they would have alone, so a past is proved by running it
-//! forward. The outcome can change only at a generation in which two meet, so only those need to be tried.
+//! Objects that would have met may still end up as they would have alone, so a past is proved by running it forward.
+//! The outcome can change only at a generation in which two objects meet, so only those generations need to be tried.
 
 use std::ops::ControlFlow;
 
@@ -20,15 +20,16 @@ use crate::support::poll::{Poll, Progress};
 use crate::support::text::{counted, grouped};
 use crate::universe::Universe;
 
-/// No past is tried in which objects meet longer ago.
+/// A past is not tried if objects meet in it more than this many generations ago.
 const LONGEST_TRIAL: u64 = 1 << 12;
 
-/// To say how far a pattern does go back, at most so many pasts are tried.
+/// The most pasts that are tried to work out, for the error message, how far a pattern does go back.
 const MOST_TRIALS: usize = 128;
 
 impl Pattern {
-    /// The pattern `generations` earlier, if it is made of still lifes, oscillators and spaceships that
-    /// each come back alone, and running that far gives it again. That moves a synthesis back.
+    /// The pattern `generations` earlier. It must be made of still lifes, oscillators and spaceships that each come
+    /// back alone, and running the result forward must give it again. One use is to move the gliders of a synthesis
+    /// further back.
     ///
     /// Marks stay where they are. A generation that would be negative is 0. `poll` is as for
     /// [`Universe::advance_with`](crate::Universe::advance_with).
@@ -44,7 +45,8 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// If not, with what is in the way. Also those of [`Analyzer::objects_with`].
+    /// If the pattern cannot go back that far: the message says what is in the way. Also those of
+    /// [`Analyzer::objects_with`].
     pub fn rewound(
         &self,
         generations: u64,
@@ -104,7 +106,8 @@ fn rewind(
         meetings: Meetings::new(&state.objects, context.runner),
         runner: context.runner,
     };
-    // A collision may never end, so the long run waits until a short one has got past the last meeting.
+    // A collision may never end, so the full run is tried only after a short run that covers every meeting has
+    // succeeded.
     let short = generations.min(LONGEST_TRIAL);
     if past.meeting(short, generations)?.is_none()
         && (short == generations || past.trial(short)?.is_ok())
@@ -113,7 +116,8 @@ fn rewind(
         return Ok(earlier);
     }
 
-    // How far it surely goes, unless objects that stay together disturb each other.
+    // Work out how far the pattern does go back. It surely goes back to just after the latest meeting, unless objects
+    // with the same velocity disturb each other.
     let first = past.meeting(0, generations)?;
     let mut reached = first.map_or(generations, |(age, _)| age - 1);
     if let Err(wrong) = past.trial(first.map_or(reached, |_| reached.min(LONGEST_TRIAL)))? {
@@ -160,7 +164,8 @@ struct Past<'a, 'r> {
 }
 
 impl Past<'_, '_> {
-    /// The latest meeting that is more than `least` and at most `most` generations ago: its age, and who meet.
+    /// The latest meeting that is more than `least` and at most `most` generations ago: how long ago it was, and the
+    /// indices of the two objects.
     fn meeting(&self, least: u64, most: u64) -> Result<Option<(u64, [usize; 2])>> {
         let [start, end] = [most, least].map(|age| -(age.min(HORIZON as u64) as i64));
         if start >= end {
@@ -170,7 +175,8 @@ impl Past<'_, '_> {
         Ok(last.map(|(time, pair)| (time.unsigned_abs(), pair)))
     }
 
-    /// The objects so many `generations` ago, or else the box in which running those gives other cells.
+    /// Moves the objects back by `generations`, and runs them forward again. Returns the earlier pattern if that gives
+    /// the present one, and otherwise the box around the cells that differ.
     fn trial(&self, generations: u64) -> Result<Result<Pattern, Rect>> {
         let mut cells: Vec<Point> = Vec::new();
         for object in self.objects {
@@ -185,7 +191,7 @@ impl Past<'_, '_> {
     }
 }
 
-/// The cells of an object so many `generations` ago.
+/// The cells that `object` had `generations` ago.
 fn cells_before(object: &Placed, generations: u64) -> Result<impl Iterator<Item = Point>> {
     let (period, (dx, dy)) = (object.period(), object.displacement());
     let back = |shift: i64| i64::try_from(-i128::from(shift) * i128::from(generations / period));

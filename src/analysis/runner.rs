@@ -13,7 +13,7 @@ use crate::universe::Universe;
 
 pub(super) struct Runner<'a> {
     pub(super) rule: Rule,
-    /// What each universe may use.
+    /// The bytes that each universe may use.
     memory: u64,
     threads: &'a Threads,
     /// How far the pattern itself has come. The runs of its parts do not count.
@@ -38,7 +38,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Whether lists of so many cells may be kept. They get half as much memory as a universe.
+    /// Whether lists that hold this many `cells` may be kept. Lists get half as much memory as a universe.
     pub(super) fn has_room_for(&self, cells: u128) -> bool {
         cells.saturating_mul(size_of::<Point>() as u128) <= (self.memory / 2).into()
     }
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
             })
     }
 
-    /// Notes that the pattern itself has got to `universe`.
+    /// Records the generation of `universe` as the progress to report. Call it only for the whole pattern.
     pub(super) fn reach(&self, universe: &Universe) {
         let target = self.progress.get().target;
         self.progress.set(Progress {

@@ -5,7 +5,7 @@
 //! meet each other. So these *unresolved* pieces are run with their surroundings, in rounds that get
 //! longer, and whatever comes within reach on the way is tried as one.
 //!
-//! How pieces are grouped is only a guess. What makes an object is that it has come back alone.
+//! The grouping of pieces is only a guess. Cells count as an object only once they have come back when run alone.
 
 use super::context::Context;
 use super::motion::meetings::Meetings;
@@ -47,7 +47,7 @@ pub(super) struct Separation {
     pub(super) rest: Vec<Vec<Point>>,
 }
 
-/// An object, or a group of the rest.
+/// An object, or a group of cells that did not come back.
 struct Piece {
     cells: Vec<Point>,
     object: Option<Placed>,
@@ -104,7 +104,7 @@ impl Separation {
         self.objects.iter().map(is_involved).collect()
     }
 
-    /// The cells of the rest and of the `involved` objects.
+    /// The number of cells in the rest and in the `involved` objects.
     fn population(&self, involved: &[bool]) -> u128 {
         let in_objects = chosen(&self.objects, involved).map(|object| object.cells(0).len());
         (self.rest.iter().map(Vec::len).chain(in_objects)).sum::<usize>() as u128

@@ -31,14 +31,14 @@ pub struct Traits {
     period: u64,
     min_population: u128,
     max_population: u128,
-    /// Births and deaths.
+    /// The births and deaths in one period.
     changes: u64,
     mod_period: Option<u64>,
     rotor: Option<Rotor>,
     rules: Option<(Rule, Rule)>,
 }
 
-/// Of an oscillator's cells, how many ever live, change, and have the full period.
+/// How many of an oscillator's cells are ever alive, how many change, and how many have the full period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Rotor {
     ever: u64,
@@ -77,8 +77,8 @@ impl Traits {
         (self.rotor).map(|rotor| rotor.strict as f64 / rotor.ever as f64)
     }
 
-    /// The isotropic rules with the fewest and the most transitions under which it runs the same. It does
-    /// so under every rule between them. `None` on a grid, and unless its own rule is isotropic.
+    /// The isotropic rules with the fewest and the most transitions under which the pattern runs the same, as it does
+    /// under every rule between them. `None` on a grid, or if its own rule is not isotropic.
     pub fn rule_range(&self) -> Option<(Rule, Rule)> {
         self.rules
     }
@@ -141,8 +141,8 @@ impl Traits {
     }
 }
 
-/// A block that the pattern shows in some orientation must keep its outcome, and so must empty space. Any
-/// other is free.
+/// The least and the greatest rule under which the pattern runs the same. The empty block, and each 3×3 block that the
+/// pattern shows in some orientation, must keep its outcome. Any other block may have either outcome.
 fn rule_range(rule: Rule, is_seen: &[bool]) -> (Rule, Rule) {
     let fixed = Table::from_fn(|block| {
         block == 0
@@ -161,8 +161,8 @@ fn rule_range(rule: Rule, is_seen: &[bool]) -> (Rule, Rule) {
     (with_others(false), with_others(true))
 }
 
-/// A shape in each orientation of the square grid, and any that the rule adds. Of those only the
-/// hashes are kept, as the shape may be large.
+/// A shape in each orientation of the square grid, or of the hexagonal grid if the rule has its symmetries. Only hashes
+/// of the turned shapes are kept, as the shape may be large.
 struct TurnedForms {
     shape: Shape,
     hashes: Vec<(u64, Turn)>,

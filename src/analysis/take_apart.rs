@@ -1,9 +1,9 @@
 //! Takes a pattern apart as it stands, also where its objects are about to collide.
 //!
-//! A [`Separation`] tries as one whatever lies within reach, so a glider that is about to hit an object
-//! is left over together with it. But cells that do not touch need not belong together. So the *pieces* that
-//! touch are taken out of what is left over, if they come back alone, and the others are tried without them.
-//! Ships go first, and what stands still only after them, because a shuttle needs its blocks.
+//! A [`Separation`] tries all cells within reach of each other as one object, so a glider that is about to hit an
+//! object is left over together with it. But cells that do not touch need not belong together. So each *piece* (a set
+//! of touching cells) that comes back alone is taken out of the left-over cells, and the others are tried again. Ships
+//! are taken out before objects that stand still, because a shuttle needs its blocks.
 
 use super::classify::{Classifier, Finding, Limits};
 use super::context::Context;
@@ -18,20 +18,21 @@ use crate::geometry::Point;
 use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
-/// A piece is tried alone for so many generations.
+/// A piece is tried alone for this many generations.
 const SHORT_PERIOD: u64 = 32;
 
 /// With this as its longest period, a separation runs its clusters through a whole [`SHORT_PERIOD`].
 const QUICK_PERIOD: u64 = 4 * SHORT_PERIOD;
 
-/// A ship without its sparks has them again after so many generations.
+/// A ship that has lost its sparks has them again after this many generations.
 const SPARK_TIME: u64 = 8;
 
 /// Objects within this distance of what is left over are tried with it again.
 const SURROUNDINGS: i64 = 256;
 
-/// An analysis decides whether long periods are worth looking for, up to this population and this width
-/// of what is left over. Further apart, one part may destroy another long after that has come back.
+/// A full analysis decides whether long periods are worth looking for, but only if the population is at most
+/// `FEW_CELLS` and the left-over cells span at most `ONE_PLACE`. If they lie further apart, one part may destroy
+/// another long after that other has come back, and the analysis would miss it.
 const FEW_CELLS: u128 = 10_000;
 const ONE_PLACE: u64 = 64;
 
@@ -55,7 +56,8 @@ impl TakeApart<'_, '_, '_> {
         Ok(state)
     }
 
-    /// Tries what is left over again, without the objects in it and around it that are taken.
+    /// Removes the objects for which `is_taken` holds from the left-over cells and their surroundings, and separates
+    /// the remaining cells again.
     fn without(&mut self, state: Separation, is_taken: fn(&Placed) -> bool) -> Result<Separation> {
         let (mut taken, mut cells): (Vec<Placed>, Vec<Point>) = Default::default();
         for group in &state.rest {
@@ -79,7 +81,7 @@ impl TakeApart<'_, '_, '_> {
         Ok(state)
     }
 
-    /// Adds the objects in `group` that are taken to `taken`, and returns the other cells.
+    /// Moves the objects in `group` for which `is_taken` holds to `taken`, and returns the other cells.
     fn take_from(
         &mut self,
         group: &[Point],
@@ -103,7 +105,8 @@ impl TakeApart<'_, '_, '_> {
         Ok(left)
     }
 
-    /// The object that `piece` becomes, if that is now the piece with other whole `pieces` that are `left`.
+    /// Finds the object that `piece` forms together with its detached sparks. It runs the piece alone and rewinds the
+    /// result, which must consist of `piece` and other whole `pieces` that are still in `left`.
     fn with_sparks(
         &mut self,
         piece: &[Point],
@@ -126,7 +129,8 @@ impl TakeApart<'_, '_, '_> {
         Ok(self.context.objects(cells, SPARK_TIME)?.unwrap_or_default())
     }
 
-    /// It takes long to see that no long period is there, so a quick separation is kept where it can be.
+    /// Separates `universe`. Ruling out long periods is slow, so the result of a quick separation is used where
+    /// possible.
     fn separate(&mut self, universe: &Universe) -> Result<Separation> {
         if universe.population() <= FEW_CELLS && self.effort.longest_period > QUICK_PERIOD {
             let quick = Effort {
@@ -146,7 +150,7 @@ impl TakeApart<'_, '_, '_> {
         Separation::of(universe, self.effort, self.context)
     }
 
-    /// Whether what `universe` becomes may have an object with a long period, which is in it already.
+    /// Whether `universe` may already hold an object with a long period, judging by what it becomes.
     fn may_hold_a_long_period(&mut self, universe: &Universe) -> Result<bool> {
         let limits = Limits {
             work: self.effort.work,

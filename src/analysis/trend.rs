@@ -45,7 +45,7 @@ impl fmt::Display for Growth {
     }
 }
 
-/// The age and the population at each look. Each age is twice the one before, but for the last.
+/// The age and the population at each check of the state. Each age but the last is twice the one before.
 #[derive(Default)]
 pub(super) struct PopulationSamples {
     looks: Vec<(u64, u128)>,
@@ -60,13 +60,13 @@ impl PopulationSamples {
         self.looks.push((age, population));
     }
 
-    /// Ages count from 0 again, after a long time in which nothing happened.
+    /// Restarts the samples after a leap, which skips a long time in which no objects meet. Ages count from 0 again.
     pub(super) fn leap(&mut self) {
         self.looks.clear();
         self.has_leapt = true;
     }
 
-    /// The last population over that at half the age or less, if there was a run.
+    /// The last population divided by the population at half that age or less, if there is such a sample.
     fn ratio(&self) -> Option<f64> {
         let (&(age, population), earlier) = self.looks.split_last()?;
         let &(_, before) = earlier.iter().rfind(|look| look.0 <= age / 2)?;
@@ -116,7 +116,7 @@ impl PopulationSamples {
         }
     }
 
-    /// The looks at ages that double, without a last one that came early because the run ended.
+    /// The samples at ages that double, without a last one that came early because the run ended.
     fn regular_looks(&self) -> &[(u64, u128)] {
         match &self.looks[..] {
             [.., before, last] if last.0 != 2 * before.0 => &self.looks[..self.looks.len() - 1],
@@ -124,8 +124,7 @@ impl PopulationSamples {
         }
     }
 
-    /// Estimates the `k` in population ~ age^k, from the gains in the last two stretches of
-    /// `doublings` looks each.
+    /// Estimates the `k` in population ~ age^k, from the gains in the last two stretches of `doublings` samples each.
     fn exponent(&self, doublings: usize) -> Option<f64> {
         let looks = self.regular_looks().iter().rev().step_by(doublings);
         let mut populations = looks.filter(|look| look.0 > 0).map(|look| look.1 as f64);

@@ -208,12 +208,12 @@ impl Analysis {
         self.trend
     }
 
-    /// What the growth of an undecided pattern looks like, if that is plain.
+    /// Whether the growth of an undecided pattern looks linear or quadratic, if either is clear.
     pub fn growth(&self) -> Option<Growth> {
         self.growth
     }
 
-    /// It holds from [`generation`](Self::generation) on.
+    /// How the pattern repeats from [`generation`](Self::generation) on.
     pub(crate) fn recurrence(&self) -> Option<Recurrence> {
         self.recurrence
     }

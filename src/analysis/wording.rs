@@ -12,7 +12,7 @@ use crate::support::text::{counted, grouped, shortened};
 /// An apgcode is shown whole up to this length. A longer one would fill the screen.
 const WHOLE_CODE: usize = 400;
 
-/// No more ships are listed one by one.
+/// The most escaping ships that are listed one by one.
 const MOST_ESCAPES: usize = 40;
 
 /// One line of a verdict. A terminal lines these up with spaces, and the page puts them in tables.
@@ -21,7 +21,7 @@ const MOST_ESCAPES: usize = 40;
 pub(crate) enum Line {
     Sentence {
         text: String,
-        /// What a term in it means.
+        /// An explanation of a term in the sentence.
         #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
         note: Option<&'static str>,
     },
@@ -92,7 +92,7 @@ impl fmt::Display for Line {
     }
 }
 
-/// What the labels mean that a newcomer may not know.
+/// Explanations of the labels that a newcomer may not know.
 const TERMS: [(&str, &str); 6] = [
     (
         "apgcode",
@@ -118,8 +118,8 @@ const LANE: &str =
     "A lane is the line along which a ship flies. Parallel lanes have different numbers.";
 
 impl Analysis {
-    /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is what the reader knows
-    /// the limit on the generations as, such as `--max-generations`.
+    /// The verdict in a few lines, as `lifeplane analyze` prints it. `limit` is the name by which the reader knows the
+    /// limit on the generations, such as `--max-generations`.
     pub fn describe(&self, limit: &str) -> String {
         Vec::from_iter(self.lines(limit).iter().map(Line::to_string)).join("\n")
     }
@@ -187,7 +187,7 @@ impl fmt::Display for Object {
     }
 }
 
-/// Prints its object as that does, with the placement after the code, or what is left over.
+/// Prints as its object does, with the placement after the code. Left-over cells print as their number and extent.
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(object) = self.object() else {

@@ -110,16 +110,17 @@ impl<'a> Motion<'a> {
             }))
     }
 
-    /// Whether a front has made `object`: then a younger one takes its place behind that front.
+    /// Whether a front has made `object`. If so, a period later a younger copy is in the same place relative to that
+    /// front.
     pub(super) fn is_in_a_wake(&self, object: &Placed) -> bool {
         self.active.iter().any(|&(shift, _)| {
             (object.moves() || shift != (0, 0)) && self.recur(object.cells(0), shift)
         })
     }
 
-    /// The ways to divide the state into cores, those with small cores first. Larger ones are needed
-    /// too. What a front uses only in passing, such as a reflector, may lie as far off as a ship
-    /// flies in one period, and the parts of one front may lie anywhere.
+    /// The ways to divide the state into cores, with the smallest cores first. Larger cores are needed too: a part that
+    /// a front uses only in passing, such as a reflector, may lie as far off as a ship flies in one period, and the
+    /// parts of one front may lie anywhere.
     pub(super) fn guesses(&self) -> Vec<Guess> {
         let wide = MARGIN + self.period as i64 / 2;
         let mut guesses: Vec<Guess> = Vec::new();

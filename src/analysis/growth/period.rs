@@ -66,7 +66,7 @@ mod tests {
             population_period(&mut universe, 4096, &runner).unwrap(),
             None
         );
-        // Its eight copies become two at generation 96.
+        // The replicator's eight copies become two at generation 96.
         assert!(universe.generation() <= 100);
     }
 }

@@ -38,15 +38,15 @@ const WAKE_EFFORT: Effort = Effort {
     work: 1 << 22,
 };
 
-/// The near objects must repeat within so many periods.
+/// The near objects must repeat within this many periods.
 const MOST_PERIODS: usize = 4;
 
 pub(in crate::analysis) struct Front {
     pub(in crate::analysis) period: u64,
     pub(in crate::analysis) displacement: (i64, i64),
-    /// Moved along with the core, this box holds it at all times.
+    /// A box that, moved along with the core, contains the core at all times.
     pub(in crate::analysis) hull: Rect,
-    /// What it makes in one period. The time 0 of these objects is the end of that period.
+    /// The objects that the front makes in one period. Their time 0 is the end of that period.
     pub(in crate::analysis) wake: Vec<Placed>,
     /// The population of the core alone, in each generation of the period.
     pub(super) populations: Vec<i64>,
@@ -78,7 +78,8 @@ pub(super) fn prove(
 }
 
 impl Front {
-    /// Runs `core` alone, up to the first period at which it is back and goes on among `others`.
+    /// Runs `core` alone to find its front: the shortest period after which the core is back and the proof holds among
+    /// `others`.
     fn of(
         core: &Core,
         others: &[Placed],
@@ -196,7 +197,8 @@ impl Front {
     }
 }
 
-/// If `universe` holds `core` moved by `dx` and `dy`, and some objects besides, those objects.
+/// The objects that `universe` holds besides `core` moved by `dx` and `dy`. `None` unless the moved core is there, and
+/// the other cells are one or more objects.
 fn wake_of(
     core: &[Point],
     (dx, dy): (i64, i64),
@@ -221,7 +223,7 @@ fn stream_areas(front: Path, (dx, dy): (i64, i64), wake: &[Placed]) -> Vec<Strea
     let trail = (still.iter().map(|object| object.path().hull)).reduce(Rect::hull);
     let trail = trail.map(|hull| StreamArea::from(Path::still(hull)));
     let firsts = ships.iter().map(|ship| ship.stream_area()).chain(trail);
-    // The wake is a period younger than the front's time 0.
+    // The wake's time 0 is one period after the front's, so move it back by the front's displacement.
     let streams = firsts.map(|first| first.moved(-dx, -dy).sent_by(front.velocity));
     streams.chain([front.into()]).collect()
 }

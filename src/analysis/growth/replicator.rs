@@ -17,8 +17,8 @@ const ESCAPE_DISTANCE: i64 = 128;
 /// How long to wait for copies: the time that they need, at c/8, to move `ESCAPE_DISTANCE` apart.
 const MOST_GENERATIONS: u64 = 8 * ESCAPE_DISTANCE as u64;
 
-/// The cells that are cut out run this long before they are taken as the original. The cut may part
-/// a spark from the copy that threw it, and no later state would have that flaw again.
+/// The cells that are cut out run this long before they are taken as the original. The cut may separate a spark from
+/// the copy that threw it, and later copies would never match an original with that flaw.
 const SPARK_GENERATIONS: u64 = 16;
 
 /// Whether the outermost cells of `state`, ships aside, turn into copies of themselves when they run

@@ -43,7 +43,7 @@ impl Front {
     /// The populations of the front and all that it makes, in each of the first `generations`.
     fn populations_up_to(&self, generations: usize) -> Vec<i64> {
         let mut populations = self.populations.clone();
-        // A period later, the whole is as it was, with the first wake beside it.
+        // After one more period, the pattern is a copy of its earlier self plus the wake of the first period.
         for time in 0..generations.saturating_sub(populations.len()) {
             let phases = self
                 .wake

@@ -1,11 +1,11 @@
 //! Whether objects that each run alone would ever disturb one another.
 //!
-//! The state is the union of its objects for as long as every cell does what the objects around it,
-//! each alone, would make it do. That can fail only at a cell that two objects reach, and so only
-//! while their paths are near. For two that *pass* at different velocities, that is a range of time
-//! that can be solved for. Two *companions* of one velocity are near for ever or never, and then all
-//! repeats with their joint period. Either way there are only so many generations to check, and they
-//! are checked cell by cell: to come close is not yet to meet.
+//! The state is the union of its objects for as long as every cell does what the objects around it, each alone, would
+//! make it do. This can fail only at a cell that two objects reach, and so only while their paths are near. Two objects
+//! that *pass* at different velocities are near for a range of time that can be solved for. Two *companions*, which
+//! have the same velocity, are near for ever or never, and repeat with their joint period. Either way the generations
+//! to check are finite, and they are checked cell by cell, because objects can come close without disturbing each
+//! other.
 
 use std::ops::Range;
 
@@ -67,7 +67,7 @@ impl<'a, 'r> Meetings<'a, 'r> {
         Ok(may_meet)
     }
 
-    /// The last of `times` at which objects that pass would have met, and which.
+    /// The last of `times` at which two objects with different velocities would have met, and the pair.
     pub(in crate::analysis) fn last_in(&self, times: Range<i64>) -> Result<Option<(i64, Pair)>> {
         let mut last: Option<(i64, Pair)> = None;
         self.for_each_near(times.clone(), |pair, near| {
@@ -118,7 +118,7 @@ impl<'a, 'r> Meetings<'a, 'r> {
         Ok(meeting.or((times.end > limit).then_some(limit)))
     }
 
-    /// After this time two companions, and all others that are near both, are as they were.
+    /// The joint period of two companions and of all other companions that are near both.
     fn joint_period(&self, [a, b]: Pair) -> i64 {
         let (ours, theirs) = (self.objects[a].path(), self.objects[b].path());
         let own_index =

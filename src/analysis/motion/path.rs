@@ -42,13 +42,13 @@ impl Velocity {
         }
     }
 
-    /// The direction in which it draws away from `other`.
+    /// The direction of this velocity relative to `other`.
     pub(super) fn heading_from(self, other: Self) -> (i64, i64) {
         let relative = self.minus(other);
         (relative.dx, relative.dy)
     }
 
-    /// The generations in which it gets one column or row further from `other`, rounded up.
+    /// The generations needed at this velocity to gain one column or row on `other`, rounded up.
     pub(in crate::analysis) fn pace_from(self, other: Self) -> u64 {
         let Self { dx, dy, time } = self.minus(other);
         (time as u64).div_ceil(dx.unsigned_abs().max(dy.unsigned_abs()).max(1))
@@ -106,11 +106,11 @@ impl Path {
         self.velocity.carry(self.hull, time)
     }
 
-    /// Those of `times` at which the two may be within reach of each other, if there are any. An end
-    /// of `i64::MAX` means for ever, and any later time is reported as `i64::MAX - 1`.
+    /// The part of `times` in which the two paths may be within reach of each other, if there is any. An end of
+    /// `i64::MAX` means for ever, and a start too late for an `i64` is reported as `i64::MAX - 1`.
     pub(in crate::analysis) fn near(self, other: Self, times: &Range<i64>) -> Option<Range<i64>> {
         let (a, b, relative) = (self.hull, other.hull, self.velocity.minus(other.velocity));
-        // They are near while each of our sides has come within reach of the side that faces it.
+        // The boxes are near while each side of one has come within reach of the facing side of the other.
         let sides = [
             (relative.dx, a.right, b.left),
             (-relative.dx, b.right, a.left),

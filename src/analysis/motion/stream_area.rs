@@ -1,8 +1,8 @@
 //! A *stream area* is everywhere that a stream of objects will ever be.
 //!
-//! A source that moves at one velocity sends out objects that move at another. Each of them has gone
-//! part of the way with the source and the rest alone, so at any time the stream lies between the
-//! box carried at the one velocity and the box carried at the other.
+//! A source that moves at one velocity sends out objects that move at another. Each object has gone part of the way
+//! with the source and the rest alone. So at any time the stream lies between two copies of the starting box: one moved
+//! at the source's velocity, and one at the objects'.
 
 use super::path::{Path, Velocity};
 use crate::analysis::objects::groups::REACH;
@@ -31,7 +31,7 @@ impl From<Path> for StreamArea {
 }
 
 impl StreamArea {
-    /// Adds that the start also lies within `slanted`, a box in the coordinates of [`slant`].
+    /// Records that the starting cells also lie within `slanted`, a box in the coordinates of [`slant`].
     pub(in crate::analysis) fn narrowed(self, slanted: Rect) -> Self {
         let Point { x, y } = slant(self.start.top_left());
         Self {
@@ -55,9 +55,9 @@ impl StreamArea {
         }
     }
 
-    /// Whether the two stay out of reach from time 0 on. They do if, in some direction, ours starts
-    /// wholly ahead of the other, and its slowest part goes as fast as the other's fastest. If there
-    /// is such a direction, one lies along an axis or across a difference of two velocities.
+    /// Whether the two areas stay out of each other's reach from time 0 on. They do if, in some direction, `self`
+    /// starts wholly ahead of `other`, and its slowest part goes as fast as the fastest part of `other`. It is enough
+    /// to try the axes, and the directions at right angles to a difference of two velocities.
     pub(in crate::analysis) fn keeps_off(&self, other: &Self) -> bool {
         let ([a, b], [c, d]) = (self.velocities, other.velocities);
         let headings = [(a, c), (a, d), (b, c), (b, d)].map(|(own, its)| own.heading_from(its));
@@ -71,7 +71,7 @@ impl StreamArea {
         })
     }
 
-    /// How far its start reaches in a direction.
+    /// How far the starting box reaches in a direction.
     fn extent(&self, (x, y): Direction) -> i128 {
         match self.slanted.filter(|_| x.abs() == y.abs()) {
             Some(slanted) => {

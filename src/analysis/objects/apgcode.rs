@@ -10,13 +10,13 @@ use crate::format::apgcode;
 use crate::geometry::{Point, Turn};
 use crate::rule::table::Table;
 
-/// An object that is wider or higher gets no spelt-out apgcode, as its gaps alone would fill pages.
+/// An object wider or higher than this gets no spelt-out apgcode, as its gaps alone would fill pages.
 const LARGEST_SPELT: u64 = 1 << 16;
 
 const HEXAGON_SYMMETRIES: usize = 12;
 
-/// The object of `cycle`. Its code is the shortest of all phases under all `symmetries`, and of
-/// those the first in ASCII order. The pose makes the code into the cycle's first phase.
+/// The object of `cycle`. Its code is the shortest of all phases under all `symmetries`, with ties going to the first
+/// in ASCII order. The pose turns the cells of the code into the cycle's first phase.
 pub(super) fn spell(
     cycle: &Cycle,
     symmetries: &[Turn],

@@ -18,7 +18,7 @@ use crate::support::hash::HashMap;
 const MOST_CELLS: usize = 1 << 21;
 const CELLS_PER_ENTRY: usize = 16;
 
-/// A long cycle is slow to find again, so its number of cells is divided by this.
+/// A long cycle is slow to find again, so its cells are divided by this before they count towards `MOST_CELLS`.
 const CYCLE_DISCOUNT: usize = 8;
 
 #[derive(Clone)]

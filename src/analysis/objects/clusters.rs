@@ -10,8 +10,8 @@ use crate::geometry::Point;
 use crate::support::hash::{HashMap, HashSet};
 use crate::universe::bitmap::Bitmap;
 
-/// The envelope is taken over this many generations at a time. With more, the trails of ships that
-/// follow each other would join.
+/// The envelope (every cell that has been alive) is taken over this many generations at a time. With more, the trails
+/// of ships that follow each other would join.
 const ENVELOPE_GENERATIONS: u64 = 8;
 
 /// Two pieces are in one cluster if their descendants have come within reach of each other.

@@ -32,7 +32,7 @@ pub(in crate::analysis) struct Cycle {
     pub(super) displacement: (i64, i64),
     path: Path,
     stream_area: StreamArea,
-    /// Its code and its pose, once they have been asked for.
+    /// The cycle's object and pose, computed on first use.
     pub(super) object: OnceLock<(Object, Option<Pose>)>,
 }
 
@@ -70,7 +70,7 @@ impl Cycle {
         Ok(None)
     }
 
-    /// Like [`find`](Self::find), for a job that would be over before a universe had started.
+    /// Like [`find`](Self::find), for a search so small that setting up a universe would take longer.
     fn find_in_a_set(shape: &Shape, max_period: u64, table: &Table) -> Option<Self> {
         let mut set = Sparse::default();
         set.live.extend(shape.cells());
@@ -122,7 +122,7 @@ impl Cycle {
         self.phases.len() as u64
     }
 
-    /// The cells of all its phases.
+    /// The number of cells in all its phases.
     pub(super) fn size(&self) -> usize {
         self.phases.iter().map(Vec::len).sum()
     }

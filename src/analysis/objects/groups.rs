@@ -8,12 +8,12 @@ use crate::geometry::Point;
 /// Cells further apart than this share no neighbour.
 pub(in crate::analysis) const REACH: i64 = 2;
 
-/// `cells`, which are in reading order, sorted into chains with links no longer than [`REACH`].
+/// Groups `cells`, which are in reading order, into chains in which each cell is within [`REACH`] of the next.
 pub(in crate::analysis) fn groups(cells: &[Point]) -> Vec<Vec<Point>> {
     chains(cells, REACH).group_by_class(cells.iter().copied().enumerate())
 }
 
-/// The same for cells that touch.
+/// Groups `cells`, which are in reading order, into pieces whose cells touch.
 pub(in crate::analysis) fn pieces(cells: &[Point]) -> Vec<Vec<Point>> {
     chains(cells, 1).group_by_class(cells.iter().copied().enumerate())
 }
@@ -21,7 +21,8 @@ pub(in crate::analysis) fn pieces(cells: &[Point]) -> Vec<Vec<Point>> {
 /// The chains of `cells`, which are in reading order, as classes of indices. `reach` is 1 or 2.
 pub(super) fn chains(cells: &[Point], reach: i64) -> UnionFind {
     let mut union_find = UnionFind::new(cells.len());
-    // Where the cell's own row begins, and what may still be in reach of the two rows above it.
+    // `row` is the index at which the current row begins. `above` holds the cells of the two previous rows that may
+    // still be in reach.
     let mut row: usize = 0;
     let mut above: [Range<usize>; 2] = [0..0, 0..0];
     let mut last_row: Range<usize> = 0..0;

@@ -10,7 +10,7 @@ pub(in crate::analysis) struct Pose {
 }
 
 impl Pose {
-    /// `@X,Y[,TURN][,+N]`.
+    /// The pose at `top_left` as a scene writes it: `@X,Y[,TURN][,+N]`.
     pub(in crate::analysis) fn placement(self, top_left: Point) -> String {
         let turn = (self.turn != Turn::Identity).then(|| format!(",{}", self.turn));
         let phase = (self.phase > 0).then(|| format!(",+{}", self.phase));

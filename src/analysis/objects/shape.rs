@@ -39,7 +39,7 @@ pub(in crate::analysis) fn bounds(cells: impl IntoIterator<Item = Point>) -> Opt
     cells.into_iter().map(Rect::of_cell).reduce(Rect::hull)
 }
 
-/// Whether cells within `bounds` can be a shape, which must not reach off the plane from 0,0.
+/// Whether cells within `bounds` can be a shape: moved to 0,0, they must still lie on the plane.
 pub(in crate::analysis) fn fits_a_shape(bounds: Option<Rect>) -> bool {
     bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 1 << 61)
 }

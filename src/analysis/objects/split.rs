@@ -6,9 +6,9 @@
 //! needs another, and is joined to it. When no such gap is left, each part alone does to every cell
 //! what it does in company, and so it runs alone.
 //!
-//! The parts do not depend on the order of the joins, and so not on how the cycle is turned. Between
-//! two parts a gap leaves no choice. Between more, any one helper might do, and to pick one would be
-//! to prefer a direction: so those gaps come last, all at once, and join all that is around them.
+//! The parts do not depend on the order of the joins, and so not on how the cycle is turned. A gap between two parts
+//! leaves no choice of what to join. With more parts, any one of them might prevent the birth, and picking one would
+//! favour a direction. So such gaps are handled last, all at once, and each joins all the parts around it.
 
 use super::cycle::Cycle;
 use super::union_find::UnionFind;
@@ -31,7 +31,7 @@ impl Around {
         bits.map(|bit| (1 << bit, self.members[bit] as usize))
     }
 
-    /// Joins all its parts, and returns a member.
+    /// Joins the parts of all these cells, and returns a member of the joined part.
     fn join(&self, parts: &mut UnionFind) -> usize {
         let first = self.members[self.block.trailing_zeros() as usize] as usize;
         self.cells().for_each(|(_, other)| parts.join(first, other));
@@ -78,7 +78,7 @@ pub(super) fn parts(cycle: &Cycle, runner: &Runner) -> Result<Vec<Vec<Point>>> {
         }
     }
 
-    // The cells are those of the first phase again, and in the same order wherever they have moved.
+    // After one period `live` is the first phase again, perhaps moved, so the cells pair up in reading order.
     for (before, after) in std::iter::zip(in_order(first), live) {
         parts.join(before.1, after.1);
     }

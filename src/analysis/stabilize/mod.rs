@@ -18,10 +18,10 @@ use crate::geometry::{Rect, Span};
 use crate::rule::Rule;
 use ships::{EscapingShips, TICK};
 
-/// No wider or higher pattern is put in the soup grid.
+/// A pattern wider or higher than this is not put in the soup grid.
 const LARGEST: u64 = 128;
 
-/// The most generations that a pattern runs in it.
+/// The most generations that a pattern runs in the soup grid.
 const LONGEST_STAY: u64 = 1 << 15;
 
 /// The generations between two searches for ships to take out.
@@ -36,7 +36,7 @@ const LONGEST_PERIOD: u64 = 512;
 
 pub(super) enum Stabilization {
     Settled(Settled),
-    /// It was given up at this age.
+    /// The run in the soup grid was given up at this age.
     Unsettled(u64),
 }
 
@@ -44,7 +44,7 @@ pub(super) enum Stabilization {
 pub(super) struct Settled {
     /// The objects' time 0, in generations from the start.
     pub(super) age: u64,
-    /// They have been the whole state since this age, or longer.
+    /// The objects have been the whole state since this age at the latest.
     pub(super) since: u64,
     pub(super) objects: Vec<Placed>,
 }
@@ -206,7 +206,7 @@ impl Stabilizer {
         for period in 1..=LONGEST_PERIOD {
             soup_grid.single_step().then_some(())?;
             soup_grid.add_to_envelope();
-            // The extent is known at once, and nearly always small enough.
+            // Try the grid's extent before the exact bounds: it costs nothing, and is nearly always small enough.
             if !self.ships.have_left(soup_grid.extent())
                 && bounds_of(soup_grid.spans()).is_some_and(|all| !self.ships.have_left(all))
             {
@@ -220,7 +220,8 @@ impl Stabilizer {
     }
 }
 
-/// Whether a pattern is small, and so far from the plane's limit that no ship gets there meanwhile.
+/// Whether a pattern is small enough for the soup grid, and so far from the plane's edge that no ship can reach the
+/// edge during the run.
 fn suits(bounds: Rect) -> bool {
     bounds.width().max(bounds.height()) <= LARGEST && bounds.with_margin(2 * LONGEST_STAY).is_ok()
 }

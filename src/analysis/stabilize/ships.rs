@@ -5,8 +5,8 @@
 //! [`TICK`], the soup grid must be empty all around the ship, as far as anything could spread in that
 //! time. Otherwise the ship is put back, which is always harmless.
 //!
-//! What is seen again in another place may be a ship, and is run alone to find out. Only sightings in
-//! the same pattern count, so that no result depends on which patterns came before.
+//! A shape that is seen again in another place may be a ship, and is run alone to find out. Only sightings in the same
+//! pattern count, so that no result depends on which patterns came before.
 
 use crate::analysis::context::Context;
 use crate::analysis::divisors::gcd;
@@ -23,7 +23,7 @@ use crate::support::hash::HashMap;
 /// The generations between two checks: two sweeps.
 pub(super) const TICK: u64 = 2 * SoupGrid::SWEEP;
 
-/// A patch of change with more rows than this is not taken for ships.
+/// A changing area with more rows than this is not searched for ships.
 const MOST_ROWS: u64 = 40;
 
 /// A ship with a longer period stays in the soup grid.
@@ -34,11 +34,11 @@ const CLEARANCE: i64 = REACH + TICK as i64 - 1;
 
 #[derive(Clone)]
 struct EscapingShip {
-    /// Its time 0 is the start of the present period.
+    /// The ship, whose time 0 is the start of its present period.
     ship: Placed,
-    /// The generations since then.
+    /// The generations since the start of that period.
     phase: u64,
-    /// What must be empty for it to stay outside during a tick that begins in this period.
+    /// The area that must be empty for the ship to stay outside the grid during a tick that begins in this period.
     clearance: Rect,
 }
 
@@ -90,7 +90,7 @@ pub(super) struct EscapingShips {
     outside: Vec<EscapingShip>,
     /// Where each small shape was last seen, by its hash.
     sightings: HashMap<u64, Point>,
-    // Kept for their allocations.
+    // These lists are kept only to reuse their allocations.
     changed_areas: Vec<Rect>,
     cells: Vec<Point>,
     ships: Vec<Placed>,
@@ -134,7 +134,7 @@ impl EscapingShips {
             .for_each(|escaping| escaping.shift((0, rows)));
     }
 
-    /// Whether all are outside `area`, and will stay so.
+    /// Whether all the ships are outside `area`, and will stay so.
     pub(super) fn have_left(&self, area: Rect) -> bool {
         self.outside.iter().all(|escaping| {
             let (own, (dx, dy)) = (escaping.clearance, escaping.ship.displacement());
@@ -166,7 +166,8 @@ impl EscapingShips {
         true
     }
 
-    /// Takes out of the soup grid what has only moved since it was last seen, if it has room to move on.
+    /// Takes ships out of the soup grid: shapes that have moved unchanged since they were last seen, and have room to
+    /// move on.
     pub(super) fn take_out(
         &mut self,
         soup_grid: &mut SoupGrid,
@@ -180,7 +181,8 @@ impl EscapingShips {
             {
                 changed = changed.hull(self.changed_areas.swap_remove(near));
             }
-            // A ship may cover a cell in both states, also at its edge.
+            // A cell that a ship covers in both states does not show as changed, and may be at the ship's edge, so
+            // widen the area.
             let area = Rect {
                 left: changed.left - 2,
                 right: changed.right + 2,
@@ -222,7 +224,7 @@ impl EscapingShips {
             return Ok(());
         };
         flip(soup_grid, cells());
-        // To run a new shape is slow, so first see that it is alone.
+        // Running a new shape is slow, so first check that nothing is near it.
         if soup_grid.is_empty(bounds.grown(CLEARANCE)) {
             (context.cache).identify(cells(), LONGEST_PERIOD, &mut self.ships, context.runner)?;
         }
@@ -248,7 +250,7 @@ impl EscapingShips {
     }
 }
 
-/// A hash of the cells in `rows` that does not depend on their place, and the first of them.
+/// A hash of the cells in `rows` that does not depend on their place, and the position of the first cell.
 fn sighting(rows: impl Iterator<Item = Span>) -> Option<(u64, Point)> {
     let mut rows = rows.filter(|row| row.bits != 0).peekable();
     let top = *rows.peek()?;
