@@ -1,4 +1,5 @@
-//! A rule as clauses. Each says that if some cells of a 3×3 block are so, the centre's fate is sealed.
+//! A rule as clauses. Each says that if certain cells of a 3×3 block have certain states, the centre's next state is
+//! fixed.
 
 use crate::rule::table::{FULL, Neighbourhood, Table};
 
@@ -27,14 +28,15 @@ impl Rules {
         Self(rules)
     }
 
-    /// `table` is one of those that it was made of.
+    /// The causes of `table`, which must be one of the tables that these rules were made from.
     pub(super) fn causes(&self, table: &Table) -> &[Cause] {
         let rule = self.0.iter().find(|(known, _)| known == table);
         rule.map_or(&[], |(_, causes)| causes)
     }
 }
 
-/// Causes that together decide every block. The one that decides most of the rest is taken each time.
+/// A small set of causes that together decide every block. Each step greedily takes the cause that decides the most
+/// blocks still undecided.
 fn few_causes(table: &Table) -> Vec<Cause> {
     let (mut all, mut chosen, mut left) = (shortest_causes(table), Vec::new(), [u64::MAX; 8]);
     loop {
@@ -51,7 +53,7 @@ fn few_causes(table: &Table) -> Vec<Cause> {
 
 /// Every cause of which no cell can be left out, with the blocks that it decides.
 fn shortest_causes(table: &Table) -> Vec<(Cause, Blocks)> {
-    // By the cells that are known and their states: the fate, if those decide it.
+    // `fates[cells][states]` is the centre's next state, if knowing that `cells` have these `states` decides it.
     let mut fates: Vec<[Option<bool>; 512]> = vec![[None; 512]; 512];
     for cells in (0..=FULL).rev() {
         let unknown = (cells + 1) & !cells;

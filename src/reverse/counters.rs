@@ -10,7 +10,7 @@ use super::solver::{Solver, State};
 use crate::geometry::Point;
 use crate::support::hash::HashMap;
 
-/// Its literals, from "at least 1" on. Cells that are known to be dead are not in it.
+/// A counter's literals, from "at least 1" on. Cells that are known to be dead are not counted.
 type Counter = Vec<Lit>;
 
 fn at_least(counter: &[Lit], count: i32) -> State {
@@ -33,7 +33,7 @@ struct Span {
 /// The counters of one generation.
 pub(super) struct Counters {
     spans: Vec<Span>,
-    /// No counter need go higher.
+    /// The highest count that any counter needs.
     highest: usize,
     /// For a place, the counter of the two cells beside it, and that of all three.
     rows: HashMap<Point, [Counter; 2]>,
@@ -67,7 +67,8 @@ impl Counters {
         }
     }
 
-    /// Holds `cell` to the rule. `state` gives any place's now, and `next` is the cell's a generation later.
+    /// Adds the clauses that make `cell` obey the rule. `state` gives the present state of any place, and `next` is the
+    /// state of `cell` a generation later.
     pub(super) fn rule(
         &mut self,
         cell: Point,
@@ -83,8 +84,9 @@ impl Counters {
             .iter()
             .flat_map(|span| (0..=2).map(move |own| (span, own)))
         {
-            // The fate follows, or the centre is otherwise, or there are not just `own` beside it, or too few or too
-            // many others. A span that is open at one end needs no bound at that end.
+            // The clause says: the next state is the span's, or the centre has the other state, or the two cells beside
+            // it do not hold exactly `own` live ones, or the rows above and below hold too few or too many. A span that
+            // is open at one end needs no bound at that end.
             let centre = span.centre.map(|centre| (state(cell), !centre));
             let fewer = [
                 (at_least(&beside, own), false),

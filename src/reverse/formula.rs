@@ -29,12 +29,12 @@ pub(super) struct Formula<'a> {
     pub(super) images: &'a HashMap<Point, Point>,
 }
 
-/// What the solver takes a cell for, while nothing says otherwise.
+/// The state that the solver tries first for a cell, while no clause forces another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Guess {
-    /// It gives sparse starts, and is slow to find one where they are rare.
+    /// Always try dead first. This gives sparse starts, but is slow where such starts are rare.
     AlwaysDead,
-    /// These two hold only at first. Later a cell is taken for what it was last.
+    /// `Dead` and `AsInTarget` set only the first try. Later the solver tries the state that the cell last had.
     Dead,
     AsInTarget,
 }
@@ -96,7 +96,7 @@ impl Formula<'_> {
     }
 }
 
-/// For each cause, the fate follows, or one of the cells is not as it says.
+/// Adds a clause for each cause: the next state is the one that the cause gives, or a cell differs from the cause.
 fn rule_by_causes(
     cell: Point,
     state: impl Fn(Point) -> State,

@@ -58,36 +58,37 @@ impl Default for Reverser {
 }
 
 impl Reverser {
-    /// It takes about 20 seconds to spend.
+    /// The default effort, which takes about 20 seconds to spend.
     pub const DEFAULT_EFFORT: u64 = 200_000;
 
-    /// With the default effort, no margin, and a thread for each core.
+    /// A reverser with the default effort, no margin, and a thread for each core.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The same, giving up on a target after so much work. One unit is about one dead end of the solver.
+    /// The same reverser, giving up on a target after `effort` units of work. One unit is about one dead end (a
+    /// conflict) of the solver.
     #[must_use]
     pub fn with_effort(self, effort: u64) -> Self {
         Self { effort, ..self }
     }
 
-    /// The same, with starts on the plane that lie within so many cells of the target's bounding box.
+    /// The same reverser, requiring starts on the plane to lie within `margin` cells of the target's bounding box.
     #[must_use]
     pub fn with_margin(self, margin: u64) -> Self {
         let margin = Some(margin);
         Self { margin, ..self }
     }
 
-    /// The same on at most so many threads, each with a target of its own. 0 is one for each core.
+    /// The same reverser on at most `threads` threads, each with a target of its own. 0 is one for each core.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// A result for each of `targets`. Every start has been run forward.
+    /// Returns a result for each of `targets`. Every start that is found has been checked by running it forward.
     ///
-    /// `poll` is told how many are done. If it breaks, those that are not done are [`Reversal::Stopped`].
+    /// `poll` is told how many targets are done. If it breaks, the unfinished targets are [`Reversal::Stopped`].
     ///
     /// # Errors
     ///
@@ -132,7 +133,7 @@ impl Reverser {
         }
     }
 
-    /// A pattern that becomes `pattern` in so many `generations`. Its marks stay where they are.
+    /// A pattern that becomes `pattern` after `generations`. Its marks stay where they are.
     ///
     /// # Errors
     ///

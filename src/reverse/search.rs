@@ -1,14 +1,14 @@
 //! Which questions the solver is asked for one target, and what its answers prove.
 //!
-//! The time that it takes varies wildly with its first guesses. So it is asked in rounds, each with another
-//! guess and a larger budget. On a board there is one question, and a no is a proof.
+//! The solver's running time varies wildly with its first guesses. So it is asked in rounds, each with another guess
+//! and a larger budget. On a board there is only one question, and a no proves that there is no start.
 //!
 //! The plane has no end. There a start is looked for within a *reach* of the target's live cells, which grows from
-//! round to round, and a no proves nothing. Two other questions can give a proof. One has every cell within a given
-//! margin. The other holds only the cells near the target to the rule, and lets those around them be anything. If
-//! even that has no solution, the target is a Garden of Eden.
+//! round to round, and a no proves nothing. Two other questions can give a proof. One lets every cell within a given
+//! margin live. The other applies the rule only to the cells near the target, and lets the cells around them be
+//! anything. If even that question has no solution, the target is a Garden of Eden.
 //!
-//! Many generations at once are soon too hard. So each round also goes back one generation at a time.
+//! Solving for many generations at once soon gets too hard. So each round also tries one generation at a time.
 
 use std::ops::Range;
 
@@ -25,35 +25,36 @@ use crate::support::poll::Poll;
 use crate::support::text::grouped;
 use crate::universe::bitmap::Bitmap;
 
-/// The most cells in all layers of a formula, and about what each of them takes.
+/// The most cells in all layers of a formula, and about how many bytes each cell takes.
 const MOST_CELLS: u64 = 1 << 17;
 const BYTES_PER_CELL: u64 = 12 << 10;
 
-/// The budget of the first round, in dead ends. It is for a sparse start.
+/// The budget of the first round, in dead ends. That round looks for a sparse start.
 const FIRST_BUDGET: u64 = 300;
 
-/// That round is seldom worth its time on a grid of more cells than this, of which over one in so many lives.
+/// The first round seldom pays, and is skipped, on a grid of more than `SMALL_GRID` cells of which more than one in
+/// `CROWDED` is alive.
 const SMALL_GRID: u128 = 256;
 const CROWDED: u128 = 16;
 
-/// The budget of the second round, and how much each later one has of the one before. On the plane a reach that is
+/// The budget of the second round, and the factor by which it grows in each later round. On the plane a reach that is
 /// too small makes a question hard, so the rounds are shorter.
 const ON_A_GRID: (u64, u64) = (30_000, 4);
 const ON_THE_PLANE: (u64, u64) = (8_000, 2);
 
-/// The question of a Garden of Eden gets so many times the budget, since for any other target it is soon answered.
+/// The test for a Garden of Eden gets this many times the budget, since for any other target it ends quickly.
 const PROOF_FACTOR: u64 = 4;
 
-/// From this round on, a question whose no is a proof is asked with that in mind.
+/// From this round on, the solver is tuned for a proof when a no would prove that there is no start.
 const PROOF_ROUND: u32 = 3;
 
-/// While the solver gives no answer, the reach grows to this, and by one for each generation.
+/// While the solver gives no answer, the reach grows up to this plus the number of generations.
 const AMPLE_REACH: u64 = 3;
 
 /// For more generations than this, a search also goes back one at a time.
 const FEW_GENERATIONS: u64 = 3;
 
-/// The effort for seeing that a target is only ships and oscillators: their periods, and cells times generations.
+/// Limits for recognising a target as only ships and oscillators: the longest period, and cells times generations.
 const OBJECTS: (u64, u128) = (128, 1 << 18);
 
 pub(super) struct Search<'a> {
@@ -70,11 +71,11 @@ pub(super) struct Search<'a> {
 /// The cells that may live before a target.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Room {
-    /// In each generation, those within this reach of the target's.
+    /// In each generation, the cells within this reach of the target's live cells.
     Near(u64),
-    /// All that a start on the grid or within the limit could have.
+    /// Every cell that could live if the start lies on the grid, or within the limit.
     Whole,
-    /// One generation, with any cells around those within this reach.
+    /// For one generation: the cells within this reach obey the rule, and the cells around them may be anything.
     Open(u64),
 }
 
@@ -98,7 +99,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// About the memory of its first question. Fails if even one generation is too much.
+    /// About how many bytes the first question needs. Fails if even one generation has too many cells.
     pub(super) fn first_bytes(&self) -> Result<u64> {
         let population = self.target.pattern.population();
         let cells = match self.target.grid() {
@@ -179,7 +180,8 @@ impl<'a> Search<'a> {
         Ok(Start::without(Reversal::Undecided))
     }
 
-    /// The start of no generations, of what never changes, or of objects that need only be moved back.
+    /// The start in the cases that need no solver: no generations to go back, a target that never changes, or objects
+    /// that need only be moved back.
     fn without_solver(&self, poll: Poll) -> Result<Option<Vec<Point>>> {
         let (pattern, generations) = (&self.target.pattern, self.target.generations);
         let is_empty = pattern.bounds().is_none() && self.target.grid().is_none();
@@ -211,7 +213,7 @@ impl<'a> Search<'a> {
         self.limit.is_none_or(|limit| limit.contains(cell))
     }
 
-    /// Takes the first parent that it finds, again and again.
+    /// Goes back one generation at a time, always taking the first parent that the solver finds.
     fn step_by_step(&mut self, target: &Bitmap, poll: Poll) -> Result<Option<Vec<Point>>> {
         let mut cells = target.clone();
         for generation in (0..self.target.generations).rev() {
@@ -236,7 +238,8 @@ impl<'a> Search<'a> {
         Ok(Some(cells.cells()))
     }
 
-    /// Asks for the `generations` before `target`, counted from the start. `None` if the formula would be too large.
+    /// Asks the solver for the `generations` that lead to `target`, numbered from the start. `None` if the formula
+    /// would be too large.
     fn ask(
         &mut self,
         target: &Bitmap,
@@ -257,7 +260,8 @@ impl<'a> Search<'a> {
                 second.saturating_mul(growth.saturating_pow(round - 1)),
             ),
         };
-        // Only a sparse parent is likely to have one of its own, and each round needs another.
+        // Only a sparse parent is likely to have a parent of its own. The seed changes so that each round finds a
+        // different one.
         let (guess, seed) = match is_one_of_many && !matches!(room, Room::Open(_)) {
             true => (Guess::AlwaysDead, self.round),
             false => (guess, 0),
@@ -318,7 +322,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// With all cells within `reach`, or with more than any formula takes.
+/// `cells` with every cell within `reach` of them. It stops growing once it is too large for any formula.
 fn grown(cells: &Bitmap, reach: u64) -> Bitmap {
     let mut all = cells.clone();
     for _ in 0..reach {

@@ -7,12 +7,12 @@ use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, lbool};
 use crate::error::Result;
 use crate::support::poll::{Poll, Progress};
 
-/// Work is counted in decisions of the solver. A dead end takes as long as so many, and so many clauses
-/// are made in the time of one.
+/// Work is counted in decisions of the solver. A dead end (a conflict) takes as long as `DEAD_END` decisions, and
+/// making `CLAUSES_PER_DECISION` clauses takes as long as one.
 pub(super) const DEAD_END: u64 = 64;
 const CLAUSES_PER_DECISION: u64 = 2;
 
-/// The caller is polled after so many decisions or cells.
+/// The caller is polled after this many decisions or cells.
 const POLL_INTERVAL: u64 = 256;
 
 /// Whether something is true, such as that a cell lives.
@@ -22,7 +22,7 @@ pub(super) enum State {
     Free(Lit),
 }
 
-/// The answer that it is tuned for. It may give either.
+/// The answer that the solver is tuned for. It may still give either.
 #[derive(Clone, Copy)]
 pub(super) enum Aim {
     Solution,
@@ -54,7 +54,7 @@ impl Callbacks for Meter<'_> {
         *self.work.get_mut() += DEAD_END * u64::from(kind == ClauseKind::Learnt);
     }
 
-    /// The solver asks before each decision.
+    /// The solver calls this before each decision, so the calls count the decisions.
     fn stop(&self) -> bool {
         self.work.set(self.work.get() + 1);
         self.is_cancelled() || self.work.get() > self.budget
@@ -69,10 +69,11 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// It gives up after a `budget` of work. It first takes the variables in order, or as a `seed` above 0 shuffles them.
+    /// A solver that gives up after `budget` units of work. It first takes the variables in order, or shuffled if
+    /// `seed` is above 0.
     pub(super) fn new(aim: Aim, seed: u32, budget: u64, poll: Poll<'a>) -> Self {
-        // Life's clauses are local. For a solution it pays to stay in one place until that is mended, and
-        // for a proof to start over often, and so to find the hardest place.
+        // Life's clauses are local. To find a solution it pays to keep working on one place until it is satisfied, so
+        // restarts are rare. To find a proof it pays to restart often, which leads to the hardest place.
         let (restart_first, var_decay) = match aim {
             Aim::Solution => (100_000, 0.95),
             Aim::Proof => (400, 0.98),
@@ -98,14 +99,14 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// A new literal that is first tried as `guess`. Later it is tried as what it was last, unless the guess `is_firm`.
+    /// A new literal whose first value tried is `guess`. Later tries use its last value, unless the guess `is_firm`.
     pub(super) fn literal(&mut self, guess: bool, is_firm: bool) -> Lit {
         // The solver first tries each variable as false.
         let polarity = if is_firm { lbool::FALSE } else { lbool::UNDEF };
         Lit::new(self.solver.new_var(polarity, true), !guess)
     }
 
-    /// A new literal that follows from others, and so is never tried.
+    /// A new literal whose value follows from others, so the solver never guesses it.
     pub(super) fn follower(&mut self) -> Lit {
         Lit::new(self.solver.new_var(lbool::UNDEF, false), true)
     }
@@ -137,12 +138,12 @@ impl<'a> Solver<'a> {
         Ok((answer != lbool::UNDEF).then_some(answer == lbool::TRUE))
     }
 
-    /// In the solution.
+    /// Whether `literal` is true in the solution that was found.
     pub(super) fn is_true(&self, literal: Lit) -> bool {
         self.solver.value_lit(literal) == lbool::TRUE
     }
 
-    /// With that of making the clauses. It is never 0.
+    /// The work done so far, including that of making the clauses. It is never 0.
     pub(super) fn work(&self) -> u64 {
         self.solver.cb().work.get() + self.clauses / CLAUSES_PER_DECISION + DEAD_END
     }

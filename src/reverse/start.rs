@@ -51,17 +51,17 @@ impl Start {
         }
     }
 
-    /// Whether it was found.
+    /// Whether a start was found, and if not, what is proved.
     pub fn result(&self) -> Reversal {
         self.result
     }
 
-    /// The start, if it was found. That of a board lies on a bounded grid of the board's size.
+    /// The start, if it was found. If the target was a board, the start lies on a bounded grid of the board's size.
     pub fn pattern(&self) -> Option<&Pattern> {
         self.pattern.as_ref()
     }
 
-    /// The same as a board, if the target was one.
+    /// The start as a board, if the target was a board.
     pub fn board(&self) -> Option<&Board> {
         self.board.as_ref()
     }
@@ -70,7 +70,7 @@ impl Start {
     ///
     /// # Errors
     ///
-    /// If they differ from those in number or size.
+    /// If the starts differ from the targets in number or size.
     pub fn stack(starts: &[Self], targets: &Stack) -> Result<Stack> {
         let dead = Board::new(targets.width(), targets.height())?;
         let mut cells: Vec<u8> = Vec::new();

@@ -16,10 +16,11 @@ use crate::universe::Universe;
 /// A board or a pattern, and the generations by which [`Reverser`](crate::Reverser) is to go back from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
-    /// A board lies on a grid of its size.
+    /// The target's cells. If the target is a board, they lie on a grid of its size.
     pub(super) pattern: Pattern,
     pub(super) generations: u64,
-    /// Those of a board. Under a B0 rule it has the live cells, and a pattern those that differ from the background.
+    /// The edges, if the target is a board. Under a B0 rule a board holds its live cells, whereas a pattern holds the
+    /// cells that differ from the background.
     edges: Option<Edges>,
 }
 
@@ -74,7 +75,7 @@ impl Target {
     ///
     /// # Errors
     ///
-    /// Those of the other two, and if `times` are a series or do not suit so many.
+    /// Those of `of_pattern` and `of_board`, and if `times` are a series or do not suit the number of targets.
     #[doc(hidden)]
     pub fn all_of(input: Input, edges: Option<Edges>, times: Times) -> Result<Vec<Self>> {
         times.check(input.count())?;
@@ -159,7 +160,7 @@ impl Target {
         images
     }
 
-    /// For stepping from even and from odd generations.
+    /// The rule's tables for stepping from even and from odd generations.
     pub(super) fn tables(&self) -> [Table; 2] {
         match self.edges {
             Some(_) => [self.pattern.rule.table; 2],
@@ -167,19 +168,20 @@ impl Target {
         }
     }
 
-    /// For the step that is so many generations after the start.
+    /// The table for the step that begins `generation` generations after the start.
     pub(super) fn table_at(&self, generation: u64) -> Table {
         self.tables()[((self.first_generation() ^ generation) % 2) as usize]
     }
 
-    /// None is negative, so the count starts anew, but keeps its parity where that matters.
+    /// The generation of the start. It cannot be negative, so it then becomes 0, or 1 if the rule alternates and the
+    /// parity must be kept.
     fn first_generation(&self) -> u64 {
         let parity = (self.pattern.generation ^ self.generations) % 2;
         (self.pattern.generation.checked_sub(self.generations))
             .unwrap_or(parity * u64::from(self.pattern.rule.alternates()))
     }
 
-    /// The start of these cells, once it has been run forward by an engine, which knows nothing of the clauses.
+    /// Makes a start of `cells`, and checks it by running it forward in an engine, which is independent of the clauses.
     pub(super) fn start_of(&self, cells: Vec<Point>) -> Result<Start> {
         let pattern = Pattern {
             rule: self.pattern.rule,
@@ -212,7 +214,7 @@ impl Target {
     }
 }
 
-/// The edges of boards for which none were asked.
+/// The edges to use for `boards` if the caller chose none.
 fn edges_of(rule: Rule, boards: &Stack) -> Result<Edges> {
     let size = (boards.width() as i64, boards.height() as i64);
     let Some(grid) = rule.grid else {

@@ -14,11 +14,11 @@ use crate::format::text::decode;
 use crate::io::OutputFile;
 use crate::support::clock::Clock;
 
-/// A search saves at times that double, until they are this far apart.
+/// The interval between saves doubles until it reaches this length.
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
 
-/// A search ends once so many saves in a row could not be written. Fewer may be a passing fault, as
-/// when Windows refuses to replace a file that another program has open.
+/// A search ends once this many saves in a row have failed. Fewer may be a passing fault, as when Windows refuses to
+/// replace a file that another program has open.
 const MOST_FAILED_SAVES: u32 = 3;
 
 impl Haul {
@@ -124,7 +124,7 @@ pub struct Saver {
 
 #[doc(hidden)]
 impl Saver {
-    /// `haul` is what the file has now.
+    /// A saver for the file at `path`, which already holds `haul`.
     pub fn new(path: &Path, haul: &Haul) -> Result<Self> {
         Ok(Self {
             path: (!OutputFile::create(path)?.is_special()).then(|| path.to_owned()),

@@ -12,12 +12,11 @@ use crate::rule::Rule;
 use crate::support::hash::HashMap;
 use crate::support::text::shortened;
 
-/// A find is rare if there is at most one for so many soups.
+/// A find is rare if it occurs at most once in this many soups.
 const RARITY: u64 = 1000;
 
-/// What some soups leave. It depends only on the rule, the symmetry and the soups, and not on how
-/// the work was cut. The default has no soups, and takes the rule and symmetry of the first that
-/// it gets.
+/// The objects that some soups leave. A haul depends only on the rule, the symmetry and the soups, and not on how the
+/// work was divided. The default haul has no soups, and takes the rule and symmetry of the first soups that are added.
 ///
 /// With the feature `haul-files` it prints as JSON, parses from that, and can be saved.
 ///
@@ -72,7 +71,7 @@ impl Haul {
         self.tally.objects()
     }
 
-    /// The kinds of object: commonest first, and equals by their codes.
+    /// The kinds of object, commonest first. Ties are ordered by apgcode.
     pub fn census(&self) -> Vec<Find<'_>> {
         let finds = self.tally.census.iter();
         let mut finds: Vec<_> = finds
@@ -82,9 +81,9 @@ impl Haul {
         finds
     }
 
-    /// The kinds of which there is one, or at most one in 1,000 soups, the most remarkable first.
-    /// Those are the rarest of each family, such as `xp14` or `xq4`, then the second rarest, and so on.
-    /// All still lifes are one family, with the larger first among equals.
+    /// The kinds that occur once, or at most once in 1,000 soups, the most remarkable first. The rarest kind of each
+    /// family, such as `xp14` or `xq4`, comes first, then the second rarest of each, and so on. All still lifes are one
+    /// family, in which the larger of two equally rare kinds comes first.
     pub fn rare_finds(&self) -> Vec<Find<'_>> {
         let (mut finds, most) = (self.census(), (self.soups() / RARITY).max(1));
         finds.retain(|find| find.count() <= most);
@@ -100,7 +99,7 @@ impl Haul {
         ranked.into_iter().map(|(_, find)| find).collect()
     }
 
-    /// The ids and exact lifespans of the ten soups that take longest to settle; of equals the first.
+    /// The ids and exact lifespans of the ten soups that take longest to settle. Ties go to the earlier soup.
     pub fn longest(&self) -> impl Iterator<Item = (String, u64)> {
         (self.longest.0.iter()).map(|(Reverse(lifespan), id)| (id.to_string(), *lifespan))
     }
@@ -167,7 +166,7 @@ impl<'a> Find<'a> {
         common_name(self.apgcode)
     }
 
-    /// How many of it the soups leave.
+    /// How many objects of this kind the soups leave.
     pub fn count(&self) -> u64 {
         self.seen.count
     }

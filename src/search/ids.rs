@@ -102,7 +102,7 @@ impl IdRanges {
         self.0.iter().map(IdRange::len).sum()
     }
 
-    /// Fails, and changes nothing, if a soup would be there twice.
+    /// Adds the `new` ranges. Fails, and changes nothing, if a soup would be there twice.
     pub(super) fn add(&mut self, new: &[IdRange]) -> Result<()> {
         let stems: HashSet<&str> = new.iter().map(IdRange::stem).collect();
         let related = self.0.iter().filter(|old| stems.contains(old.stem()));

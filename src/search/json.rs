@@ -1,4 +1,4 @@
-//! A haul as JSON. What is read must be what some search could have written.
+//! A haul as JSON. Reading rejects any haul that no search could have written.
 
 use std::cmp::Reverse;
 use std::fmt;

@@ -53,12 +53,12 @@ pub struct SearchProgress<'a> {
 }
 
 impl<'a> SearchProgress<'a> {
-    /// How many soups have been run, with those of the earlier haul.
+    /// How many soups have been run, including those of the haul that the search began with.
     pub fn soups(&self) -> u64 {
         self.soups
     }
 
-    /// The exact haul of a few seconds ago.
+    /// The haul so far. It is exact for the soups that it holds, but may be a few seconds behind.
     pub fn haul(&self) -> &'a Haul {
         self.haul
     }
@@ -106,15 +106,14 @@ impl Search {
         Self { first, ..self }
     }
 
-    /// The same search, ending after so many soups.
+    /// The same search, ending after `count` soups.
     #[must_use]
     pub fn with_count(self, count: u64) -> Self {
         let count = Some(count);
         Self { count, ..self }
     }
 
-    /// The same search, ending without an error once it has run for so long. Its haul then has the soups
-    /// so far.
+    /// The same search, ending without an error once it has run for `time`. Its haul then has the soups so far.
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
         let time = Some(time);
@@ -133,7 +132,7 @@ impl Search {
         Self { rule, ..self }
     }
 
-    /// The same search on at most so many threads. 0, the default, is one for each core.
+    /// The same search on at most `threads` threads. 0, the default, is one for each core.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -154,8 +153,8 @@ impl Search {
         Ok(haul)
     }
 
-    /// Runs the soups that `haul` lacks, and adds them to it. It must be empty or the start of this
-    /// search, and is that afterwards too, whatever is returned.
+    /// Runs the soups that `haul` lacks, and adds them to it. `haul` must be empty or hold the first soups of this
+    /// search, and that stays true even if an error is returned.
     ///
     /// `poll` is called on this thread every few milliseconds. If it breaks, the search stops within
     /// a second.

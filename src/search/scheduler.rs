@@ -19,14 +19,15 @@ use super::tally::{Longest, SoupTally};
 use crate::error::Result;
 use crate::support::clock::Clock;
 
-/// The haul lags by about this much. Shorter installments would measure more soups that are soon beaten.
+/// The time between installments, and so about how far the haul lags. Shorter installments would measure more soups
+/// that are soon beaten.
 const INSTALLMENT_TIME: Duration = Duration::from_secs(2);
 
-/// Where soups die young their bounds are much alike, and most must be measured. An installment then
-/// begins early, and so is short: once its candidates are this many times the highest bound.
+/// Where soups die young, their bounds are much alike and most must be measured. To keep an installment short, it then
+/// begins early: once the number of its candidates is this many times the highest bound.
 const CANDIDATES_PER_GENERATION: u64 = 16;
 
-/// A soup that may be among the longest-lived. The most promising is the greatest.
+/// A soup that may be among the longest-lived. The candidate with the highest bound compares greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Candidate {
     pub(super) bound: u64,
@@ -60,7 +61,7 @@ impl Batch {
 }
 
 pub(super) enum Task {
-    /// Census these soups. Only one that outlives `to_beat` is a candidate.
+    /// Census these soups. A soup becomes a candidate only if its bound on the lifespan exceeds `to_beat`.
     Census {
         numbers: Range<u64>,
         to_beat: Option<u64>,
@@ -73,7 +74,7 @@ pub(super) struct Scheduler {
     pub(super) haul: Arc<Haul>,
     /// The soups in the haul and in all batches.
     pub(super) soups: u64,
-    /// What is not yet handed out.
+    /// The soups that have not yet been handed out.
     left: IdRange,
     /// Finished batches, by their first numbers. Each gap between two is a batch still being run.
     censused: BTreeMap<u64, Batch>,

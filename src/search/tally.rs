@@ -19,7 +19,7 @@ pub(super) struct Sightings<const MOST: usize> {
 }
 
 impl<const MOST: usize> Sightings<MOST> {
-    /// The soups must come in order.
+    /// Counts a sighting in the soup `id`. Soups must be noted in the order of their numbers.
     pub(super) fn note(&mut self, id: &SoupId) {
         self.count += 1;
         if self.ids.len() < MOST && self.ids.last().is_none_or(|last| last.number < id.number) {
@@ -61,7 +61,7 @@ impl SoupTally {
     }
 }
 
-/// The longer life comes first, and of equal ones the first id.
+/// A soup's lifespan and id. The longer life sorts first, and ties go to the earlier id.
 pub(super) type Longevity = (Reverse<u64>, SoupId);
 
 /// The [`LONGEST`] lives, in order.
@@ -69,7 +69,7 @@ pub(super) type Longevity = (Reverse<u64>, SoupId);
 pub(super) struct Longest(pub(super) Vec<Longevity>);
 
 impl Longest {
-    /// The life that a new one must come before, once the list is full.
+    /// The last entry of a full list, which a new life must beat to get in.
     pub(super) fn to_beat(&self) -> Option<&Longevity> {
         self.0.get(LONGEST - 1)
     }

@@ -10,7 +10,7 @@ const TABLE_ROWS: usize = 20;
 const RARE_ROWS: usize = 15;
 const LIST_ROWS: usize = 10;
 
-/// The longest code in the table, and beside a soup.
+/// The most characters of an apgcode that are shown in the table, and in the list of rare finds.
 const TABLE_WIDTH: usize = 48;
 const RARE_WIDTH: usize = 28;
 
@@ -57,7 +57,7 @@ fn describe(haul: &Haul, soup: Soup, out: &mut String) -> fmt::Result {
     rest(out, census.len().saturating_sub(TABLE_ROWS) as u64)?;
 
     let rare = haul.rare_finds();
-    // One column for what it is leaves room for the soup.
+    // A rare find shows its name or its code, not both, to leave room for the soup.
     let title = |find: &Find| {
         find.name()
             .map_or_else(|| find.short_apgcode(RARE_WIDTH), Into::into)

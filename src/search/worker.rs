@@ -17,8 +17,8 @@ use crate::support::clock::Clock;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::lock;
 
-/// A batch should take about this long: enough that 64 threads seldom meet at the scheduler, and so
-/// little that they all end together.
+/// A batch should take about this long: long enough that 64 threads seldom meet at the scheduler, and short enough that
+/// they all finish together.
 const BATCH_TIME: Duration = Duration::from_millis(4);
 const LARGEST_BATCH: u64 = 256;
 
