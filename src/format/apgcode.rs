@@ -37,7 +37,7 @@ pub(crate) fn has_no_cells(text: &str) -> bool {
     start.is_ok()
 }
 
-/// `code` is a line of the source, and all others are comments.
+/// Parses the apgcode `code`, which is one line of the source. All other lines must be comments.
 pub(crate) fn parse(source: &Source, code: &str) -> Result<Draft> {
     let mut draft = Draft::default();
     for line in written_lines(source.text).filter(|line| line.as_ptr() != code.as_ptr()) {

@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_LISTED_CELLS;
 
-/// A number of cells, and whether they are alive. No count is 0 or 1: such a digit is a slip of the
-/// hand in a plain picture.
+/// A number of cells, and whether they are alive. 0 and 1 are not accepted as counts: such a digit is a typing error in
+/// a plain picture.
 fn run(input: &str) -> IResult<&str, (u64, bool)> {
     let count = opt(verify(whole, |&count| count > 1)).map(|count| count.unwrap_or(1));
     (
@@ -31,8 +31,8 @@ fn is_cursor_line(line: &str) -> bool {
     })
 }
 
-/// Whether `line`, the first of `text` that is no comment, starts dbLife. With neither a cursor
-/// line nor a count, that is a plain picture.
+/// Whether `line`, the first of `text` that is no comment, starts dbLife. Text with neither a cursor line nor a count
+/// is a plain picture instead.
 pub(super) fn starts(line: &str, text: &str) -> bool {
     let is_row = |line: &str| {
         line.chars()

@@ -21,13 +21,13 @@ use Sign::{Anywhere, Comment, FirstLine, Magic};
 
 /// The *sign* by which a form of input is recognised. The kinds are tried in this order.
 enum Sign {
-    /// The file starts with these bytes. It is no text, so it can only be refused.
+    /// The file starts with these bytes. Such a file is not text, so it can only be refused.
     Magic(&'static [u8]),
     /// A search of all the text finds the form's start, whatever prose and code blocks surround it.
     Anywhere(fn(&str) -> Option<&str>),
     /// A `#` or `!` line above the first cells. The test is given that line and the text.
     Comment(fn(&str, &str) -> bool),
-    /// Any other line, down to the first that is no title. The test is given that line and the text.
+    /// A line that is not a comment, down to the first that is not a title. The test is given that line and the text.
     FirstLine(fn(&str, &str) -> bool),
 }
 
@@ -40,9 +40,9 @@ enum Reading {
     Refuse(&'static str),
 }
 
-/// Every form but `.npy`, which is no text. Of two signs on one line, the earlier row wins. A test
-/// may meet every line, so it looks at the rest of the text only once its own line fits.
-/// Text with no sign is an array in brackets, a table, or no pattern.
+/// Every form but `.npy`, which is not text. If two signs fit one line, the earlier row here wins. A test may be called
+/// on every line, so it must look at the rest of the text only once its own line fits. Text with no sign is an array in
+/// brackets, a table, or no pattern.
 #[rustfmt::skip]
 const FORMS: &[(Sign, Reading)] = &[
     (Magic(b"PK\x03\x04"), Refuse("a zip archive (as .npz and .xlsx are): unpack it, or save one array as .npy or .csv")),
@@ -90,11 +90,11 @@ fn refusal(what: &str) -> Error {
 /// How input is to be read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wishes {
-    /// It replaces the input's own.
+    /// A rule that replaces the input's own.
     pub(crate) rule: Option<Rule>,
     /// Whether input under a History or Super rule keeps its states.
     pub(crate) keeps_marks: bool,
-    /// Whether pairs in brackets are places, even where they could be a board of two columns.
+    /// Whether pairs in brackets are coordinates of live cells, even where they could be a board of two columns.
     pub(crate) expects_places: bool,
 }
 
@@ -107,7 +107,7 @@ impl Wishes {
     }
 }
 
-/// Arrays may be far longer than other input, so they are packed as they come.
+/// Reads input in any format. Arrays may be far longer than other input, so their cells are packed as they arrive.
 pub(crate) fn read(stream: Stream, wishes: Wishes) -> Result<Draft> {
     let start = stream.start();
     if start.starts_with(npy::MAGIC) {
@@ -123,7 +123,7 @@ pub(crate) fn read(stream: Stream, wishes: Wishes) -> Result<Draft> {
         Err(too_long) => array::fast::read(&mut text.chain(rest))?
             .ok_or(too_long)
             .map(Draft::of_stack),
-        // JSON has no titles or headers to tell from cells, so there the quick way can go first.
+        // JSON has no titles or headers that could be mistaken for cells, so the fast reader can be tried first.
         Ok(()) if text.starts_with(b"[") => match array::fast::read(&mut &text[..])? {
             Some(stack) => Ok(Draft::of_stack(stack)),
             None => parse(text, wishes),

@@ -7,7 +7,7 @@ use super::source::{Draft, Source};
 use super::text::{before, from, written_lines};
 use crate::error::Result;
 
-/// A size, a count and the generations.
+/// The most numbers above the cells: two for the size, a count of cells, and the generations.
 const MOST_NUMBERS: usize = 4;
 
 /// The numbers in the lines above `body`.
@@ -17,7 +17,7 @@ struct Leading<'a> {
     body: &'a str,
 }
 
-/// The numbers of a line that has nothing else. With a zero in front, digits are cells.
+/// The numbers of a line that has nothing else. Digits with a leading zero are cells, not a number.
 fn numbers_of(line: &str) -> Option<Vec<(&str, u64)>> {
     let words = line.split([' ', '\t', ',', ';', 'x']);
     let words = words.filter(|word| !word.is_empty());
@@ -38,8 +38,8 @@ fn width_of(row: &str) -> usize {
 }
 
 impl<'a> Leading<'a> {
-    /// Those that start at `line` of `text`. Numbers such as `10 1` could be cells too, so the first
-    /// choice is the lines that describe what follows them.
+    /// The leading numbers that start at `line` of `text`. Numbers such as `10 1` could be cells too, so lines that
+    /// correctly describe the body below them are preferred.
     fn find(line: &str, text: &'a str) -> Option<Self> {
         let (text, mut numbers, mut choices) = (from(line, text), Vec::new(), Vec::new());
         for last_line in written_lines(text) {
@@ -82,7 +82,7 @@ impl<'a> Leading<'a> {
         }
     }
 
-    /// Whether the lines differ from the rows below, and so are no rows with a bad value.
+    /// Whether the lines of numbers look unlike the rows below, and so cannot be rows with a bad value.
     fn cannot_be_cells(&self) -> bool {
         let has_digit_rows = self.first_row().bytes().all(|byte| byte.is_ascii_digit());
         let is_no_cell = |&(word, value): &(&str, u64)| {
@@ -99,13 +99,13 @@ impl<'a> Leading<'a> {
         !is_like_a_row && (is_size || self.numbers.iter().all(is_no_cell))
     }
 
-    /// Where two numbers in a row are the sides, in either order.
+    /// The index of two neighbouring numbers that are this width and height, in either order.
     fn size_at(&self, (width, height): (u64, u64)) -> Option<usize> {
         let mut pairs = self.numbers.windows(2).map(|pair| (pair[0].1, pair[1].1));
         pairs.position(|pair| pair == (width, height) || pair == (height, width))
     }
 
-    /// Takes out the numbers that say what `draft` is like, and fails if a size is wrong.
+    /// Removes the numbers that give the size or the cell count of `draft`, and fails if a size is wrong.
     fn match_with(&mut self, draft: &Draft, source: &Source) -> Result<()> {
         let board = (draft.stack.as_ref()).map(|it| (it.width() as u64, it.height() as u64));
         let count = match board.or(draft.size) {

@@ -60,7 +60,7 @@ fn is_fence(line: &str) -> bool {
     })
 }
 
-/// The line without quotation marks, captions or backticks around it.
+/// The line without any leading `>` quotation marks and code caption.
 fn bare(mut line: &str) -> &str {
     while let Some(quoted) = line.trim_start().strip_prefix('>') {
         line = quoted.strip_prefix(' ').unwrap_or(quoted);

@@ -21,15 +21,15 @@ use crate::support::text::quoted;
 /// The input of a parser.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    /// All of it, for line numbers.
+    /// The whole input, for line numbers.
     pub(crate) whole: &'a str,
-    /// The slice of it that holds the pattern.
+    /// The slice of `whole` that holds the pattern.
     pub(crate) text: &'a str,
     /// The rule that replaces the file's own.
     pub(crate) rule: Option<Rule>,
-    /// With this, the cells that are read are those of the states that it accepts, and not the live ones.
+    /// If set, the parser reads the cells whose state this function accepts, instead of the live cells.
     pub(crate) layer: Option<fn(u32) -> bool>,
-    /// Whether pairs in brackets are places, even where they could be a board of two columns.
+    /// Whether pairs in brackets are coordinates of live cells, even where they could be a board of two columns.
     pub(crate) expects_places: bool,
 }
 
@@ -43,7 +43,7 @@ impl Source<'_> {
         self.locate(Error::invalid(message), part)
     }
 
-    /// The first character of `part` has no place here.
+    /// The error for an unexpected character at the start of `part`.
     pub(crate) fn unexpected(&self, part: &str, expected: &str) -> Error {
         let found = match part.chars().next() {
             None | Some('\n') => "end of line".to_owned(),
@@ -114,15 +114,15 @@ pub(crate) struct Draft {
     pub(crate) items: Vec<Item>,
     /// Whether the input gives the place of each live cell, one by one.
     pub(crate) lists_cells: bool,
-    /// What the reader should know about the input, though it could be read.
+    /// Warnings for the user about input that could still be read.
     pub(crate) remarks: Vec<String>,
     /// Whether the input names a rule, and does not just leave it at Life.
     pub(crate) names_rule: bool,
-    /// An RLE header's rule wins over any `#r` line.
+    /// Whether an RLE header gave the rule, which then wins over any `#r` line.
     pub(crate) has_header_rule: bool,
     /// The highest state above 1 that some cell had, or 0.
     pub(crate) highest_state: u32,
-    /// The first cell in state 6, which is an error unless a two-state rule replaces the file's.
+    /// The error for the first cell in state 6. It is reported unless a two-state rule replaces the file's.
     pub(crate) state_6_error: Option<Error>,
 }
 
@@ -158,7 +158,7 @@ impl Draft {
         self
     }
 
-    /// Reads the file's rule. It need not make sense if another replaces it.
+    /// Reads the file's rule. An invalid rule is no error if the caller's rule replaces it.
     pub(crate) fn read_rule(&mut self, text: &str, source: &Source) -> Result<()> {
         self.names_rule = true;
         match Rule::parse_with_states(text) {
@@ -169,7 +169,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Reads a cell's state by parity, or by the source's layer. `locate` says where it stands.
+    /// Whether a cell in `state` is read as alive: if the state is odd, or in the source's layer if it has one.
+    /// `locate` adds the cell's position to an error.
     #[inline]
     pub(crate) fn is_alive(
         &mut self,
@@ -190,7 +191,7 @@ impl Draft {
         Ok(source.layer.map_or(state % 2 == 1, |has| has(state)))
     }
 
-    /// Says something about the line of `part`, unless it has been said of another.
+    /// Adds a remark about the line that holds `part`, unless the same remark was already made about another line.
     pub(crate) fn remark(&mut self, source: &Source, part: &str, message: &str) {
         if !self.remarks.iter().any(|said| said.ends_with(message)) {
             let line = before(part, source.whole).matches('\n').count() + 1;
@@ -198,7 +199,7 @@ impl Draft {
         }
     }
 
-    /// Reads a line that holds no cells: a rule, which must make sense, or else a note.
+    /// Reads a line that holds no cells: a rule, which must be valid, or else a note.
     pub(crate) fn read_line(&mut self, line: &str, source: &Source) -> Result<()> {
         match rule_in(line) {
             Some(rule) => self.read_rule(rule, source)?,
@@ -207,7 +208,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Pictures and arrays have no rule, so a line that gives one is not passed over in silence.
+    /// Adds a remark if `line` gives a rule that is not used, as happens in pictures and arrays, which have no rule.
     pub(crate) fn remark_on_unused_rule(&mut self, line: &str) {
         let is_unused = |rule: &str| rule.parse::<Rule>().ok() != Some(self.pattern.rule);
         if rule_in(line).is_some_and(is_unused)

@@ -16,11 +16,11 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Browsers sometimes pack a download a second time.
 const GZIP_LAYERS: usize = 2;
 
-/// The bytes that are read ahead, and how many are unpacked from those.
+/// `HEAD_BYTES` are read ahead, and up to `START_BYTES` are unpacked from them to tell the format.
 const HEAD_BYTES: u64 = 1 << 14;
 const START_BYTES: u64 = 1 << 10;
 
-/// More than this is measured before it is unpacked, so that refusing it takes no memory.
+/// Data that unpacks to more than this is measured before it is stored, so that refusing it takes no memory.
 const TRUSTED_BYTES: u64 = 1 << 24;
 
 pub(crate) fn check_length(bytes: u64) -> Result<()> {
@@ -48,7 +48,7 @@ impl<'a> Stream<'a> {
     pub(crate) fn new(mut reader: impl Read + 'a, expected: u64) -> Result<Self> {
         let mut head: Vec<u8> = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        // A terminal would wait for more after its end.
+        // Do not read again after the end of input: a terminal would wait for more.
         let rest: Box<dyn Read> = match (head.len() as u64) < HEAD_BYTES {
             true => Box::new(io::empty()),
             false => Box::new(reader),

@@ -8,15 +8,15 @@ use crate::support::text::plain;
 pub(crate) const NOT_UTF8: &str =
     "the text is not UTF-8, so some of it could not be read: save it as UTF-8";
 
-/// The text with `\n` line ends and plain spaces, and whether it is [`NOT_UTF8`]. A byte order mark
-/// is followed.
+/// The text with `\n` line ends and plain spaces, and whether it is [`NOT_UTF8`]. A byte order mark, if present,
+/// chooses the encoding.
 pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (mut text, _, has_replacements) = encoding_rs::UTF_8.decode(bytes);
     if !text.is_ascii() {
         text = text.chars().filter_map(plain).collect();
     }
     if text.contains('\r') {
-        // The first is CRLF that was converted to CRLF once more.
+        // `\r\r\n` comes from a CRLF file that was converted to CRLF a second time.
         let lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
         text = lines.replace('\r', "\n").into();
     }
@@ -25,7 +25,7 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     if length < text.len() {
         text.to_mut().truncate(length);
     }
-    // UTF-16 without its mark is full of zeros.
+    // UTF-16 without a byte order mark is full of zeros.
     let is_misread = has_replacements || text.contains('\0');
     (text, is_misread)
 }

@@ -8,13 +8,13 @@ use crate::format::{Format, apgcode};
 
 pub(super) enum Argument {
     StandardInput,
-    /// It may be missing.
+    /// The path of a file, which need not exist.
     File,
     /// The pattern or the board itself.
     Text,
-    /// That of a built-in pattern.
+    /// The name of a built-in pattern.
     Name,
-    /// A soup, or words in the font.
+    /// A pattern that is generated: `soup:ID` or `text:WORDS`.
     Made,
 }
 

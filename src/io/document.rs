@@ -91,7 +91,7 @@ impl Document {
         Input::named(name, rule)?.into_document()
     }
 
-    /// `draft` has its cells in its pattern.
+    /// The document of `draft`, whose cells must be in its pattern and not in a stack or items.
     pub(super) fn of_draft(draft: Draft) -> Result<Self> {
         let Draft {
             mut pattern,
@@ -192,7 +192,7 @@ impl Document {
         file.commit()
     }
 
-    /// Lets `write` run only if the reader will take what it writes.
+    /// Calls `write` only if lifeplane could read its output back.
     fn write_checked(
         &self,
         format: Format,

@@ -199,7 +199,7 @@ impl Input {
         if let Some(error) = draft.state_6_error.take_if(|_| rule.is_none()) {
             return Err(error);
         }
-        // The readers of arrays skip their comments. The last of these lines may be cut short.
+        // The array readers skip comments, so look for an unused rule here. The last line of `start` may be cut short.
         if let (None, Some((whole_lines, _))) = (rule, decode(&start).0.rsplit_once('\n')) {
             let comments = whole_lines.lines().take_while(|line| line.starts_with('#'));
             comments.for_each(|line| draft.remark_on_unused_rule(line));
@@ -237,13 +237,13 @@ impl Input {
         Ok(Self { draft, path: None })
     }
 
-    /// What people should be told about the input, though it could be read.
+    /// Warnings for the user about input that could still be read.
     pub fn remarks(&self) -> impl Iterator<Item = &str> {
         self.draft.remarks.iter().map(String::as_str)
     }
 
-    /// Whether it had states that its pattern does not hold: marks that were not kept, or those above 6 of a
-    /// Super rule.
+    /// Whether the input had states that its pattern does not hold: marks that were not kept, or a Super rule's states
+    /// above 6.
     #[doc(hidden)]
     pub fn has_lost_states(&self) -> bool {
         self.draft.highest_state > highest_kept(self.draft.pattern.has_history())

@@ -10,17 +10,17 @@ use same_file::Handle;
 use super::temporary::Temporary;
 use crate::support::hash::FxBuildHasher;
 
-/// A lock on the file itself would be lost when the file is replaced. So it is on an empty file
-/// beside it, which is there only while someone has the turn.
+/// A lock on the file itself would be lost when the file is replaced. So the lock is on an empty file beside it, which
+/// exists only while someone holds the lock.
 pub(crate) struct Lock {
-    // It is removed first, so that those who wait for it find it gone and make another.
+    // The lock file is removed before it is unlocked, so that waiting processes find it gone and make another.
     _path: Temporary,
     _file: Locked,
 }
 
 struct Locked(File);
 
-/// A fork may have copied the descriptor, and then closing it is not enough.
+/// Unlocks explicitly, because closing the file is not enough if a fork has copied the descriptor.
 impl Drop for Locked {
     fn drop(&mut self) {
         let _ = self.0.unlock();
@@ -28,7 +28,7 @@ impl Drop for Locked {
 }
 
 impl Lock {
-    /// Waits for the turn at `target`.
+    /// Waits until it holds the lock for `target`.
     pub(super) fn on(target: &Path) -> io::Result<Self> {
         Self::by(File::lock, target)
     }
@@ -45,8 +45,8 @@ impl Lock {
                     .create(true)
                     .open(&path)?,
             );
-            // Any other error says that there are no locks, as on some disks of clusters. To save without
-            // one is better than not to save.
+            // Any other error means that the file system has no locks, as on some clusters. Saving without a lock is
+            // better than not saving.
             if lock(&file.0).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
                 continue;
             }

@@ -33,7 +33,7 @@ const BLOCK: usize = 1 << 16;
 /// ```
 #[derive(Debug)]
 pub struct OutputFile {
-    /// As it was given, and with its links followed.
+    /// `name` is the path as it was given, and `target` is that path with its links followed.
     name: PathBuf,
     target: PathBuf,
     /// Opened at the first byte, so that a process killed while it computes leaves nothing behind.
@@ -209,7 +209,8 @@ impl OutputFile {
     }
 }
 
-/// Windows refuses while another program has either file open, as a virus scanner does for a moment.
+/// Renames `new` to `target`. On Windows it retries, because renaming fails while another program, such as a virus
+/// scanner, has either file open.
 fn replace(target: &Path, new: &Path) -> io::Result<()> {
     let retries: u32 = if cfg!(windows) { 20 } else { 0 };
     for _ in 0..retries {
@@ -221,7 +222,7 @@ fn replace(target: &Path, new: &Path) -> io::Result<()> {
     fs::rename(new, target)
 }
 
-/// `path`, and each place that it leads to, also if nothing is at the last.
+/// `path`, and each path that its symbolic links lead to, even if the last does not exist.
 fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
     let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
@@ -252,7 +253,7 @@ impl Write for Sink {
         }
     }
 
-    /// Neither holds anything back that must be seen before the end.
+    /// Does nothing: a plain file has no buffer, and compressed output is not needed before the end.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

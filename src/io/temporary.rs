@@ -9,8 +9,8 @@ use once_cell::race::OnceBox;
 
 use crate::support::threads::lock;
 
-/// The temporary files of one process. A fork copies this with its lock as it is, perhaps held, so
-/// the new process starts a list of its own.
+/// The temporary files of one process. A fork copies this list with its mutex, which may be locked, so the new process
+/// starts a list of its own.
 struct Temporaries {
     process: u32,
     /// `None` once no more may be made.
@@ -43,7 +43,7 @@ pub(super) struct Temporary(PathBuf);
 impl Temporary {
     pub(super) fn create(folder: &Path) -> io::Result<(File, Self)> {
         let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        // The list is locked first, so that the process cannot end between making and listing it.
+        // The list is locked first, so that the process cannot end between making the file and listing it.
         let mut listed = temporaries();
         let listed = listed.as_mut().ok_or_else(ending)?;
         let (file, path) = tempfile::Builder::new()
@@ -59,14 +59,14 @@ impl Temporary {
         &self.0
     }
 
-    /// Removes those of all threads, and allows no new one.
+    /// Removes the temporary files of all threads, and allows no new ones.
     pub(super) fn remove_all() {
         for path in temporaries().take().unwrap_or_default() {
             let _ = fs::remove_file(path);
         }
     }
 
-    /// Takes over a file that is there.
+    /// Takes over an existing file, to be removed like any other temporary one.
     #[cfg(feature = "haul-files")]
     pub(super) fn adopt(path: PathBuf) -> io::Result<Self> {
         let temporary = Self(path.clone());
@@ -83,7 +83,7 @@ impl Drop for Temporary {
     fn drop(&mut self) {
         if let Some(listed) = temporaries().as_mut() {
             listed.retain(|path| *path != self.0);
-            // It is gone already if it was renamed.
+            // The file is gone already if it was renamed.
             let _ = fs::remove_file(&self.0);
         }
     }

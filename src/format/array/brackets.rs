@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::format::source::Source;
 use crate::format::text::before;
 
-/// Skips white space and comments. One that is never closed takes all the rest.
+/// Skips white space and comments. A comment that is never closed takes the rest of the text.
 #[inline]
 pub(super) fn skip(text: &str) -> &str {
     if text.starts_with(['0', '1', ',']) {
@@ -90,7 +90,7 @@ pub(super) fn find_start(text: &str) -> Option<&str> {
     }
 }
 
-/// An empty board, or what is meant as one and lacks its inner brackets.
+/// Whether a bracket holds an empty board, or cells that are meant as a board but lack the brackets of their rows.
 fn is_bare_list(inside: &str, closing: char) -> bool {
     closing == ']' && (inside.is_empty() || inside.starts_with([']', '0', '1']))
 }
@@ -130,7 +130,7 @@ pub(super) fn depth(mut text: &str) -> usize {
 /// The boards inside brackets that are deeper than a board's own two.
 struct Nest<'a> {
     stacks: Vec<Stack>,
-    /// How many items each of those levels has, once one of its lists is read.
+    /// The number of items in a list at each level of those brackets, known once the first such list has been read.
     counts: Vec<Option<usize>>,
     source: &'a Source<'a>,
 }

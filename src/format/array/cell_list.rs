@@ -44,7 +44,7 @@ fn is_coordinate(value: &str) -> bool {
     !matches!(value, "0" | "1") && !matches!(number(value), Some(0.0 | 1.0) | None)
 }
 
-/// A list that begins with pairs, which may be places or the rows of a board of two columns.
+/// A list that begins with pairs, which may be the coordinates of live cells or the rows of a board of two columns.
 pub(super) struct Pairs<'a> {
     count: u64,
     is_set: bool,
@@ -74,7 +74,8 @@ impl<'a> Pairs<'a> {
         self.count > 0
     }
 
-    /// `size` is the width and the height that stand beside them, and `name` is what they are called.
+    /// Whether the pairs are coordinates of live cells. `size` is any width and height given beside the list, and
+    /// `name` is the key or variable that holds it.
     pub(super) fn are_places(&self, size: Option<(u64, u64)>, name: &str) -> bool {
         let fill = |size: (u64, u64)| size == (2, self.count) || size == (self.count, 2);
         let name = name.to_ascii_lowercase();
@@ -116,7 +117,7 @@ pub(in crate::format) fn are_lines_of_places(text: &str) -> bool {
     pairs.any(|(line, (x, y))| line.starts_with('(') || is_coordinate(x) || is_coordinate(y))
 }
 
-/// The same from `line` on, unless a header above it calls the first column labels.
+/// Whether lines of coordinates start at `line`, unless a header above says that the first column holds labels.
 pub(in crate::format) fn starts_lines(line: &str, text: &str) -> bool {
     let has_labels = |header: &str| {
         header

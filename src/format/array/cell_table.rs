@@ -10,11 +10,11 @@ use crate::format::text::{after, from};
 use crate::geometry::Point;
 use crate::support::text::quoted;
 
-/// The header is looked for within so many lines from a title, and is no longer than this.
+/// The header must lie within `MOST_TITLE_LINES` lines of a title, and be at most `LONGEST_HEADER` bytes long.
 const MOST_TITLE_LINES: usize = 6;
 const LONGEST_HEADER: usize = 200;
 
-/// The fields of a line, with the name that pandas gives a column of labels as one.
+/// The fields of a line. `Unnamed: 0`, which is pandas' name for a column of labels, counts as one field.
 fn fields(line: &str) -> Vec<&str> {
     let mut fields: Vec<&str> = FieldSplit::of(line)
         .fields(line)
@@ -34,7 +34,7 @@ struct CellTable<'a> {
     rows: &'a str,
     x: usize,
     y: usize,
-    /// Says whether the cell is alive.
+    /// The column that says whether the cell is alive, if there is one.
     state: Option<usize>,
     /// The names of the columns that are not read.
     others: Vec<&'a str>,
@@ -42,7 +42,7 @@ struct CellTable<'a> {
 }
 
 impl<'a> CellTable<'a> {
-    /// The one that starts at `line` of `text`, or below its title there.
+    /// The table whose header is at `line` of `text`, or just below a title there.
     fn find(line: &str, text: &'a str) -> Option<Self> {
         if line.len() > LONGEST_HEADER {
             return None;
@@ -86,7 +86,7 @@ impl<'a> CellTable<'a> {
             .map(|(_, name)| name)
             .collect();
 
-        // Among other words, an x and a y may also be a title, or the columns of a board.
+        // If the header has other words too, its x and y may be part of a title, or name columns of a board.
         let has_place = || {
             [x, y]
                 .iter()

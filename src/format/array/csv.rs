@@ -8,7 +8,7 @@ use crate::format::source::{Draft, Source, is_prose};
 use crate::format::text::{after, before};
 use crate::support::allocate::reserve;
 
-/// Best first: where semicolons separate, a comma is a decimal point.
+/// The separators, in order of preference: where semicolons separate, a comma is a decimal point.
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 
 /// How a line falls into fields.
@@ -36,7 +36,7 @@ impl FieldSplit {
         }
     }
 
-    /// Without the empty fields at the end.
+    /// The fields of `line`, without any empty ones at the end.
     pub(super) fn fields(self, line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
         match self {
             Self::Separated(separator) => {
@@ -121,7 +121,7 @@ fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) 
         && (numbers().count() > 2 || (counts_from(0) && has_labels()))
 }
 
-/// How many columns label the rows: those under a corner that is empty, missing or called so.
+/// How many leading columns label the rows: those whose name in the header is empty, missing or a word such as `index`.
 fn label_columns(header: &str, first: &str, is_numbered: bool) -> usize {
     let (field_split, header) = (
         FieldSplit::of(first),

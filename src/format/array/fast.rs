@@ -1,5 +1,5 @@
-//! JSON lines and CSV just as lifeplane writes them. This reader knows no other form and names no
-//! fault, but it is quick, and takes any length since it holds only the board that it is reading.
+//! A quick reader for JSON lines and CSV exactly as lifeplane writes them. It reads no other form and reports no syntax
+//! errors. It takes input of any length, since it keeps none of the text and packs each board when it ends.
 
 use std::io::Read;
 
@@ -25,7 +25,7 @@ pub(in crate::format) fn read(input: &mut dyn Read) -> Result<Option<Stack>> {
         }
         chunk.clear();
     }
-    // The last line need not be ended, nor the last frame of a table.
+    // The text may lack its last line end, or the empty line that ends a table's last frame, so supply both.
     if !reader.take(b"\n\n")? {
         return Ok(None);
     }
@@ -106,7 +106,7 @@ impl FastReader {
         text
     }
 
-    /// Whether the row is as long as the first.
+    /// Ends a row, and returns whether it is as long as the first.
     fn end_row(&mut self) -> Result<bool> {
         if self.height == 0 {
             self.width = self.cells.len();
@@ -116,7 +116,7 @@ impl FastReader {
         Ok(self.cells.len() == self.width * self.height)
     }
 
-    /// Whether the board is as large as the first.
+    /// Ends a board, and returns whether it has the size of the first.
     fn end_board(&mut self) -> Result<bool> {
         let (width, height) = (self.width, std::mem::take(&mut self.height));
         if !self.boards.is_empty() && (width, height) != (self.boards.width(), self.boards.height())

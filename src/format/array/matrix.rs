@@ -5,8 +5,8 @@ use crate::board::Board;
 use crate::error::Result;
 use crate::format::source::Source;
 
-/// Whether a matrix follows a `[`. Line ends alone show one only after `=` and without commas,
-/// since a flat list may be wrapped.
+/// Whether the text after a `[` is a matrix. Without a `;`, line ends count as row ends only after `=` and if there are
+/// no commas, since a flat list may be wrapped.
 pub(super) fn starts(inside: &str, is_assigned: bool) -> bool {
     let values = inside.split(['[', ']', '{', '(']).next().unwrap_or(inside);
     let has_lines = || values.trim().contains('\n') && !values.contains(',');

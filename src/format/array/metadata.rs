@@ -77,7 +77,7 @@ fn text(input: &str) -> IResult<&str, &str> {
 /// Where a list such as `[2, 3]` stands, and its digits.
 fn counts(input: &str) -> IResult<&str, (&str, String)> {
     let count = delimited(multispace0, small, multispace0);
-    // A number of two digits must not pass for two counts, and 9 is no count either.
+    // Counts are capped at the invalid count 9, so that a number of two digits cannot pass for two counts.
     let digits = |counts: Vec<u8>| {
         counts
             .iter()

@@ -56,7 +56,7 @@ fn number(field: &str) -> Option<f64> {
 struct Rows<'a> {
     source: &'a Source<'a>,
     cells: Vec<u8>,
-    /// That of the first row.
+    /// The width of the first row.
     width: usize,
     height: usize,
 }

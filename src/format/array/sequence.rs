@@ -16,7 +16,7 @@ pub(super) fn find_start(text: &str) -> Option<&str> {
     (cell_list::after_empty_set(start).map(|_| start)).or_else(|| brackets::find_start(text))
 }
 
-/// All that begins at `start`, with what stands beside it.
+/// Reads all the boards and sets from `start` on, with any name, size and rule that stand beside them.
 pub(super) fn parse(start: &str, source: &Source) -> Result<Draft> {
     let above = before(start, source.text);
     let beside = Beside([above, Pairs::survey(start).after]);
@@ -66,7 +66,7 @@ struct Reader<'a> {
     name: &'a str,
     size: Option<(u64, u64)>,
     items: Vec<Item>,
-    /// Whether a board could as well have been meant as places.
+    /// Whether pairs that were read as a board's rows might have been meant as coordinates.
     is_doubtful: bool,
 }
 

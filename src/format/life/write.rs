@@ -12,7 +12,7 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "#R {}", pattern.rule.for_files())?;
     }
     if pattern.rule.alternates() && pattern.generation > 0 {
-        // It says whether the background is alive.
+        // Under an alternating rule, the generation says whether the background is alive.
         writeln!(out, "#G {}", pattern.generation)?;
     }
     pattern.tree.try_for_each_span(|span| {

@@ -27,8 +27,8 @@ pub(super) fn is_signature(line: &str) -> bool {
         .is_some_and(|start| start.eq_ignore_ascii_case("[M2]"))
 }
 
-/// A line of the file. Up to the leaves' level `contents` is cells, laid out as in a leaf; above it
-/// is the builder's id.
+/// A node, which is one line of the file. Up to the leaves' level, `contents` holds cells laid out as in a leaf. Above
+/// that level it holds the builder's id.
 #[derive(Clone, Copy)]
 struct Node {
     level: u32,

@@ -28,7 +28,7 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         line.push(b'\n');
         out.write_all(&line)?;
     }
-    // The lines before the level below, and before this one.
+    // `below` counts the lines written before the previous level, and `written` those before the current level.
     let (mut below, mut written): (usize, usize) = (0, tree.leaves().len() - 1);
     for level in LEAF_LEVEL + 1..=tree.root().0 {
         let nodes = &tree.nodes(level)[1..];

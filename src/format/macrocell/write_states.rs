@@ -7,8 +7,8 @@ use crate::pattern::marks::state_of;
 use crate::quadtree::{Builder, Id, LEAF_LEVEL, Quadtree};
 use crate::support::hash::HashMap;
 
-/// A square in each layer. Up to the leaves' level that is cells, laid out as in a leaf. Above it is
-/// the builder's id.
+/// One square of the pattern, in each of the five layers. Up to the leaves' level, an entry holds cells laid out as in
+/// a leaf. Above that level it holds the builder's id.
 type Layers = [u64; 5];
 
 struct NodeWriter<'a> {
@@ -32,7 +32,7 @@ pub(super) fn write_states(pattern: &Pattern, out: &mut dyn Write) -> io::Result
 }
 
 impl NodeWriter<'_> {
-    /// Writes a square after its parts, and returns its number. That of a single cell is its state.
+    /// Writes a square after its parts, and returns its node number. For a single cell it returns the state.
     fn node(&mut self, level: u32, layers: Layers) -> io::Result<usize> {
         if level == 0 || layers == [0; 5] {
             return Ok(state_of(layers.map(|cell| cell == 1)).into());

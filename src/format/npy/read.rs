@@ -13,7 +13,7 @@ use super::MAGIC;
 use crate::board::Stack;
 use crate::error::{Error, Result};
 
-/// Values are read this many at a time, which stay in the cache until they are packed.
+/// Values are read this many at a time, so that they stay in the processor's cache until they are packed.
 const CHUNK: usize = 1 << 17;
 
 /// No header of an array of plain numbers comes near this length.
@@ -56,7 +56,7 @@ struct Encoding {
     size: usize,
     is_big_endian: bool,
     is_bool: bool,
-    /// The bits of 1, and those of a second way to write 0.
+    /// The bit patterns of 1 and of -0.0, which is a float's second way to write 0.
     one: u64,
     minus_zero: u64,
 }
@@ -80,7 +80,8 @@ impl Encoding {
         })
     }
 
-    /// Turns the values in `bytes` into cells at its start. Fails with the first that is none.
+    /// Turns the values in `bytes` into one byte per cell, in place. Fails with the index of a value that is not 0 or
+    /// 1.
     fn decode(&self, bytes: &mut [u8]) -> Result<(), usize> {
         match self.size {
             // numpy takes any byte but 0 as true.
@@ -103,7 +104,7 @@ impl Encoding {
                 true => u64::from_be_bytes(value) >> (64 - 8 * SIZE),
                 false => u64::from_le_bytes(value),
             };
-            // One test, as a branch on the cell itself would be guessed wrong half the time.
+            // Test for 0 and 1 at once: a branch on the cell's value would be mispredicted half the time.
             if (bits ^ self.one).min(bits & !self.minus_zero) != 0 {
                 return Err(index);
             }
@@ -204,7 +205,7 @@ fn fill(input: &mut dyn Read, bytes: &mut [u8], too_short: impl Fn() -> Error) -
     })
 }
 
-/// In Fortran's order the first side counts fastest, and in C's the last.
+/// Converts an index from Fortran order, where the first axis varies fastest, to C order, where the last does.
 fn in_c_order(mut number: u64, sides: &[usize]) -> u64 {
     let mut place: u64 = 0;
     for &side in sides {

@@ -1,4 +1,4 @@
-//! An empty line in a picture is a dead row, or it parts the frames of a series.
+//! Decides whether the empty lines in a picture are dead rows, or separate the frames of a series.
 
 use super::marks::{Marks, is_dead};
 use crate::board::{Board, Stack};
@@ -26,7 +26,7 @@ impl<'a> PictureLine<'a> {
 pub(super) struct Blocks {
     pub(super) count: usize,
     height: usize,
-    /// Whether they are frames. If not, they still may be.
+    /// Whether the blocks are surely the frames of a series. If false, they might still be.
     pub(super) are_frames: bool,
 }
 
@@ -45,8 +45,8 @@ impl Blocks {
             return None;
         }
 
-        // A series has its comments above every frame. Without comments, whoever writes the dead
-        // ends of rows would write a dead row too.
+        // If there are comments, a series has them above every frame. Without comments, look for dead cells at the ends
+        // of rows: whoever writes those out would also write out a dead row, so the empty lines separate frames.
         let mut comments = (lines.clone()).filter(|line| matches!(line, PictureLine::Comment(_)));
         let from_first_row = lines.skip_while(|line| line.row().is_none());
         let mut between = from_first_row.filter(|line| !matches!(line, PictureLine::Empty));

@@ -10,9 +10,10 @@ use crate::format::source::Source;
 
 pub(super) const DOTS: &str = ".·□";
 pub(super) const ALIVE: &str = "Oo*Xx#@█■";
-/// These also underline titles, so a picture has only one of them, and then no dots.
+/// Marks for a dead cell that also underline titles. So they count only in a picture without dots, and only one kind in
+/// each picture.
 pub(super) const DASHES: [char; 2] = ['-', '_'];
-/// Tables have these too, so a line of them does not show that it is a picture.
+/// Marks for a live cell that also occur in tables, so a line of them does not prove that the text is a picture.
 pub(super) const ALSO_ALIVE: &str = "+1";
 const SPACES: [char; 2] = [' ', '\t'];
 
@@ -112,7 +113,7 @@ impl Marks {
     }
 }
 
-/// Where nothing else is dead, one of two marks must be, and people use both conventions.
+/// Fails if a picture with no dead mark has two live marks. One of them must mean dead, but people disagree on which.
 fn check_one_live_mark<'a>(rows: impl Iterator<Item = &'a str>, source: &Source) -> Result<()> {
     let mut marks = rows.flat_map(|row| row.matches(is_alive));
     let first = marks.next().unwrap_or_default();

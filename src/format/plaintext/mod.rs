@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::geometry::Span;
 use crate::quadtree::RowBuilder;
 
-/// Most of the line is cells, so a stray character in it is a fault and not a title.
+/// Whether most of the line is cells. A stray character in such a line is then an error, and does not make it a title.
 pub(super) fn looks_like_row(line: &str) -> bool {
     let marks = line.chars().take(1024).filter(|c| !c.is_whitespace());
     let (cells, others): (Vec<char>, Vec<char>) =
@@ -26,14 +26,15 @@ pub(super) fn looks_like_row(line: &str) -> bool {
         && !others.iter().any(|&c| c.is_ascii_digit() || c == ',')
 }
 
-/// A row of Life 1.05 that lacks its signature: a `#P` above it places it.
+/// Whether `line` is a row of a Life 1.05 file that lacks its signature, as shown by a `#P` line above it.
 pub(super) fn is_placed_row(line: &str, text: &str) -> bool {
     let above = text.lines().take_while(|it| it.as_ptr() < line.as_ptr());
     let mut tags = above.filter_map(split_tag);
     looks_like_row(line) && tags.any(|(tag, _)| tag.eq_ignore_ascii_case("p"))
 }
 
-/// A row in marks that tables have too, such as `-` and `1`, if the rest is no table.
+/// Whether `line` starts a picture in marks that tables have too, such as `-` and `1`. The rest of the text must not
+/// look like a table.
 pub(super) fn starts_other_marks(line: &str, text: &str) -> bool {
     let is_mark = |c: char| is_dead(c) || is_alive(c) || c.is_whitespace();
     line.chars().all(is_mark) && is_only_marks(from(line, text))
@@ -126,7 +127,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
     Ok(draft.with_tree(builder.finish()))
 }
 
-/// A name between rows starts another pattern, unless equal blocks repeat the first name.
+/// Fails if a `!Name:` line between rows starts a second pattern. Equal blocks may repeat the first name.
 fn check_names<'a>(
     lines: impl Iterator<Item = PictureLine<'a>>,
     has_equal_blocks: bool,

@@ -98,8 +98,8 @@ fn item<'a>(text: &'a str, states: States, source: &Source) -> Result<(&'a str, 
     }
 }
 
-/// The header's size never clips, but it can show that the runs are not what their author wrote.
-/// `columns` are those of the last row.
+/// Describes the damage, if the header's size shows that the runs are not what their author wrote. The size never clips
+/// the pattern. `columns` is the length of the last row, and `marked` says whether the runs ended with `!`.
 fn damage((width, height): (u64, u64), columns: i128, rows: i128, marked: bool) -> Option<String> {
     let (is_short, is_wide) = (rows < height.into(), width > 0 && columns > width.into());
     match (marked, is_short, is_wide) {

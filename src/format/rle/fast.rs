@@ -1,5 +1,5 @@
-//! A short cut for plain runs of `b` and `o`. Files are little else, and this takes them many times
-//! faster than the grammar, as only a full word of cells makes it branch.
+//! A short cut for plain runs of `b` and `o`, which make up most of any file. It reads them many times faster than the
+//! grammar, because it branches only when a 64-bit word of cells is full.
 //!
 //! It adds nothing to the language, and stops before whatever it is not sure of. A property test
 //! and the fuzz target `runs` compare it with the grammar. They respell the runs with `.` and `A`, which
@@ -47,7 +47,7 @@ pub(super) fn draw<'a>(cell_writer: &mut CellWriter, text: &'a str) -> Result<&'
 /// What a byte is to `draw`.
 #[derive(Clone, Copy)]
 struct Class {
-    /// The most digits that may stand before it: -1 if it is left to the grammar in any case.
+    /// The most digits that may come before this byte, or -1 if the byte is always left to the grammar.
     longest_count: i8,
     is_digit: bool,
     is_cell: bool,

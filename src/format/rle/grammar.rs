@@ -61,7 +61,7 @@ pub(super) fn item(input: &str, states: States) -> Parsed<'_, Item<'_>> {
     .parse(input)
 }
 
-/// Mail and narrow pages break a count across lines.
+/// A run's count. It may contain line breaks, because mail and narrow pages wrap long lines.
 fn count(input: &str) -> Parsed<'_, u64> {
     let line_break = (space0, char('\n'), take_while(char::is_whitespace));
     let (rest, text) = recognize((digit1, many0_count((line_break, digit0)))).parse(input)?;
@@ -73,7 +73,7 @@ fn count(input: &str) -> Parsed<'_, u64> {
 }
 
 fn symbol(input: &str, states: States) -> Parsed<'_, Symbol> {
-    // Under a two-state rule, these capitals are no states but text that was put in upper case.
+    // Under a two-state rule, `B` and `O` are not states but `b` and `o` in text that was put in upper case.
     let is_folded = states == States::Two;
     let dead = satisfy(|c| c == 'b' || c == '.' || (c == 'B' && is_folded));
     // Some collections mark live cells with `x`, `y` and `z`, and Golly takes `p` to `w`.
@@ -97,7 +97,7 @@ fn low_state(input: &str) -> Parsed<'_, u32> {
         .parse(input)
 }
 
-/// `p` to `y` before one of those add 24, 48 and so on.
+/// A prefix from `p` to `y` adds 24, 48 and so on to a state from `A` to `X`.
 fn high_state(input: &str) -> Parsed<'_, u32> {
     (satisfy(|c| matches!(c, 'p'..='y')), low_state)
         .map(|(prefix, low)| 24 * (prefix as u32 - 'p' as u32 + 1) + low)

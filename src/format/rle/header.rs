@@ -58,7 +58,7 @@ pub(super) fn read<'a>(mut text: &'a str, source: &Source, draft: &mut Draft) ->
         {
             let number: IResult<&str, &str> = recognize((opt(char('-')), digit1)).parse(text);
             let (rest, digits) = number.map_err(|_| source.unexpected(text, "a size"))?;
-            // A size is only a hint, and a negative one is none.
+            // A size is only a hint, so a bad one is no error: a negative size counts as 0.
             let unknown = if digits.starts_with('-') { 0 } else { u64::MAX };
             (size[side], text) = (digits.parse().unwrap_or(unknown), rest);
         } else {
@@ -124,7 +124,7 @@ pub(super) fn read_line_above(line: &str, source: &Source, draft: &mut Draft) ->
     Ok(())
 }
 
-/// A note, or a rule that yields to the header's.
+/// Reads a comment line as a note or a rule. A rule in the header wins over one in a comment.
 pub(super) fn read_comment(line: &str, source: &Source, draft: &mut Draft) -> Result<()> {
     match rule_in(line) {
         Some(rule) if draft.has_header_rule => {

@@ -52,7 +52,7 @@ pub(super) fn looks_like_body(line: &str, text: &str) -> bool {
         || (runs.contains(|c: char| c.is_ascii_digit()) && runs.contains(['b', 'o']));
     match grammar::is_plain(runs) {
         true => (has_cells && is_marked) || (runs.contains(['b', 'o', '$']) && goes_on()),
-        // Damaged, and the parser will say where.
+        // The runs are damaged. Accept them, so that the parser can say where.
         false => runs.contains('$') && has_cells && !runs.contains(' '),
     }
 }
@@ -78,7 +78,7 @@ pub(super) fn parse(source: &Source, first: &str) -> Result<Draft> {
     Ok(draft.with_tree(tree))
 }
 
-/// What follows the `!` is ignored, but not in silence if it looks meant to be read.
+/// Text after the `!` is ignored. This adds a remark if that text looks like another pattern or a rule.
 fn remark_on_the_rest(rest: &str, source: &Source, draft: &mut Draft) {
     let is_rle = |line: &&str| {
         let ends_runs = line.split_once('!').is_some_and(|(runs, _)| {

@@ -46,7 +46,7 @@ pub(crate) fn write(pattern: &Pattern, frame: Option<Rect>, out: &mut dyn Write)
 }
 
 fn write_cells(pattern: &Pattern, corner: Point, line: &mut LineBuffer) -> io::Result<()> {
-    // The live cells before `next` are not written yet, since their run may go on.
+    // `live` counts the live cells just before `next`. They are not written yet, since their run may go on.
     let (mut next, mut live): (Point, u64) = (corner, 0);
     pattern.tree.try_for_each_span(|span| {
         let mut bits = span.bits;
