@@ -50,7 +50,7 @@ const PATTERNS: &[(&str, &str)] = patterns![
     "infinite-growth",
 ];
 
-/// Second names of one object, each with the name under which a search lists it.
+/// Pairs of an object's second name and the name under which a search lists it.
 const SECOND_NAMES: [(&str, &str); 11] = [
     ("eater 1", "eater"),
     ("figure-8", "figure-eight"),
@@ -66,10 +66,10 @@ const SECOND_NAMES: [(&str, &str); 11] = [
 ];
 
 pub(crate) enum Builtin {
-    /// Its RLE.
+    /// The RLE of a file in patterns/.
     File(&'static str),
     Object(Row),
-    /// Its name, and RLE without a header.
+    /// A Lexicon diagram's name, and its RLE without a header.
     Diagram(&'static str, &'static str),
 }
 
@@ -105,7 +105,7 @@ pub(crate) fn get(name: &str) -> Option<Builtin> {
         .or_else(|| diagram(name))
 }
 
-/// `NAME diagram 1` reaches a diagram whose name a file or an object has taken.
+/// Finds a diagram of the Lexicon. `NAME diagram 1` finds one whose name a file or an object has taken.
 fn diagram(name: &str) -> Option<Builtin> {
     let wanted: String = plain(name).collect();
     let wanted = wanted.strip_suffix("diagram1").unwrap_or(&wanted);

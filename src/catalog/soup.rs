@@ -67,7 +67,7 @@ const SYMMETRIES: [(&str, Group, (bool, bool)); 16] = [
 /// Bit x of row y is the cell x,y.
 type SoupCells = [u16; 16];
 
-/// The same for four squares. The one that is copied lies at the bottom right.
+/// The rows of a whole soup, which has room for four squares. The original square lies at the bottom right.
 type Soup = [u32; 32];
 
 impl Symmetry {
@@ -154,7 +154,7 @@ fn united<Row: Copy + std::ops::BitOr<Output = Row>, const N: usize>(
     from_fn(|y| one[y] | other[y])
 }
 
-/// Swaps the corners of ever smaller blocks.
+/// Transposes the square, by swapping the off-diagonal quarters of ever smaller blocks.
 fn transposed(mut square: SoupCells) -> SoupCells {
     for (side, left) in [(8, 0x00ff), (4, 0x0f0f), (2, 0x3333), (1, 0x5555)] {
         for y in (0..16).filter(|y| y & side == 0) {

@@ -32,7 +32,7 @@ pub(crate) fn parse(words: &str) -> Result<Draft> {
     Ok(draft)
 }
 
-/// Its rows from the top, each with its left cell in the lowest bit.
+/// The letter's rows from the top, each with its left cell in the lowest bit.
 fn glyph(letter: char) -> Result<[u8; 8]> {
     match letter {
         ' '..='~' => Ok(BASIC_LEGACY[letter as usize]),

@@ -8,7 +8,7 @@ use super::Cells;
 use crate::error::Result;
 use crate::support::text::{counted, printable, quoted};
 
-/// Each batch of the search for the case to blame is so many times as large as the last.
+/// In the search for the case to blame, each batch is this many times as large as the last.
 const GROWTH: usize = 8;
 
 /// What a solution has made of some cases.

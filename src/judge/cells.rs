@@ -11,7 +11,7 @@ use crate::support::text::grouped;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cells {
     Board(Board),
-    /// It has no rule or notes, so equal cells are equal sets.
+    /// The pattern has no rule or notes, so two sets with the same cells compare equal.
     Set(Pattern),
 }
 
@@ -23,8 +23,8 @@ impl Cells {
         Self::Set(pattern.cells_only())
     }
 
-    /// The cells of a board, and then how many of them live. For a set, its cells, and then how far they
-    /// lie from 0,0. Negative coordinates count as a little further.
+    /// For a board, its area and then its population. For a set, its population and then the total distance of its
+    /// cells from 0,0. Negative coordinates count as a little further.
     pub(super) fn size(&self) -> Size {
         let far = |at: i64| 2 * u128::from(at.unsigned_abs()) + u128::from(at < 0);
         match self {

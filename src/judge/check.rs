@@ -16,8 +16,8 @@ use crate::support::poll::Progress;
 use crate::support::text::counted;
 
 impl Input {
-    /// Like [`from_argument`](Self::from_argument), for the answers to `problems`. If those are all sets,
-    /// `[[0,1],[1,1]]` is two cells and no board.
+    /// Like [`from_argument`](Self::from_argument), for the answers to `problems`. If all the problems are sets,
+    /// `[[0,1],[1,1]]` is read as two cells and not as a board.
     ///
     /// # Errors
     ///
@@ -47,7 +47,7 @@ impl Input {
 
 enum Answer {
     Array(Board),
-    /// Cells that say where they lie, and whether they also give themselves a size.
+    /// Cells from a file that gives their position, and whether the file also gives a size.
     Placed(Box<Document>, bool),
 }
 
@@ -61,7 +61,7 @@ impl Answer {
         }
     }
 
-    /// A board if it stands for the board of this case, and otherwise a set.
+    /// The answer as a board if it stands for the board of this case, and otherwise as a set.
     fn into_cells(self, problem: &Problem, index: usize) -> Result<Cells> {
         let (frame, is_placed) = problem.place(index);
         let size = |frame: Rect| (frame.width(), frame.height());

@@ -13,14 +13,14 @@ use crate::support::text::{counted, grouped};
 /// The most wrong cases that are named by number.
 const NAMED_CASES: usize = 10;
 
-/// How a solution has done. Its `Display` is the whole story for people, and with `serde` it becomes what
-/// `--json` prints.
+/// How a solution has done. `Display` prints the full report for people, and with `serde` it serialises as `--json`
+/// prints it.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub(crate) cases: usize,
     /// Counted from 0.
     pub(crate) wrong: Vec<usize>,
-    /// Of a set, those count that live in the answer or should.
+    /// The number of cells compared. For a set, these are the cells that are alive in the answer or should be.
     pub(crate) cells: u128,
     pub(crate) wrong_cells: u128,
     pub(crate) smallest: Option<Mistake>,
@@ -84,7 +84,7 @@ impl Report {
 }
 
 impl Mistake {
-    /// Finds the reasons. The case is that of `index` in `problem`, and was to run for `generations`.
+    /// Fills in the reasons. The case is number `index` of `problem`, and was to run for `generations`.
     pub(super) fn explain(
         &mut self,
         problem: &Problem,

@@ -7,11 +7,11 @@ use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::support::hash::split_mix;
 
-/// Where coordinates stop fitting the types and packed keys that programs use. The last is still exact as
-/// a float, which is all that JavaScript has.
+/// Coordinates at which the integer types and packed keys that programs use overflow. The last is still exact as a
+/// float, which is JavaScript's only number type.
 const LIMITS: [i64; 7] = [1 << 7, 1 << 10, 1 << 15, 1 << 16, 1 << 31, 1 << 32, 1 << 49];
 
-/// Numbers below a bound, from a seed.
+/// A seeded generator of random numbers, each below the bound that it is given.
 fn dice(seed: u64) -> impl FnMut(usize) -> usize {
     let mut numbers = split_mix(seed);
     move |bound| (numbers.next().unwrap_or_default() % bound as u64) as usize
@@ -36,10 +36,11 @@ fn random_board(
     Board::random(width, height, density, roll(usize::MAX) as u64)
 }
 
-/// For dead and wrapped edges.
+/// The boards that are the cases for dead and wrapped edges.
 pub(super) fn boards(seed: u64) -> Result<Vec<Cells>> {
     let roll = &mut dice(seed);
-    // The middle of 3 by 3 has each of the 512 neighbourhoods, and the others each corner and border.
+    // Every board up to 3 by 3. The middle cell meets all 512 neighbourhoods, and the other cells cover every corner
+    // and border.
     let small = (1..=3).flat_map(|width| (1..=3).map(move |height| (width, height)));
     let mut boards: Vec<Board> = small.flat_map(|(w, h)| every_board(w, h)).collect();
     for (width, height) in [(4, 4), (5, 7), (8, 5)] {
@@ -75,7 +76,7 @@ fn cells_at(board: &Board, (x, y): (i64, i64)) -> Vec<Point> {
     cells.map(|cell| cell.offset(x, y)).collect()
 }
 
-/// For the plane.
+/// The sets of cells that are the cases for the infinite plane.
 pub(super) fn sets(seed: u64) -> Result<Vec<Cells>> {
     let roll = &mut dice(seed);
     let mut sets: Vec<Vec<Point>> = every_board(3, 3).map(|it| cells_at(&it, (1, 1))).collect();
@@ -90,7 +91,7 @@ pub(super) fn sets(seed: u64) -> Result<Vec<Cells>> {
                 Ok(cells_at(&random_board(6, 6, roll)?, (x - 3, y - 3)))
             };
             sets.extend([clump(at, at)?, clump(at, -at)?]);
-            // Far apart, clumps must not feel each other through a short hash or an overflow.
+            // Clumps that lie far apart must not affect each other through a short hash or an overflow.
             sets.extend([
                 [clump(0, 0)?, clump(at, 0)?].concat(),
                 [clump(0, 0)?, clump(0, at)?].concat(),

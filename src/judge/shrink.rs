@@ -7,10 +7,10 @@ use crate::geometry::Point;
 use crate::pattern::Pattern;
 use crate::support::hash::HashSet;
 
-/// A longer list is cut into at most about so many parts, so that a round stays quick.
+/// A list is cut into at most about this many parts, so that a round of shrinking stays quick.
 const MOST_PARTS: usize = 160;
 
-/// Smallest first.
+/// The cases that are a little smaller than `case`, smallest first.
 pub(super) fn smaller_than(case: &Cells) -> Vec<Cells> {
     let mut cases: Vec<Cells> = match case {
         Cells::Board(board) => smaller_boards(board).map(Cells::Board).collect(),
@@ -24,7 +24,8 @@ pub(super) fn smaller_than(case: &Cells) -> Vec<Cells> {
     cases
 }
 
-/// The list without a half, without a quarter, and so on. In the end it lacks single items.
+/// Copies of `items` that each lack one part: a half, then a quarter and so on, down to a single item or to the
+/// smallest part that `MOST_PARTS` allows.
 fn without_parts<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     let lengths = std::iter::successors(Some(items.len().div_ceil(2)), |&length| {
         (length > 1).then(|| length.div_ceil(2))
@@ -40,7 +41,7 @@ fn without_parts<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
         .collect()
 }
 
-/// With fewer rows, fewer columns or fewer live cells.
+/// Variants of `board` with fewer rows, fewer columns or fewer live cells.
 fn smaller_boards(board: &Board) -> impl Iterator<Item = Board> {
     let [columns, rows] = [board.width(), board.height()].map(|side| Vec::from_iter(0..side));
     let pick = |columns: &[usize], rows: &[usize]| {
@@ -68,7 +69,7 @@ fn smaller_boards(board: &Board) -> impl Iterator<Item = Board> {
         .filter(|board| !board.as_bytes().is_empty())
 }
 
-/// With fewer cells, or nearer to 0,0: all of them, or those beyond some gap.
+/// Variants of `cells` with fewer cells, or with all the cells or one clump of them moved nearer to 0,0.
 fn smaller_sets(cells: &[Point]) -> Vec<Vec<Point>> {
     let mut sets = without_parts(cells);
     for (along_x, along_y) in [(1, 0), (0, 1)] {

@@ -30,7 +30,7 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// `seed` chooses the random cases among the fixed ones.
+    /// A judge for this rule and these edges. `seed` chooses the random cases, which are added to the fixed ones.
     ///
     /// # Errors
     ///
@@ -48,8 +48,9 @@ impl Judge {
         Err(Error::new(ErrorKind::Unsupported, fault))
     }
 
-    /// Calls `solution` once if it is right, and some dozens of times if not. It gets cases as lines of
-    /// JSON: boards, or under infinite edges lists of `[x, y]`. Its answers are the same one generation later.
+    /// Tests `solution`, calling it once if it is right and some dozens of times if not. It gets cases as lines of
+    /// JSON: boards, or under infinite edges lists of `[x, y]`. It must answer each with the next generation, in the
+    /// same form.
     ///
     /// # Errors
     ///
@@ -71,7 +72,7 @@ impl Judge {
         Ok(report)
     }
 
-    /// The counts, and the first mistake.
+    /// Gives `cases` to the solution, and returns the counts and the first mistake.
     fn try_cases(&self, solution: Solution, cases: &[Cells]) -> Result<(Report, Option<Mistake>)> {
         let (mut report, mut first) = (Report::default(), None);
         let answers: Vec<Answer> = if cases.is_empty() {
@@ -94,7 +95,8 @@ impl Judge {
         Ok((report, first))
     }
 
-    /// Each step of shrinking must fail by itself, so that the user can see it fail too.
+    /// Shrinks the mistake `first`. Each smaller case must also fail when given alone, so that the user can reproduce
+    /// it.
     fn shrunk(&self, solution: Solution, mut first: Mistake) -> Result<Mistake> {
         let mut smallest: Option<Mistake> = None;
         let mut suspect = Some(first.case.clone());

@@ -76,8 +76,8 @@ impl Scene {
         }
     }
 
-    /// Reads one more part, and shows what was read. PATTERN is as for [`Input::from_argument`]. A
-    /// file of the whole name wins over a placement.
+    /// Reads one more part, and returns what was read. PATTERN is as for [`Input::from_argument`]. If the whole
+    /// argument names a file, an `@` in it does not start a placement.
     ///
     /// # Errors
     ///
@@ -124,8 +124,8 @@ impl Scene {
         Ok(())
     }
 
-    /// Takes [one board](Input::frame) of each part that is a stack. If none is, each part is a
-    /// stack of one.
+    /// Takes [one board](Input::frame) of each part that is a stack. If no part is a stack, each is treated as a stack
+    /// of one.
     ///
     /// # Errors
     ///
@@ -227,7 +227,7 @@ impl ScenePart {
     }
 }
 
-/// `whole` is the union of the parts before this one, if there are any.
+/// Adds `part` to `whole`, which is the union of the earlier parts if there are any.
 fn unite(
     whole: Option<Pattern>,
     part: &Pattern,
@@ -256,7 +256,7 @@ fn unite(
     Ok(united)
 }
 
-/// The argument in a message. Of a long one it keeps the end, which has the placement.
+/// The argument as messages show it. A long one is cut to its end, which has the placement.
 fn label(argument: &OsStr) -> String {
     const LONGEST: usize = 58;
     let text = argument.to_string_lossy();

@@ -65,7 +65,7 @@ impl Placement {
     /// Turns and moves a pattern that has been run.
     pub(super) fn place(&self, pattern: Pattern) -> Result<Pattern> {
         let pattern = pattern.turned_by(self.turn)?;
-        // Marks do not move where the live cells land.
+        // The live cells are placed by their own box, so marks do not affect where they land.
         let bounds = pattern.bounds().or(pattern.extent());
         let corner = bounds.map_or(self.top_left, Rect::top_left);
         pattern.translated(self.top_left.x - corner.x, self.top_left.y - corner.y)
@@ -97,7 +97,7 @@ fn continues_pattern(before: &str, after: &str) -> bool {
     after.contains(['/', '\\', '\n', '!']) || has_extension || is_in_last_comment
 }
 
-/// A path need not be UTF-8.
+/// Splits at the last `@`. It works on bytes, because a path need not be UTF-8.
 #[cfg(unix)]
 fn split_at_last_at(argument: &OsStr) -> Option<(&OsStr, &str)> {
     use std::os::unix::ffi::OsStrExt;

@@ -129,7 +129,7 @@ impl<'a> BoardForm<'a> {
     }
 }
 
-/// The notes stand apart from the cells, because a pattern file breaks long lines.
+/// The notes are stored apart from the cells, because a pattern file would break their long lines.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Pattern")]
 struct PatternForm {
@@ -183,7 +183,7 @@ fn if_readable<S: Serializer>(cells: &str, serializer: S) -> Result<S::Ok, S::Er
     serializer.serialize_str(cells)
 }
 
-// Binary formats store a variant's number, so new variants go last in these three.
+// Binary formats store a variant's number, so new variants go last in these four enums.
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Format", rename = "Format", rename_all = "kebab-case")]

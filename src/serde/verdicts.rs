@@ -160,7 +160,7 @@ impl Serialize for Object {
     }
 }
 
-/// Cells that are left over have no code.
+/// The form of a `Part`. Cells that are left over have no apgcode.
 #[derive(Serialize)]
 struct Standing<'a> {
     apgcode: Option<&'a str>,
