@@ -10,7 +10,7 @@ use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// The box and the placement of each match, and the generation and the count of edits that they are for.
+/// The bounding box and placement of each match, then the generation and edit count at which they were found.
 pub(super) type Found = (Vec<(Rect, String)>, (u64, u64));
 
 impl Viewer {
@@ -48,7 +48,7 @@ impl Viewer {
         ))
     }
 
-    /// Without a text the needle is the selection, whose top-left is then its 0,0.
+    /// If `needle` is empty, the selected cells are searched for, with the selection's top-left corner as their 0,0.
     pub(super) fn find(&mut self, needle: &str, with: Option<&str>) -> Result<Answer> {
         let needle = match (needle.trim(), self.tool.selected_area()) {
             ("", Some(area)) => self.selected().translated(-area.left, -area.top)?,
@@ -73,7 +73,8 @@ impl Viewer {
         )))
     }
 
-    /// It is an edit, so the generation stays. If it `searches`, any start will do.
+    /// Moves the selected cells, or all cells, back in time. This counts as an edit, so the generation stays. With
+    /// `searches`, any predecessor will do; without it, the cells must be periodic objects.
     pub(super) fn rewind(&mut self, generations: u64, searches: bool) -> Result<Answer> {
         if searches && self.universe().rule().alternates() && generations % 2 == 1 {
             let message =
@@ -112,8 +113,8 @@ impl Viewer {
     }
 }
 
-/// A pattern with its top-left at 0,0, wherever it was copied from. A word that is no pattern's text is a
-/// name, and gets a suggestion if it is misspelt.
+/// Reads a pattern and moves its top-left corner to 0,0, wherever it was copied from. Text that does not look like a
+/// pattern is taken as a name, so that a misspelt name gets a suggestion.
 fn read(text: &str) -> Result<Pattern> {
     let document = match Incoming::read(text.as_bytes(), Rule::default()) {
         Err(_) if !text.contains(['!', '[', '\n']) => return Pattern::named(text),

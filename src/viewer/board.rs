@@ -1,5 +1,5 @@
-//! A window of the plane as a board. Dead and wrapping edges are a rule with a grid, and with infinite
-//! edges the board is only a mark.
+//! Treats a rectangle of the plane as a board. For dead or wrapping edges the rule gets a bounded grid. For infinite
+//! edges the rectangle is only marked, and the cells run on the unbounded plane.
 
 use super::Viewer;
 use super::undo::Action;
@@ -33,14 +33,15 @@ impl Viewer {
         Ok(())
     }
 
-    /// The board starts with the present, on the unbounded plane.
+    /// Makes `window` a board with infinite edges, or removes the board. The rule loses any grid, and the present cells
+    /// become the board's starting state.
     pub(super) fn set_window(&mut self, window: Option<Rect>) -> Result<()> {
         let present = Pattern::clone(&self.timeline.present());
         let rule = present.rule.without_grid();
         self.change_setting(present.with_rule(rule), window, Action::Edit)
     }
 
-    /// The generation stays, so that the same moment can be compared under all edges.
+    /// Runs the board again from its start to the present generation, so that the user can compare edges at one moment.
     pub(super) fn set_edges(&mut self, edges: Edges) -> Result<()> {
         let board =
             (self.board()).ok_or(Error::invalid("there is no board: mark a window first"))?;

@@ -1,4 +1,4 @@
-//! Asks when the border of the viewer's board first matters, within a limit on the work.
+//! Finds the first generation in which the board's border changes a cell, within a limit on the work.
 
 use std::ops::ControlFlow;
 
@@ -8,12 +8,12 @@ use crate::pattern::Pattern;
 use crate::stepper::border::Border;
 use crate::universe::Universe;
 
-/// The answer is wanted after each cell that is drawn, so the search may step only this many cells in all. Each
-/// generation counts as some more cells. A limit in time would give a busy machine no answer.
+/// The search runs after every cell that the user draws, so it may step only this many cells in all. Each generation
+/// costs `WORK_PER_GENERATION` more. A time limit would leave a busy machine with no answer.
 const MOST_WORK: u128 = 300_000;
 const WORK_PER_GENERATION: u128 = 100;
 
-/// One generation of more cells would already take too long.
+/// A larger pattern is not searched, because even one generation would take too long.
 const MOST_CELLS: u128 = 1 << 18;
 
 impl Viewer {

@@ -14,7 +14,7 @@ use crate::quadtree::CENTRE_ROW;
 /// far cells apart.
 const CELL: i128 = 1 << 16;
 
-/// The pixels along a cell. At the smallest scale the whole plane is two pixels wide.
+/// Scales are in pixels per cell. At the smallest scale the whole plane is two pixels wide.
 const SMALLEST_SCALE: f64 = 1.0 / PLANE_RADIUS as f64;
 const LARGEST_SCALE: f64 = 96.0;
 const LARGEST_TERMINAL_SCALE: f64 = 4.0;
@@ -22,18 +22,18 @@ const LARGEST_TERMINAL_SCALE: f64 = 4.0;
 /// The share of the screen's width or height that a fitted pattern takes.
 const FITTED_SHARE: f64 = 0.8;
 
-/// A longer side of the screen is drawn only in part, so that a frame stays small.
+/// At most this many pixels are drawn along each side of the screen, so that a frame stays small.
 const LONGEST_SIDE: u32 = 8192;
 
-/// Edges that are further off the screen than this many pixels are given as this far.
+/// The pixel coordinates of a rectangle's edges are clamped to this distance from the screen's corner.
 const FAR_OFF: f64 = 1e6;
 
 /// What the viewer draws on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub struct Screen {
-    /// In pixels. Those of a terminal are braille dots: 2 by 4 to a character.
+    /// The width in pixels. A terminal's pixels are braille dots, 2 by 4 to a character.
     pub width: u32,
-    /// In pixels.
+    /// The height in pixels.
     pub height: u32,
     /// A terminal shows only whole dots, at scales that are powers of two.
     #[serde(skip)]
@@ -62,7 +62,7 @@ pub(super) struct Camera {
     /// The place in the middle of the screen.
     centre: [i128; 2],
     scale: f64,
-    /// What was last fitted and its largest scale, until the view is moved. A new size fits it again.
+    /// The arguments of the last `fit`, kept until the view moves so that a resize can fit the same cells again.
     fitted: Option<(Rect, f64)>,
 }
 
@@ -71,12 +71,12 @@ impl Camera {
         self.screen
     }
 
-    /// The pixels along a cell.
+    /// The side of a cell, in pixels.
     pub(super) fn scale(&self) -> f64 {
         self.scale
     }
 
-    /// The cells along a dot: the fewest that make it a pixel wide.
+    /// The side of a dot, in cells: the smallest power of two that makes a dot at least a pixel wide.
     pub(super) fn zoom(&self) -> u64 {
         (self.scale.recip().ceil() as u64).next_power_of_two()
     }
@@ -95,7 +95,7 @@ impl Camera {
     }
 
     fn length(&self, pixels: f64) -> i128 {
-        // No screen shows more than the plane, and sums of such lengths cannot overflow.
+        // This bound is far wider than the plane, yet small enough that adding such lengths cannot overflow.
         let longest = 1e5 * (PLANE_RADIUS as f64 * CELL as f64);
         (pixels / self.scale * CELL as f64).clamp(-longest, longest) as i128
     }
@@ -137,7 +137,7 @@ impl Camera {
         }
     }
 
-    /// The cells of all dots that show. Its outer dots may reach one cell off the plane.
+    /// The cells covered by the visible dots. The outermost dots may reach one cell beyond the plane.
     pub(super) fn window(&self) -> Rect {
         let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
             let radius = i128::from(PLANE_RADIUS) * CELL;
@@ -169,13 +169,13 @@ impl Camera {
         }
     }
 
-    /// Moves the view right and down by so many pixels.
+    /// Moves the view right and down by `pixels`.
     pub(super) fn pan(&mut self, pixels: Pixel) {
         self.move_by(pixels.map(|pixels| self.length(pixels)));
     }
 
-    /// Moves the view as far as something goes in `generations` that shifts by so many cells in each
-    /// `period`. Whole periods are exact, however they are split up.
+    /// Moves the view with a ship that travels `shift` cells per `period`, from the first of `generations` to the
+    /// second. Rounding errors do not add up: a whole period is exact, however it is split into calls.
     pub(super) fn travel(&mut self, shift: (i64, i64), period: u64, generations: [u64; 2]) {
         self.move_by([shift.0, shift.1].map(|cells| {
             let [from, to] = generations.map(|generation| {

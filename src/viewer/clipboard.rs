@@ -10,7 +10,7 @@ use crate::io::Document;
 use crate::rule::Rule;
 
 impl Viewer {
-    /// What is held, or else all, as RLE.
+    /// Returns the selection or the preview as RLE, or the whole pattern if there is neither.
     pub(super) fn copy(&mut self) -> Result<Vec<u8>> {
         let rule = self.universe().rule().without_grid();
         let pattern = match &self.tool.held {
@@ -34,7 +34,8 @@ impl Viewer {
         self.clear().map(|()| text)
     }
 
-    /// An array opens as a board, unless the user is drawing. On an empty plane, so does a pattern with a grid.
+    /// Makes a preview of the pasted cells. An array opens as a board instead, unless a drawing is open. A pattern with
+    /// a grid also opens if the plane is empty.
     pub(super) fn paste(&mut self, bytes: &[u8], middle: Point) -> Result<()> {
         let (own, is_empty) = (self.universe().rule(), self.universe().extent().is_none());
         let incoming = Incoming::read(bytes, own)?;
@@ -46,7 +47,7 @@ impl Viewer {
             let bounds =
                 (pattern.extent()).ok_or(Error::invalid("there is no live cell to paste"))?;
             let frame = incoming.document.frame().unwrap_or(bounds);
-            // A stamp does not undo the choice of a rule.
+            // A paste on an empty plane brings its rule, but a built-in pattern does not replace a chosen rule.
             let brings_rule =
                 is_empty && !(incoming.is_built_in && own.without_grid() != Rule::default());
             let differs = incoming.names_rule && (brings_grid || pattern.rule.table != own.table);

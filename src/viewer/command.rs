@@ -1,4 +1,4 @@
-//! What a front end can tell the viewer. The page sends the same as JSON.
+//! The commands that a front end can give the viewer. The page sends them as JSON.
 
 use serde::Deserialize;
 
@@ -6,8 +6,8 @@ use super::camera::{Pixel, Screen};
 use super::export::ExportOptions;
 use crate::geometry::Turn;
 
-/// One thing for the [`Viewer`](super::Viewer) to do. Text is as it was typed. Places are pixels,
-/// and where none is given it is the cell in the middle of the screen.
+/// One thing for the [`Viewer`](super::Viewer) to do. Text fields hold what the user typed, unparsed. Positions are in
+/// pixels, and a missing position means the cell in the middle of the screen.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs)] // Each variant's comment covers its fields.
@@ -16,7 +16,7 @@ pub enum Command {
     Resize(Screen),
     /// Moves the view right and down.
     Pan { by: Pixel },
-    /// Makes cells so many times as large, around a place.
+    /// Makes cells `factor` times as large, keeping the position `at` still.
     Zoom { factor: f64, at: Option<Pixel> },
     /// Shows the whole pattern and board.
     Fit,
@@ -33,9 +33,9 @@ pub enum Command {
     Run,
     /// Stops at the generation reached, also within a step.
     Pause,
-    /// Pauses if it runs or is in a step, and otherwise runs.
+    /// Pauses if the viewer is running or in the middle of a step, and otherwise runs.
     RunOrPause,
-    /// Doubles the speed so many times, or halves it.
+    /// Doubles the speed `times` times. A negative number halves it instead.
     Faster { times: i32 },
     /// Makes each step run 2^`power` generations. Below 0, the steps are further apart.
     Speed { power: i32 },
@@ -50,7 +50,8 @@ pub enum Command {
     /// Takes back an undo.
     Redo,
 
-    /// Begins a stroke, which makes cells `alive` or dead. Without that it does what changes this cell.
+    /// Begins a stroke that makes cells `alive` or dead. If `alive` is `None`, the stroke toggles its first cell and
+    /// gives the other cells the same state.
     Draw {
         at: Option<Pixel>,
         alive: Option<bool>,
@@ -75,7 +76,8 @@ pub enum Command {
     Fill { density: f64, seed: u64 },
     /// Turns or flips the preview, the selection or everything.
     Turn { turn: Turn },
-    /// Changes the rule, and the grid too unless it `keeps_grid`. A History rule begins a history.
+    /// Changes the rule. With `keeps_grid`, a rule that names no grid keeps the present one. A History rule turns on
+    /// the states of LifeHistory.
     SetRule {
         rule: String,
         #[serde(default)]
@@ -88,15 +90,15 @@ pub enum Command {
     Pencil { state: u8 },
     /// Finds a pattern, given as text or by its name. An empty text stands for the selection.
     Find { needle: String },
-    /// Puts another pattern in those places. An empty text removes them.
+    /// Replaces each match of `needle` with another pattern. If `with` is empty, the matches are removed.
     Replace { needle: String, with: String },
-    /// Moves the selected objects back in time, or all.
+    /// Moves the selected objects, or all objects, back in time.
     Rewind { generations: String },
-    /// Replaces the selected cells, or all, with any that become them.
+    /// Replaces the selected cells, or all cells, with a predecessor that becomes them after `generations`.
     Reverse { generations: String },
     /// Ends the finding, replacing or going back that is under way.
     StopTask,
-    /// Asks for the verdict on the selection, or on all, within so many generations.
+    /// Asks for an analysis of the selection, or of the whole pattern, that runs for at most `generations`.
     Analyze { generations: String },
 
     /// Asks for the selected cells, or all, as RLE.
@@ -109,13 +111,13 @@ pub enum Command {
         input: Vec<u8>,
         at: Option<Pixel>,
     },
-    /// Holds the preview by this pixel. If there is none, the selected cells become one.
+    /// Takes hold of the preview at this pixel. If there is no preview, the selected cells are lifted to make one.
     Grab { at: Option<Pixel> },
     /// Moves the preview, so that the cell by which it is held is at this pixel.
     DragTo { at: Option<Pixel> },
     /// Moves the middle of the preview to this pixel.
     CentreOn { at: Option<Pixel> },
-    /// Moves the preview right and down by so many dots.
+    /// Moves the preview right and down by a number of dots.
     Nudge { by: [i8; 2] },
     /// Adds the preview to the cells.
     PutDown,
@@ -123,14 +125,14 @@ pub enum Command {
     Open {
         #[serde(skip)]
         input: Vec<u8>,
-        /// The file's, for a pattern that has none.
+        /// The file's name, which is given to a pattern that has no name of its own.
         name: Option<String>,
     },
     /// Replaces everything with what a link's fragment holds.
     OpenLink { link: String },
-    /// Asks for the fragments of a link to the present, and of a small viewer of it.
+    /// Asks for the URL fragments of two links to the present state: one for the full page and one for embedding.
     Link,
-    /// Asks for the name of an export's file, and the command that writes the same.
+    /// Asks for an export's file name, and for the command line that writes the same file.
     Describe(ExportOptions),
     /// Asks for a file.
     Export(ExportOptions),
@@ -149,7 +151,7 @@ pub enum Command {
     /// Removes the record of this key from the store.
     DeleteDrawing { key: String },
 
-    /// Makes the selection a board with infinite edges, or without one the cells on the screen.
+    /// Makes the selection a board with infinite edges. With no selection, the board surrounds the visible cells.
     MarkBoard,
     /// Runs the board again from its start with these [`Edges`](crate::Edges).
     SetEdges { edges: String },
@@ -160,9 +162,9 @@ pub enum Command {
 /// When a command may be carried out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Timing {
-    /// It neither reads nor changes cells, so it overtakes the commands that wait.
+    /// The command neither reads nor changes cells, so it overtakes the commands that wait.
     AtOnce,
-    /// It gives a step that is under way another end, and so need not wait for that.
+    /// The command redirects or ends any step that is under way, so it need not wait for that step to finish.
     DuringStep,
     AfterStep,
 }
@@ -193,8 +195,8 @@ impl Command {
         }
     }
 
-    /// Whether cells that are being moved are put down first. The others act on those cells, drop them, or
-    /// do not care.
+    /// Whether cells that the user is moving must be put down before this command runs. The other commands act on those
+    /// cells, drop them, or do not depend on them.
     pub(super) fn ends_a_move(&self) -> bool {
         use Command::*;
         let keeps_them = matches!(
@@ -210,7 +212,7 @@ impl Command {
         !(keeps_them || drops_them || does_not_care)
     }
 
-    /// Whether a pause makes it pointless.
+    /// Whether the command starts a run or a step, so that a pause should drop it from the queue.
     pub(super) fn sets_out(&self) -> bool {
         matches!(
             self,
@@ -218,7 +220,7 @@ impl Command {
         )
     }
 
-    /// The place for the bytes that come with it.
+    /// The field that receives the bytes sent along with the command, if it takes any.
     pub(crate) fn input_mut(&mut self) -> Option<&mut Vec<u8>> {
         use Command::*;
         match self {

@@ -13,7 +13,7 @@ const LATEST_POINTS: usize = 300;
 pub(crate) struct Curve(Vec<(u64, u128)>);
 
 impl Curve {
-    /// Makes this the present, and forgets what came after it.
+    /// Adds the present generation's point, and drops any points from that generation on.
     pub(super) fn add(&mut self, generation: u64, population: u128) {
         self.0
             .truncate(self.0.partition_point(|point| point.0 < generation));

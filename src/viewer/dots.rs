@@ -8,36 +8,36 @@ use crate::pattern::marks::{Marks, shown_state};
 use crate::quadtree::zoom::count_tree;
 use crate::universe::Universe;
 
-/// The shades of a dot of which only some cells live, from the fewest to the most.
+/// A partly live dot gets one of `DENSITIES` shades, starting at `FAINTEST` for the fewest live cells.
 const FAINTEST: u8 = 4;
 const DENSITIES: u8 = 12;
 
-/// The shade of state 2 of a history, after which the others follow.
+/// The shade of LifeHistory's state 2. The shades of states 3 to 6 follow it.
 const FIRST_MARK: u8 = FAINTEST + DENSITIES;
 
-/// Up to this many cells along a dot, they are counted a byte of a row at a time.
+/// Up to this zoom, live cells are counted eight at a time, from one byte of a row.
 const LARGEST_SMALL_ZOOM: u64 = 8;
 
 /// The dots that cover the screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dots {
-    /// Where they lie.
+    /// Where the dots lie on the screen.
     pub area: Area,
-    /// How many there are across.
+    /// The number of dots in a row.
     pub columns: usize,
-    /// The cells along a dot.
+    /// The side of a dot, in cells.
     pub zoom: u64,
-    /// Row after row. 0 is dead, the constants come next, 4 to 15 are rising densities, and 16 to 20
-    /// are the states 2 to 6 of a history.
+    /// The shade of each dot, row after row. 0 is dead, 1 to 3 are the constants of this type, 4 to 15 are rising
+    /// densities, and 16 to 20 are the states 2 to 6 of LifeHistory.
     pub shades: Vec<u8>,
 }
 
 impl Dots {
-    /// All its cells live.
+    /// The shade of a dot whose cells are all alive.
     pub const ALIVE: u8 = 1;
-    /// None of its cells lives, and one has.
+    /// The shade of a dot that has no live cell, but had one earlier.
     pub const TRAIL: u8 = 2;
-    /// It has a cell of the preview.
+    /// The shade of a dot that holds a cell of the preview.
     pub const PREVIEW: u8 = 3;
 
     /// The shade under `pixel`, or `None` off the plane.
@@ -51,8 +51,8 @@ impl Dots {
         Some(row[column])
     }
 
-    /// Lets `draw` set shades. It is given the part of `cells` that lies in `window`, from the corner of a
-    /// dot on, and a function that takes a column and a row of that part, and the shade.
+    /// Lets `draw` set the shades of the part of `cells` that lies in `window`. `draw` gets that part, widened to start
+    /// at a dot's corner, and a function that sets a shade by column and row within the part.
     fn paint(
         &mut self,
         window: Rect,
@@ -74,7 +74,7 @@ impl Dots {
         });
     }
 
-    /// The dots must show the live cells alone.
+    /// Adds the marks of LifeHistory. Call it while the dots show only live cells, before trails or a preview.
     fn add_marks(&mut self, window: Rect, marks: &Marks) {
         let mut painted: Vec<u8> = vec![0; self.shades.len()];
         marks.paint(window, self.zoom, |x, y, state| {
@@ -148,8 +148,8 @@ impl Viewer {
     }
 }
 
-/// The shades for 0 to `all` live cells of so many. The root spreads out the low densities that Life
-/// mostly has, and any cell shows, since it may be a lone glider's.
+/// The shade for each count of live cells in a dot of `all` cells. The square root spreads out the low densities that
+/// are usual in Life. Even one live cell is visible, since it may belong to a lone glider.
 fn shade_table(all: u32) -> Vec<u8> {
     let shade = |live: u32| match live {
         0 => 0,
@@ -178,7 +178,7 @@ fn shades_of_small_dots(universe: &Universe, window: Rect, zoom: usize) -> Vec<u
             .map(|x| (cells as u64 >> x & 1) << (8 * (x >> level)))
             .sum()
     });
-    // The last addition may reach beyond the last dot.
+    // Each addition writes 8 bytes, so the last one needs padding after the last dot.
     let mut counts: Vec<u8> = vec![0; columns * rows + 8];
     universe.for_each_span(window, |span| {
         let (x, y) = (
@@ -206,7 +206,7 @@ fn shades_of_small_dots(universe: &Universe, window: Rect, zoom: usize) -> Vec<u
 }
 
 fn shades_of_large_dots(universe: &Universe, window: Rect, zoom: u64) -> Vec<u8> {
-    /// The share of a dot's cells that live is a fraction with this many bits, and shaded by the first few.
+    /// A dot's density is a fixed-point fraction of this many bits. The top `SHADED_BITS` choose its shade.
     const BITS: u32 = 30;
     const SHADED_BITS: u32 = 10;
 

@@ -16,7 +16,7 @@ use crate::pattern::Pattern;
 use crate::support::clock::Clock;
 use crate::support::hash::scramble;
 
-/// The rest after a change has been stored is twice what storing took, within these bounds.
+/// After storing a change, the viewer waits twice as long as the storing took, within these bounds.
 const SHORTEST_REST: Duration = Duration::from_millis(100);
 const LONGEST_REST: Duration = Duration::from_millis(400);
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(2);
@@ -28,7 +28,7 @@ pub(super) type DrawingId = usize;
 pub struct Change {
     /// The key of a new record. `None` if the drawing is deleted.
     pub adds: Option<String>,
-    /// The key of a record that goes, if it is still there.
+    /// The key of a record to remove, if it still exists.
     pub removes: Option<String>,
     content: Option<Content>,
 }
@@ -52,26 +52,26 @@ impl Change {
     }
 }
 
-/// How the storing of drawings goes.
+/// The status of the store of drawings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Storage {
     /// How many changes have been stored. When it rises, a list of the records is out of date.
     pub changes: u64,
     /// Whether some edit is not stored yet.
     pub is_behind: bool,
-    /// Why the last try has failed.
+    /// Why the last attempt to store a change failed.
     pub fault: Option<String>,
-    /// The record of the drawing that is open.
+    /// The key of the open drawing's record.
     pub key: Option<String>,
 }
 
 #[derive(Default)]
 struct Drawing {
-    /// That of its record in the store.
+    /// The key of the drawing's record in the store.
     key: Option<String>,
-    /// The name that the user has given it. The states of the undo do not have it.
+    /// The name that the user has given the drawing. It is kept outside the undo stack, so an undo leaves it alone.
     name: Option<String>,
-    /// What it was last said to be.
+    /// The cells that were last noted for the drawing.
     pattern: Weak<Pattern>,
     window: Option<Rect>,
     is_deleted: bool,
@@ -79,7 +79,7 @@ struct Drawing {
 
 pub(super) struct Drawings {
     all: Vec<Drawing>,
-    /// What drawings are to become, with `None` for deleted. Each is here at most once.
+    /// The changes that wait to be stored, at most one for each drawing. `None` deletes the drawing.
     wanted: VecDeque<(DrawingId, Option<Content>)>,
     /// The change that the front end is making, and since when.
     under_way: Option<(DrawingId, Change, Duration)>,
@@ -107,7 +107,7 @@ impl Drawings {
         self.all.len() - 1
     }
 
-    /// The drawing of a record, which may be from another viewer.
+    /// Finds the drawing whose record has `key`, or adds one: the record may come from another viewer.
     pub(super) fn of_key(&mut self, key: &str) -> DrawingId {
         let is_its = |id: &DrawingId| {
             [self.all[*id].key.as_deref(), self.newest_key(*id)].contains(&Some(key))
@@ -119,7 +119,7 @@ impl Drawings {
         })
     }
 
-    /// That of the record that is being stored, or else of the one that has been.
+    /// The key of the drawing's record that is being stored, or else of its last stored record.
     pub(super) fn newest_key(&self, id: DrawingId) -> Option<&str> {
         match &self.under_way {
             Some((own, change, _)) if *own == id => change.adds.as_deref(),
@@ -141,7 +141,7 @@ impl Drawings {
         })
     }
 
-    /// Says that the drawing is now `pattern`, and that the store has the same.
+    /// Sets the drawing's cells to `pattern` without queueing a change, because the store already has them.
     pub(super) fn note_stored(
         &mut self,
         id: DrawingId,
@@ -151,7 +151,7 @@ impl Drawings {
         (self.all[id].pattern, self.all[id].window) = (Arc::downgrade(pattern), window);
     }
 
-    /// Says that the drawing is now `pattern`, which is stored unless it was so before.
+    /// Sets the drawing's cells to `pattern`, and queues a change for the store unless they are the same as before.
     pub(super) fn note(&mut self, id: DrawingId, pattern: &Arc<Pattern>, window: Option<Rect>) {
         let drawing = &self.all[id];
         if !drawing.is_deleted && !std::ptr::eq(drawing.pattern.as_ptr(), Arc::as_ptr(pattern)) {
@@ -227,7 +227,7 @@ impl Drawings {
                 self.want(id, change.content);
             }
         }
-        // While another drawing is still behind, the fault may be its own.
+        // A success clears the fault only when no change waits, since the fault may belong to another drawing.
         self.fault = outcome
             .err()
             .or(self.fault.take().filter(|_| self.has_wishes()));

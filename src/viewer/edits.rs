@@ -1,4 +1,4 @@
-//! Drawing, what is done to a selection where it lies, and changing the rule.
+//! Edits made in place: drawing, clearing, cropping, filling, and changing the rule.
 
 use super::Viewer;
 use super::tool::Held;
@@ -10,7 +10,7 @@ use crate::pattern::Pattern;
 use crate::rule::{Rule, States};
 use crate::support::text::grouped;
 
-/// A stroke whose ends are further apart has been interrupted by a jump of the view.
+/// No line is drawn between two points of a stroke that are further apart than this, since the view must have jumped.
 const LONGEST_LINE: u64 = 1 << 14;
 
 /// The most cells that are filled at random at once.
@@ -95,7 +95,7 @@ impl Viewer {
         self.change_to(filled)
     }
 
-    /// Cells that lie outside a new grid are moved to its middle, and the view with them.
+    /// If the cells do not fit the new rule's grid, they are moved to its middle, and the view moves with them.
     pub(super) fn set_rule(&mut self, text: &str, keeps_grid: bool) -> Result<()> {
         let (mut rule, states) = Rule::parse_with_states(text)?;
         let before = self.universe().rule();

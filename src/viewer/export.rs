@@ -1,4 +1,4 @@
-//! A file of the cells, and the command that writes the same.
+//! Exports the cells to a file, and builds the command line that writes the same file.
 
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ use crate::support::poll::Poll;
 use crate::support::text::quoted;
 use crate::universe::Universe;
 
-/// Up to this many cells are spelt out in the command. More need a file.
+/// A pattern of up to this many cells is written into the command line as RLE. A larger one needs a file.
 const MOST_SPELT_OUT: u128 = 200;
 
 const LONGEST_STEM: usize = 40;
@@ -30,7 +30,7 @@ pub(crate) enum Scope {
     Screen,
 }
 
-/// As they were typed. Without `generations` there is one frame, the present.
+/// The options of an export, as the user typed them. Without `generations`, only the present frame is written.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct ExportOptions {
     pub(crate) extension: String,
@@ -54,7 +54,7 @@ pub(crate) struct Export {
 }
 
 impl Viewer {
-    /// With the present, so that the file can be written elsewhere.
+    /// Checks the options, and returns them with a copy of the present cells so that a task can write the file.
     pub(super) fn export(&mut self, options: ExportOptions) -> Result<(Export, Pattern)> {
         let window = match options.scope {
             Scope::All => None,
@@ -111,7 +111,8 @@ impl Export {
     /// The file's bytes.
     pub(crate) fn write(&self, pattern: &Pattern, poll: Poll) -> Result<Vec<u8>> {
         let mut universe = Universe::new(pattern)?;
-        // The generation decides how a moving window is rounded, and cells in a command start at 0.
+        // The generation affects how a moving window is rounded. RLE on a command line starts at generation 0, so start
+        // there too, to write the same file as the command.
         if self.form()?.needs_window() && spelt_out(pattern).is_some() {
             universe.set_generation(0);
         }
@@ -120,7 +121,7 @@ impl Export {
         Ok(recorder.record(&mut universe, poll)?.0)
     }
 
-    /// The number of frames in a series that is no loop.
+    /// The number of frames in a series. `None` for a single frame or a loop.
     pub(crate) fn frames(&self) -> Option<u64> {
         self.options.every.filter(|_| !self.options.loops)?;
         Some(self.options.film(self.form().ok()?).ok()?.frames())
@@ -153,7 +154,7 @@ impl Export {
     }
 }
 
-/// A name that any system and any shell takes as it is.
+/// A file name, without its extension, that is safe on any system and needs no quoting in a shell.
 fn stem(pattern: &Pattern) -> String {
     let name = pattern.name().unwrap_or_default().to_ascii_lowercase();
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
@@ -166,7 +167,8 @@ fn stem(pattern: &Pattern) -> String {
     }
 }
 
-/// The pattern as arguments. Under a B0 rule the generation matters, and only a file holds that, or marks.
+/// The pattern as command-line arguments, or `None` if it needs a file. Only a file can hold marks, or the generation,
+/// which matters under a B0 rule.
 fn spelt_out(pattern: &Pattern) -> Option<String> {
     let (rule, bounds) = (pattern.rule, pattern.bounds()?);
     if pattern.population() > MOST_SPELT_OUT || rule.has_b0() || pattern.has_history() {
@@ -184,7 +186,7 @@ fn spelt_out(pattern: &Pattern) -> Option<String> {
     Some(words)
 }
 
-/// A file in memory, which may be as large as one that can be opened.
+/// A file in memory, limited to the size of the largest file that can be opened.
 struct Download(Vec<u8>);
 
 impl Write for Download {

@@ -5,16 +5,16 @@ use crate::rule::table::{CENTRE, block_around};
 use crate::support::hash::HashSet;
 use crate::universe::Universe;
 
-/// A cell's fate is the number of its live neighbours, plus these if it lives now, and next.
+/// A cell's fate is its count of live neighbours, plus `LIVES_NOW` if it is alive and `LIVES_NEXT` if it will be.
 pub(super) const LIVES_NOW: u8 = 32;
 pub(super) const LIVES_NEXT: u8 = 16;
 
-/// A grid with more live cells along one side shows no fates.
+/// No fates are shown if a side of the grid has more live cells than this.
 const MOST_BORDER_CELLS: u128 = 1 << 16;
 
 /// The fates of `window`, row after row. Outside a grid they are 0.
 pub(super) fn fates(universe: &Universe, window: Rect) -> Option<Vec<u8>> {
-    // Walls kill in ways that no count explains.
+    // A wall kills the cells beside it whatever their neighbour counts, so the fates would be wrong.
     if universe
         .marks()
         .is_some_and(|marks| !marks.walls.is_empty())

@@ -1,4 +1,5 @@
-//! Moving the view with the pattern. A ship's box wobbles, so the view goes at its true velocity.
+//! Moves the view with the pattern. A ship's bounding box wobbles from phase to phase, so the view moves at the ship's
+//! true velocity instead.
 
 use super::{PATTERN_SCALE, Viewer};
 use crate::analysis::{Analyzer, Kind};
@@ -6,14 +7,14 @@ use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// The analysis that looks for a velocity gets so many generations, and so many cells times generations.
+/// Limits on the analysis that looks for a velocity. Work is counted in cells times generations.
 const MOST_GENERATIONS: u64 = 1 << 12;
 const MOST_WORK: u128 = 1 << 22;
 const MOST_CELLS: u128 = 100_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Follow {
-    /// So many cells in each period, under this rule.
+    /// The view moves by this displacement in each period, for as long as the rule stays the same.
     Velocity((i64, i64), u64, Rule),
     /// Whenever the pattern leaves the screen, it is fitted again. After a zoom in, only its middle is kept in view.
     Bounds,
@@ -28,7 +29,7 @@ impl Viewer {
         let (follow, is_ship) = self.way_to_follow();
         if let Some(bounds) = bounds.filter(|_| is_ship) {
             self.view.camera.look_at(bounds);
-            // The ship leaves its selection behind, but commands that wait may still need that.
+            // Drop the selection, which the ship is about to leave, unless a waiting command may still need it.
             if self.tool.selection().is_some() && self.queue.is_empty() {
                 self.tool.select(None);
             }
@@ -37,7 +38,8 @@ impl Viewer {
         self.keep_in_view(self.timeline.generation());
     }
 
-    /// After an edit. A velocity stays unless there is a new one, for it may be that of one part.
+    /// Updates the velocity after an edit. If none is found the old one stays, since it may belong to one part of the
+    /// pattern.
     pub(super) fn find_velocity_again(&mut self) {
         if self.view.follow.is_some()
             && let (follow @ Follow::Velocity(..), _) = self.way_to_follow()
@@ -46,8 +48,9 @@ impl Viewer {
         }
     }
 
-    /// Also whether it is a ship. The front of a puffer or a rake is not the middle of its box. On a grid
-    /// nothing keeps its velocity for long.
+    /// Returns how to follow the pattern, and whether it is a spaceship. Only a spaceship should be centred, since the
+    /// front of a puffer or a rake is far from the middle of its box. On a grid no velocity is sought, since nothing
+    /// keeps one for long.
     fn way_to_follow(&mut self) -> (Follow, bool) {
         let is_small =
             self.tool.selection().is_some() || self.universe().population() <= MOST_CELLS;
@@ -56,7 +59,7 @@ impl Viewer {
         found.unwrap_or((Follow::Bounds, false))
     }
 
-    /// The generation has changed, and was `before`.
+    /// Moves a following view after the generation has changed from `before`.
     pub(super) fn keep_in_view(&mut self, before: u64) {
         let (universe, camera) = (self.timeline.universe(), &mut self.view.camera);
         if let Some(Follow::Velocity(shift, period, rule)) = self.view.follow {

@@ -1,6 +1,6 @@
 //! Cells and a view as text for the fragment of an address. It is a saved format: see docs/page.md.
 //!
-//! The fields `drawing` and `edited` are what a tab notes for its own reload. A link that is opened ignores them.
+//! A tab writes the fields `drawing` and `edited` only to restore itself after a reload. Opening a link ignores them.
 
 use std::io::{Read, Write};
 
@@ -38,7 +38,7 @@ pub(super) struct Link {
     pub(super) centre: Option<Point>,
     pub(super) scale: Option<f64>,
     pub(super) speed: Option<i32>,
-    /// The key of the record that a snapshot goes on from.
+    /// The key of the stored drawing that a snapshot continues.
     pub(super) drawing: Option<String>,
     flags: Vec<String>,
 }
@@ -142,7 +142,7 @@ fn unpack(value: &str, most_bytes: u64) -> Result<Input> {
         let message = format!("they unpack to more than {} bytes", grouped(most_bytes));
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
-    // The reader would unpack gzip too, and past that limit.
+    // Require UTF-8, or the reader would also unpack gzip data and so get past `most_bytes`.
     Input::marked(
         str::from_utf8(&text).map_err(|_| damaged())?.as_bytes(),
         None,

@@ -11,10 +11,10 @@ use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::stepper::border::Border;
 
-/// Fates are shown from this many pixels along a cell, which is room for a digit.
+/// Fates are shown only when a cell is at least this many pixels wide, which leaves room for a digit.
 const SMALLEST_FATE_SCALE: f64 = 12.0;
 
-/// So many matches are listed, and so many outlined on the screen.
+/// The most matches that are listed, and the most that are outlined on the screen.
 const MOST_LISTED: usize = 100;
 const MOST_OUTLINED: usize = 2000;
 
@@ -37,7 +37,7 @@ pub(crate) type Marked = (Rect, Area);
 pub struct Frame {
     /// The cells.
     pub dots: Dots,
-    /// The pixels along a cell.
+    /// The side of a cell, in pixels.
     pub scale: f64,
     /// The cell in the middle of the screen, and where it is.
     pub centre: (Point, Area),
@@ -51,7 +51,7 @@ pub struct Frame {
     pub rule: Rule,
     /// The speed, in words.
     pub speed: String,
-    /// Whether it goes on by itself.
+    /// Whether the pattern is running, rather than paused.
     pub is_running: bool,
     /// The generation that a step is on its way to.
     pub target: Option<u64>,
@@ -59,7 +59,7 @@ pub struct Frame {
     pub is_following: bool,
     /// How many commands wait for a step or a task.
     pub waiting: usize,
-    /// How the storing of drawings goes.
+    /// The status of the store of drawings.
     pub storage: Storage,
 
     /// Each step runs two to the power of this many generations.
@@ -67,7 +67,7 @@ pub struct Frame {
     /// If no live cell is on the screen, the direction to the pattern: in degrees, clockwise from east.
     pub(crate) bearing: Option<f64>,
     pub(crate) selection: Option<Marked>,
-    /// One for each dot, or none if they are not shown.
+    /// The fate of each dot's cell. Empty if fates are not shown.
     pub(crate) fates: Vec<u8>,
     pub(crate) edges: Option<Edges>,
     pub(crate) border: Option<(Border, Vec<Area>)>,
@@ -81,7 +81,7 @@ pub struct Frame {
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) name: Option<String>,
-    /// What the task that commands wait for does.
+    /// A description of the task that is holding up the queue, such as "finding".
     pub(crate) task: Option<&'static str>,
 }
 

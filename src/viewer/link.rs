@@ -17,21 +17,22 @@ use crate::support::text::grouped;
 /// A link shows a board whole if no side of it is longer than this.
 const LONGEST_FITTED_SIDE: u64 = 32;
 
-/// The plane in the iframe that page/share.js offers.
+/// The size of the plane in the iframe that page/share.js offers for embedding.
 const EMBEDDED: Screen = Screen {
     width: 480,
     height: 310,
     is_terminal: false,
 };
 
-/// The state that the last snapshot began from, its name, and its packed cells.
+/// A cache of the last snapshot's starting state, with its name and its packed cells.
 pub(super) type PackedOrigin = Option<(Arc<Pattern>, Option<String>, String)>;
 
 impl Viewer {
-    /// Links to the present. If its cells are too many, they have the latest edit and run on from it.
+    /// Makes links to the present state. If the present has too many cells, the links hold the latest edit instead, and
+    /// run forward from it when opened.
     pub(super) fn links(&mut self) -> Result<Answer> {
         let states = [self.timeline.present(), self.timeline.origin()];
-        // No node takes less than a byte, so a larger tree need not be written to know.
+        // Every node takes at least a byte of text, so a tree with too many nodes is ruled out without writing it.
         let candidates = states
             .iter()
             .filter(|it| it.tree.len() as u64 <= MAX_LINK_BYTES / 2);
@@ -57,8 +58,8 @@ impl Viewer {
         })
     }
 
-    /// A view for a small screen with all the cells that show now. `None` if those are all there are: the
-    /// link then fits them to a frame of any size.
+    /// A view that fits the visible cells into the embedded viewer's small screen. `None` if the whole pattern is
+    /// visible: a link with no view fits the pattern to an iframe of any size.
     fn embedded_view(&self) -> Option<Camera> {
         let (mut camera, all) = (self.view.camera, self.universe().extent()?);
         let shown = all.intersection(self.visible()).unwrap_or(self.visible());
@@ -92,7 +93,7 @@ impl Viewer {
         Ok(snapshot)
     }
 
-    /// The cells come last, so that a link that is cut short is known to be.
+    /// The cells come last, so that a truncated link fails to unpack instead of silently losing a field.
     fn link_from(&self, start: &Pattern, view: Option<Camera>, cells: &str) -> String {
         let mut link = format!("v={VERSION}");
         link.extend(
@@ -121,7 +122,7 @@ impl Viewer {
             ..=MAX_LINK_LENGTH => Link::parse(text, MAX_LINK_BYTES),
             _ => Err(Error::new(ErrorKind::TooLarge, "it is too long")),
         };
-        // What was there before the first link is not worth an undo.
+        // If the user has edited nothing, the pattern that the link replaces is not worth keeping for an undo.
         let is_untouched = self.edits() == 0;
         (link.and_then(|mut link| self.show(&mut link)))
             .map_err(|error| error.about("this link cannot be opened"))?;
@@ -136,8 +137,8 @@ impl Viewer {
         Ok(())
     }
 
-    /// Goes to a snapshot or to the record of a drawing, and forgets all else. Edits that the snapshot was
-    /// ahead of the store by are stored now.
+    /// Restores a snapshot or the record of a drawing, and clears the undo stack. If the snapshot has edits that never
+    /// reached the store, they are queued for storing.
     ///
     /// # Errors
     ///
@@ -179,7 +180,8 @@ impl Viewer {
         if link.has("follow") {
             self.begin_following();
         }
-        // The view is that of the generation to come, and one that follows gets there by itself.
+        // The link's centre is for its target generation. A view that follows the pattern moves there during the run,
+        // so it must not start there.
         let camera = &mut self.view.camera;
         if let Some(centre) =
             (link.centre).filter(|_| self.view.follow.is_none() || link.generation.is_none())

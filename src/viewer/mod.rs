@@ -6,9 +6,9 @@
 //! [`idle_time`](Viewer::idle_time). A step of any length gives way to input within milliseconds, and then
 //! goes on where it stopped.
 //!
-//! Three things keep the cells safe. Whatever reads or changes them takes its turn in the `queue`. What
-//! the user holds is the `tool`, which is no part of the document. And each edit goes through the
-//! `timeline`, which hands it to the `drawings` to be stored.
+//! Three parts keep the user's cells safe. Every command that reads or changes cells waits its turn in the `queue`. The
+//! selection and the preview live in the `tool`, apart from the document. Every edit goes through the `timeline`, which
+//! hands it to `drawings` to be stored.
 
 mod asking;
 mod board;
@@ -74,7 +74,7 @@ use tool::Tool;
 use trails::Trails;
 use undo::UndoStack;
 
-/// The most pixels along a cell when a pattern is fitted, and when a board is.
+/// The largest scales, in pixels per cell, at which a pattern and a board are fitted to the screen.
 const PATTERN_SCALE: f64 = 14.0;
 const BOARD_SCALE: f64 = 64.0;
 
@@ -140,7 +140,7 @@ impl Viewer {
         self.universe().notes()
     }
 
-    /// The pixels along a cell.
+    /// The side of a cell, in pixels.
     pub fn scale(&self) -> f64 {
         self.view.camera.scale()
     }
@@ -252,7 +252,7 @@ impl Viewer {
         Ok(Answer::Done)
     }
 
-    /// Trails begin anew.
+    /// Turns trails on or off. Any existing trails are dropped.
     fn set_trails(&mut self, is_on: bool) {
         self.view.trails = is_on.then(|| Trails::of(self.universe()));
     }
@@ -260,7 +260,7 @@ impl Viewer {
     fn fit(&mut self) {
         self.view.is_zoomed_in = false;
         let (bounds, board) = (self.universe().extent(), self.board());
-        // The ring around a board shows where its border matters.
+        // Leave one cell around a board, where the page marks the cells that the border changes.
         let ring = board.map(|board| board.with_margin(1).unwrap_or(board));
         let cells = bounds.into_iter().chain(ring).reduce(Rect::union);
         let scale = board.map_or(PATTERN_SCALE, |_| BOARD_SCALE);

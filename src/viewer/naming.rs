@@ -8,8 +8,8 @@ use crate::pattern::Pattern;
 use crate::support::hash::HashSet;
 use crate::support::text::{grouped, shortened};
 
-/// Chaos never comes apart into objects, so a group gets only so many generations, and so many cells times
-/// generations.
+/// Limits on the analysis of a group of cells, since a chaotic group never separates into objects. Work is counted in
+/// cells times generations.
 const LONGEST_PERIOD: u64 = 1 << 9;
 const MOST_WORK: u128 = 1 << 15;
 
@@ -17,8 +17,8 @@ const MOST_WORK: u128 = 1 << 15;
 const POINTER_PIXELS: f64 = 5.0;
 const FARTHEST_CELL: f64 = 16.0;
 
-/// An object is looked for among the cells that are linked by steps of up to each of these lengths.
-/// Some fall into distant pieces in some phases, and others lie close to chaos.
+/// Cells are grouped by gaps of up to each of these lengths in turn. No single length will do: some objects fall into
+/// distant pieces in some phases, and others lie close to chaotic cells.
 const LINKS: [i64; 3] = [2, 4, 12];
 const MOST_CELLS: usize = 600;
 

@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::stepper::border::with_edges;
 use crate::support::text::grouped;
 
-/// Longer input is no name.
+/// Input longer than this is not looked up as a built-in name.
 const LONGEST_NAME: usize = 200;
 
 /// What a file, the clipboard or a name gives.
@@ -24,7 +24,7 @@ pub(super) struct Incoming {
 }
 
 impl Incoming {
-    /// An array that names no rule gets `chosen`. Nothing here looks at the disk, whatever the bytes say.
+    /// An array that names no rule gets the rule `chosen`. The bytes are never treated as a path on the disk.
     pub(super) fn read(bytes: &[u8], chosen: Rule) -> Result<Self> {
         let name = str::from_utf8(bytes)
             .ok()

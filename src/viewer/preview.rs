@@ -75,7 +75,7 @@ impl Viewer {
         let Some(preview) = self.tool.preview().cloned() else {
             return Ok(());
         };
-        // An undo comes back to what was held before the preview.
+        // Drop the preview first, so that an undo restores the selection from before the preview.
         self.tool.cancel();
         (self.add(&preview)).inspect_err(|_| self.tool.held = Held::Preview(preview.into()))
     }

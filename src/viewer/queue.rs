@@ -1,5 +1,5 @@
-//! The one queue. Whatever reads or changes cells takes its turn here, behind the steps that were asked
-//! for before it, and behind any task whose result is still to come.
+//! The viewer's queue of commands. A command that reads or changes cells waits here for the steps that were asked for
+//! before it, and for any task whose result is still to come.
 
 use std::collections::VecDeque;
 
@@ -19,7 +19,7 @@ pub(crate) enum Answer {
         whole: String,
         embedded: String,
     },
-    /// An export's file, the command that writes the same, and the pattern file that this needs.
+    /// An export's file name, the command line that writes the same file, and any pattern file that the command needs.
     Description {
         name: String,
         command: Option<String>,
@@ -27,7 +27,7 @@ pub(crate) enum Answer {
         /// How many frames a series has, unless only running it can tell.
         frames: Option<u64>,
     },
-    /// The front end is to run this elsewhere, and the answer comes of that.
+    /// A task for the front end to run in the background. Its result is the command's real answer.
     Task(Box<Task>),
 }
 
@@ -42,7 +42,7 @@ pub(crate) enum Event {
 
 #[derive(Default)]
 pub(super) struct Queue {
-    /// Each with the view in which it was given.
+    /// The waiting commands, each with the view in which it was given.
     waiting: VecDeque<(Ticket, Command, Camera)>,
     /// The task that all else waits for, and what it does in words.
     task: Option<(Ticket, &'static str)>,
@@ -51,7 +51,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// How many of the user's commands wait. The others only keep a view or a panel up to date.
+    /// How many of the user's commands wait. Commands that only update the view or a panel are not counted.
     pub(super) fn len(&self) -> usize {
         let is_own = |command: &Command| {
             matches!(command, Command::Fit | Command::Link | Command::Describe(_))
@@ -75,7 +75,7 @@ impl Queue {
         self.last_ticket
     }
 
-    /// Lets `command` wait for the step that is under way, ahead of all others.
+    /// Puts `command` at the front of the queue, to run as soon as the step that is under way ends.
     pub(super) fn push_front(&mut self, command: Command, view: Camera) {
         let ticket = self.next_ticket();
         self.waiting.push_front((ticket, command, view));
@@ -83,8 +83,8 @@ impl Queue {
 }
 
 impl Viewer {
-    /// Carries out `command` when its turn comes. A pause ends the steps that it waits for, and the view
-    /// never waits.
+    /// Carries out `command` when its turn comes. Commands that change only the view never wait. Nor does a pause,
+    /// which ends the steps that other commands are waiting for.
     ///
     /// # Errors
     ///
@@ -100,8 +100,8 @@ impl Viewer {
         }
     }
 
-    /// What has come up since the last call: remarks on input, and errors of steps and of commands
-    /// that had to wait. It is for a front end that asks for no answers.
+    /// Returns the messages since the last call: remarks on input, and errors from steps and from commands that had to
+    /// wait. Other answers are discarded, so this suits a front end that needs none.
     pub fn take_notices(&mut self) -> Vec<String> {
         let words = |event: Event| match event {
             Event::Notice(text) => Some(text),
@@ -111,7 +111,7 @@ impl Viewer {
         self.take_events().into_iter().filter_map(words).collect()
     }
 
-    /// Like [`send`](Self::send), and the outcome is among the events.
+    /// Like [`send`](Self::send), but the answer arrives as an event with the returned ticket.
     pub(crate) fn ask(&mut self, command: Command) -> Ticket {
         let is_moving = self.pace.is_running || self.timeline.is_busy();
         let command = match command {
@@ -141,7 +141,7 @@ impl Viewer {
         !self.queue.is_empty()
     }
 
-    /// Whether it is the turn of the first command that waits.
+    /// Whether the first waiting command may run.
     pub(super) fn can_go_on(&self) -> bool {
         let is_in_step = self.timeline.is_busy() && !self.pace.is_running;
         let is_due = |command: &Command| !is_in_step || command.timing() == Timing::DuringStep;
@@ -194,7 +194,7 @@ impl Viewer {
         self.pace.has_changed = true;
     }
 
-    /// Also drops the steps that wait, and so lets the edits behind them through.
+    /// Pauses and drops any waiting runs and steps, which lets the edits queued behind them through.
     pub(super) fn pause_all(&mut self) {
         self.pause();
         let Queue {

@@ -1,5 +1,6 @@
-//! A drawing as it is stored: a line of JSON that is enough for a list, and then a link of any length. The JSON has
-//! `version` (1), `key`, `name`, `time`, `about` and `picture`. This is a saved format, so old records must keep opening.
+//! The stored form of a drawing: a line of JSON with all that a list of drawings needs, and then a link of any length.
+//! The JSON has `version` (1), `key`, `name`, `time`, `about` and `picture`. This is a saved format, so old records
+//! must keep opening.
 
 use std::sync::Arc;
 
@@ -22,15 +23,15 @@ const PICTURE_SIDE: u64 = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
     version: u32,
-    /// Letters and digits.
+    /// The record's key in the store: 16 hexadecimal digits.
     pub key: String,
-    /// The pattern's.
+    /// The pattern's name.
     pub name: Option<String>,
     /// When it was stored, in milliseconds since 1970.
     pub time: u64,
     /// The rule, the generation and the population, in words.
     pub about: String,
-    /// Rows of `.` and `O`.
+    /// A thumbnail of the pattern, as rows of `.` and `O`.
     pub picture: Vec<String>,
 }
 
@@ -63,7 +64,7 @@ impl Header {
         is_key.then_some(()).ok_or_else(damaged)
     }
 
-    /// The record of what a release without drawings has kept of a tab. Equal cells get equal keys.
+    /// Turns a tab's snapshot, saved by a release that had no drawings, into a record. Equal cells get equal keys.
     ///
     /// # Errors
     ///
@@ -89,7 +90,7 @@ pub(super) struct Content {
     pub(super) pattern: Arc<Pattern>,
     /// A board with infinite edges.
     pub(super) window: Option<Rect>,
-    /// It takes the place of the pattern's own.
+    /// A name given by the user, which overrides the pattern's own.
     pub(super) name: Option<String>,
 }
 
@@ -120,7 +121,7 @@ impl Content {
         }
     }
 
-    /// Without a `time` it is now.
+    /// If `time` is `None`, the record gets the current time.
     pub(super) fn to_record(&self, key: &str, time: Option<u64>) -> Result<Vec<u8>> {
         let (pattern, now) = (
             self.named_pattern(),

@@ -17,10 +17,10 @@ pub(super) const BOARD_SPEED: i32 = -5;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const TERMINAL_FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
-/// A step that takes longer than this is shown on its way.
+/// A step that takes longer than this shows frames before it ends.
 const LONG_STEP: Duration = Duration::from_millis(100);
 
-/// A run is expected to go on for at least so many steps, which helps to choose its engine.
+/// A run is expected to last at least this many steps, which helps the universe to choose an engine.
 const EXPECTED_STEPS: u64 = 1000;
 
 /// How fast the generations go by, and when they are shown.
@@ -60,7 +60,7 @@ impl Viewer {
         }
     }
 
-    /// How long nothing needs doing, unless a command comes.
+    /// How long the front end may wait for a command before the viewer has work to do.
     pub fn idle_time(&self) -> Duration {
         match self.pace.is_running {
             _ if self.timeline.is_busy() || self.can_go_on() => Duration::ZERO,
@@ -74,8 +74,8 @@ impl Viewer {
         self.pace.has_changed
     }
 
-    /// Does what is due, until a frame is or `has_input` says that a command has come. It runs a few
-    /// milliseconds of a step even so.
+    /// Does the work that is due, until a frame is due or `has_input` says that a command has come. A step always runs
+    /// for a few milliseconds, even if input is waiting.
     pub fn work(&mut self, mut has_input: impl FnMut() -> bool) {
         self.apply_waiting();
         if let Err(error) = self.advance(&mut has_input) {
@@ -135,13 +135,13 @@ impl Viewer {
         self.tool.stop_floating();
     }
 
-    /// The same after the present has been replaced by another time.
+    /// Like `cells_changed`, but also restarts the trails, for a jump to another point in time.
     pub(super) fn time_changed(&mut self) {
         self.cells_changed();
         self.set_trails(self.view.trails.is_some());
     }
 
-    /// The generation so many after the target.
+    /// The generation that comes `generations` after the timeline's target.
     fn later(&self, generations: u64) -> Result<u64> {
         match self.timeline.target() {
             u64::MAX => {
@@ -179,7 +179,7 @@ impl Viewer {
         }
     }
 
-    /// For a timeline that has gone back further than was asked. That earlier state is not shown.
+    /// Runs forward to `generation` after the timeline has gone back to an earlier state, which is not shown.
     pub(super) fn run_again_to(&mut self, generation: u64) {
         self.time_changed();
         self.timeline.go_to(generation);
@@ -231,7 +231,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// It never goes past an edit, so that no drawing is lost to it.
+    /// Goes back to the latest edit, or to the start. It stops at an edit so that a reset never loses a drawing.
     pub(super) fn reset(&mut self) -> Result<()> {
         let generation = self.timeline.origin().generation;
         if generation > self.timeline.first_generation() {

@@ -21,7 +21,7 @@ impl Viewer {
         (self.time_to_next_change().is_zero()).then(|| self.last_change())?
     }
 
-    /// The same with no rest between changes, for a front end that is ending.
+    /// Like `next_change`, but without the pause between changes, for a front end that is shutting down.
     pub fn last_change(&mut self) -> Option<Change> {
         self.timeline.drawings.rest()?;
         self.timeline.record_edit();
@@ -29,13 +29,13 @@ impl Viewer {
         self.timeline.drawings.next_change()
     }
 
-    /// Says how the last change has gone. After a failure it is given again, a little later.
+    /// Reports whether the last change was stored. A change that failed is offered again a little later.
     pub fn stored(&mut self, outcome: Result<(), String>) {
         self.timeline.drawings.stored(outcome);
         self.pace.has_changed = true;
     }
 
-    /// How the storing goes.
+    /// The status of the store of drawings.
     pub fn storage(&self) -> Storage {
         let mut storage = self
             .timeline

@@ -1,4 +1,4 @@
-//! Work that may take long, and so is done beside the viewer, on a copy of its cells.
+//! Work that may take long, and so runs in the background on a copy of the viewer's cells.
 
 use std::ops::ControlFlow;
 
@@ -20,7 +20,7 @@ pub(crate) type Ticket = u64;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Job {
-    /// With the most generations, and what the verdict is about.
+    /// Holds the limit on generations, and what is being analysed.
     Analyze(u64, Subject),
     Export(Export),
     Find {
@@ -30,7 +30,8 @@ pub(super) enum Job {
         needle: Pattern,
         with: Pattern,
     },
-    /// The task's cells go back, and the `rest` stay. Unless it `searches` for any start, they must be objects.
+    /// Moves the task's cells back in time, while `rest` stays as it is. With `searches`, any predecessor will do;
+    /// without it, the cells must be periodic objects.
     Rewind {
         generations: u64,
         rest: Pattern,
@@ -73,7 +74,7 @@ pub(crate) enum Outcome {
 /// What a task gives to the viewer, whose queue waits for it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Finding {
-    /// The box and the placement of each.
+    /// The bounding box and placement of each match.
     Matches(Vec<(Rect, String)>),
     /// The new present, and a notice.
     Replaced(Pattern, String),
@@ -90,7 +91,7 @@ impl Task {
         })
     }
 
-    /// What it does in words, if the viewer must wait for it.
+    /// A description of the task, or `None` if the viewer need not wait for it.
     pub(crate) fn activity(&self) -> Option<&'static str> {
         match self.job {
             Job::Analyze(..) | Job::Export(_) => None,
@@ -153,7 +154,8 @@ impl Task {
     }
 }
 
-/// The marks stay where they are. On their way from `earlier` to `now`, the cells must not touch the `rest`.
+/// Puts the rewound cells `earlier` beside `rest`, and leaves the marks of `now` where they are. Fails if the cells
+/// would touch `rest` on their way from `earlier` to `now`.
 fn beside(
     rest: &Pattern,
     (earlier, now): (Pattern, &Pattern),

@@ -1,11 +1,11 @@
 //! A universe that can also go back.
 //!
-//! Life cannot be run backwards, so going back starts from an earlier state and runs forward. The
-//! *origins* are the states that follow from no other: the start, and each edit. *Shortcuts* are
-//! states on the way from an origin, which only save time.
+//! Life cannot be run backwards, so going back starts from an earlier state and runs forward. The *origins* are the
+//! states that running cannot reproduce: the start, and each edit. *Shortcuts* are states saved during a run from an
+//! origin, only to make going back faster.
 //!
-//! An origin that the user has drawn on belongs to a *drawing*. Edits in the same generation go on with
-//! that drawing, and the first edit in any other begins a new one.
+//! An origin that the user has drawn on belongs to a *drawing*. Further edits in the same generation continue that
+//! drawing, and the first edit in another generation begins a new one.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use crate::quadtree::{Quadtree, Tree};
 use crate::support::clock::Clock;
 use crate::universe::Universe;
 
-/// A shortcut is kept after this much running, or 20 times what keeping the last one took.
+/// The running time between shortcuts. If saving a shortcut is slow, the gap is 20 times as long as the saving took.
 const KEEP_AFTER: Duration = Duration::from_millis(100);
 
 /// A list of states forgets its oldest beyond this length, or this many quadtree nodes.
@@ -62,7 +62,7 @@ pub(super) struct Timeline {
     universe: Universe,
     /// The universe as a pattern, if that has been made since it last changed.
     present: Option<Arc<Pattern>>,
-    /// The board on the unbounded plane. Under a rule with a grid, that is the board.
+    /// The board with infinite edges, if one is marked. Under a rule with a grid, the grid is the board instead.
     window: Option<Rect>,
     /// The generation that the universe is on its way to.
     target: u64,
@@ -137,7 +137,7 @@ impl Timeline {
         self.recorded_drawing()
     }
 
-    /// The same without the latest edit, so that asking costs nothing.
+    /// Like `drawing`, but ignores an edit that is not recorded yet, and so is cheap.
     pub(super) fn recorded_drawing(&self) -> Option<DrawingId> {
         (self.last_origin().drawing).filter(|&id| self.drawings.exists(id))
     }
@@ -147,7 +147,7 @@ impl Timeline {
         self.is_edited
     }
 
-    /// Says what else a pattern that has just been opened is: a board, a drawing, or both.
+    /// Gives a pattern that has just been opened its board and its drawing, if it has them.
     pub(super) fn adopt(&mut self, window: Option<Rect>, drawing: Option<DrawingId>) {
         (self.window, self.origins[0].drawing) = (window, drawing);
         if let Some(drawing) = drawing {
@@ -156,12 +156,13 @@ impl Timeline {
         }
     }
 
-    /// Says that so many generations are likely to be asked for, or with 0 that nobody knows.
+    /// Tells the universe how many generations are likely to be asked for. 0 means that the number is unknown.
     pub(super) fn expect(&mut self, generations: u64) {
         self.universe.announce(generations);
     }
 
-    /// Changes a few cells. A drawing is many such edits, so no pattern is made of each.
+    /// Changes a few cells in place. Drawing makes many such edits, so the universe is not copied to a pattern for
+    /// each.
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Universe) -> Result<()>) -> Result<()> {
         (self.present, self.is_edited) = (None, true);
         self.halt();
@@ -186,8 +187,8 @@ impl Timeline {
         }];
     }
 
-    /// Like [`replace`](Self::replace), for a change of the rule or the board. That begins no drawing, and
-    /// leaves one alone if it would lose cells.
+    /// Like [`replace`](Self::replace), for a change of the rule or the board. Such a change never begins a drawing,
+    /// and it updates the open drawing only if no cells are lost.
     pub(super) fn branch(&mut self, pattern: Pattern, window: Option<Rect>) {
         self.record_edit();
         let cells = |pattern: &Pattern| pattern.sum_over_layers(Tree::population);
@@ -198,7 +199,7 @@ impl Timeline {
         self.mark_origin(drawing);
     }
 
-    /// The same for a change to the latest origin, which becomes the start.
+    /// Like `branch`, for a changed copy of the latest origin. Earlier origins are dropped, so it becomes the start.
     pub(super) fn restart(&mut self, pattern: Pattern, window: Option<Rect>) {
         self.branch(pattern, window);
         self.origins.drain(..self.origins.len() - 1);
@@ -226,7 +227,8 @@ impl Timeline {
         }
     }
 
-    /// Whoever clears the whole plane is starting afresh, so the drawing stays as it was.
+    /// Makes any pending edit an origin, and updates its drawing. An edit that clears the whole plane leaves the
+    /// drawing as it was, since the user is starting afresh.
     pub(super) fn record_edit(&mut self) {
         if std::mem::take(&mut self.is_edited) {
             let present = self.present();
@@ -279,8 +281,8 @@ impl Timeline {
         self.target = target;
     }
 
-    /// Runs towards the target for at most `stride` generations, or until `should_stop` says so. That
-    /// is first asked after a slice of work.
+    /// Runs towards the target for at most `stride` generations, or until `should_stop` returns true. One slice of work
+    /// is always done before `should_stop` is called.
     pub(super) fn work(
         &mut self,
         stride: u64,
@@ -325,8 +327,8 @@ impl Timeline {
         });
         self.until_shortcut = KEEP_AFTER.max(20 * clock.since(started));
 
-        // Like the marks of a ruler, rounder numbers reach further. So the gaps grow with the age, and
-        // going back costs a share of the time that it goes back by.
+        // Thin out old shortcuts: one whose number is divisible by 2^k is kept until 8 * 2^k newer ones have been made.
+        // The gaps grow with age, so going back costs only a fraction of the running time that it undoes.
         (self.shortcuts).retain(|it| number - it.number < 8 << it.number.trailing_zeros());
         forget_oldest(&mut self.shortcuts, |it| &it.state);
     }

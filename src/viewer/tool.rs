@@ -10,7 +10,7 @@ use crate::rule::Rule;
 pub(super) struct Tool {
     /// The state that the pencil draws.
     pub(super) pencil: u8,
-    /// The cell at which the pointer last began or drew, and the state that a stroke gives cells.
+    /// The cell where the pointer last pressed, drew or dragged. `drawn_state` is the state that a stroke gives cells.
     pub(super) anchor: Point,
     pub(super) drawn_state: u8,
     pub(super) held: Held,
@@ -26,8 +26,8 @@ pub(super) enum Held {
 #[derive(Clone)]
 pub(super) struct Selection {
     pub(super) area: Rect,
-    /// Cells that were moved or turned *float*: they are on the plane, but the selection still knows them
-    /// from the cells that they have come to lie among, and only they move again.
+    /// Cells that were moved or turned *float*: they are on the plane, but the selection keeps them apart from the
+    /// other cells in its area, so that the next move or turn takes only them.
     pub(super) floating: Option<Box<Split>>,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Split {
 /// Cells above the plane, which change nothing until they are put down.
 #[derive(Clone)]
 pub(super) struct Preview {
-    /// With the top-left of `frame` at 0,0.
+    /// The cells, positioned so that the top-left corner of `frame` is at 0,0.
     pub(super) cells: Pattern,
     /// Where it lies on the plane, with its dead margins.
     pub(super) frame: Rect,
@@ -50,9 +50,9 @@ pub(super) struct Preview {
 
 #[derive(Clone)]
 pub(super) enum Source {
-    /// With the rule that it brings to an empty plane.
+    /// Pasted cells. `rule` is the rule that they bring if they are put down on an empty plane.
     Pasted { is_array: bool, rule: Option<Rule> },
-    /// From this `area` of the plane, which leaves the `rest`.
+    /// Cells lifted from `area` of the plane. `rest` holds the cells that stay behind.
     Lifted {
         area: Rect,
         rest: Pattern,
@@ -117,7 +117,7 @@ impl Tool {
         }
     }
 
-    /// Cells that were lifted go back, and are selected as before.
+    /// Drops what is held. Cells that were lifted go back, and are selected as before.
     pub(super) fn cancel(&mut self) {
         self.hold(match self.preview().map(|preview| &preview.source) {
             Some(Source::Lifted { selection, .. }) => selection.clone(),

@@ -4,11 +4,11 @@ use crate::geometry::Rect;
 use crate::support::engine_name::Engine;
 use crate::universe::Universe;
 
-/// Up to this many generations are run one by one, so that the trails have no gaps. Of a longer leap
-/// they hold only the generations that are shown.
+/// A leap of up to this many generations is run one generation at a time, so that the trails have no gaps. In a longer
+/// leap, only the generations that are shown leave trails.
 const LONGEST_EXACT_LEAP: u64 = 1 << 12;
 
-/// Of a pattern with more cells, only those on the screen leave trails, and only if they are fewer.
+/// If a pattern has more cells than this, only its visible cells leave trails. If those are too many as well, none do.
 const MOST_CELLS: u128 = 1 << 22;
 
 /// Trails that outgrow this many bytes begin anew.
@@ -16,7 +16,7 @@ const MEMORY: u64 = 256 << 20;
 
 pub(super) struct Trails {
     pub(super) cells: Universe,
-    /// The generation up to which the present leap is too long to run one by one.
+    /// The target of the latest leap that was too long to run one generation at a time.
     leaping_to: u64,
 }
 

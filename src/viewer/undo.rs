@@ -30,9 +30,9 @@ struct State {
 pub(super) struct UndoStack {
     undo: Vec<State>,
     redo: Vec<State>,
-    /// The action that is still open to more of its kind.
+    /// The latest action. More drawing joins a `Stroke` in the same undo, and more running joins a `Travel`.
     last_action: Option<Action>,
-    /// Counts all actions, undos and redos.
+    /// Counts edits, undos and redos.
     changes: u64,
 }
 
@@ -49,7 +49,7 @@ impl UndoStack {
         (self.undo, self.redo, self.last_action) = Default::default();
     }
 
-    /// For an action that goes on.
+    /// Counts an edit that extends the latest action, such as one more cell of a stroke.
     pub(super) fn count_change(&mut self) {
         self.changes += 1;
     }
@@ -72,7 +72,7 @@ impl Viewer {
         }
     }
 
-    /// Call it just before an action that is sure to succeed.
+    /// Pushes the present state on the undo stack. Call it just before an action that is sure to succeed.
     pub(super) fn remember(&mut self, action: Action) {
         let state = self.state(action == Action::Replacement);
         let history = &mut self.undo_stack;
@@ -100,7 +100,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// The same for another rule or another board, which makes no drawing.
+    /// Like `change_to`, for a change of the rule or the board, which begins no drawing.
     pub(super) fn change_setting(
         &mut self,
         pattern: Pattern,
@@ -116,7 +116,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// A preview is taken back first.
+    /// Undoes the latest action. If there is a preview, it only cancels the preview.
     pub(super) fn undo(&mut self) {
         if self.has_preview() {
             self.tool.cancel();

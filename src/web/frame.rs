@@ -60,8 +60,8 @@ pub(super) fn message(frame: &Frame, seen: u64, edits: u64) -> Vec<u8> {
     encode(&json!({"frame": status}), &[&packed, &frame.fates])
 }
 
-/// A browser takes about 50 MB a second, and a screen has 2 million dots. So they go in *groups* of 8:
-/// first a bit for each group, set if any of its dots is not 0, and then only those groups. A dot
+/// Packs the shades, because a browser receives only about 50 MB a second and a screen has 2 million dots. Dots go in
+/// *groups* of 8: first comes a bit for each group, set if any of its dots is not 0, and then only those groups. A dot
 /// takes *depth* bits, the fewest of 1, 2, 4 and 8 that hold every shade. Low bits come first.
 pub(super) fn pack(shades: &[u8]) -> (usize, Vec<u8>) {
     let bits = shades.iter().fold(1, |all, shade| all | shade).ilog2() + 1;

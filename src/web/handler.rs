@@ -14,10 +14,10 @@ use crate::support::hash::HashMap;
 use crate::support::text::grouped;
 use crate::viewer::{Answer, Command, Event, Header, Screen, Ticket, Viewer};
 
-/// The frames that may be on their way. With more, a slow page would show the past.
+/// The most frames that may be sent but not yet drawn. With more, a slow page would lag behind the viewer.
 const FRAMES_IN_FLIGHT: u32 = 2;
 
-/// What the carrier of the messages must do.
+/// What the server or worker that carries the messages must do.
 #[derive(Debug)]
 pub enum Output {
     /// Pass this to the page.
@@ -26,8 +26,8 @@ pub enum Output {
     Start(Errand),
     /// Stop the errand of this ticket.
     Stop(u64),
-    /// [Answer](Handler::reply) this request with the record of a key, or without one with the first line
-    /// of each record.
+    /// Read the record with this key from the store, or without a key the first line of every record, and
+    /// [answer](Handler::reply) the request of this number.
     Read(u64, Option<String>),
 }
 
@@ -35,7 +35,7 @@ pub enum Output {
 #[derive(Debug)]
 pub struct Handler {
     viewer: Viewer,
-    /// The page that is connected, and its last request that has been taken in.
+    /// The id of the connected page. `seen` is the number of its latest request that has been received.
     page: String,
     seen: u64,
     /// The requests of that page which the viewer has yet to answer, and its latest errands.
@@ -60,7 +60,7 @@ impl Handler {
         }
     }
 
-    /// With a gun running, for those who have named no pattern. `seed` is as for [`Viewer::new`].
+    /// A handler that shows a running glider gun, for a user who named no pattern. `seed` is as for [`Viewer::new`].
     ///
     /// # Errors
     ///
@@ -82,7 +82,7 @@ impl Handler {
         reply(request, bytes.map(|bytes| (Value::Null, bytes)))
     }
 
-    /// Carries out a message of the page. Whatever its bytes are, it gets a reply at worst.
+    /// Carries out a message from the page. A malformed message causes nothing worse than an error reply.
     pub fn receive(&mut self, message: &[u8]) -> Vec<Output> {
         let (number, request) = decode(message);
         let mut outputs = Vec::new();
@@ -155,7 +155,8 @@ impl Handler {
         Ok(Some((value, Vec::new())))
     }
 
-    /// After a lost connection the page sends again all that has had no reply. No edit is made twice.
+    /// After a lost connection, the page resends every request that had no reply. A request that was already received
+    /// is not carried out again unless it only reads, so no edit is made twice.
     fn command(&mut self, number: u64, command: Command) -> Result<Option<Reply>> {
         use Command::{Analyze, Copy, Cut, Describe, Export, Link};
         let only_reads = matches!(
@@ -204,7 +205,7 @@ impl Handler {
         }
     }
 
-    /// How long nothing needs doing, unless a message comes.
+    /// How long the caller may wait for a message before the handler has work to do.
     pub fn idle_time(&self) -> Duration {
         match self.is_frame_due() {
             true => Duration::ZERO,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::viewer::{Command, Pixel};
 
-/// The bytes of a file, the clipboard or a record follow the commands that take one.
+/// A request from the page. If a command takes a file, pasted text or a record, those bytes follow its JSON.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
 pub(super) enum Request {
@@ -19,7 +19,7 @@ pub(super) enum Request {
     },
     /// A frame is on the screen, so another may be sent.
     Drawn,
-    /// The pattern's name, author and comments.
+    /// The pattern's author and comments.
     Notes,
     /// The populations of the run so far, as CSV.
     Curve,
@@ -43,7 +43,7 @@ pub(super) enum Request {
     Command(Command),
 }
 
-/// The line, or null if that is no JSON, and the bytes.
+/// Splits a message into its first line as JSON (null if it does not parse) and the bytes after that line.
 pub(super) fn split(message: &[u8]) -> (Value, &[u8]) {
     let mut parts = message.splitn(2, |&byte| byte == b'\n');
     let line = serde_json::from_slice(parts.next().unwrap_or_default());

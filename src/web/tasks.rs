@@ -20,7 +20,7 @@ pub struct Errand {
 pub enum Return {
     /// A message for the page that has asked.
     ToPage(Vec<u8>),
-    /// For [`Handler::finish`](super::Handler::finish), whichever page is there by now.
+    /// A result for [`Handler::finish`](super::Handler::finish). It applies even if another page has connected since.
     ToHandler(Vec<u8>),
 }
 
@@ -40,11 +40,11 @@ impl Errand {
         self.task.activity().is_some()
     }
 
-    /// The task for a worker that shares no memory.
+    /// Serialises the errand, for a worker that shares no memory with the viewer.
     ///
     /// # Errors
     ///
-    /// Its result, if the cells are too many for a file.
+    /// If the cells are too many for a file. The error is the failed errand's result, ready to pass on.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Return> {
         serde_json::to_vec(self).map_err(|error| self.failure(&error.to_string()))
     }
@@ -53,12 +53,12 @@ impl Errand {
     ///
     /// # Errors
     ///
-    /// If the bytes are not from there.
+    /// If the bytes did not come from `to_bytes`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         serde_json::from_slice(bytes).map_err(|error| Error::invalid(error.to_string()))
     }
 
-    /// Does the work until `is_stopped`.
+    /// Runs the task, and gives up early if `is_stopped` returns true.
     pub fn run(&self, is_stopped: impl Fn() -> bool) -> Return {
         let answer = match self.task.work(is_stopped) {
             Ok(Outcome::Finding(finding)) => match serde_json::to_vec(&Ok::<_, ()>(finding)) {

@@ -18,7 +18,7 @@ fn lines(outputs: Vec<Output>) -> Vec<Value> {
     outputs.into_iter().filter_map(sent).collect()
 }
 
-/// With the reply, if there is one.
+/// Sends a request, runs any errand that it starts, and returns the reply, or null if there is none.
 fn send(handler: &mut Handler, request: Value) -> Value {
     match handler.receive(&encode(&request, &[])).pop() {
         Some(Output::Send(message)) => line(&message),

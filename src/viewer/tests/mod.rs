@@ -87,7 +87,7 @@ impl Store {
         }
     }
 
-    /// By generation and population.
+    /// The stored patterns, sorted by generation and population.
     fn patterns(&self) -> Vec<Pattern> {
         let read = |record: &Vec<u8>| {
             super::record::Content::read(record)
@@ -138,7 +138,7 @@ impl Viewer {
         }
     }
 
-    /// The same for a command that must succeed.
+    /// Like `attempt`, for a command that must succeed.
     fn act(&mut self, command: Command) {
         self.attempt(command).unwrap();
     }

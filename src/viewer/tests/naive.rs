@@ -110,7 +110,7 @@ pub struct State {
     /// From the first generation that is known to the present, each with the drawing that was made in it.
     pub past: Vec<(Generation, Option<usize>)>,
     pub first: usize,
-    /// The generations that follow from no other.
+    /// The generations of the start and of each edit.
     pub origins: Vec<usize>,
     pub window: Option<Sides>,
     pub selection: Option<Selection>,
@@ -122,7 +122,7 @@ pub struct Model {
     pub undo: Vec<State>,
     redo: Vec<State>,
     is_travelling: bool,
-    /// Each with its generation.
+    /// The stored drawings, each with its generation.
     pub drawings: Vec<(usize, Generation)>,
 }
 
@@ -202,7 +202,7 @@ impl Model {
         self.stop_floating();
     }
 
-    /// A change of rule or board keeps a drawing only if it keeps all that is in it.
+    /// After a change of rule or board, the present stays part of its drawing only if no cell or mark is lost.
     pub fn branch(&mut self, cells: Generation, window: Option<Sides>) {
         let weight = |it: &Generation| {
             it.states

@@ -3,7 +3,7 @@
 export const IS_EMBEDDED = /[#&]embed(&|$)/.test(location.hash);
 
 /**
- * Adds to what this entry of the history remembers over a reload.
+ * Stores `notes` in the browser's current history entry, where they survive a reload.
  * @param {object} notes
  * @param {string} [link] A new fragment.
  */
@@ -11,7 +11,7 @@ export function noteInHistory(notes, link) {
   history.replaceState({ ...history.state, ...notes }, "", link && `#${link}`);
 }
 
-/** Whether the fragment has yet to be opened. After a reload, the edits made since then count. */
+/** Whether the fragment has yet to be opened. A reload does not open it again, so that later edits are kept. */
 export function isLinkNew() {
   return location.hash.length > 1 && (IS_EMBEDDED || !history.state?.isOpened);
 }

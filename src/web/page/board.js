@@ -61,7 +61,7 @@ export function start() {
     tell({ do: "setEdges", edges: /** @type {HTMLInputElement} */ (target).value });
   });
   byId("fates").addEventListener("change", () => tell({ do: "fates" }));
-  // After a click of the mouse, the keys are for the plane again.
+  // After a mouse click, give the keyboard focus back to the plane.
   byId("board-panel").addEventListener("pointerup", ({ target }) => {
     if (target instanceof Element && target.closest("label")) setTimeout(() => canvas.focus());
   });

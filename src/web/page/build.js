@@ -49,7 +49,7 @@ export function start() {
     tell({ do: "pencil", state: Number(target.value) });
     choose("draw");
   });
-  // After a click of the mouse, the keys are for the plane again.
+  // After a mouse click, give the keyboard focus back to the plane.
   byId("marks").addEventListener("pointerup", () => setTimeout(() => canvas.focus()));
   onSubmit("find-form", () => command({ do: "find", needle: typed("needle") }));
   onSubmit("replace-form", () => command({ do: "replace", needle: typed("needle"), with: typed("replacement") }));

@@ -8,16 +8,16 @@ import { frame, pending, redraw, tell, watch } from "./viewer.js";
 
 /** @import { Area, Frame, Pixel, Status } from "./messages.js" */
 
-/** A fate is the number of live neighbours, plus these if the cell lives now, and next. */
+/** A fate is a cell's count of live neighbours, plus LIVES_NOW if it is alive and LIVES_NEXT if it will be. */
 const LIVES_NOW = 32;
 const LIVES_NEXT = 16;
 
-/** From these many pixels along a dot, its edges are sharp, it has a grid, and a board shows its zeros. */
+/** The sizes of a dot, in pixels, from which its edges are sharp, grid lines show, and a board shows counts of 0. */
 const SHARP_SCALE = 3;
 const GRID_SCALE = 6;
 const ZEROS_SCALE = 24;
 
-/** From this share of the screen on, small dots are so many that they need no halo. */
+/** Once small dots fill this share of the screen, they are easy to see and get no halo. */
 const CROWDED = 0.4;
 
 export const canvas = byId("cells", HTMLCanvasElement);
@@ -25,7 +25,7 @@ const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d",
 
 /** @type {Frame | null} */
 let painted = null;
-/** The share of that frame that has anything in it. */
+/** The share of the painted frame that is not empty. */
 let crowding = 0;
 
 /** What the pointer and the keys want marked. */
@@ -39,7 +39,7 @@ export function middle() {
 }
 
 /**
- * Where something that has this area in the frame is now, after the commands that are pending.
+ * Where an area of the frame will be on the screen once the pending pans and zooms are applied.
  * @param {Area} area
  * @returns {Area}
  */
@@ -72,8 +72,8 @@ function snap(at) {
 }
 
 /**
- * A lone dot of one pixel would be dust, so each is also drawn to its four sides.
- * @param {Area} area The dots'.
+ * A lone dot of one pixel is hard to see, so each dot is also drawn shifted to its four sides.
+ * @param {Area} area The area that the dots cover.
  * @param {number} size
  */
 function drawHalos({ x, y, width, height }, size) {
@@ -88,7 +88,7 @@ function drawHalos({ x, y, width, height }, size) {
 }
 
 /**
- * @param {Area} area The dots'.
+ * @param {Area} area The area that the dots cover.
  * @param {number} size
  */
 function drawGrid(area, size) {
@@ -103,7 +103,7 @@ function drawGrid(area, size) {
 
 /**
  * @param {Frame} frame
- * @param {Area} area The dots'.
+ * @param {Area} area The area that the dots cover.
  * @param {number} size
  */
 function drawFates({ status, bytes }, area, size) {
@@ -161,9 +161,9 @@ function drawBoard({ board, edges, border, generation }) {
   context.globalAlpha = 1;
   outline(board.area, colours.faint, edges === "dead" ? [] : edges === "infinite" ? [8, 6] : [2, 3]);
 
-  // Only its panel says what the rings are.
+  // Draw the rings only while the board's panel is visible, since only the panel explains them.
   if (!byId("board-panel").offsetParent) return;
-  // A ring marks each cell that the border changes. It is dashed but in the generation in which that happens.
+  // A ring marks each cell that the border changes. It is solid in the generation of the change, otherwise dashed.
   context.strokeStyle = colours.warning;
   context.setLineDash(border?.generation === generation ? [] : [4, 4]);
   for (const cell of border?.cells ?? []) {
@@ -191,7 +191,7 @@ function drawMarks({ selection, preview, centre, matches }) {
 }
 
 /**
- * @param {Area} area The dots'.
+ * @param {Area} area The area that the dots cover.
  * @param {number} size
  */
 function drawPendingStrokes(area, size) {

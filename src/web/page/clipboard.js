@@ -50,7 +50,7 @@ async function copyByItem(blob) {
  */
 export async function writeClipboard(text, notice) {
   const blob = text.then((part) => new Blob([part], { type: "text/plain" }));
-  // Safari takes a write only while the key is being handled, so it is begun before the text is there.
+  // Safari allows a write only while it handles the key press, so the write starts before the text has arrived.
   const [made, written] = await Promise.allSettled([blob, copyByItem(blob)]);
   if (made.status === "rejected") return notify(made.reason);
   if (written.status === "fulfilled") return notify(notice);

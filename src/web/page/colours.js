@@ -17,7 +17,7 @@ export function readColours() {
   /** @type {(name: string, at: number) => number} */
   const channel = (name, at) => Number.parseInt(colour(name).slice(at, at + 2), 16);
 
-  /** By shade, a pixel of an ImageData. Dead cells are clear. */
+  /** The ImageData pixel for each shade. Dead cells are transparent. */
   const palette = new Uint32Array(SHADES + STATES.length);
   /** @type {(shade: number, name: string, share: number) => void} */
   const mix = (shade, name, share) => {

@@ -6,8 +6,8 @@ import { byId, setText, show } from "./dom.js";
 export const IS_PUBLIC = false;
 
 /**
- * The user's settings, as a query string. They are a cookie, since other storage goes by the port, and that differs
- * from one start to the next.
+ * The user's settings, as a query string. They are kept in a cookie because other browser storage is tied to the port,
+ * which changes each time the server starts.
  */
 export const settings = {
   read: () => document.cookie.match(/(?:^|; )lifeplane=([^;]*)/)?.[1] ?? "",

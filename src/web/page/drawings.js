@@ -10,7 +10,7 @@ import { ask, command, frame, watch } from "./viewer.js";
 
 const list = byId("drawing-list");
 
-/** What the list depends on, as it was when that was read. */
+/** The store's change count and the open drawing's key in the last frame. The list is read again when they change. */
 let listed = "";
 
 /** @param {string} key */
@@ -19,7 +19,7 @@ async function recordOf(key) {
 }
 
 /**
- * Whatever comes of it, the list is read again: another tab may have changed it.
+ * Reads the list again whether `act` succeeds or fails, since another tab may have changed the drawings.
  * @param {Promise<unknown>} act
  */
 function attempt(act) {
@@ -77,7 +77,7 @@ async function refresh() {
   }
 }
 
-/** A question that the user is answering stays. */
+/** Refreshes the list, unless the user is in the middle of renaming or deleting a drawing. */
 function refreshIfFree() {
   if (current === "drawings" && !list.querySelector("[type=submit]")) refresh();
 }

@@ -1,4 +1,4 @@
-// The four rules at work, and the things to try. keys.js adds the list of keys.
+// The help panel: animations of Life's four rules, and things to try. keys.js adds the list of keys.
 
 import { all, svg } from "./dom.js";
 import { returnToPlane } from "./panels.js";

@@ -14,7 +14,8 @@ import { frame, hasPreview, redraw, tell } from "./viewer.js";
 /** @import { Action } from "./actions.js" */
 
 /**
- * Under each heading: what keys do, and their actions. Keys without one are handled further down.
+ * The rows under each heading of the help: a description, and each key's action. Keys whose action is null are handled
+ * in `meaningOf`.
  * @type {Record<string, [string, Record<string, Action | null>][]>}
  */
 const KEYS = {
@@ -77,7 +78,7 @@ const LONG_NUDGE = 10;
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 
-/** Whether the cursor draws out a selection. */
+/** Whether moving the keyboard cursor extends a selection. */
 let isSelecting = false;
 
 /** The signs that share a key with a letter on some keyboards: without Shift, and with it. @type {Record<string, string>} */
@@ -92,7 +93,7 @@ const SIGNS = {
 };
 
 /**
- * A letter of another alphabet stands for what an English keyboard has in its place.
+ * Maps a letter of a non-Latin alphabet to the character on the same key of an English keyboard.
  * @param {KeyboardEvent} event
  */
 function inLatin({ key, code, shiftKey }) {
@@ -101,7 +102,8 @@ function inLatin({ key, code, shiftKey }) {
 }
 
 /**
- * As in `KEYS`. A sign says by itself whether Shift is down, and some keyboards need AltGr for it.
+ * The key's name as written in `KEYS`. For a sign such as "?", the name leaves out Shift, which the sign implies, and
+ * AltGr, which some keyboards need to type it.
  * @param {KeyboardEvent} event
  */
 function nameOf(event) {
@@ -109,7 +111,7 @@ function nameOf(event) {
   const isSign = key.length === 1 && !/[a-z ]/i.test(key);
   const hasControl = (ctrlKey || metaKey) && !(altKey && isSign);
   const base = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
-  // Alt and a digit is the browser's, to change the tab.
+  // Alt with a digit switches the browser's tabs, so it must not count as the plain digit.
   const hasAlt = altKey && (!isSign || /\d/.test(key));
   return [hasControl && "Ctrl", hasAlt && "Alt", shiftKey && !isSign && "Shift", base].filter(Boolean).join("+");
 }
@@ -162,7 +164,7 @@ function meaningOf(event) {
   if (name === "Escape") return cancel;
   if (takesText(target) || target.matches("select")) return null;
   if (["Enter", "Space"].includes(name) && target.matches("button, input[type=checkbox]")) return null;
-  // The paste event has the clipboard without asking for leave.
+  // Leave Ctrl+V to the browser, since its paste event can read the clipboard without asking for permission.
   if (name === "Ctrl+V" || (name === "Ctrl+C" && getSelection()?.toString())) return null;
   if (name === "Enter" && hasPreview()) return ACTIONS.putDown;
   const direction = ARROWS[name.replace(/^Shift\+/, "")];
@@ -208,7 +210,7 @@ export function start() {
     event.preventDefault();
     act();
   });
-  // Tab has come here: the cursor shows where the focus is.
+  // When Tab moves the focus to the canvas, show the cursor so that the focus is visible.
   canvas.addEventListener("keyup", ({ key }) => key === "Tab" && showCursor());
   canvas.addEventListener("blur", () => {
     marks.hasCursor = false;

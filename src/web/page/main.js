@@ -27,7 +27,7 @@ import * as viewer from "./viewer.js";
 
 for (const element of all("[data-icon]")) setIcon(element, element.dataset.icon ?? "");
 
-// After a click of the mouse on any button, Enter and Space are for the plane again.
+// After a mouse click on a button, focus the plane, so that Enter and Space do not press the button again.
 addEventListener(
   "click",
   ({ detail, target }) => detail > 0 && target instanceof Element && target.closest("button") && canvas.canvas.focus(),
@@ -47,5 +47,5 @@ addEventListener("pointerdown", ({ target }) => {
 
 const sections = [forms, patterns, drawings, board, build, analysis, plot, save, share, help];
 for (const part of [look, canvas, status, speed, pointer, keys, files, clipboard, ...sections, viewer]) part.start();
-// In a frame, the focus would scroll the page around it.
+// Closing the panels focuses the plane, which in an iframe would scroll the surrounding page.
 if (!IS_EMBEDDED) panels.close();

@@ -13,10 +13,10 @@
 
 /**
  * @typedef {object} Status
- * @property {number} seen The last request that the frame takes in.
+ * @property {number} seen The number of the last request that the engine received before this frame.
  * @property {number} edits Changes with each edit.
  * @property {{area: Area, columns: number, count: number, depth: number}} dots
- * @property {number} scale The pixels along a cell.
+ * @property {number} scale The side of a cell, in pixels.
  * @property {{x: string, y: string, area: Area}} centre
  * @property {Marked | null} selection
  * @property {Marked | null} preview
@@ -28,9 +28,9 @@
  * @property {string | null} target The generation that a step is on its way to.
  * @property {[number, number][]} curve Generations, counted from the present, and their populations.
  * @property {string | null} name
- * @property {string} rule With its grid.
- * @property {boolean} isLife On any grid.
- * @property {string} ruleName The same with the rule's name, if it has one.
+ * @property {string} rule The rule, with its grid.
+ * @property {boolean} isLife Whether the rule is Life, on any grid.
+ * @property {string} ruleName Like `rule`, but by its name if it has one.
  * @property {string} speed
  * @property {number} speedPower Each step runs two to the power of this many generations.
  * @property {number | null} bearing If the screen is empty, the direction to the pattern in degrees.
@@ -38,16 +38,16 @@
  * @property {boolean} following
  * @property {{count: string, first: {placement: string, x: string, y: string}[], areas: Area[]} | null} matches
  * @property {boolean} history Whether the states of LifeHistory are kept.
- * @property {number} pencil The state that it draws.
+ * @property {number} pencil The state that the pencil draws.
  * @property {boolean} trails
- * @property {boolean} fates Whether they are wanted.
+ * @property {boolean} fates Whether the user has turned fates on.
  * @property {number} fateCount 0 while cells are too small.
  * @property {boolean} arrayPasted
  * @property {boolean} canGoBack
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {number} waiting How many commands wait for a step or a task.
- * @property {string | null} task What the task that they wait for does.
+ * @property {string | null} task A description of the task that is holding up the commands.
  * @property {{changes: number, isBehind: boolean, fault: string | null, key: string | null}} storage Of the drawings.
  */
 
@@ -66,7 +66,7 @@
  */
 
 /**
- * How messages travel.
+ * The callbacks by which a connection reports to the page.
  * @typedef {object} Listener
  * @property {(send: (message: Uint8Array<ArrayBuffer>) => void) => void} opened
  * @property {(message: Uint8Array<ArrayBuffer>) => void} received

@@ -6,7 +6,10 @@ import { ask, frame, redraw } from "./viewer.js";
 
 /** @import { Area, Pixel } from "./messages.js" */
 
-/** In milliseconds: how long the pointer must rest, and how often it asks again, since cells move. */
+/**
+ * In milliseconds: how long the pointer must rest before a name is asked for, and how often to ask again as the cells
+ * move.
+ */
 const RESTING_TIME = 120;
 const REPEAT_TIME = 400;
 const GAP = 8;
@@ -17,7 +20,7 @@ let timer = 0;
 function label(object) {
   const element = byId("object-name");
   if (element.hidden && !object) return;
-  // A box would lag behind a ship.
+  // Draw no outline while the pattern runs, since it would lag behind a ship.
   [element.hidden, marks.object] = [!object, frame?.status.running ? null : (object?.area ?? null)];
   redraw();
   if (!object) return;
@@ -43,7 +46,7 @@ function askAfter(at, delay) {
   timer = own;
 }
 
-/** @param {Pixel} [at] Without it, nothing is pointed at. */
+/** @param {Pixel} [at] If omitted, the label is hidden. */
 export function pointAt(at) {
   clearTimeout(timer);
   timer = 0;

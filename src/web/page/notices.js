@@ -3,13 +3,14 @@
 import { all, byId, make } from "./dom.js";
 import { setIcon } from "./icons.js";
 
-/** How long a notice stays, in milliseconds: this, and more for each character. */
+/** A notice stays for READING_TIME milliseconds, plus TIME_PER_CHARACTER for each character. */
 const READING_TIME = 2500;
 const TIME_PER_CHARACTER = 60;
 const MOST_NOTICES = 3;
 
 /**
- * The engine's messages begin in lower case, put what was typed between backticks, and may end with an excerpt that points at the place.
+ * Formats a message from the engine for display. Such messages begin in lower case, put what was typed between
+ * backticks, and may end with an excerpt that points at the fault.
  * @param {unknown} message
  * @returns {(Node | string)[]}
  */
@@ -21,7 +22,7 @@ export function worded(message) {
 }
 
 /**
- * An error stays twice as long.
+ * Shows a notice above the plane. An error stays twice as long as other notices.
  * @param {unknown} message
  */
 export function notify(message) {
@@ -38,26 +39,26 @@ export function notify(message) {
   setTimeout(() => notice.remove(), isError ? 2 * time : time);
 }
 
-/** For when the next try has succeeded. */
+/** Removes the error notices, once a later attempt has succeeded. */
 export function dismissErrors() {
   for (const notice of all(".notice.failure")) notice.remove();
 }
 
 /**
  * @param {HTMLElement} form
- * @param {unknown} [error] Without one, the last is taken away.
+ * @param {unknown} [error] If omitted, the form's error is cleared.
  */
 export function showError(form, error) {
   form.querySelector(".error")?.replaceChildren(...(error ? worded(error) : []));
 }
 
-/** An error in a form is about what stood there when it was sent. */
+/** Clears the errors in all forms, since each applies only to the input that was last submitted. */
 export function clearFormErrors() {
   for (const error of all("form .error")) error.replaceChildren();
 }
 
 /**
- * @param {string} id The form's.
+ * @param {string} id The form's id.
  * @param {() => Promise<unknown>} act
  */
 export function onSubmit(id, act) {

@@ -19,7 +19,7 @@ export function onOpen(name, prepare) {
   openers.set(name, prepare);
 }
 
-/** Whether a panel takes room that the pattern needs. style/phone.css has the same width. */
+/** Whether the screen is so narrow that a panel takes room from the pattern. style/phone.css has the same width. */
 export function isNarrow() {
   return matchMedia("(max-width: 640px)").matches;
 }
@@ -47,13 +47,13 @@ export function display(name) {
 }
 
 /**
- * Also moves the focus there. On a touch screen no field gets it, since the keyboard would hide the plane.
+ * Shows a section and focuses it. On a touch screen no field is focused, since the keyboard would hide the plane.
  * @param {string} name
  */
 export function open(name) {
   display(name);
   const [field] = matchMedia("(hover: hover)").matches ? all(`#${name}-panel [data-focus]`) : [];
-  // Only a section that has the focus is scrolled by the keys.
+  // The keys scroll a section only if it has the focus.
   const section = Object.assign(byId(`${name}-panel`), { tabIndex: -1 });
   (field ?? section).focus();
   if (field instanceof HTMLInputElement) field.select();
@@ -70,7 +70,7 @@ export function toggle(name) {
   else open(name);
 }
 
-/** After a choice in the panel: on a phone it gives way to the plane. */
+/** Focuses the plane after a choice in the panel. On a phone it also closes the panel. */
 export function returnToPlane() {
   if (isNarrow()) close();
   canvas.focus();

@@ -23,7 +23,7 @@ const isChecked = (/** @type {string} */ id) => byId(id, HTMLInputElement).check
 let points = [];
 /** Where the pointer is across the plot, while it is there. @type {number | undefined} */
 let pointer;
-/** What the points were last asked for, and whether another reading must wait. */
+/** The state for which the points were last fetched, and whether it is too soon to fetch them again. */
 let [plotted, isResting] = ["", false];
 
 /**
@@ -60,7 +60,7 @@ function draw() {
   if (!last) return;
   const { width, height } = plot.getBoundingClientRect();
   const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
-  // A short stretch of late generations would get labels that all look alike.
+  // A short stretch of late generations would get labels that all look alike, so count from its start.
   const origin = first.generation > 1000n * (last.generation - first.generation + 1n) ? first.generation : 0n;
   const times = points.map((point) => Number(point.generation - origin));
   const sizes = points.map((point) => Number(point.population));

@@ -13,15 +13,18 @@ import { frame, hasPreview, redraw, tell } from "./viewer.js";
 /** A pointer that moves less than this many pixels has clicked. */
 const CLICK_DISTANCE = 5;
 
-/** In milliseconds. A finger waits so long for a second one, and one that comes later still takes a young stroke back. */
+/**
+ * In milliseconds. A touch waits PINCH_TIME for a second finger before it drags. A second finger within SLOW_PINCH_TIME
+ * still makes a pinch, and takes back the stroke that the first has drawn.
+ */
 const PINCH_TIME = 90;
 const SLOW_PINCH_TIME = 1000;
 
-/** In milliseconds: the longest gap in a double click, and how long the mouse must stay to have rested. */
+/** In milliseconds: the longest gap in a double click, and how long the mouse must stay still to count as resting. */
 const DOUBLE_CLICK_TIME = 500;
 const RESTING_TIME = 250;
 
-/** The zoom for each pixel that the wheel scrolls, and for each of a pinch on a touchpad. */
+/** The zoom per pixel of scrolling, for a mouse wheel and for a pinch on a touchpad. */
 const WHEEL_ZOOM = 1 / 320;
 const TOUCHPAD_ZOOM = 1 / 80;
 const PIXELS_PER_LINE = 33;
@@ -35,11 +38,14 @@ export let hover;
 /** Whether a preview goes with the mouse, with no button held. */
 let isCarrying = false;
 
-/** Where the mouse has last rested with it, and when it last moved. @type {Pixel | undefined} */
+/** Where the mouse last rested with the preview, and when it last moved. @type {Pixel | undefined} */
 let restedAt;
 let movedAt = 0;
 
-/** An embedded viewer lets the page around it scroll, but from a click on its plane until the mouse leaves that. */
+/**
+ * Whether the wheel zooms. In an embedded viewer it scrolls the surrounding page instead, except from a click on the
+ * plane until the mouse leaves the plane.
+ */
 let takesWheel = !IS_EMBEDDED;
 
 /** The last press anywhere on the page, unless it drew. @type {PointerEvent | undefined} */
@@ -77,7 +83,7 @@ function showCursor() {
   canvas.dataset.cursor = hasPreview() || isOnSelection(hover) ? "move" : tool;
 }
 
-/** A pan ends the following, so neither a click that slips nor a pinch must make one. */
+/** Panning stops the view from following the pattern, so while it follows, a slipped click or a pinch must not pan. */
 function isMeantToPan() {
   return !frame?.status.following || (press !== null && !press.isClick);
 }
@@ -100,7 +106,7 @@ function beginDrag(at, event) {
   const isMouse = event.pointerType === "mouse";
   if (event.button !== 0 || IS_EMBEDDED) return PANNING;
   if (hasPreview() || (isOnSelection(at) && !event.shiftKey)) {
-    // A finger hides what it places, so its paste waits for the button.
+    // A finger hides the cells that it drags, so its preview stays up until the user presses the button for that.
     const waits = !isMouse && hasPreview();
     tell({ do: isCarrying && isMouse && hasPreview() ? "dragTo" : "grab", at });
     const end = () => (waits ? press?.isClick && tell({ do: "centreOn", at }) : tell({ do: "putDown" }));
@@ -112,14 +118,15 @@ function beginDrag(at, event) {
   }
   if (tool === "hand") return { ...PANNING, end: () => press?.isClick && pointAt(at) };
   if (isSecondClick(event)) return { move: () => {} };
-  // A stroke is for the cells that are shown, and does not wait for a step.
+  // Pause first, so that the stroke lands on the cells that are shown and does not wait for a step.
   tell({ do: "pause" });
   tell({ do: "draw", at, alive: tool === "erase" ? false : undefined });
   return { move: sending("drawTo"), isStroke: true };
 }
 
 /**
- * The first click has put a preview down, or hit a button that has gone since. The second must not draw.
+ * Whether this is the second half of a double click, which must not draw. The first click may have put a preview down,
+ * or hit a button that has since disappeared.
  * @param {PointerEvent} event
  */
 function isSecondClick(event) {
@@ -219,12 +226,12 @@ export function start() {
   canvas.addEventListener("pointercancel", up);
   canvas.addEventListener("pointerleave", (event) => {
     [hover, takesWheel] = [undefined, !IS_EMBEDDED];
-    // On its way to a button the mouse was not placing anything.
+    // The mouse is only on its way to a button, so put the preview back where the mouse last rested.
     if (isCarrying && hasPreview() && event.pointerType === "mouse") tell({ do: "dragTo", at: restedAt });
     if (event.pointerType !== "touch") pointAt();
   });
   canvas.addEventListener("wheel", wheel, { passive: false });
-  // These buttons pan. Left alone, they would open a menu, or on Linux paste.
+  // The right and middle buttons pan. By default they would open a menu or, on Linux, paste.
   for (const kind of ["contextmenu", "auxclick"]) canvas.addEventListener(kind, (event) => event.preventDefault());
   canvas.addEventListener("mouseup", (event) => event.button === 1 && event.preventDefault());
   addEventListener("pointerdown", (event) => {

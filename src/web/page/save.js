@@ -104,7 +104,7 @@ export function exportBoard() {
 export function start() {
   watch(update);
   onOpen("file", () => {
-    // A file is of one generation, and its command names that.
+    // Pause, because the file and its command are for one particular generation.
     tell({ do: "pause" });
     described = "";
   });

@@ -40,7 +40,7 @@ async function share() {
   }
 }
 
-/** The panel has shown any error. */
+/** Ignores a failure, because `share` has already shown it in the panel. */
 const refresh = () => share().catch(() => {});
 
 /** @param {import("./messages.js").Status} status */

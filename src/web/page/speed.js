@@ -12,7 +12,7 @@ const slider = byId("speed-slider", HTMLInputElement);
 export function start() {
   [slider.min, slider.max] = ["0", String(NOTCHES.length - 1)];
   slider.addEventListener("input", () => tell({ do: "speed", power: NOTCHES[slider.valueAsNumber] }));
-  // After a drag of the mouse, the arrows are for the plane again.
+  // After a drag of the slider, give the arrow keys back to the plane.
   slider.addEventListener("pointerup", () => setTimeout(() => canvas.focus()));
   watch(({ speed, speedPower }) => {
     setText("speed", speed);

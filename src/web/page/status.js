@@ -44,7 +44,7 @@ function scaleInWords(scale) {
 }
 
 /**
- * A long count is rounded, and its title and the Go to panel have every digit.
+ * Shows a count, rounded if it is long. The tooltip and the Go to panel then give every digit.
  * @param {string} id
  * @param {string} count
  */

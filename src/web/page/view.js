@@ -11,7 +11,7 @@ const LARGEST_SCALE = 96;
 
 const GLIDE_TIME = 140;
 
-/** The pixels along a cell. */
+/** The side of a cell in pixels, once the pending zooms are applied. */
 export function scale() {
   return pending().reduce((scale, { factor = 1 }) => scale * factor, frame?.status.scale ?? 1);
 }
@@ -31,7 +31,7 @@ export function zoom(factor, at = middle()) {
 }
 
 /**
- * Calls `move` in each frame with a share of the way. The shares add up to 1.
+ * Animates a move by calling `move` in each frame with a fraction of the whole distance. The fractions add up to 1.
  * @param {(share: number) => void} move
  */
 export function glide(move) {

@@ -10,7 +10,7 @@ import { notify } from "./notices.js";
 const id = String(Math.random());
 
 /**
- * By number, what has had no reply. After a lost connection it is sent again.
+ * The requests that have had no reply, by number. They are sent again after a lost connection.
  * @type {Map<number, {message: Uint8Array<ArrayBuffer>, resolve: (reply: Reply<any>) => void, reject: (error: Error) => void}>}
  */
 const unanswered = new Map();

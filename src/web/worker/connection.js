@@ -30,7 +30,7 @@ function withStorage(use) {
   }
 }
 
-/** A trap within this many milliseconds of the last has come from going back to that one's state. */
+/** A WebAssembly trap within this many milliseconds of the last is blamed on the state that was restored after it. */
 const SAME_TRAP_TIME = 20_000;
 
 const script = URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" }));
@@ -74,7 +74,7 @@ function failure(trap) {
  * @param {string | undefined} snapshot
  */
 function serve(listener, module, snapshot) {
-  /** By ticket. @type {Map<number, ReturnType<typeof startWorker>>} */
+  /** Each task's worker, by ticket. @type {Map<number, ReturnType<typeof startWorker>>} */
   const tasks = new Map();
   /** @type {ReturnType<typeof startWorker>} */
   let viewer;
@@ -116,7 +116,7 @@ function serve(listener, module, snapshot) {
     listener.failed(error);
     if (traps > 5) return giveUp(`The engine keeps failing: ${trap}`);
     notify(error);
-    // It comes back paused, and if the way to its generation has failed too, at the latest edit.
+    // Restart paused. After repeated traps, also stay at the latest edit instead of running to the saved generation.
     snapshot = snapshot?.replace(traps > 1 ? /&(run|gen=\d+)/g : /&run/, "");
     start();
   }
@@ -161,7 +161,7 @@ async function firstState(module) {
         resolve(records);
       });
     });
-  // What fails now is tried again at the next visit.
+  // If converting the old snapshots fails, it is tried again at the next visit.
   await storage.takeOldSnapshots(convert).catch(() => {});
   return storage.recall();
 }

@@ -33,7 +33,7 @@ async function open() {
 }
 
 /**
- * Does `work` as a whole or not at all. After a failure the database is opened anew, for it may have been closed.
+ * Runs `work` in one transaction. After a failure the database is opened again, in case it has been closed.
  * @template T
  * @param {IDBTransactionMode} mode
  * @param {(store: (name: string) => IDBObjectStore) => T} work
@@ -47,7 +47,7 @@ export async function transact(mode, work) {
     const transaction = (await database).transaction(STORES, mode);
     begun = transaction;
     const result = work((name) => transaction.objectStore(name));
-    // A tab that is being closed has no time for another turn.
+    // Commit at once, since a tab that is closing may not get another turn of the event loop.
     if (!(result instanceof Promise)) transaction.commit();
     const end = new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;

@@ -5,12 +5,12 @@ type Bytes = Uint8Array<ArrayBuffer>;
 export interface Carrier {
   /** A message for the page. */
   send(message: Bytes): void;
-  /** The result goes to the page's `request`, or without one to `Engine.finish`. */
+  /** Starts a task. Its result answers the page's `request`, or without one goes to `Engine.finish`. */
   start(ticket: number, request: number | undefined, task: Bytes): void;
   stop(ticket: number): void;
   /** The page's request wants one record of a drawing, or without a key the first line of each. */
   read(request: number, key: string | undefined): void;
-  /** `Engine.stored` must be told how it has gone. */
+  /** Stores a change to a drawing. The outcome must be reported to `Engine.stored`. */
   store(adds: string | undefined, record: Bytes, removes: string | undefined): void;
 }
 

@@ -5,12 +5,12 @@ use lifeplane::viewer::Header;
 use lifeplane::web::{Errand, Handler, Output, Return};
 use wasm_bindgen::prelude::*;
 
-/// A worker hears nothing while it runs, so it stops to look after this many milliseconds.
+/// A worker receives no messages while it runs, so it returns to its event loop after this many milliseconds.
 const SLICE: f64 = 15.0;
 
 #[wasm_bindgen]
 extern "C" {
-    /// What passes things on to the page and to the browser's storage. See engine.d.ts.
+    /// The JavaScript object that passes output on to the page and to the browser's storage. See engine.d.ts.
     pub type Carrier;
     #[wasm_bindgen(method)]
     fn send(this: &Carrier, message: Uint8Array);
@@ -64,7 +64,7 @@ impl Engine {
         self.handler.viewer().stored(fault.map_or(Ok(()), Err));
     }
 
-    /// Does a slice of what is due, and returns the milliseconds until more is.
+    /// Does one slice of the work that is due, and returns the milliseconds until more work is due.
     pub fn work(&mut self) -> f64 {
         let end = Date::now() + SLICE;
         let outputs = self.handler.work(|| Date::now() >= end);
@@ -109,7 +109,7 @@ impl Engine {
     }
 }
 
-/// Returns the result. It is stopped by ending its worker.
+/// Runs a task and returns its result. The only way to stop the task is to terminate its worker.
 #[wasm_bindgen(js_name = runTask)]
 pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
     let (Return::ToPage(result) | Return::ToHandler(result)) =

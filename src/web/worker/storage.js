@@ -7,10 +7,10 @@ import { resultOf, transact } from "./database.js";
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 /** @typedef {(old: {snapshot: string, time: number}[]) => Promise<(Bytes | undefined)[]>} Converter */
 
-/** The states of so many visits are kept. Their drawings stay in any case. */
+/** The most visits whose states are kept. Dropping an older state does not delete its drawings. */
 const MOST_TABS = 20;
 
-/** Each visit has a state of its own, and notes the key in its entry of the history. */
+/** The key of this visit's state. It is noted in the browser's history entry, so that a reload can find the state. */
 const tab = String(Math.random());
 
 /**
@@ -33,7 +33,7 @@ export async function change(adds, record, removes) {
     if (adds) add(store, record);
     if (removes) for (const name of ["records", "headers"]) store(name).delete(removes);
   });
-  // Otherwise a browser that is short of room may drop all that a site has stored.
+  // Ask for persistent storage, or a browser that is short of room may drop all that the site has stored.
   if (!removes) navigator.storage?.persist?.().catch(() => {});
 }
 
@@ -55,7 +55,8 @@ export async function read(key) {
 }
 
 /**
- * The first release kept only snapshots, in a database of its own. Each becomes a drawing once, and stays as it is.
+ * The first release kept only snapshots, in a database of its own. Each is copied into a drawing once, and the old
+ * database is left unchanged.
  * @param {Converter} convert
  */
 export async function takeOldSnapshots(convert) {
@@ -101,7 +102,8 @@ export async function recall() {
 }
 
 /**
- * A failure loses no drawing, and those have a notice of their own.
+ * Saves the tab's state for a reload. A failure is ignored: drawings are stored separately, and report their own
+ * failures.
  * @param {string} snapshot
  */
 export async function keep(snapshot) {

@@ -12,9 +12,9 @@ import start, { Engine, recordOfSnapshot, runTask } from "./engine.js";
  * @property {[number, string | undefined]} [read]
  * @property {[string | undefined, Bytes, string | undefined]} [store]
  * @property {string} [snapshot] The state, for a reload or a new worker.
- * @property {(Bytes | undefined)[]} [records] Those of the old snapshots that it was given.
+ * @property {(Bytes | undefined)[]} [records] The records made from the old snapshots.
  * @property {string} [notice]
- * @property {string} [trap] The worker can do no more.
+ * @property {string} [trap] The error that has crashed the worker.
  */
 
 /**
@@ -24,11 +24,11 @@ import start, { Engine, recordOfSnapshot, runTask } from "./engine.js";
  * @property {[string | undefined]} [stored]
  */
 
-/** Snapshots take at most this share of the time. While it only runs, they are this many milliseconds apart. */
+/** Taking snapshots may use at most SNAPSHOT_SHARE of the time. Without edits, they are SNAPSHOT_TIME ms apart. */
 const SNAPSHOT_SHARE = 0.1;
 const SNAPSHOT_TIME = 500;
 
-/** A timer takes at least this many milliseconds, so sooner work is called for by a message. */
+/** A timer takes at least this many milliseconds, so work that is due sooner is scheduled through a MessageChannel. */
 const SHORTEST_TIMER = 2;
 
 /** @param {Report} report */
@@ -39,7 +39,7 @@ function report(report) {
 
 /** @param {string | undefined} snapshot */
 function serve(snapshot) {
-  /** When the next snapshot is wanted, and when it can be afforded. */
+  /** When the next snapshot is wanted, and the earliest time at which SNAPSHOT_SHARE allows one. */
   let [wanted, affordable] = [Infinity, 0];
   let [timer, isCalled] = [0, false];
   const want = (/** @type {number} */ delay) => {
@@ -87,7 +87,7 @@ function serve(snapshot) {
   }
   function work() {
     isCalled = false;
-    // An edit is kept before it is shown.
+    // Take a snapshot of an edit before a frame shows it.
     if (engine.store() || lastEdits !== engine.edits()) want(0);
     lastEdits = engine.edits();
     if (performance.now() >= Math.max(wanted, affordable)) keep();

@@ -1,5 +1,5 @@
-//! bindgen MODULE FOLDER: writes a WebAssembly module's JavaScript, as `wasm-bindgen --target web` does.
-//! That tool takes minutes to build, and this one gets the crate's version from the same lock file.
+//! bindgen MODULE FOLDER: writes a WebAssembly module's JavaScript, as `wasm-bindgen --target web` does. The real tool
+//! takes minutes to build. This one also shares the worker's lock file, so their versions of wasm-bindgen match.
 
 use std::error::Error;
 
