@@ -18,8 +18,8 @@ pub struct Checkpoint {
     pub(super) followed: Option<(i64, i64, u64, u64)>,
     /// How far a window that tracks moves right and down, and in how many generations.
     pub(super) track: Option<(i64, i64, NonZeroU64)>,
-    /// The whole frames that were made, and the length and CRC-32 of their bytes or of their sum.
-    /// The beginning of another frame may follow those.
+    /// The number of complete frames, then the length and CRC-32 of their bytes or of their sum. The output may also
+    /// hold the start of an unfinished frame after those bytes.
     pub(super) frames: u64,
     pub(super) length: u64,
     pub(super) checksum: u32,
@@ -33,8 +33,8 @@ impl Checkpoint {
         self.target
     }
 
-    /// The sum so far, if the frames are added up. Nothing has been written then, and
-    /// [its bytes](Counts::as_bytes) are what was made. `serde` does not store them.
+    /// The sum so far, if the frames are being added up. In that case nothing has been written yet, and the caller must
+    /// keep [the sum's bytes](Counts::as_bytes) to resume. `serde` does not store them.
     pub fn sum(&self) -> Option<&Counts> {
         self.sum.as_deref()
     }

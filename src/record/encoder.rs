@@ -27,7 +27,7 @@ pub(super) struct Style {
     pub(super) theme: Theme,
     #[cfg(feature = "pictures")]
     pub(super) fps: Option<f64>,
-    /// The seconds for which the first and the last frame of a GIF stand.
+    /// How many seconds the first and the last frame of a GIF are shown.
     #[cfg(feature = "pictures")]
     pub(super) hold: Option<f64>,
     pub(super) is_sum: bool,
@@ -64,7 +64,7 @@ impl Style {
         self.series.unwrap_or(1)
     }
 
-    /// A picture may choose its own.
+    /// The zoom for frames of `window`. A picture that was given none may choose its own.
     #[cfg_attr(not(feature = "pictures"), expect(unused_variables))]
     fn zoom_for(&self, window: Rect) -> Result<u64> {
         #[cfg(feature = "pictures")]
@@ -112,9 +112,9 @@ impl<W: Write> Write for Counted<W> {
 
 /// What an encoder keeps from frame to frame.
 enum State {
-    /// The board is kept for its allocation.
+    /// The board is only a buffer, reused for each frame.
     Plain(Board),
-    /// A checkpoint shares the counts, and so needs no copy.
+    /// The sum so far, and its zoom. The `Arc` lets a checkpoint share the counts without a copy.
     Sum(Arc<Counts>, u64),
     #[cfg(feature = "pictures")]
     Gif(Box<Animation<Vec<u8>>>),
@@ -149,7 +149,7 @@ impl<W: Write> Encoder<W> {
         Ok((state, &mut self.out))
     }
 
-    /// Takes over `frames` that an earlier encoder has made, from all the bytes of `earlier`.
+    /// Continues after `frames` frames that an earlier encoder made. `earlier` gives all their bytes.
     pub(super) fn restore(
         &mut self,
         style: &Style,

@@ -36,13 +36,13 @@ pub struct Film {
     /// The bounding box in the first frame, if the window follows it.
     pub(super) followed: Option<Rect>,
     pub(super) track: Option<Track>,
-    /// What is to be added around a window that is still to be found.
+    /// The margin to add to the window once it has been found.
     pub(super) margin: Option<u64>,
     /// The frames and the generations that an earlier run has done.
     done: (u64, u64),
 }
 
-/// The even motion of a window, which is in its first place at generation `since`.
+/// The steady motion of a window: `shift` cells per `period`, starting from its first position at generation `since`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Track {
     pub(super) shift: (i64, i64),
@@ -51,7 +51,8 @@ pub(super) struct Track {
 }
 
 impl Track {
-    /// Rounding goes by the generation itself, so a run in two parts has the same windows.
+    /// How far the window has moved by `generation`. Rounding depends on the absolute generation, so a run that is
+    /// split in two gets the same windows.
     fn travel(self, generation: u64) -> (i128, i128) {
         let at = |shift: i64, time: u64| {
             (i128::from(shift) * i128::from(time)).div_euclid(self.period.into())
@@ -62,7 +63,7 @@ impl Track {
 }
 
 impl Film {
-    /// A run of `generations`, with a frame `every` so many.
+    /// A run of `generations`, with frames `every` generations apart.
     ///
     /// # Errors
     ///
@@ -111,8 +112,8 @@ impl Film {
         }
     }
 
-    /// The same film with so many more cells on each side of its window, or of the one that is found
-    /// for it.
+    /// The same film with `cells` more cells on each side of its window. If it has no window yet, the margin is added
+    /// to the one that is found later.
     ///
     /// # Errors
     ///
@@ -176,7 +177,7 @@ impl Film {
         self.every
     }
 
-    /// The generations from the start to a frame, counted from 0.
+    /// The generations from the start to the frame of this index. The first frame has index 0.
     #[doc(hidden)]
     pub fn generations_to(&self, frame: u64) -> u64 {
         let time = self.every.map(|every| frame.saturating_mul(every));
@@ -230,7 +231,7 @@ impl Film {
         self.fitted_around(Universe::bounds, universe, &mut poll, check)
     }
 
-    /// The same, around the box that `shown` gives for each frame.
+    /// Like `fitted`, but the window holds the box that `shown` gives for each frame.
     pub(super) fn fitted_around<E: From<Error>>(
         self,
         shown: impl Fn(&Universe) -> Option<Rect>,
@@ -275,7 +276,7 @@ impl Film {
         self.play_first_of(1, universe, &mut poll, take)
     }
 
-    /// Plays the film, for a universe that will run it so many `times`.
+    /// Plays the film once. `times` is how often the universe will run it in all, which helps it to choose an engine.
     fn play_first_of<E: From<Error>>(
         &self,
         times: u64,

@@ -24,7 +24,7 @@ pub enum Form {
     /// An animation.
     #[cfg(feature = "pictures")]
     Gif,
-    /// Whatever this function writes, given the window. An empty line parts the frames.
+    /// Whatever this function writes, given the window. An empty line separates the frames.
     Text(fn(&Universe, Option<Rect>, &mut dyn Write) -> Result<()>),
 }
 
@@ -42,7 +42,7 @@ impl Form {
         matches!(self, Self::Cells(Rle | Macrocell | Life106 | Set))
     }
 
-    /// The box around all that it shows: a picture has the marks too.
+    /// The box around all that this form shows of `universe`. Only a picture shows the marks too.
     pub(super) fn shown(self, universe: &Universe) -> Option<Rect> {
         match self.is_picture() {
             true => universe.extent(),

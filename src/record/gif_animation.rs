@@ -38,7 +38,7 @@ impl<W: Write> Animation<W> {
     /// If writing fails.
     pub fn new(out: W, picture: Picture) -> Result<Self> {
         let (width, height) = (picture.width() as u16, picture.height() as u16);
-        // A frame with marks brings their colours along.
+        // The global palette leaves out the colours of marks. A frame with marks has a palette of its own.
         let palette = &picture.theme.palette()[..3 * usize::from(LINE + 1)];
         let mut encoder =
             gif::Encoder::new(out, width, height, palette).map_err(io::Error::other)?;
@@ -66,7 +66,7 @@ impl<W: Write> Animation<W> {
         self.push_for(universe, top_left.into(), None)
     }
 
-    /// The same for a frame that may stand for other `seconds` than the rest.
+    /// Like `push_at`, but shows the frame for `seconds`, if given, instead of the usual time.
     pub(super) fn push_for(
         &mut self,
         universe: &Universe,
@@ -88,7 +88,7 @@ impl<W: Write> Animation<W> {
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
     }
 
-    /// Where the bytes have gone so far.
+    /// The writer that the GIF's bytes go to.
     pub(super) fn buffer(&mut self) -> &mut W {
         self.encoder.get_mut()
     }

@@ -12,25 +12,24 @@ use crate::quadtree::Quadtree;
 use crate::support::poll::{Poll, Progress};
 use crate::universe::Universe;
 
-/// A loop that chooses its own stride has no more frames.
+/// The most frames in a loop that chooses its own stride.
 const MOST_FRAMES: u64 = 600;
 
 /// The dead cells around a loop that has neither a window nor a margin.
 const USUAL_MARGIN: u64 = 2;
 
-/// What has grown to so many cells, and to four times its own, is not expected to repeat.
+/// The analysis gives up once a pattern has grown to this many cells and to four times its first population.
 const MOST_CELLS: u128 = 1 << 16;
 
-/// A ship is run for so many periods beyond the furthest wall.
+/// To check that a ship clears the walls, it is run for this many periods beyond the furthest one.
 const SPARE_ROUNDS: u64 = 16;
 
-/// The wait for stray objects to leave the window doubles so many times.
+/// How many times to wait for stray objects to leave the window. Each wait is twice as long as the last.
 const MOST_WAITS: u32 = 16;
 
 impl Film {
-    /// The same film with a window that moves at the velocity of the spaceship, puffer or rake that
-    /// `start` is or becomes. For what stays in place, it stays too. `poll` is as for
-    /// [`Universe::advance_with`].
+    /// The same film with a window that moves at the velocity of the spaceship, puffer or rake that `start` is or
+    /// becomes. If the pattern stays in place, so does the window. `poll` is as for [`Universe::advance_with`].
     ///
     /// # Errors
     ///
@@ -47,12 +46,12 @@ impl Film {
         Ok(self.moving_with(recurrence, start))
     }
 
-    /// Runs `universe` for this film's generations, and on until all in the window repeats. Returns a
-    /// film from there whose first frame follows its last without a seam.
+    /// Runs `universe` for this film's generations, and then on until the cells in the window repeat. Returns a film
+    /// from that point which loops seamlessly.
     ///
-    /// That is one period of an oscillator, of a [tracked](Self::tracking) spaceship, or of a gun,
-    /// puffer or rake whose streams have filled the window. With a stride it is as many periods as that
-    /// needs. Without a window it finds one, with a margin of 2 unless another is given.
+    /// The loop is one period of an oscillator, of a [tracked](Self::tracking) spaceship, or of a gun, puffer or rake
+    /// whose streams have filled the window. With a stride, it spans enough periods for the stride to divide its
+    /// length. If the film has no window, one is found, with a margin of 2 unless another is given.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -77,7 +76,7 @@ impl Film {
         check_passes_walls(universe, recurrence, u64::MAX, &mut poll)?;
         let Recurrence { period, .. } = recurrence;
         let mut film = one_loop(period, self.every())?.moving_with(recurrence, universe);
-        // Whole periods go by after the film's generations, so the loop begins in that phase.
+        // Wait a whole number of periods, so that the loop begins in the phase that the film's generations reach.
         let periods = (analysis.generation().saturating_sub(self.generations())).div_ceil(period);
         let wait = periods.saturating_mul(period);
         universe.advance_with(self.generations().saturating_add(wait), &mut poll)?;
@@ -144,13 +143,13 @@ impl Film {
     }
 }
 
-/// Walls are left out. If one is in the way of a loop, its window does not repeat.
+/// Analyses the cells without any walls. A wall in the way of a loop is caught later, when the window fails to repeat.
 fn analyze(universe: &Universe, poll: Poll) -> Result<Analysis> {
     let cells = universe.population().saturating_mul(4).max(MOST_CELLS);
     Analyzer::giving_up_at(cells).analyze_with(&universe.to_pattern().without_history(), poll)
 }
 
-/// Fails if a wall stops the ship or the front within so many `generations`.
+/// Fails if a wall stops the spaceship, or the front of the puffer or rake, within `generations`.
 fn check_passes_walls(
     start: &Universe,
     Recurrence {

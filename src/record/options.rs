@@ -32,7 +32,7 @@ pub struct FilmOptions {
 
 #[doc(hidden)]
 impl FilmOptions {
-    /// The film as far as it can be planned without the cells. A GIF needs no `every`.
+    /// The film as far as it can be planned without the cells. A GIF with no `every` gets a stride that suits it.
     pub fn film(&self, form: Form) -> Result<Film> {
         let film = match self.every {
             None if matches!(form, Form::Gif) && !self.loops => {

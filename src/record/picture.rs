@@ -23,7 +23,7 @@ const SMALLEST_LINED_SCALE: usize = 6;
 /// takes little memory.
 const SQUARES_PER_PASS: usize = 1 << 22;
 
-/// How long a frame of an animation shows unless it is told, in hundredths of a second.
+/// The default time for which a frame of an animation is shown, in hundredths of a second.
 const USUAL_FRAME_TIME: u16 = 7;
 
 /// A small board is enlarged to about `BOARD_SIDE` pixels. Its frames show for half a second each, or
@@ -65,7 +65,7 @@ impl Picture {
         let side = window.width().max(window.height()).max(1);
         Self {
             window,
-            // Squares of such a size meet all quadtree nodes alike, which is quickest to count.
+            // A power of two lines up with the quadtree's nodes, which makes the squares quickest to count.
             zoom: side.div_ceil(LARGEST_FITTED_SIDE).next_power_of_two(),
             scale: fitting_scale(side),
             theme: Theme::default(),
@@ -73,8 +73,8 @@ impl Picture {
         }
     }
 
-    /// For so many `frames` of a board that a class is to follow. Without a `scale` a small board is drawn
-    /// large, and few frames go slowly: two a second.
+    /// A picture for an animation of a board with this many `frames`, meant for teaching. Without a `scale`, a small
+    /// board is drawn large. A short animation plays slowly, at two frames a second.
     ///
     /// # Errors
     ///
@@ -139,7 +139,7 @@ impl Picture {
         Self { theme, ..self }
     }
 
-    /// The same picture for an animation of so many frames a second, and not 14. The time of a frame is
+    /// The same picture for an animation of `fps` frames a second, instead of the default 14. The time of a frame is
     /// rounded to hundredths of a second.
     ///
     /// # Errors
@@ -245,7 +245,7 @@ impl Picture {
                 bottom: row_top(end),
                 ..window
             };
-            // A shade needs few digits, but a count may need 126 bits.
+            // A count may need 126 bits, but a shade needs little precision, so floats will do.
             let mut counts: Vec<f64> = vec![0.0; (end - first) * columns];
             universe.count(part, zoom, &mut |x, y, count| {
                 counts[y * columns + x] +=

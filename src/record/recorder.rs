@@ -18,8 +18,7 @@ use crate::support::clock::Clock;
 use crate::support::poll::Progress;
 use crate::universe::Universe;
 
-/// Frames that follow each other sooner are flushed together, for waking the reader takes longer
-/// than a quick frame.
+/// The output is flushed at most once in this interval, since waking the reader takes longer than a quick frame.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Writes the frames of a [`Film`] in any [`Form`] to any writer.
@@ -92,7 +91,7 @@ impl<W: Write> Recorder<W> {
         self
     }
 
-    /// Lets the first and the last frame of a GIF stand for so many seconds, from 0.02 to 600.
+    /// Shows the first and the last frame of a GIF for `seconds`, which may be from 0.02 to 600.
     #[cfg(feature = "pictures")]
     #[must_use]
     pub fn holding(mut self, seconds: Option<f64>) -> Self {
@@ -234,8 +233,8 @@ impl<W: Write> Recorder<W> {
         self.encoder.finish(&self.style)
     }
 
-    /// How far the recording has come. `None` if that is of no use: a series has no whole frame yet,
-    /// or a film of the last state can simply be made of the cells as they are now.
+    /// How far the recording has come. `None` if no checkpoint is needed: a series has no complete frame yet, or a film
+    /// of only the last state can be resumed from the cells alone.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         let (start, followed) = (self.start?, self.film.followed);
         let mut checkpoint = Checkpoint {

@@ -52,7 +52,7 @@ impl<W: Write> Series<W> {
         })
     }
 
-    /// The rest of a series of which so many boards have been written.
+    /// Continues a series of which `written` boards have already been written.
     pub(super) fn after(self, written: u64) -> Self {
         Self { written, ..self }
     }

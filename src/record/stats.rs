@@ -13,7 +13,7 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Of the cells within `window`.
+    /// The statistics of the cells within `window`, or of all cells.
     pub(super) fn of(universe: &Universe, window: Option<Rect>) -> Self {
         let (population, bounds) = match window {
             Some(window) => (universe.population_in(window), universe.bounds_in(window)),
@@ -31,7 +31,7 @@ impl Row {
         text.push(b'\n');
     }
 
-    /// No rule and no engine has a character that JSON would escape.
+    /// The rule and the engine are not escaped, since their names have no character that JSON would escape.
     pub(crate) fn push_json(&self, rule: &str, engine: Engine, text: &mut Vec<u8>) {
         let keys = [
             r#"{"generation":"#,

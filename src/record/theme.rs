@@ -6,8 +6,7 @@ use std::str::FromStr;
 use crate::error::{Error, Result};
 use crate::support::text::quoted;
 
-/// Places in the palette. The shades lie between `DEAD` and `ALIVE`, and the states of a history from 2
-/// on follow the line.
+/// Indices into the palette. The shades lie between `DEAD` and `ALIVE`, and LifeHistory's states 2 to 6 follow `LINE`.
 pub(super) const DEAD: u8 = 0;
 pub(super) const ALIVE: u8 = 14;
 pub(super) const LINE: u8 = 15;
@@ -24,7 +23,7 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// Red, green and blue for each place.
+    /// The red, green and blue bytes of each palette entry.
     pub(super) fn palette(self) -> Vec<u8> {
         // The line, the envelope, a marked cell alive and dead, a cell of the start, and a wall.
         let (dead, alive, others): ([f32; 3], [f32; 3], [u32; 6]) = match self {
@@ -63,7 +62,7 @@ pub(super) fn shade(share: f32) -> u8 {
     ((share.sqrt() * f32::from(ALIVE)) as u8 + 1).min(ALIVE)
 }
 
-/// The place for a square that is so full, and shows as this state.
+/// The palette index for a square in which `share` of the cells live, and which shows as LifeHistory's `state`.
 pub(super) fn colour(share: f32, state: u8) -> u8 {
     match state {
         0 | 1 => shade(share),

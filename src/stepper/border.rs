@@ -1,6 +1,7 @@
 //! When a board's border first matters, which is when the board first differs from the plane.
 //!
-//! Until then the two are the same, so only the plane is run. It leaps while its cells are clear of the border.
+//! Until then the board and the plane have the same cells, so only the plane is run. It leaps many generations at a
+//! time while its cells are clear of the border.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -24,15 +25,15 @@ const BABY_STEPS: u64 = 8;
 pub(crate) enum Border {
     /// In this generation, these cells of the board or beside it first differ from the plane.
     Matters(u64, Pattern),
-    /// The cells die out or repeat first.
+    /// The cells die out or repeat before the border changes anything.
     NeverMatters,
     /// The border does not matter up to this generation, where the search has ended.
     NotYet(u64),
 }
 
 impl Border {
-    /// Runs `plane` until it differs from `board`, which has dead edges unless it `wraps`. `allowed` is asked
-    /// again and again how many more generations may be run.
+    /// Runs `plane` until it differs from `board`, which has dead edges unless it `wraps`. Before each leap, `allowed`
+    /// says how many more generations may be run.
     pub(crate) fn find(
         plane: &mut Universe,
         (board, wraps): (Rect, bool),

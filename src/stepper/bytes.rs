@@ -13,7 +13,7 @@ use crate::support::engine_name::Engine;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::lock;
 
-/// The cells of output in one batch: few enough that packing it does not delay a request to stop.
+/// The most cells of output in one batch, few enough that packing them does not delay a request to stop.
 const BATCH_CELLS: usize = 1 << 25;
 
 /// A run of fewer generations is mostly packing and unpacking. Each thread then does all the work for
@@ -21,12 +21,12 @@ const BATCH_CELLS: usize = 1 << 25;
 const SHORT_RUN: u64 = 16;
 const SMALL_BATCH_CELLS: usize = 1 << 21;
 
-/// Some boards, the room for their frames, and the number of the first.
+/// A batch's input cells, the buffer for its frames, and the index of its first board.
 type Batch<'a> = ((&'a [u8], &'a mut [u8]), usize);
 
 impl Stepper {
-    /// Like [`frames`](Self::frames) for other boards of the same size, of which the stepper's own stack need not have
-    /// any. `cells` has them as 0 and 1 in numpy's C order, and `later` gets their frames in the same way.
+    /// Like [`frames`](Self::frames), but steps the boards in `cells`, which have the size of the stepper's own. The
+    /// stepper's stack may be empty. Both `cells` and the output `later` hold bytes of 0 and 1 in numpy's C order.
     #[doc(hidden)]
     pub fn frames_of_bytes(
         &self,

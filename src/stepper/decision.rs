@@ -5,7 +5,7 @@ use crate::rule::Rule;
 use crate::rule::table::{CENTRE, block_around};
 use crate::support::text::counted;
 
-/// Such as "a dead cell with 3 live neighbours is born". `is_alive` tells the generation before.
+/// A sentence such as "a dead cell with 3 live neighbours is born". `is_alive` gives the cells before the step.
 pub(super) fn decision(rule: &Rule, cell: Point, is_alive: impl Fn(Point) -> bool) -> String {
     let block = block_around(cell, is_alive);
     let (state, fate) = match (block & CENTRE != 0, rule.table.lives(block)) {

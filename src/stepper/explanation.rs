@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::rule::table::block_around;
 
-/// The most cells, in all generations, that anyone would read about.
+/// The most cells that are explained, summed over all generations. Nobody would read more.
 pub(super) const MOST_CELLS: u64 = 1 << 20;
 
 pub(super) fn too_many_to_explain() -> Error {
@@ -19,7 +19,7 @@ pub(super) fn too_many_to_explain() -> Error {
 pub struct Explanation {
     before: Board,
     after: Board,
-    /// Row after row.
+    /// Each cell's count of live neighbours, row after row.
     neighbours: Vec<u8>,
 }
 

@@ -18,10 +18,10 @@ use crate::support::threads::lock;
 /// A larger board is quicker on the plane, where the parts that have settled sleep.
 const LARGEST_DENSE_AREA: usize = 1 << 20;
 
-/// How many boards pass through each slot of the dense engine before their second pass begins.
+/// The dense engine takes this many boards per slot at a time, and then makes its second pass over them.
 const BOARDS_PER_SLOT: usize = 32;
 
-/// The boards whose verdicts are kept at a time, to be handed over in order.
+/// Boards are analysed in batches of this size, since their verdicts must be held to be handed over in order.
 const BATCH_BOARDS: usize = 1 << 12;
 
 impl Stepper {
@@ -73,14 +73,16 @@ impl Stepper {
         mut take: impl FnMut(Analysis) -> Result<()>,
         mut poll: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        // An oscillator has statistics besides, and an undecided board a trend.
+        // The dense engine's result is not a whole analysis for an oscillator, which also has statistics, or for an
+        // undecided board, which also has a trend.
         let is_whole = |found: &Settling| {
             self.has_true_b0() || (found.period.is_some() && found.generation > 0)
         };
         self.verdicts(analyzer, is_whole, &mut take, &mut poll)
     }
 
-    /// A board goes to `analyzer` unless what the dense engine finds `is_enough`.
+    /// Hands `take` each board's analysis. The dense engine's result is used where it `is_enough`, and the other boards
+    /// go to `analyzer`.
     fn verdicts(
         &self,
         analyzer: &Analyzer,
@@ -119,7 +121,7 @@ impl Stepper {
         if self.plain_edges() == Some(Edges::Infinite) || self.boards.is_empty() || area == 0 {
             return Ok(None);
         } else if !self.has_true_b0() {
-            // Boards of different ages would need different tables under B0.
+            // Under B0 the rule table depends on the generation, so boards of different ages cannot run together.
             return Ok((self.layout(0)).filter(|_| !has_b0 && area <= LARGEST_DENSE_AREA));
         }
         let message = "under a B0 rule, fates are found only for boards with dead or wrapped edges \
@@ -172,8 +174,8 @@ impl Stepper {
         Ok(std::mem::take(&mut lock(&settled)))
     }
 
-    /// The analyses of `boards`, in order. Each thread works with a copy of the first of `analyzers`,
-    /// which waits among the others for the next call: it remembers the objects that it has seen.
+    /// The analyses of `boards`, in order. Each thread takes an analyzer from `idle`, or else copies `model`, and puts
+    /// it back afterwards: an analyzer remembers the objects that it has seen, which speeds up the next call.
     fn analyze_each(
         &self,
         boards: &[usize],
@@ -204,7 +206,7 @@ impl Stepper {
         Ok(found.into_iter().map(|(_, analysis)| analysis))
     }
 
-    /// A board on the plane, under the grid that the edges amount to.
+    /// A board as a pattern, whose rule has the grid that is equivalent to the edges.
     pub(super) fn pattern(&self, board: usize) -> Result<Pattern> {
         let (rule, frame) = self.on_plane();
         Ok(Pattern {

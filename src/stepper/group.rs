@@ -11,7 +11,7 @@ use crate::support::allocate::zeroed;
 use crate::support::poll::Poll;
 use crate::support::threads::Threads;
 
-/// One serves a thread for all its boards, and so allocates its arrays once.
+/// A thread reuses one group for all its boards, so that the arrays are allocated only once.
 pub(super) struct Group<'a> {
     stepper: &'a Stepper,
     stack: &'a Stack,
@@ -25,8 +25,8 @@ enum Cells<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// The boards of `stack` from `first` on, as many as `layout` holds. Without one, it is a board on
-    /// the plane.
+    /// Loads the boards of `stack` from `first` on, as many as `layout` holds. Without a layout, the group is one board
+    /// on the plane.
     pub(super) fn new(
         stepper: &'a Stepper,
         (stack, first): (&'a Stack, usize),
@@ -53,7 +53,7 @@ impl<'a> Group<'a> {
         group.load(first).map(|()| group)
     }
 
-    /// Starts again, with the boards from `first` on. A lone board stands for all of them.
+    /// Starts again with the boards from `first` on. If the stack is a lone board, it is used in place of every board.
     pub(super) fn load(&mut self, first: usize) -> Result<()> {
         let (stack, count) = (self.stack, self.stepper.boards.len());
         let index = |board: usize| if stack.is_lone() { 0 } else { board };
@@ -106,7 +106,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// The same with a byte for each cell. A dense board is never packed whole for that.
+    /// Like `store`, with a byte for each cell. A dense board is unpacked in bands, so no packed copy of it is needed.
     pub(super) fn unpack(&self, board: usize, frame: &mut [u8]) -> Result<()> {
         let Cells::Dense(dense) = &self.cells else {
             let mut words: Vec<u64> = zeroed(frame.len().div_ceil(64))?;

@@ -5,7 +5,7 @@
 //! side in one array of bits. `plan` picks the cheaper, and `run` shares the boards among the
 //! threads.
 //!
-//! A set of cells has no border, so `sets` runs it on the plane alone. A `Problem` is either kind.
+//! A set of cells has no border, so `sets` always runs it on the plane. A `Problem` holds either boards or sets.
 
 pub(crate) mod border;
 mod bytes;
@@ -45,8 +45,8 @@ use group::Group;
 use run::Room;
 
 impl Board {
-    /// The board `generations` later. `edges` take the place of any grid that the rule names, and
-    /// under a B0 rule too a 1 is a live cell.
+    /// The board `generations` later. `edges` take the place of any grid that the rule names. A 1 is always a live
+    /// cell, even under a B0 rule.
     ///
     /// # Errors
     ///
@@ -88,7 +88,7 @@ pub struct Stepper {
     frame: Rect,
     /// Whether the input stated that position.
     is_placed: bool,
-    /// What frames show, if that is not the board.
+    /// The part of the plane that frames show. `None` means the board itself.
     window: Option<Rect>,
     /// `None` where the rule's grid says what lies beyond.
     edges: Option<Edges>,
@@ -118,9 +118,10 @@ impl Stepper {
         }
     }
 
-    /// Takes arrays as they are, and of a pattern file its frame, rule, generation and notes.
+    /// A stepper for the input's arrays, or for the cells in a pattern file's frame with that file's rule, generation
+    /// and notes.
     ///
-    /// Without `edges` they are dead, unless the rule names a grid: that is then the board.
+    /// If `edges` is `None`, the edges are dead, unless the rule names a grid. The grid is then the board.
     ///
     /// # Errors
     ///
@@ -147,7 +148,7 @@ impl Stepper {
         let mut frame = document.frame().unwrap_or(Rect::ONE_CELL);
         if let Some(grid) = pattern.rule.grid().filter(|_| fills_grid) {
             pattern.rule.check_holds(pattern.bounds())?;
-            // Of a grid that is unbounded or vast, the frame is a window.
+            // If the grid is unbounded or too large for a board, the document's frame stays as a window on it.
             if Board::check_size(grid.width(), grid.height()).is_ok() {
                 frame = grid;
             }
@@ -224,12 +225,12 @@ impl Stepper {
         self.window.unwrap_or(self.frame)
     }
 
-    /// The same, counted from the board's top-left.
+    /// The window, relative to the board's top-left corner.
     fn window_on_board(&self) -> Rect {
         self.window().offset(-self.frame.left, -self.frame.top)
     }
 
-    /// The cells of a frame.
+    /// The number of cells in a frame.
     fn frame_area(&self) -> usize {
         (self.window().width() * self.window().height()) as usize
     }
@@ -243,8 +244,8 @@ impl Stepper {
         self.frames(Times::After(generations), |_| ControlFlow::Continue(()))
     }
 
-    /// Each board after 0, `every`, 2 × `every`, … generations, and after the last. The shape gains
-    /// a side for the frames, before the height.
+    /// Each board after 0, `every`, 2 × `every`, … generations, and after the last. The shape gains a dimension for the
+    /// frames, before the height.
     ///
     /// # Errors
     ///
@@ -283,14 +284,14 @@ impl Stepper {
         }
     }
 
-    /// The leading sides of a result: those of the stack, and for a series the frames.
+    /// The leading dimensions of a result: those of the stack and, for a series, the number of frames.
     fn sides(&self, times: Times) -> Result<Vec<usize>> {
         let (shape, frames) = (self.boards.shape(), times.frames()?);
         let leading = shape[..shape.len() - 2].iter().copied();
         Ok(leading.chain(times.is_series().then_some(frames)).collect())
     }
 
-    /// The same problem for other boards of the same size.
+    /// A stepper with these settings for other boards of the same size.
     fn with_boards(&self, boards: Stack) -> Self {
         Self {
             boards,
@@ -300,7 +301,7 @@ impl Stepper {
         }
     }
 
-    /// The same problem with rows as columns.
+    /// A stepper for the transposed boards, under the transposed rule.
     fn transposed(&self, edges: Edges) -> Result<Self> {
         let rule = Rule {
             table: self.start.rule.table.transposed(),
@@ -342,8 +343,8 @@ impl Stepper {
             .ok_or_else(too_far)
     }
 
-    /// Whether a 1 is a live cell under a B0 rule. The plane stores something else then: the cells
-    /// that differ from the background.
+    /// Whether the rule has B0 and a 1 means a live cell. This case needs care, because the plane stores the cells that
+    /// differ from the background instead.
     fn has_true_b0(&self) -> bool {
         self.true_cells && self.start.rule.has_b0()
     }

@@ -9,9 +9,9 @@ use crate::support::poll::Progress;
 use crate::universe::Universe;
 
 impl Stepper {
-    /// How many live cells the last frames of the first so many `boards` do not show, since they lie
-    /// outside the board. It is 0 for other edges, with a window, and under a B0 rule, where all the
-    /// plane comes alive. `poll` is called often.
+    /// Counts the live cells that lie outside the board in the last frame, summed over the first `boards` boards. The
+    /// count is 0 unless the edges are infinite. It is also 0 with a window, and under a B0 rule, where the whole plane
+    /// comes alive. `poll` is called often.
     ///
     /// # Errors
     ///
@@ -36,7 +36,7 @@ impl Stepper {
         (0..boards.min(self.boards.len())).map(count).sum()
     }
 
-    /// Whether frames leave out cells that were not asked to be left out, and that could be listed.
+    /// Whether frames may cut off live cells, finite in number, although the user asked for no window.
     pub(super) fn shows_part_of_plane(&self) -> bool {
         self.edges == Some(Edges::Infinite) && self.window.is_none() && !self.start.rule.has_b0()
     }

@@ -10,12 +10,12 @@ use crate::support::engine_name::Engine;
 /// and few enough for small boards to stay in the nearest cache.
 const DENSE_COLUMNS: usize = 4096;
 
-/// Once a row fills one vector of `VECTOR_COLUMNS`, a group of boards takes at most 1/`MOST_GROUPS`
-/// of them all, so that every thread gets some.
+/// A group holds at most 1/`MOST_GROUPS` of all boards, so that every thread gets some. It may hold more if it needs
+/// them to fill one vector of `VECTOR_COLUMNS`.
 const VECTOR_COLUMNS: usize = 512;
 const MOST_GROUPS: usize = 16;
 
-/// The population is judged by this many boards.
+/// The mean population is estimated from this many boards.
 const SAMPLED_BOARDS: usize = 16;
 
 /// In a longer run each board is stepped alone, and so ends as soon as it repeats. Together they
@@ -43,7 +43,7 @@ impl Stepper {
             frames,
         };
         let (on_plane, on_dense) = (run.plane_cost(), |layout: &Layout| run.dense_cost(layout));
-        // Under B0 most cells live, and a wall of dead ones is slow to keep up on the plane.
+        // Under B0 most cells live, and keeping a dead border on the plane is slow, so prefer the dense engine.
         let must = self.has_true_b0() && self.plain_edges() == Some(Edges::Dead);
         let dense = self
             .layout(generations)
@@ -54,7 +54,7 @@ impl Stepper {
         }
     }
 
-    /// Whether the boards are so few, thin and tall that they should be stepped on their sides.
+    /// Whether the boards are so few, thin and tall that they are quicker to step transposed.
     pub(super) fn is_too_narrow(&self) -> bool {
         let columns = self.boards.width().saturating_mul(self.boards.len());
         self.engine == Engine::Auto
@@ -63,7 +63,7 @@ impl Stepper {
             && self.boards.height() > DENSE_COLUMNS
     }
 
-    /// The edges, or those that the rule's grid amounts to.
+    /// The edges, or those equivalent to the rule's grid. `None` if the grid is twisted, shifted or not the board.
     pub(super) fn plain_edges(&self) -> Option<Edges> {
         let grid = self
             .start
@@ -73,7 +73,7 @@ impl Stepper {
         self.edges.or(grid.and_then(Edges::of_grid))
     }
 
-    /// How the boards would lie in the dense engine. `None` if that has no such edges, or would take
+    /// How the boards would lie in the dense engine. `None` if that engine does not support the edges, or would take
     /// far more memory than the boards do.
     pub(super) fn layout(&self, generations: u64) -> Option<Layout> {
         let edges = self.plain_edges()?;

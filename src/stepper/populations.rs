@@ -43,7 +43,7 @@ impl Stepper {
         Ok(counts)
     }
 
-    /// Like [`populations`](Self::populations), into room for its [bytes](Counts::as_bytes).
+    /// Like [`populations`](Self::populations), but writes the result's [bytes](Counts::as_bytes) into `counts`.
     ///
     /// # Errors
     ///

@@ -57,8 +57,8 @@ impl From<Stepper> for Problem {
 }
 
 impl Problem {
-    /// One problem for most inputs. Where boards of several sizes or sets and boards follow each other,
-    /// each run of one kind is a problem.
+    /// Splits an input into problems. Most inputs give one. A new problem begins wherever the boards change size, or
+    /// the input changes between sets and boards.
     ///
     /// # Errors
     ///
@@ -129,7 +129,7 @@ impl Problem {
         }
     }
 
-    /// As [`Stepper::set_engine`] and [`Stepper::set_threads`].
+    /// Sets the engine and the threads, as [`Stepper::set_engine`] and [`Stepper::set_threads`] do.
     #[doc(hidden)]
     pub fn tune(&mut self, engine: Engine, threads: usize) {
         let tuning = (engine, Threads::new(threads));
@@ -175,7 +175,7 @@ impl Problem {
         }
     }
 
-    /// Like [`Stepper::populations`]. Those of sets take 8 bytes each.
+    /// Like [`Stepper::populations`]. For sets, each count takes 8 bytes.
     ///
     /// # Errors
     ///
@@ -220,12 +220,12 @@ impl Problem {
         }
     }
 
-    /// The frames as `form` should get them. Under infinite edges a form that holds positions gets the
-    /// whole plane, unless there is a window. For any other form all frames have one size.
+    /// The frames as documents, ready to be written in `form`. Under infinite edges, a form that records positions gets
+    /// the whole plane, unless there is a window. For any other form all frames have one size.
     ///
     /// # Errors
     ///
-    /// Those of [`arrays`](Self::arrays), now or with a frame.
+    /// Those of [`arrays`](Self::arrays), returned either by this call or by the iterator.
     pub fn frames<'a>(
         &'a self,
         times: Times<'a>,
@@ -283,7 +283,8 @@ impl Problem {
         }
     }
 
-    /// The live cells of one board or set, `generations` later. Under infinite edges they are all of them.
+    /// The live cells of one board or set, `generations` later. Under infinite edges they include the cells that have
+    /// left the board.
     pub(crate) fn cells_after(
         &self,
         index: usize,

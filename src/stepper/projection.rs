@@ -23,7 +23,7 @@ use crate::support::poll::{Poll, Progress};
 use crate::support::threads::Threads;
 use crate::universe::Universe;
 
-/// A board of up to this many cells is copied to bytes, which is a universe's quickest way in.
+/// A board of up to this many cells is unpacked to bytes, which is the quickest way to load it into a universe.
 const SMALL_BOARD: usize = 1 << 16;
 
 const BABY_STEPS: u64 = 8;
@@ -31,7 +31,7 @@ const BABY_STEPS: u64 = 8;
 pub(super) struct Projection<'a> {
     stepper: &'a Stepper,
     threads: &'a Threads,
-    /// With the grid that the edges amount to.
+    /// The rule, with the grid that is equivalent to the edges.
     rule: Rule,
     /// Where the board lies, and what is read back.
     frame: Rect,
@@ -40,7 +40,7 @@ pub(super) struct Projection<'a> {
 }
 
 impl Stepper {
-    /// The rule with the grid that the edges amount to, and where a board lies under it.
+    /// The rule with the grid that is equivalent to the edges, and where a board lies on that grid.
     pub(super) fn on_plane(&self) -> (Rule, Rect) {
         let (width, height) = (self.boards.width() as u64, self.boards.height() as u64);
         let added = self.edges.and_then(|edges| edges.grid(width, height));
@@ -53,7 +53,7 @@ impl Stepper {
 }
 
 impl<'a> Projection<'a> {
-    /// It has no board yet.
+    /// An empty projection. `project` loads a board into it.
     pub(super) fn new(stepper: &'a Stepper, threads: &'a Threads) -> Result<Self> {
         let (rule, frame) = stepper.on_plane();
         let projection = Self {
@@ -107,7 +107,7 @@ impl<'a> Projection<'a> {
         self.universe.advance_with(generations - done, poll)
     }
 
-    /// Whether the cells outside stay dead while the background does not.
+    /// Whether the cells outside the board must stay dead although a B0 rule brings the background to life.
     fn has_dead_wall(&self) -> bool {
         let is_walled = self
             .rule
@@ -137,7 +137,7 @@ impl<'a> Projection<'a> {
         Ok(())
     }
 
-    /// Fills a dead board, packed as in a stack.
+    /// Writes the window's cells into `board`, which starts out dead and is packed as in a stack.
     pub(super) fn store(&self, board: &mut [u64]) -> Result<()> {
         match self.is_inverted() {
             true => board.copy_from_slice(self.board()?.words()),

@@ -14,19 +14,19 @@ use crate::support::allocate::zeroed;
 use crate::support::poll::{Poll, Progress};
 use crate::support::threads::{Threads, lock};
 
-/// A shorter run is over before other threads would have started.
+/// A run that is estimated to take less than this uses one thread, since it would end before others had started.
 const SHARED_NANOSECONDS: f64 = 500e3;
 
-/// A report takes a lock, which would show if each quick frame made one.
+/// Progress is reported only once in this many frames, because a report takes a lock that would slow quick frames.
 const FRAMES_PER_REPORT: usize = 16;
 
-/// Fills the room of one frame, given a group for each stack that runs.
+/// A callback that writes one frame's results into a `Room`. It gets one group for each stack that is running.
 pub(super) type Take<'a, T> = &'a (dyn Fn(&[Group], Room<T>) -> Result<()> + Sync);
 
 /// Where the results of one frame go, for some boards of a group.
 pub(super) struct Room<'a, T> {
     boards: Range<usize>,
-    /// The results of all frames of the group, of which each board has `film`.
+    /// The results of all the group's frames. Each board has `film` entries, of which `frame` is this frame's range.
     results: &'a mut [T],
     film: usize,
     frame: Range<usize>,
@@ -41,8 +41,8 @@ impl<'a, T> Room<'a, T> {
 }
 
 impl Stepper {
-    /// Fills `results`, which are zero and have the same room for each frame of each board. The boards
-    /// of `beside` run too.
+    /// Runs the boards and lets `take` fill `results`, which must start as zeros and have equal space for each frame of
+    /// each board. The boards of `beside` run alongside, for comparison.
     pub(super) fn run<T: Copy + Send + Zeroable>(
         &self,
         times: Times,
@@ -60,7 +60,7 @@ impl Stepper {
             Times::PerBoard(each) => each,
             _ => return self.run_in_order(times, beside, results, take, poll),
         };
-        // A group runs as long as its last board, so boards go with those of a like time.
+        // A group runs until its last board is done, so boards with similar run lengths are grouped together.
         let mut order: Vec<usize> = (0..each.len()).collect();
         order.sort_by_key(|&board| each[board]);
         let (size, magnitude) = (results.len() / each.len(), u64::leading_zeros);
@@ -83,7 +83,7 @@ impl Stepper {
         Ok(())
     }
 
-    /// The same, if times per board are sorted.
+    /// Like `run`, but any times per board must be sorted.
     fn run_in_order<T: Send>(
         &self,
         times: Times,
@@ -139,7 +139,7 @@ impl Stepper {
     }
 }
 
-/// Runs the groups from stop to stop. What `poll` is told counts from the start.
+/// Runs the groups to each frame in turn, and calls `take` there. `poll` gets generations counted from the start.
 fn play<T>(
     groups: &mut [Group],
     times: Times,

@@ -1,4 +1,5 @@
-//! Sets of cells on the plane. They have no border, and cost what their cells do, however far apart.
+//! Sets of cells on the plane. They have no border, and their cost depends on their cells, not on how far apart those
+//! lie.
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -21,9 +22,9 @@ use crate::universe::Universe;
 #[derive(Clone)]
 pub(super) struct Sets {
     pub(super) starts: Vec<Pattern>,
-    /// Whether results have a side for the sets, as those of a stack have for its boards.
+    /// Whether results have a dimension for the sets, as a stack's results have for its boards.
     pub(super) is_many: bool,
-    /// What frames show, if that is not all.
+    /// The part of the plane that frames show. `None` means all of it.
     pub(super) window: Option<Rect>,
     pub(super) engine: Engine,
     pub(super) threads: Threads,
@@ -34,7 +35,7 @@ pub(super) struct Cursor<'a> {
     sets: Sets,
     times: Times<'a>,
     frames: usize,
-    /// The frames of all sets that have been given.
+    /// How many frames have been returned so far, over all sets.
     taken: usize,
     universe: Universe,
 }
@@ -101,14 +102,14 @@ impl Sets {
         })
     }
 
-    /// The leading sides of a result.
+    /// The leading dimensions of a result.
     fn sides(&self, times: Times) -> Result<Vec<usize>> {
         let sets = self.is_many.then_some(self.starts.len());
         let frames = times.is_series().then_some(times.frames()?);
         Ok(sets.into_iter().chain(frames).collect())
     }
 
-    /// The window, or else the box around all frames, which takes a run.
+    /// The window, or else the box around all frames. Finding that box takes a run of its own.
     pub(super) fn common_window(&self, times: Times, poll: Poll) -> Result<Rect> {
         if let Some(window) = self.window {
             return Ok(window);
@@ -163,7 +164,7 @@ impl Sets {
         Ok(counts)
     }
 
-    /// The sets of `other`, as many as these and run in the same way.
+    /// The sets of `other`, repeated to match the number of these sets, with this one's window, engine and threads.
     fn beside(&self, other: &Self) -> Result<Self> {
         let (ours, theirs) = (self.starts.len(), other.starts.len());
         if other.is_many && ours != theirs {

@@ -17,13 +17,13 @@ use crate::support::allocate::zeroed;
 use crate::support::engine_name::Engine;
 use crate::support::poll::Progress;
 
-/// About so many frames are measured before they are written.
+/// Roughly how many frames are measured before their lines are written.
 const BATCH_FRAMES: usize = 1 << 20;
 
-/// The text that is written at a time.
+/// Text is buffered until it reaches this many bytes.
 const WRITTEN_BYTES: usize = 1 << 16;
 
-/// A board has at most 2^30 cells.
+/// The statistics of one frame. 32 bits are enough, since a board has at most 2^30 cells.
 #[derive(Clone, Copy, Zeroable)]
 struct Measures {
     population: u32,
@@ -39,7 +39,7 @@ impl Measures {
         };
         let top = (64 * first + frame[first].trailing_zeros() as usize) / width;
         let bottom = (64 * last + frame[last].ilog2() as usize) / width + 1;
-        // Where any of the 64 columns from `x` on has a live cell.
+        // The left and right bounds of the live cells in the 64 columns from `x` on, if there are any.
         let columns = |x: usize| {
             let rows = (top..bottom).map(|y| bits::read(frame, y * width + x, (width - x).min(64)));
             let any = rows.fold(0, |any, row| any | row);

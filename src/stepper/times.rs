@@ -1,4 +1,4 @@
-//! When a run looks at its boards.
+//! The generations at which a run takes frames of its boards.
 
 use std::ops::Range;
 
@@ -10,13 +10,13 @@ use crate::record::Film;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Times<'a> {
-    /// One frame, after so many generations.
+    /// One frame, after this many generations.
     After(u64),
     /// A frame after 0, `every`, 2 × `every`, … generations, and after the last.
     Every {
         /// The length of the run.
         generations: u64,
-        /// At least 1.
+        /// The generations between frames: at least 1.
         every: u64,
     },
     /// A frame after each of these numbers of generations, which may come in any order.
@@ -34,17 +34,17 @@ impl Times<'_> {
         })
     }
 
-    /// Whether the result has a side for the frames.
+    /// Whether the result has a dimension for the frames.
     #[doc(hidden)]
     pub fn is_series(&self) -> bool {
         matches!(self, Self::Every { .. } | Self::At(_))
     }
 
-    /// Checks that they suit so many boards.
+    /// Checks that the times suit this number of boards.
     ///
     /// # Errors
     ///
-    /// If times per board are more or fewer than that.
+    /// If the times are per board, and there is not exactly one for each board.
     pub fn check(&self, boards: usize) -> Result<()> {
         match self {
             Self::PerBoard(each) if each.len() != boards => Err(Error::invalid(format!(
@@ -55,7 +55,7 @@ impl Times<'_> {
         }
     }
 
-    /// The same for only these of the boards.
+    /// The times for this range of the boards.
     #[must_use]
     #[doc(hidden)]
     pub fn of_boards(self, boards: Range<usize>) -> Self {
@@ -65,7 +65,7 @@ impl Times<'_> {
         }
     }
 
-    /// The frames of each board.
+    /// The number of frames that each board gets.
     ///
     /// # Errors
     ///
@@ -80,8 +80,8 @@ impl Times<'_> {
         })
     }
 
-    /// The generations before a frame of a board, both counted from 0. It is 0 if a list has no such
-    /// entry.
+    /// How many generations `board` runs before `frame`. Both indices count from 0. The result is 0 if a list of times
+    /// has no such entry.
     #[doc(hidden)]
     pub fn generations_to(&self, board: usize, frame: usize) -> u64 {
         match *self {
@@ -102,7 +102,7 @@ impl Times<'_> {
         }
     }
 
-    /// Where a run with so many `boards` and `frames` stops, in order. Times per board are sorted.
+    /// The points at which a run stops to take a frame, in order. Any times per board must already be sorted.
     pub(super) fn stops(self, boards: usize, frames: usize) -> Box<dyn Iterator<Item = Stop>> {
         let stop = move |generations: u64, frame: usize| Stop {
             generations,
