@@ -15,10 +15,10 @@ use super::print::shell;
 
 const EXTENSION: &str = "drawing";
 
-/// A drawing that cannot be stored is printed at the end, unless it has more cells.
+/// A drawing that cannot be stored is printed on exit, unless it has more cells than this.
 const MOST_PRINTED: u128 = 100_000;
 
-/// A number that no other viewer has.
+/// A random seed, so that no two viewers give their drawings the same keys.
 pub fn seed() -> io::Result<u64> {
     getrandom::u64().map_err(|error| io::Error::other(error.to_string()))
 }
@@ -74,7 +74,7 @@ impl Folder {
         })
     }
 
-    /// Only its owner can enter the folder or read a record.
+    /// Stores a change. Only the owner can enter the folder or read its records.
     fn apply(&self, change: &Change) -> Result<()> {
         if let Some(key) = &change.adds {
             let mut builder = DirBuilder::new();
@@ -93,7 +93,7 @@ impl Folder {
             .map(|key| self.file(key))
             .transpose()?;
         match removal.map(fs::remove_file) {
-            // A record too many does no harm once the new one is there.
+            // Failing to remove the old record is harmless once its replacement is stored.
             Some(Err(error))
                 if change.adds.is_none() && error.kind() != io::ErrorKind::NotFound =>
             {
@@ -126,7 +126,7 @@ impl Keeper {
         }
     }
 
-    /// Call it every few milliseconds while anything is to be stored.
+    /// Collects a finished write and starts the next. Call it every few milliseconds while changes wait to be stored.
     pub fn tend(&mut self, viewer: &mut Viewer) {
         if self.writer.as_ref().is_some_and(JoinHandle::is_finished) {
             self.wait(viewer);
@@ -152,7 +152,7 @@ impl Keeper {
         }
     }
 
-    /// Makes the edits that still wait, and stores all.
+    /// Applies the edits that are still queued, and stores every change before the program ends.
     pub fn finish(&mut self, viewer: &mut Viewer) -> Outcome {
         interrupt::set_saving(true);
         viewer.close();
@@ -170,7 +170,7 @@ impl Keeper {
                 });
                 fault = Some(cause);
             }
-            // There is no later to try again in.
+            // Report success even after a failure, or the viewer would offer the same change for ever.
             viewer.stored(Ok(()));
         }
         match fault {
@@ -183,7 +183,7 @@ impl Keeper {
     }
 }
 
-/// A panic on the main thread lets the write that is under way end.
+/// Waits for the write that is under way, even if the main thread panics.
 impl Drop for Keeper {
     fn drop(&mut self) {
         let _ = self.writer.take().map(JoinHandle::join);

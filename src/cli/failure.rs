@@ -8,7 +8,7 @@ use lifeplane::ErrorKind;
 
 pub const INTERRUPTED: u8 = 130;
 
-/// What a shell reports for a program whose reader has gone.
+/// The exit status that a shell reports for a program killed by SIGPIPE.
 pub const CLOSED_PIPE: u8 = 141;
 
 pub type Outcome<T = ()> = Result<T, Failure>;

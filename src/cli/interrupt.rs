@@ -1,8 +1,8 @@
 //! Ctrl-C, and the other signals that would end the process.
 //!
-//! A signal only raises a flag. A watchdog thread sees it, removes the temporary files and ends the
-//! process, whatever the command is doing. A command with something to save or to clean up asks for a
-//! moment in which to stop by itself, and once it is saving it has as long as that takes.
+//! A signal only raises a flag. A watchdog thread sees the flag, removes the temporary files and ends the process,
+//! whatever the command is doing. A command that has something to save or clean up calls `defer` to get a moment in
+//! which to stop by itself. Once it is saving, it gets as long as it needs.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -39,12 +39,13 @@ pub fn catch() {
     {
         use signal_hook::consts::{SIGHUP, SIGXCPU, SIGXFSZ};
 
-        // Where ignored signals cannot be seen, `nohup` shows by standard error being no terminal.
+        // SIGHUP must stay ignored under `nohup`. Only Linux lets us see ignored signals, so elsewhere assume `nohup`
+        // if standard error is not a terminal.
         if cfg!(target_os = "linux") || io::stderr().is_terminal() {
             register(SIGHUP, &RAISED);
         }
         register(SIGXCPU, &RAISED);
-        // With this one caught, a write past `ulimit -f` fails like any other.
+        // With SIGXFSZ caught, a write past `ulimit -f` returns an error instead of killing the process.
         register(SIGXFSZ, &Arc::default());
     }
 }
@@ -55,8 +56,8 @@ fn register(signal: i32, flag: &Arc<AtomicBool>) {
     }
 }
 
-/// A bit for each signal that the parent wants ignored, as a script does for a job in the
-/// background. Only Linux tells this to safe code.
+/// A bit for each signal that the parent process has set to be ignored, as a script does for a background job. Only
+/// Linux shows this without unsafe code.
 fn ignored_signals() -> u128 {
     static IGNORED: LazyLock<Option<u128>> = LazyLock::new(|| {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -103,23 +104,23 @@ pub fn exit() -> ! {
     std::process::exit(INTERRUPTED.into())
 }
 
-/// From now on the command has a moment to stop by itself. If it does not, the watchdog does
-/// `last_act` before it ends the process.
+/// After this call, a signal gives the command a moment to stop by itself. If it does not stop, the watchdog calls
+/// `last_act` and ends the process.
 pub fn defer(last_act: impl Fn() + Send + Sync + 'static) {
     let _ = LAST_ACT.set(Box::new(last_act));
 }
 
-/// While this is set, the watchdog waits.
+/// Marks the command as saving. The watchdog does not end the process until saving is over or Ctrl-C comes again.
 pub fn set_saving(is_saving: bool) {
     SAVING.store(is_saving, Relaxed);
 }
 
-/// Does what a signal does.
+/// Raises the flag, as a signal does.
 pub fn raise() {
     RAISED.store(true, Relaxed);
 }
 
-/// For a command that has stopped its work at the signal, and still has its output to write.
+/// Clears the flag, so that a command which has stopped its work for a signal can still write its output.
 pub fn lower() {
     RAISED.store(false, Relaxed);
 }
@@ -128,11 +129,11 @@ pub fn is_raised() -> bool {
     RAISED.load(Relaxed)
 }
 
-/// Does `work`, which cannot be stopped. If a signal comes meanwhile, another thread does `answer`.
+/// Runs `work`, which cannot be stopped. If a signal comes meanwhile, another thread calls `answer`.
 pub fn during<T>(work: impl FnOnce() -> T, answer: impl FnOnce() + Send) -> T {
     thread::scope(|scope| {
         let (_working, done) = mpsc::channel::<()>();
-        // Without this thread the watchdog still answers.
+        // If this thread cannot start, the watchdog still handles the signal.
         let _ = thread::Builder::new().spawn_scoped(scope, move || {
             while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if is_raised() {

@@ -126,7 +126,7 @@ impl Destination {
         self.to.is_some() || self.path().is_some()
     }
 
-    /// Whether a form other than the one for people was named for standard output.
+    /// Whether `--to` asks for a form other than the summary on standard output.
     pub fn asks_for_data_on_stdout(&self) -> bool {
         self.path().is_none() && self.to.is_some_and(|to| to != To::Summary)
     }
@@ -235,7 +235,7 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         match self {
             Self::Stdout(out) => out.flush().map_err(explain),
-            // Nobody sees the file before it is finished.
+            // No flush is needed, since the file appears only once it is finished.
             Self::File(_) => Ok(()),
         }
     }
@@ -247,7 +247,7 @@ pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
     out.finish()
 }
 
-/// The first of `name("")`, `name("-2")`, `name("-3")` and so on at which nothing is.
+/// The first of `name("")`, `name("-2")`, `name("-3")` and so on that does not exist yet.
 pub fn unused_path(name: impl Fn(&str) -> PathBuf) -> PathBuf {
     let mut path = name("");
     for attempt in 2u64.. {

@@ -50,7 +50,7 @@ impl SceneArgs {
             .0)
     }
 
-    /// The same with any marks, and whether it is one array.
+    /// Like `read`, but keeps any marks, and also returns whether the input is a single array.
     pub fn read_board(&self, rule: Option<&str>) -> Outcome<(Document, bool)> {
         self.read_parts(
             Scene::new(rule).with_marks_by_rule(),
@@ -59,7 +59,7 @@ impl SceneArgs {
         )
     }
 
-    /// The same as `reading` says. `tune` sets up the run of a part.
+    /// Like `read`, with the options in `reading`. `tune` sets up the universe for each part that has to be run.
     pub fn read_with(
         &self,
         rule: Option<&str>,
@@ -73,7 +73,7 @@ impl SceneArgs {
         Ok(self.read_parts(scene, reading, tune)?.0)
     }
 
-    /// The same, or the boards if the one argument is a stack.
+    /// Like `read`, but returns the boards instead if the only argument is a stack.
     pub fn read_or_stack(&self, rule: Option<&str>) -> Outcome<Result<Document, Stack>> {
         let mut boards: Option<Stack> = None;
         let scene = self.open(Scene::new(rule), |input| {
@@ -106,7 +106,7 @@ impl SceneArgs {
             (scene, has_stack) = (scene.frame(frame)?, false);
         }
         let document = unite(scene, has_stack, tune)?;
-        // Without a history, the states were dropped on request.
+        // If the result has no history, the user asked to drop the states, so there is nothing to protect.
         if has_lost_states && document.pattern().has_history() {
             (reading.output).map_or(Ok(()), |path| Input::check_replacing(path, true))?;
         }
@@ -173,7 +173,7 @@ pub fn open(argument: &Path, rule: Option<&str>, output: Option<&Path>) -> Outco
     Ok(input)
 }
 
-/// The same with another way to read it.
+/// Like `open`, but `read` does the reading, and no output is checked.
 pub fn open_with(
     argument: &Path,
     read: impl FnOnce(&Path) -> lifeplane::Result<Input>,
@@ -184,7 +184,7 @@ pub fn open_with(
     Ok(input)
 }
 
-/// The program's arguments, for clap.
+/// The program's arguments for clap, with `MASK` in front of each `-@X,Y`.
 pub fn masked(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
     let (mut has_options, mut is_output) = (true, false);
     arguments.map(move |argument| {

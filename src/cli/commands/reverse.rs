@@ -156,7 +156,7 @@ fn write_json(start: &Start, out: &mut Output) -> Outcome {
     Ok(writeln!(out, "{line}")?)
 }
 
-/// In a stack, a board without a start is dead. Otherwise it is left out.
+/// Writes the starts. A target without a start is written as a dead board in a stack, and is otherwise left out.
 fn write(starts: &[Start], stack: Option<&Stack>, to: To, out: &mut Output) -> Outcome {
     if let (Some(stack), Form::Cells(format)) = (stack, to.form()) {
         return Ok(Start::stack(starts, stack)?.write(format, out)?);
@@ -177,7 +177,7 @@ fn write(starts: &[Start], stack: Option<&Stack>, to: To, out: &mut Output) -> O
     Ok(())
 }
 
-/// Fails unless all were found, and says why.
+/// Fails, with the reason, unless a start was found for every target.
 fn verdict(targets: &[Target], starts: &[Start]) -> Outcome {
     let count = |result: Reversal| {
         starts

@@ -84,7 +84,7 @@ impl Search {
             None => search.run_with(&mut haul, poll),
         };
         interrupt::set_saving(false);
-        // Also after a failure, which may be that the file could not be saved.
+        // Print the haul even after a failure: if its file could not be saved, this is the only copy.
         self.report.print(&haul)?;
         outcome.map_err(|error| match error.kind() {
             ErrorKind::Cancelled => self.interrupted(&haul),
@@ -95,7 +95,7 @@ impl Search {
     /// The search that goes on from `haul`. Prints a note if it resumes, and the seed if none was
     /// given.
     fn plan(&self, haul: &Haul) -> Outcome<lifeplane::Search> {
-        // A command with a seed names its search in full.
+        // With `--seed`, the rule and the symmetry are not taken from the file either.
         let mut search = match &self.seed {
             Some(seed) => lifeplane::Search::new(seed),
             None => lifeplane::Search::resuming(haul),

@@ -6,7 +6,7 @@ use crate::cli::args::numbers::grouped;
 use crate::cli::failure::note;
 use crate::cli::output::To;
 
-/// A series of arrays with more cells is announced, as it may fill the disk.
+/// A series of arrays with more cells than this gets a note, as it may fill the disk.
 const VAST_SERIES: u128 = 1 << 30;
 
 /// Prints the notes that come before the first frame of a series.

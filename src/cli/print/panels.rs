@@ -49,7 +49,7 @@ impl PanelRow {
         }
     }
 
-    /// Returns the text of the row so far, if `panel` had to start a new one.
+    /// Adds a panel. If it does not fit, it starts a new row, and the finished row's text is returned.
     pub fn add(&mut self, panel: &Panel) -> String {
         let is_full = self.used + width(panel) > self.room;
         let done = if is_full { self.clear() } else { String::new() };

@@ -26,7 +26,7 @@ pub struct RunProgress {
 }
 
 impl RunProgress {
-    /// For work whose length is not known. It shows only that it goes on, and for how long.
+    /// For work of unknown length. The bar is then only a spinner and the elapsed time.
     pub fn without_end() -> Self {
         Self::new(0, 0, false)
     }
@@ -57,7 +57,7 @@ impl RunProgress {
         Self::go_on()
     }
 
-    /// The same for work that counts nothing.
+    /// Like `poll`, for work that has no progress to report.
     pub fn tick(&mut self) -> ControlFlow<()> {
         self.show(None);
         Self::go_on()

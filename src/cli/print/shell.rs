@@ -16,7 +16,7 @@ pub fn path(path: &Path) -> String {
     }
 }
 
-/// One word that any POSIX shell turns back into `text`, and that no terminal obeys.
+/// Quotes `text` as one word for any POSIX shell, with no raw characters that could control a terminal.
 pub fn word(text: &OsStr) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "/._-+,:".contains(c);
     match text.to_str() {

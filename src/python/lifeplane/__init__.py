@@ -48,6 +48,6 @@ __all__ = [
 ]
 __version__: str = _native.VERSION
 
-# Pickles hold these names, and must outlast the private modules.
+# Pickles record the module of a class, so give the public one: private modules may be renamed.
 for _class in (Explanation, Fates, Haul, Image, Pattern, Report, Starts, Universe):
     _class.__module__ = __name__

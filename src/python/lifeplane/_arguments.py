@@ -26,12 +26,12 @@ def natural(name: str, value: SupportsIndex, least: int = 0) -> int:
 
 
 def optional(name: str, value: int | None) -> int | None:
-    """None, or an integer from 1."""
+    """`value` as an integer of at least 1, or None."""
     return None if value is None else natural(name, value, 1)
 
 
 def naturals(name: str, values: ArrayLike) -> NDArray[np.uint64]:
-    """An array of integers from 0."""
+    """`values` as an array of non-negative integers."""
     array = np.asarray(values)
     if array.dtype.kind in "fO" and not isinstance(values, np.ndarray):
         # numpy makes floats of a list with both small integers and some from 2^63 on.
@@ -50,7 +50,7 @@ def as_window(window: Window) -> Window:
 
 
 def check_texts(**arguments: object) -> None:
-    """Each is a text or None."""
+    """Raises TypeError unless each argument is a string or None."""
     for name, value in arguments.items():
         if not isinstance(value, str | None):
             raise TypeError(f"{name} must be a text, and not {value!r}")

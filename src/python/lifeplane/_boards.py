@@ -53,7 +53,7 @@ def step(
     warn_of_channel(array)
     is_plain = type(generations) is int and every is None and at is None and window is None and out is None
     if is_plain and array.dtype is BYTE and array.flags.c_contiguous:
-        # The checks below take longer than the step of a small board, so here they only name a fault.
+        # The checks below take longer than stepping a small board, so run them only to explain a failure.
         later = _results.empty(array.shape, BYTE)
         try:
             when = (cast(int, generations), None, None, None)
@@ -84,7 +84,7 @@ def _layout(array: NDArray[Any]) -> tuple[object, ...]:
 
 
 def _fill(later: NDArray[Any], run: Run) -> None:
-    """Steps the boards by way of bytes in C order."""
+    """Steps the boards into `later`, converting each batch to bytes in C order."""
     is_in_place = _layout(later) == _layout(run.boards)
     boards = run.boards.copy() if not is_in_place and np.may_share_memory(later, run.boards) else run.boards
     cells_each = max(1, math.prod(later.shape[boards.ndim - 2 :]), math.prod(boards.shape[-2:]))

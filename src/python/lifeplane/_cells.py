@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-# Boards go to the library in batches of about so many cells. That bounds what is copied for other
+# Boards go to the library in batches of about this many cells. That bounds what is copied for other
 # types and strides, and how long Ctrl-C waits for the copies.
 BATCH_CELLS = 1 << 25
 
@@ -15,7 +15,7 @@ Batch: TypeAlias = tuple[int | slice, ...]
 
 
 def batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
-    """Indices that cut an array with these leading sides into parts of at most so many boards."""
+    """Indices that cut an array with the leading dimensions `sides` into parts of at most `most` boards."""
     if math.prod(sides) <= most:
         yield ()
     elif together := most // math.prod(sides[1:]):
@@ -25,10 +25,10 @@ def batches(sides: tuple[int, ...], most: int) -> Iterator[Batch]:
 
 
 def as_bytes(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.uint8]:
-    """`part` of `whole` as bytes in C order. Those of a `uint8` array are not checked here."""
+    """`part` of `whole` as bytes in C order. The values of a `uint8` array are not checked here."""
     if part.dtype.char in "B?":
         cells = np.ascontiguousarray(part).view(np.uint8)
-        # Any byte but 0 is true, and Pillow's are 255.
+        # A bool array may hold any non-zero byte for true. Pillow uses 255.
         return (cells != 0).view(np.uint8) if part.dtype == bool and cells.max(initial=0) > 1 else cells
     live: NDArray[np.bool_] = np.equal(part, 1, order="C")
     if np.count_nonzero(live) + np.count_nonzero(part == 0) != part.size:

@@ -11,7 +11,7 @@ from ._pattern import Pattern
 
 
 class Haul:
-    """What some soups leave. It does not depend on threads, or on how the work was cut.
+    """The objects that some soups leave. It does not depend on threads, or on how the work was split.
 
     Hauls add with `+` and `sum`, which refuse other rules or symmetries, and any soup that both have.
     `Haul()` has no soups, and `Haul.load` reads a file. `print` shows the head of each list.
@@ -36,7 +36,7 @@ class Haul:
         self._haul.save(path)
 
     def to_dict(self) -> dict[str, Any]:
-        """All of it, as in its file."""
+        """The whole haul, as in its file."""
         record: dict[str, Any] = json.loads(self._haul.to_json())
         return record
 
@@ -47,22 +47,22 @@ class Haul:
 
     @property
     def rule(self) -> str:
-        """The rule that they ran under."""
+        """The rule that the soups ran under."""
         return str(self.to_dict()["rule"])
 
     @property
     def symmetry(self) -> str:
-        """Their symmetry."""
+        """The symmetry of the soups."""
         return str(self.to_dict()["symmetry"])
 
     @property
     def ranges(self) -> list[dict[str, Any]]:
-        """Which soups they were: "seed", "first" and "count"."""
+        """The ranges of soups that were run: "seed", "first" and "count"."""
         return list(self.to_dict()["ranges"])
 
     @property
     def counts(self) -> dict[str, int]:
-        """How many of each object they leave, by apgcode, commonest first."""
+        """How many of each object the soups leave, by apgcode, commonest first."""
         return {find["apgcode"]: find["count"] for find in self.census}
 
     @property
@@ -72,7 +72,7 @@ class Haul:
 
     @property
     def rare_finds(self) -> list[dict[str, Any]]:
-        """Those of the `census` seen once, or at most once in 1,000 soups: first each period's rarest."""
+        """The `census` entries seen once, or at most once in 1,000 soups, with each period's rarest first."""
         finds = {find["apgcode"]: find for find in self.census}
         return [finds[apgcode] for apgcode in self._haul.rare_finds()]
 

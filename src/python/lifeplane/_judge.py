@@ -16,7 +16,7 @@ from ._arguments import check_texts, natural
 
 Cells: TypeAlias = list[list[int]] | set[tuple[int, int]]
 
-# In seconds, for one case. The first call may have to compile something.
+# The seconds allowed for one case. The first call may have to compile something.
 PATIENCE, FIRST_PATIENCE = 2, 20
 
 
@@ -88,7 +88,7 @@ def judge(
 
 
 def _plain(value: Any) -> Any:
-    """For what JSON does not know: arrays, numpy's numbers, sets and generators."""
+    """Converts what JSON cannot encode: arrays, numpy's numbers, sets and generators."""
     return value.tolist() if hasattr(value, "tolist") else list(value)
 
 
@@ -99,12 +99,12 @@ def _describe(error: BaseException) -> str:
 
 
 class _TooSlow(BaseException):
-    """A solution's own `except Exception` must not catch it."""
+    """Stops a slow solution. It is a BaseException so that the solution's `except Exception` misses it."""
 
 
 @contextmanager
 def _alarm() -> Iterator[Callable[[float], object]]:
-    """Gives a function that lets `_TooSlow` be raised after so many seconds, where that is possible."""
+    """Yields a function that sets a timer, in seconds, to raise `_TooSlow`, where timers are available."""
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield lambda _seconds: None
         return

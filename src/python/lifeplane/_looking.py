@@ -37,7 +37,7 @@ def _framing(window: Window | None, margin: int | None) -> dict[str, object]:
 
 
 class _Cells:
-    """What patterns and universes share. None of it changes them.
+    """The methods that patterns and universes share. None of them changes the cells.
 
     A window is (x, y, width, height). A series has a frame after 0, `every`, 2 * `every`, ...
     generations and after the last.
@@ -104,7 +104,7 @@ class _Cells:
         return self._universe().cells().reshape(-1, 2)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        """The same as `cells`, as tuples."""
+        """The live cells as tuples of x and y."""
         return ((x, y) for x, y in self.cells().tolist())
 
     def __bool__(self) -> bool:
@@ -130,7 +130,7 @@ class _Cells:
         return array
 
     def to_array(self, *, zoom: int = 1) -> Counts:
-        """The `window` that is just its `bounds`."""
+        """The cells within `bounds`, as an array like that of `window`."""
         return self.window(*self.bounds or (0, 0, 0, 0), zoom=zoom)
 
     def film(
@@ -165,7 +165,7 @@ class _Cells:
         follow: bool = False,
         track: bool = False,
     ) -> NDArray[np.integer[Any]]:
-        """The sum of the frames of that `film`, the present one too: how often each cell lives.
+        """The sum of the frames that `film` would give, the present one too: how often each cell lives.
 
         It takes no memory for the frames. Its type is `int64`, or `uint64` if that would not hold it.
         """
@@ -176,7 +176,7 @@ class _Cells:
     def bounds_over(
         self, generations: int, *, every: int = 1, follow: bool = False, track: bool = False
     ) -> Window:
-        """The smallest window that holds every frame of that `film`, or one cell if nothing lives.
+        """The smallest window that holds every frame that `film` would give, or one cell if nothing lives.
 
         On a bounded grid it is the grid, unless it is to `follow` or the frames would have over 2^32 cells.
         """
@@ -191,7 +191,7 @@ class _Cells:
         follow: bool = False,
         track: bool = False,
     ) -> list[dict[str, Any]]:
-        """For each frame of that `film`: generation, population, and x, y, width and height of the bounds."""
+        """For each frame of a `film`: generation, population, and x, y, width and height of the bounds."""
         keys = ("generation", "population", "x", "y", "width", "height")
         return [
             dict(zip(keys, (generation, population, *(bounds or [None] * 4)), strict=True))
@@ -232,11 +232,11 @@ class _Cells:
         fps: float | None = None,
         hold: float | None = None,
     ) -> Image:
-        """That `film` as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames.
+        """The coming generations as a GIF, drawn like a `picture`. Without `every` it has at most 301 frames.
 
         It shows 14 frames a second, or `fps`, up to 50. With `loop` it runs `generations` first, and then
         shows one period without a seam: of an oscillator, a tracked spaceship, or a gun, puffer or rake
-        whose streams have filled the window. The first and the last frame stand for `hold` seconds.
+        whose streams have filled the window. The first and the last frame show for `hold` seconds.
         """
         gif = _look(zoom, scale, theme) | {"fps": fps, "hold": hold}
         film = self._film(generations, every, window, follow, track, margin=margin, loop=loop, gif=gif)

@@ -19,7 +19,7 @@ from ._runs import Run, checked, warn_of_channel
 
 
 def _batches(boards: NDArray[Any]) -> Iterator[Batch]:
-    """Nothing is unpacked, so they may be larger than those of `step`, and keep more threads busy."""
+    """Batches larger than those of `step`, since no frames are unpacked. They keep more threads busy."""
     return batches(boards.shape[:-2], max(1, 4 * BATCH_CELLS // max(1, math.prod(boards.shape[-2:]))))
 
 
@@ -36,10 +36,10 @@ def populations(
     engine: str = "auto",
     threads: int = 0,
 ) -> NDArray[np.signedinteger[Any]]:
-    """The live cells in each frame that `step` would give for these arguments. No frame is kept.
+    """Counts the live cells in each frame that `step` would give for these arguments. No frame is kept.
 
     The shape is (...), or (..., T) with `every` or `at`. The type is the smallest signed one that
-    holds a full board, so `np.diff` is right.
+    holds a full board, so `np.diff` does not wrap around.
 
     Args:
         against: Other boards, of a shape that broadcasts to that of `boards`. They run too, and the
@@ -78,9 +78,9 @@ class Fates:
     Attributes:
         lifespan: The generation at which the cycle begins, or with infinite edges from which the
             objects never meet again. -1 for a board that is undecided or grows for ever.
-        period: That of the final state, or the least that all its objects share. It is 1 for a dead
+        period: The period of the final state, or the least that all its objects share. It is 1 for a dead
             board, and 0 for an undecided one.
-        population: At the lifespan, or else where the search stopped.
+        population: The population at the lifespan, or else where the search stopped.
         kind: The verdicts of `Pattern.analyze`, such as "dies", "stabilizes" or "puffer".
         census: With infinite edges, the final objects of all decided boards by apgcode, commonest first.
     """

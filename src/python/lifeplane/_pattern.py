@@ -110,7 +110,7 @@ class Pattern(_Plane):
 
     @staticmethod
     def from_cells(cells: ArrayLike | set[tuple[int, int]], *, rule: str | None = None) -> Pattern:
-        """The pattern of these pairs of x and y: the way back from `cells`."""
+        """The pattern of these pairs of x and y: the inverse of `cells`."""
         check_texts(rule=rule)
         pairs = np.asarray(list(cells) if isinstance(cells, set | frozenset) else cells)
         if pairs.size and (pairs.dtype.kind not in "iu" or pairs.shape[1:] != (2,) or pairs.max() >= 2**63):
@@ -133,11 +133,11 @@ class Pattern(_Plane):
         return self._cells.notes()[2]
 
     def advance(self, generations: int = 1) -> Pattern:
-        """A new pattern, so many generations later. A `Universe` can limit the threads and the memory."""
+        """A new pattern, `generations` later. A `Universe` can limit the threads and the memory."""
         return self._of(self._cells.advanced(natural("generations", generations)))
 
     def rewind(self, generations: int = 1) -> Pattern:
-        """A new pattern, so many generations earlier, if it is made of objects that have not met since."""
+        """A new pattern, `generations` earlier. The cells must be objects that did not meet in that time."""
         return self._of(self._cells.rewound(natural("generations", generations)))
 
     def predecessor(
@@ -145,25 +145,25 @@ class Pattern(_Plane):
     ) -> Pattern:
         """Any pattern that becomes this one in `generations`, within `margin` cells of its bounds.
 
-        `effort` is as for `reverse`. If none is found, the `ValueError` says whether that is proved.
+        `effort` is as for `reverse`. If none is found, the `ValueError` says whether none can exist.
         """
         limits = optional("effort", effort), None if margin is None else natural("margin", margin), 1
         return self._of(_native.predecessor(self._cells, natural("generations", generations), limits))
 
     def replace(self, needle: Source, new: Source) -> Pattern:
-        """With `new` in each place that `find` lists for `needle`.
+        """A copy with `new` in each place that `find` lists for `needle`.
 
-        `new` is drawn in the needle's coordinates, and is run, turned and moved as that was.
+        `new` is drawn in the needle's coordinates, and is run, turned and moved as the needle was.
         """
         others = Pattern(needle), Pattern(new)
         return self._of(self._cells.replaced(*(other._cells for other in others)))
 
     def with_state(self, cells: Source, state: int) -> Pattern:
-        """With the live cells of `cells` put in a state of LifeHistory, from 0 to 6."""
+        """A copy with the live cells of `cells` put in a state of LifeHistory, from 0 to 6."""
         return self._of(self._cells.with_state(Pattern(cells)._cells, _state(state)))
 
     def without_history(self) -> Pattern:
-        """Its live cells alone."""
+        """A copy with only the live cells, and no marks."""
         return self._of(self._cells.with_history(False))
 
     def translated(self, dx: int, dy: int) -> Pattern:

@@ -9,7 +9,7 @@ PROGRESS_DELAY = 1
 
 
 class ProgressLine:
-    """Counts boards on one line of standard error. `before` is those of the earlier batches."""
+    """Counts boards on one line of standard error. `before` counts the boards of earlier batches."""
 
     def __init__(self, boards: int, is_wanted: bool | None) -> None:
         if is_wanted is None:

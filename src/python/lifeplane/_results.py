@@ -1,8 +1,8 @@
 """Memory for large results.
 
-The first touch of fresh memory takes longer than a short run, so the memory of a result that has been
-dropped serves the next one. It lies in ordinary pages: the huge ones that numpy asks for are quicker
-to get on some machines, but take several times as long on virtual ones that hand them back to the host.
+Touching fresh memory for the first time takes longer than a short run, so the memory of a dropped result
+is reused for the next one. The memory is in ordinary pages. The huge pages that numpy asks for are quicker
+to get on some machines, but several times slower on virtual machines that hand them back to the host.
 """
 
 import math
@@ -36,6 +36,6 @@ def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
             raise MemoryError(f"the system has no room for {size >> 20} MiB more") from error
     # Every view of the result has this array as its base.
     whole = np.frombuffer(memory, dtype)
-    # At exit it may still be in use, by a handler or a thread.
+    # Do not recycle the memory at exit, when a handler or a thread may still be using it.
     weakref.finalize(whole, _dropped.append, memory).atexit = False
     return whole.reshape(shape)

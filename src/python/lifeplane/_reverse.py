@@ -16,7 +16,7 @@ from ._progress import ProgressLine
 
 @dataclass(frozen=True, eq=False)
 class Starts:
-    """What `reverse` has come to. A board that is neither found nor impossible is undecided.
+    """The result of `reverse`. A board that is neither found nor impossible is undecided.
 
     Attributes:
         boards: The starts, in the shape and dtype of the input. One that was not found is all 0.

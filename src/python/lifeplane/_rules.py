@@ -13,7 +13,7 @@ def rule_from_counts(birth: Iterable[int], survival: Iterable[int]) -> str:
 
 
 def rule_counts(rule: str) -> tuple[list[int], list[int]]:
-    """The way back from `rule_from_counts`: ([3], [2, 3]) for Life."""
+    """The inverse of `rule_from_counts`: ([3], [2, 3]) for Life."""
     check_texts(rule=rule)
     counts = _native.rule_counts(rule)
     if counts is None:

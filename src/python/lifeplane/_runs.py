@@ -22,7 +22,7 @@ class Run:
     Attributes:
         boards: Broadcast against the generations, if each board has its own.
         options: The edges, the rule, the engine, the threads and the window.
-        sides: The leading sides of the result: those of the boards, and for a series the frames.
+        sides: The leading dimensions of the result: those of the boards, and for a series the frames.
         frame: The height and the width of what is seen of a board.
     """
 

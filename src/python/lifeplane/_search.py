@@ -14,8 +14,8 @@ from . import _native
 from ._arguments import FilePath, check_texts, natural
 from ._haul import Haul
 
-# A search is cut into about so many shards, within these sizes. Each shard must measure its own ten
-# longest lives, and none can be stopped.
+# A search is cut into about USUAL_SHARDS shards, within these sizes. Small shards waste time, since each
+# measures its own ten longest lifespans. Large ones are a problem because a running shard cannot be stopped.
 USUAL_SHARDS, SMALLEST_SHARD, LARGEST_SHARD = 64, 500, 20_000
 
 # How long a search that has ended waits for its shards to be cancelled.
@@ -53,7 +53,7 @@ def search(
         threads: The most to use. 0 is one for each core. That is the default, but for a shard it is 1.
         executor: Runs the search in shards. The haul is the same as without it.
         shard_size: The soups in a shard. The default is from 500 to 20,000.
-        in_flight: The most shards that the executor has at a time. It should be above its workers.
+        in_flight: The most shards that the executor has at a time. It should exceed the worker count.
     """
     check_texts(seed=seed, symmetry=symmetry, rule=rule)
     seconds = math.inf if seconds is None else seconds
@@ -76,7 +76,7 @@ def search(
         start, end = first + haul.soups, 2**64 - 1 if count is None else first + count
         usual = min(max((end - start) // USUAL_SHARDS, SMALLEST_SHARD), LARGEST_SHARD)
         size = usual if shard_size is None else natural("shard_size", shard_size, 1)
-        # A shard cannot be stopped from here, so it ends by itself.
+        # A shard cannot be stopped from here, so it gets the time limit too.
         run = partial(search, seed, seconds=seconds, symmetry=symmetry, rule=rule, threads=threads)
         shards = (partial(run, min(size, end - at), first=at) for at in range(start, end, size))
         flying: list[Future[Haul]] = []
@@ -105,7 +105,7 @@ def _gather(haul: Haul, path: FilePath | None, more: Iterator[Haul]) -> None:
 
 
 def _cancel(futures: list[Future[Haul]]) -> None:
-    """On a cluster each takes a message to the scheduler and back, so a thread goes on with the rest."""
+    """Cancels on a background thread, since on a cluster each future takes a round trip to the scheduler."""
     thread = Thread(target=lambda: [future.cancel() for future in futures], daemon=True)
     thread.start()
     thread.join(CANCEL_SECONDS)
@@ -127,10 +127,10 @@ def _in_order(
         flying.extend(map(executor.submit, islice(shards, most - len(flying))))
         if not flying:
             return
-        # On Windows, only the end of a wait lets Ctrl-C in.
+        # The timeout lets Ctrl-C through on Windows, where a wait cannot be interrupted.
         wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
         done = {future for future in flying if future.done()}
-        # From here on a shard may have ended early, which would leave a gap behind it.
+        # After the deadline a shard may have ended early, which would leave a gap in the soups.
         if time.monotonic() >= deadline:
             return
         earlier: Future[Haul] | None = None

@@ -10,8 +10,8 @@ from ._pattern import Pattern, Source, _Plane
 class Universe(_Plane):
     """Cells on the plane that change in place.
 
-    Whatever ends a call, Ctrl-C too, the cells are exactly those of `generation`, and the run can go
-    on. A call that meets another thread's change raises `RuntimeError`.
+    However a call ends, even by Ctrl-C, the cells are exactly those of `generation`, and the run can go
+    on. A call made while another thread is changing the universe raises `RuntimeError`.
 
     Args:
         *parts: A `Pattern`, or what that takes. None is an empty plane.
@@ -38,7 +38,7 @@ class Universe(_Plane):
         self.__setstate__((Pattern(*parts, rule=rule, history=history), tuning))
 
     def advance(self, generations: int = 1) -> None:
-        """Runs so many generations."""
+        """Runs the cells forward by `generations`."""
         self._cells.advance(natural("generations", generations))
 
     def get(self, x: int, y: int) -> bool:

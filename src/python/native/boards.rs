@@ -18,7 +18,7 @@ pub fn parse_rule(rule: Option<&str>) -> Outcome<Rule> {
 fn stepper(boards: Stack, edges: Option<&str>, rule: Option<&str>) -> Outcome<Stepper> {
     let edges: Option<Edges> = edges.map(str::parse).transpose()?;
     let rule = parse_rule(rule)?;
-    // The general way would serve both, but shows in the time of a small board.
+    // `from_input` would handle both cases, but its overhead is noticeable for a small board.
     Ok(match rule.grid() {
         None => Stepper::new(boards, rule, edges.unwrap_or_default()),
         Some(_) => Stepper::from_input(Input::from_stack(boards, rule), edges)?,
@@ -40,7 +40,7 @@ impl Options {
         let Self(edges, rule, engine, threads, window) = self;
         let mut stepper = stepper(boards, edges.as_deref(), rule.as_deref())?;
         stepper.set_engine(engine.parse()?);
-        // All cores are the default, and setting them again costs a small board time.
+        // 0 means all cores, which is the default. Setting it again would slow the step of a small board.
         if *threads != 0 {
             stepper.set_threads(*threads);
         }

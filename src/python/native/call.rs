@@ -11,12 +11,12 @@ use lifeplane::{ErrorKind, Rect, Universe};
 use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-/// A look for signals needs the GIL, for which it may have to wait some milliseconds.
+/// How often to check for signals. A check needs the GIL, and may wait some milliseconds for it.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// An exception that `?` can make of the library's errors too.
+/// A Python exception. The wrapper lets `?` convert the library's errors too.
 pub struct Failure(PyErr);
 
 impl From<lifeplane::Error> for Failure {
@@ -65,8 +65,8 @@ pub fn detached<T: Send>(
 /// Says whether the outcome of some work is still wanted.
 pub type Poll<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
-/// Like [`detached`], for work that changes nothing and may be slow to stop. It gets a thread of its
-/// own if the system has one, and after a signal the call returns without waiting for that thread.
+/// Like [`detached`], for work that changes nothing and may be slow to stop. The work runs on its own thread if one can
+/// be started, and after a signal the call returns without waiting for that thread.
 pub fn abandonable<T: Send + 'static, Work>(py: Python, work: Work) -> Outcome<T>
 where
     Work: FnOnce(Poll) -> Outcome<T> + Send + 'static,
@@ -94,7 +94,7 @@ where
     })
 }
 
-/// Gives Python's signal handlers their turn, as the one for Ctrl-C.
+/// Lets Python's signal handlers, such as the one for Ctrl-C, run during long work.
 pub struct Signals {
     due: Instant,
     raised: Option<PyErr>,
@@ -106,7 +106,7 @@ impl Signals {
         self.poll_and(|_| Ok(()))
     }
 
-    /// The same, with more for Python to do at each of those turns.
+    /// Like `poll`, but also calls `work` with the GIL each time that signals are checked.
     pub fn poll_and(&mut self, work: impl FnOnce(Python) -> PyResult<()>) -> ControlFlow<()> {
         if self.raised.is_none() && Instant::now() >= self.due {
             let turn = |py: Python| py.check_signals().and_then(|()| work(py)).err();
@@ -129,7 +129,7 @@ pub struct Interruptible<'a, W>(pub W, pub &'a mut Signals);
 
 impl<W: Write> Write for Interruptible<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        /// Even compressed, so many bytes take only a moment.
+        /// The most bytes written between checks for a signal. Even compressing this many takes only a moment.
         const PIECE: usize = 1 << 20;
 
         match self.1.poll() {

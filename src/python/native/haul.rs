@@ -52,7 +52,7 @@ impl Haul {
         self.0.soups()
     }
 
-    /// Their apgcodes.
+    /// The apgcodes of the rare finds.
     fn rare_finds(&self) -> Vec<&str> {
         self.0
             .rare_finds()
@@ -119,7 +119,7 @@ impl Search {
         Ok(self.0.check(&haul.0)?)
     }
 
-    /// Adds to `haul`, also if it is stopped.
+    /// Runs the search and adds its soups to `haul`, even if it is stopped early.
     fn run(&self, py: Python, haul: &mut Haul, path: Option<PathBuf>, seconds: f64) -> Outcome {
         let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
         let search = self.0.clone().with_time(time);

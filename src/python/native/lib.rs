@@ -31,7 +31,8 @@ mod _native {
     #[pymodule_export]
     use crate::universe::{Film, Universe};
 
-    /// The `numpy` crate loads its tables at their first use, and panics if a Ctrl-C is then pending.
+    /// Makes the `numpy` crate load its tables on import. It would otherwise load them at first use, and panic if a
+    /// Ctrl-C were pending then.
     #[pymodule_init]
     fn load_numpy(module: &Bound<PyModule>) -> PyResult<()> {
         module.py().import("numpy")?;

@@ -13,14 +13,14 @@ use crate::call::{
     Interruptible, Outcome, Poll, Window, abandonable, detached, room_for, to_rect, to_window,
 };
 
-/// Work on fewer cells is over in a moment.
+/// Work on fewer cells than this is too quick to need interrupting.
 const MANY_CELLS: u128 = 1 << 20;
 
 #[pyclass(frozen, eq, hash, module = "lifeplane._native")]
 #[derive(PartialEq, Hash)]
 pub struct Pattern(pub lifeplane::Pattern);
 
-/// Runs `work` on so many `cells` without the GIL, and [`abandonable`] if it may take long.
+/// Runs `work` without the GIL. If the count of `cells` is large, the work is [`abandonable`].
 fn on_cells<T: Send + 'static>(
     py: Python,
     cells: u128,
@@ -71,7 +71,7 @@ impl Pattern {
     ) -> Outcome<(Self, Vec<String>)> {
         let is_standard_input =
             |part: &OsString| matches!(part.as_encoded_bytes(), [b'-'] | [b'-', b'@', ..]);
-        // A thread that was left behind would go on taking what is typed.
+        // Wait for standard input on this thread, since an abandoned thread would go on consuming what is typed.
         let must_wait = parts.iter().any(is_standard_input);
         let read = move |poll: Poll| {
             let (scene, mut remarks) = (Scene::new(rule.as_deref()), Vec::new());
@@ -149,7 +149,7 @@ impl Pattern {
                 None => Document::from(self.0.clone()),
             };
             let Some(format) = Format::from_path(&path) else {
-                // That fails, and says which extensions there are.
+                // `save` fails here, with an error that lists the known extensions.
                 return Ok(document.save(path)?);
             };
             if self.0.has_history() {

@@ -1,4 +1,4 @@
-//! Starts of boards and of patterns.
+//! Finds predecessors of boards and of patterns.
 
 use lifeplane::{Input, Progress, Reversal, Reverser, Stack, Start, Target, Times};
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn};
@@ -17,7 +17,8 @@ fn reverser((effort, margin, threads): Limits) -> Reverser {
     margin.map_or(reverser, |margin| reverser.with_margin(margin))
 }
 
-/// Fills `starts`, and `results` with 1 for found and -1 for impossible, also if it is stopped.
+/// Fills the two arrays of `filled`, even if it is stopped early. The first gets the starts, and the second gets 1 for
+/// each board whose start was found and -1 for each that has none.
 #[pyfunction]
 pub fn reverse(
     boards: PyReadonlyArrayDyn<u8>,

@@ -10,13 +10,13 @@ use pyo3::prelude::*;
 use crate::call::{Outcome, Signals, Window, detached, room_for, to_rect, to_window};
 use crate::pattern::Pattern;
 
-/// As pairs of `int64` they take 1 GiB, which is also the limit of a window.
+/// The most cells that can be listed. As pairs of `int64` they take 1 GiB, which is also the limit of a window.
 const MOST_LISTED_CELLS: u128 = 1 << 26;
 
-/// A film shows the whole of a bounded grid, unless all its frames would have more cells.
+/// By default a film shows the whole of a bounded grid, unless its frames would total more cells than this.
 const MOST_GRID_CELLS: u128 = 1 << 32;
 
-/// Little-endian counts, and their frames, rows, columns and bytes.
+/// Little-endian counts, and their shape: frames, rows, columns and bytes per count.
 type Frames<'py> = (Bound<'py, PyArray1<u8>>, [u64; 4]);
 
 /// The keyword arguments of a film or a picture, which Python has checked.
@@ -70,7 +70,7 @@ impl Keywords {
 #[pyclass(frozen, module = "lifeplane._native")]
 pub struct Universe(RwLock<lifeplane::Universe>);
 
-/// No call waits for a universe: a signal's handler or a forked process would wait for ever.
+/// Fails instead of waiting for a locked universe, since a signal handler or a forked process would wait for ever.
 fn if_free<Guard>(attempt: TryLockResult<Guard>) -> PyResult<Guard> {
     attempt.map_err(|_| PyRuntimeError::new_err("the universe is in use by another call"))
 }
@@ -144,7 +144,7 @@ impl Universe {
         py.detach(|| self.read(|universe| Pattern(universe.to_pattern())))
     }
 
-    /// x and y in turn.
+    /// The live cells, as a flat array of alternating x and y.
     fn cells<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyArray1<i64>>> {
         let list = |universe: &lifeplane::Universe| -> Outcome<Vec<i64>> {
             let count = universe.population();
@@ -197,7 +197,7 @@ impl Universe {
     }
 }
 
-/// It is used once, by one of its methods.
+/// A planned film with its own copy of the universe. It is used only once, since each method runs that copy.
 #[pyclass(module = "lifeplane._native")]
 pub struct Film {
     options: FilmOptions,
@@ -206,7 +206,7 @@ pub struct Film {
 }
 
 impl Film {
-    /// The window of the first frame. `check` ends the search for one that would be too large.
+    /// Finds the window of the first frame. `check` can end the search early if the window grows too large.
     fn fit(&mut self, signals: &mut Signals, check: impl Fn(Rect) -> Outcome) -> Outcome<Rect> {
         self.plan = self
             .plan
@@ -281,7 +281,7 @@ impl Film {
     }
 }
 
-/// Frames on their way into one array.
+/// Collects frames into one array.
 struct FrameArray {
     bytes: Vec<u8>,
     shape: [u64; 4],

@@ -12,20 +12,21 @@ use lifeplane::Reply;
 use crate::cli::interrupt;
 use crate::cli::print::progress::RunProgress;
 
-/// How long the first run may be silent. If it is only slow, it gets smaller batches and still passes.
+/// How long the program may print nothing, until its start-up has been timed. A program that is only slow then gets
+/// smaller batches, and still passes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(5);
 
 /// How long a program may take to start and end with no case. It may have to be compiled first.
 const LONGEST_START: Duration = Duration::from_secs(60);
 
-/// How long a later run may be silent, beyond three times that start.
+/// How long a later run may print nothing, on top of three times the measured start-up.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// No answer is longer than this many times its case.
+/// A program is stopped once its output is about this many times as long as its input.
 const MOST_OUTPUT_PER_BYTE: usize = 100;
 
-/// After a crash, so many lines of each end of standard error are shown: Java names the cause first, and
-/// Python last.
+/// After a crash, this many lines from each end of standard error are shown: Java names the cause first, and Python
+/// last.
 const SHOWN_LINES: usize = 5;
 const KEPT_ERROR_BYTES: usize = 1 << 14;
 
@@ -41,7 +42,7 @@ enum Event {
     Error(Vec<u8>),
 }
 
-/// A process in a group of its own. When it is dropped, all that it has started are killed.
+/// A process in a process group of its own. Dropping it kills the process and all that it has started.
 struct Group(Child);
 
 impl Group {
@@ -114,7 +115,7 @@ impl Program {
 
         let (sender, events) = mpsc::sync_channel(16);
         if let Some(mut pipe) = group.0.stdin.take() {
-            // A program that stops reading shows by its answers.
+            // A failed write is ignored: if the program stops reading, its missing answers will show that.
             thread::Builder::new().spawn(move || pipe.write_all(input.as_bytes()))?;
         }
         forward(group.0.stdout.take(), Event::Output, sender.clone())?;
@@ -128,7 +129,7 @@ impl Program {
                 return Err(io::Error::other("interrupted"));
             } else if status.is_none() {
                 status = group.0.try_wait()?;
-                // Its children would hold the pipes open.
+                // Once the program has ended, kill any children, which would hold the pipes open.
                 status.inspect(|_| group.kill());
             }
             let is_late = Instant::now() > deadline;
@@ -166,7 +167,7 @@ impl Program {
     }
 }
 
-/// Sends on what comes through a pipe, until that is closed or nobody listens.
+/// Forwards a pipe's bytes to `sender` on a new thread, until the pipe closes or the receiver is dropped.
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
     event: fn(Vec<u8>) -> Event,

@@ -1,13 +1,13 @@
-//! Starts the user's browser. Other users of the machine can read a program's arguments, so the secret
-//! address goes into a private file that leads there.
+//! Starts the user's browser. Other users of the machine can read a program's arguments, so the browser is given a
+//! private file that redirects to the secret address.
 
 use std::io::{self, Write};
 
-/// The file, which is removed when this is dropped.
+/// The file that redirects to the page. It is removed when this is dropped.
 pub type Signpost = tempfile::TempPath;
 
 pub fn start(address: &str) -> io::Result<Signpost> {
-    // A browser in a sandbox, as on Ubuntu, sees neither the temporary files nor hidden ones.
+    // The file goes in the home folder, since a sandboxed browser, as on Ubuntu, sees no temporary or hidden files.
     let home = std::env::home_dir().ok_or(io::ErrorKind::NotFound)?;
     let mut file = (tempfile::Builder::new()
         .prefix("lifeplane-")

@@ -94,7 +94,7 @@ struct Host {
     keeper: Keeper,
     /// The newest connection. A viewer has one screen, so a second tab takes over from the first.
     page: Option<Page>,
-    /// It is removed once a page has come.
+    /// The file that sent the browser here. It is removed once a page has connected.
     signpost: Option<browser::Signpost>,
     /// By ticket, the flag that stops an errand, and whether its result is for the handler.
     errands: HashMap<u64, (Arc<AtomicBool>, bool), FxBuildHasher>,
@@ -102,7 +102,7 @@ struct Host {
 }
 
 impl Host {
-    /// Until a signal comes. While no page is connected, only edits that wait keep the viewer at work.
+    /// Serves until a signal comes. While no page is connected, the viewer runs only to finish the edits that wait.
     fn serve(&mut self, events: &Receiver<Event>) {
         let mut waiting: Option<Event> = None;
         loop {
@@ -160,7 +160,8 @@ impl Host {
         self.page.as_ref().inspect(|page| page.send(message));
     }
 
-    /// A page that comes back asks again for whatever it still wants.
+    /// Switches to another page, or to none. The old page's errands are stopped: if it reconnects, it asks again for
+    /// what it still wants.
     fn change_page(&mut self, page: Option<Page>) {
         self.signpost = None;
         self.stop(|_, is_for_handler| !is_for_handler);
@@ -168,7 +169,7 @@ impl Host {
     }
 
     fn start(&mut self, errand: Errand) {
-        // An errand that has ended no longer holds its flag.
+        // Forget the errands that have ended, whose threads have dropped their copies of the flag.
         self.errands
             .retain(|_, (flag, _)| Arc::strong_count(flag) > 1);
         let (is_stopped, page, sender) = (

@@ -93,7 +93,7 @@ pub enum Event {
 pub struct Page(UnboundedSender<Message>);
 
 impl Page {
-    /// If the page has gone, the message goes with it.
+    /// Sends a message, which is silently dropped if the page has disconnected.
     pub fn send(&self, message: Vec<u8>) {
         let _ = self.0.send(Message::Binary(message.into()));
     }
@@ -121,7 +121,7 @@ pub fn start(port: u16, events: Sender<Event>) -> Outcome<String> {
         )
     })?;
     listener.set_nonblocking(true)?;
-    // Browsers leave out the usual port.
+    // Browsers leave port 80 out of the Host header.
     let host = listener.local_addr()?.to_string();
     let host = host.strip_suffix(":80").unwrap_or(&host).to_owned();
     let mut secret = [0; 16];
@@ -134,7 +134,7 @@ pub fn start(port: u16, events: Sender<Event>) -> Outcome<String> {
         .enable_all()
         .build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    // Small messages must not wait to be bundled.
+    // Turn off Nagle's algorithm, so that small messages are sent at once.
     let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
     std::thread::Builder::new()
         .spawn(move || runtime.block_on(axum::serve(listener, router).into_future()))?;

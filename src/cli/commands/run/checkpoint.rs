@@ -12,7 +12,7 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::output::{self, SharedFile, unused_path};
 use crate::cli::print::shell;
 
-/// A longer file name would leave no room for our endings.
+/// A longer file name would leave no room for the suffix `.genN.mc` or `.genN.part`.
 const LONGEST_NAME: usize = 200;
 
 /// An output file beside which work can be saved.
@@ -23,11 +23,12 @@ pub struct CheckpointFiles<'a> {
 
 pub struct StoppedRun<'a> {
     pub state: Pattern,
-    /// The options of the command that goes on, if any can.
+    /// The options of the command that resumes the run. `None` if it cannot be resumed.
     pub options: Option<String>,
-    /// If the state alone is not enough to go on: with the options that decide what is written.
+    /// The recorder's checkpoint and the options that decide what is written, if the state alone is not enough to
+    /// resume.
     pub checkpoint: Option<(Checkpoint, String)>,
-    /// The part that the run was resumed from, which a new one replaces.
+    /// The `.part` file that this run was resumed from. It is removed once a new one is written.
     pub earlier_part: Option<&'a Path>,
 }
 
@@ -116,8 +117,8 @@ impl<'a> CheckpointFiles<'a> {
     }
 }
 
-/// For a run that was interrupted where it could not be saved. What is left is the command as it was
-/// given, unless that has used up its standard input.
+/// The failure for a run that was interrupted at a stage where it could not be saved. With `can_repeat` it prints the
+/// command to run again, which is no use once standard input has been consumed.
 pub fn nothing_saved(output: &Path, can_repeat: bool) -> Failure {
     let mut message = format!(
         "nothing could be saved at this stage\n{} is unchanged.",

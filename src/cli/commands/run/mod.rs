@@ -108,7 +108,7 @@ impl Run {
             window: self.window,
             margin: self.margin,
             follow: self.follow,
-            // When a run goes on, its part file has the velocity. The grown pattern might no longer show it.
+            // A resumed run takes the velocity from its `.part` file, since the grown pattern may no longer show it.
             track: self.track && self.resume.is_none(),
             loops: self.loops,
             sum: self.sum,
@@ -215,7 +215,7 @@ impl Run {
             window,
             every,
             margin: self.margin.filter(|_| window.is_none()),
-            // A loop that has begun goes on as a film that tracks.
+            // A loop that has already begun is resumed as a plain film with `--track`.
             track: self.track || self.loops,
             loops: false,
             ..self.film_options()
@@ -253,7 +253,7 @@ fn spelled(options: &[(&str, Option<String>)]) -> String {
         .collect()
 }
 
-/// For a pattern that cannot be moved back.
+/// Adds a hint about `lifeplane reverse` to the error for a pattern that cannot be moved back.
 fn with_reverse(error: lifeplane::Error) -> Failure {
     let mut failure = Failure::from(error);
     if matches!(
@@ -265,7 +265,7 @@ fn with_reverse(error: lifeplane::Error) -> Failure {
     failure
 }
 
-/// For a pattern that can be neither tracked nor looped.
+/// Adds a hint about `-g` and `--follow` to the error for a pattern that cannot be tracked or looped.
 fn with_other_way(error: lifeplane::Error) -> Failure {
     let mut failure = Failure::from(error);
     if failure.kind == Some(ErrorKind::Unsupported) {

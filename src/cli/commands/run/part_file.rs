@@ -1,5 +1,5 @@
-//! The `.part` file of a run that was stopped: what it had made, and then a line of JSON that says
-//! how far it had come and to which command it belongs.
+//! The `.part` file of a run that was stopped: the output so far, and then a line of JSON that says how far the run had
+//! come and which command it belongs to.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -51,7 +51,8 @@ impl Trailer {
         })
     }
 
-    /// Reads what the run had made, unpacked. Other bytes follow, so the caller must stop at its length.
+    /// Opens the output so far, decompressed. The trailer follows it, so the caller must stop at the checkpoint's
+    /// length.
     pub fn open(&self, part: &Path) -> io::Result<Box<dyn Read>> {
         let file = File::open(part)?;
         Ok(match self.is_gzip {

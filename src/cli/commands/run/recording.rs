@@ -135,14 +135,14 @@ impl<'a> Recording<'a> {
         let prints = has_frames && self.run.destination.path().is_none();
         let now = self.first.generation();
         let mut bar = RunProgress::new(now, self.target - now, prints);
-        // Watching for a signal costs a thread, which quick frames need not pay for.
+        // Watching for a signal starts a thread, so quick frames are watched only once in each tick.
         let mut last_watched: Option<Instant> = None;
         while recorder.advance(universe, |progress| bar.poll(progress))? {
             if self.film.every().is_none() {
                 bar.clear();
             }
             if self.run.sum {
-                // A sum with half a frame in it is worth nothing, so saving it begins with that frame.
+                // A sum that holds half a frame is useless, so a signal must wait until this frame is added.
                 interrupt::set_saving(true);
                 recorder.write(universe)?;
                 interrupt::set_saving(false);
@@ -163,8 +163,8 @@ impl<'a> Recording<'a> {
         Ok(())
     }
 
-    /// Does `write`, which may be slow to notice a signal. It only reads the state, so another thread
-    /// can save that meanwhile and end the process.
+    /// Calls `write`, which may be slow to notice a signal. Since `write` only reads the state, another thread can
+    /// answer a signal meanwhile by saving the state and ending the process.
     fn saving_on_signal(
         &self,
         state: &Universe,
@@ -230,7 +230,7 @@ impl<'a> Recording<'a> {
         files.save(failure, stopped)
     }
 
-    /// What two commands must share to make parts of one file.
+    /// The options that a resumed command must share with the stopped one, so that both write the same kind of file.
     fn signature(&self, window: Option<Rect>) -> String {
         self.to.name() + &self.run.view_options(self.to, window, self.film.every())
     }

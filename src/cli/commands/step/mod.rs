@@ -197,7 +197,7 @@ impl Step {
         report::print(&outcome, self.json)
     }
 
-    /// The explanation gives way where standard output was asked to hold data.
+    /// Prints the explanation. It goes to standard error if `--to` asks for data on standard output.
     fn explain(&self, problems: &[Problem]) -> Outcome {
         let [problem] = problems else {
             return Err(Failure::new(

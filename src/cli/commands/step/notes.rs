@@ -1,5 +1,5 @@
-//! Says where the border has made a difference. Finding that out takes another run, which is cut short if
-//! it would keep the user waiting.
+//! Prints notes when the border has changed the result. Finding that out means running the boards again, and that
+//! second run is cut short if it would keep the user waiting.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -9,10 +9,10 @@ use lifeplane::{Form, Problem, Progress, Times};
 use crate::cli::args::numbers::grouped;
 use crate::cli::failure::note;
 
-/// A note may take as long as the run did, or this long.
+/// The time allowed for a note grows with the time that the run took, and is always at least this long.
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
 
-/// The cells outside are counted for so many boards of a stack.
+/// The most boards of a stack for which the cells outside the border are counted.
 const COUNTED_BOARDS: usize = 32;
 
 /// Breaks once `patience` has run out.
@@ -20,7 +20,7 @@ fn within(patience: Duration) -> impl FnMut(Progress) -> ControlFlow<()> {
     let (started, mut looks) = (Instant::now(), 0u64);
     move |_| {
         looks += 1;
-        // The first steps are never cut short, however long a vast board takes to set up.
+        // The first two polls never break, however long a vast board takes to set up.
         match looks <= 2 || started.elapsed() < patience.max(LEAST_PATIENCE) {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),

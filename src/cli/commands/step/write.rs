@@ -14,7 +14,7 @@ use crate::cli::print::{hints, panels, summary};
 pub struct Shape {
     pub boards: usize,
     pub frames_each: usize,
-    /// It may be a series of one.
+    /// Whether the frames are a series, even if there is only one.
     pub is_series: bool,
 }
 

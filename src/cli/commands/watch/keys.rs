@@ -17,10 +17,10 @@ use crate::cli::output::{Output, To, unused_path};
 /// The pixels of a character, which are its braille dots.
 pub const CHARACTER: [u16; 2] = [2, 4];
 
-/// The pixels along a cell that is two characters wide.
+/// The scale, in pixels per cell, at which a cell is two characters wide.
 pub const CLOSEST_SCALE: f64 = 4.0;
 
-/// A state with more cells is offered as a macrocell file.
+/// For a state with more cells than this, the suggested file name is macrocell instead of RLE.
 const MANY_CELLS: u128 = 100_000;
 
 pub const KEYS: [(&str, &str); 17] = [
@@ -43,7 +43,7 @@ pub const KEYS: [(&str, &str); 17] = [
     ("q", "quit"),
 ];
 
-/// Windows reports AltGr as Ctrl with Alt, and that types a character.
+/// Whether Ctrl is held. Ctrl with Alt does not count, since Windows reports AltGr that way when it types a character.
 pub fn has_control(key: KeyEvent) -> bool {
     key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
 }
@@ -104,7 +104,7 @@ impl Controls {
     /// The frame for a picture of `size` characters.
     pub fn frame(&mut self, size: (u16, u16)) -> Frame {
         if std::mem::replace(&mut self.screen, screen_of(size)) != self.screen {
-            // A size is never refused.
+            // A resize cannot fail.
             let _ = self.viewer.send(Command::Resize(self.screen));
         }
         self.message = self.viewer.take_notices().pop().or(self.message.take());
@@ -185,7 +185,7 @@ impl Controls {
         Ok(self.viewer.send(command)?)
     }
 
-    /// The keys that are no command for the viewer.
+    /// Handles the keys that the terminal deals with itself, without a command for the viewer.
     fn press_own(&mut self, key: KeyCode) -> Outcome {
         match key {
             KeyCode::Char('s') => self.ask_name(None)?,
@@ -199,7 +199,7 @@ impl Controls {
         Ok(())
     }
 
-    /// By an eighth of the screen, or with shift by one dot.
+    /// Pans by an eighth of the screen, or with shift by one dot.
     fn pan(&mut self, key: KeyEvent, [right, down]: Pixel) -> Outcome {
         let is_fine = key.modifiers.contains(KeyModifiers::SHIFT)
             || matches!(key.code, KeyCode::Char('A'..='Z'));
@@ -245,7 +245,7 @@ impl Controls {
                     true => Command::Draw { at, alive: None },
                     false if !is_inside => return Ok(()),
                     false if self.viewer.has_preview() => Command::DragTo { at },
-                    // Where a character holds several cells, a click can only say where to look.
+                    // A character holds several cells here, so a click centres the view instead of drawing.
                     false => Command::Pan {
                         by: [
                             x - f64::from(self.screen.width / 2),

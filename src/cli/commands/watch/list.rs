@@ -15,7 +15,7 @@ pub struct List {
     read_at: u64,
 }
 
-/// What is being asked about the drawing of a key.
+/// The question that the user is answering. The first field is the drawing's key.
 pub enum Question {
     /// With the name that has been typed so far.
     Name(String, String),

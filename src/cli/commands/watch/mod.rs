@@ -51,14 +51,14 @@ impl Drop for TerminalGuard {
 }
 
 fn restore_terminal() {
-    // Nothing more can be done for a terminal that has gone.
+    // Errors are ignored, since nothing can be done if the terminal has gone.
     let _ = crossterm::execute!(io::stdout(), DisableMouseCapture, crossterm::cursor::Show);
     let _ = crossterm::execute!(io::stdout(), DisableBracketedPaste);
     let _ = ratatui::try_restore();
 }
 
-/// The terminal's events, until it fails. They have their own thread because crossterm cannot look
-/// for one without waiting, and so that Ctrl-C, which is a key here, is heard at every stage.
+/// The terminal's events, until it fails. They are read on their own thread because crossterm cannot check for one
+/// without waiting, and so that Ctrl-C, which arrives as a key here, is noticed at every stage.
 fn events() -> io::Result<Receiver<Event>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
@@ -114,10 +114,10 @@ impl Watch {
 /// Holds the terminal until the user quits, a signal comes or the terminal goes.
 fn show(controls: &mut Controls) -> Outcome {
     let _guard = TerminalGuard;
-    // Dropping it would panic once the terminal has gone, before the last edits are stored.
+    // The terminal's destructor would panic if the terminal has gone, before the last edits are stored.
     let mut terminal = ManuallyDrop::new(ratatui::try_init().map_err(|_| no_terminal())?);
     crossterm::execute!(io::stdout(), EnableMouseCapture)?;
-    // An old Windows console cannot tell a paste from keys.
+    // This fails on an old Windows console, which cannot tell a paste from keys.
     let _ = crossterm::execute!(io::stdout(), EnableBracketedPaste);
 
     let events = events()?;
@@ -131,11 +131,12 @@ fn show(controls: &mut Controls) -> Outcome {
                 event => event.ok(),
             };
         }
-        // The key Ctrl-C is sent before it raises the flag, so it quits as `q` does.
+        // Read the flag before the events. Ctrl-C's key event is sent before the flag is raised, so it is handled below
+        // and quits as `q` does.
         let is_interrupted = interrupt::is_raised();
         for event in waiting.take().into_iter().chain(events.try_iter()) {
             controls.handle(&event);
-            // A short step is whole before the next key, which may save it.
+            // Finish a short step before handling the next key, which may save the result.
             controls.viewer.work(|| true);
         }
         controls.keeper.tend(&mut controls.viewer);

@@ -137,7 +137,7 @@ fn draw_marks(frame: &Frame, has_colours: bool, picture: Rect, buffer: &mut Buff
             }
         }
         if !has_colours {
-            // In place of a colour crossterm would write a reset, which also ends the reversal.
+            // With NO_COLOR, crossterm writes a reset in place of each colour, and that would also end reverse video.
             (cell.fg, cell.bg) = (Color::Reset, Color::Reset);
         }
     }
@@ -151,7 +151,7 @@ fn figures(frame: &Frame) -> Line<'static> {
     format!(" gen {generation}  pop {population} {curve}  at {centre}  {rule}").into()
 }
 
-/// The populations, from their lowest to their highest.
+/// A bar for each population, scaled from the lowest to the highest.
 fn curve(latest: &[(u64, u128)]) -> String {
     let points = || latest.iter().map(|point| point.1);
     let (low, high) = (points().min().unwrap_or(0), points().max().unwrap_or(0));
