@@ -56,7 +56,7 @@ impl Counts {
     ///
     /// # Errors
     ///
-    /// Those of [`check_size`](Self::check_size), and if the system has no memory for the counts.
+    /// If the zoom is 0, if the array would be too large, or if the system has no memory for it.
     pub fn zeros(window: Rect, zoom: u64, frames: u64) -> Result<Self> {
         Self::check_size(window, zoom, frames)?;
         let (width, height) = zoomed_size(window, zoom)?;

@@ -155,7 +155,7 @@ fn outside(at: i64, side: i64) -> bool {
     at < 0 || at >= side
 }
 
-/// Each grid as docs/rules.md defines it: where a neighbour outside is looked up.
+/// Each of Golly's bounded grids, by where it looks up a neighbour outside its edge.
 const GRIDS: [(&str, Lookup); 10] = [
     ("Pw,h", |_, _| None),
     ("Tw,h", wrap),

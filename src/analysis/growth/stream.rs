@@ -23,7 +23,11 @@ impl Front {
         }
     }
 
-    /// Catagolue's code, a fingerprint of how the population grows: docs/formats.md has its parts.
+    /// Catagolue's code, a fingerprint of how the population grows: `yl{period}_{lag}_{sum}_{digest}`.
+    ///
+    /// Let P(t) be the population. `period` is the least p for which P(t + p) - P(t) has period p, and `lag` is the
+    /// least period of that sequence. The gains P(t + lag) - P(t), their squares and their cubes are each summed over
+    /// one period, as 32-bit integers. The digest is the MD5 of `{squares}#{cubes}`.
     fn code(&self) -> Option<String> {
         let joint_period = self.wake.iter().map(Placed::period).fold(self.period, lcm);
         let populations =

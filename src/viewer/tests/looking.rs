@@ -252,8 +252,7 @@ fn pointing_names_an_object_in_every_phase() {
         let mut viewer = open(name);
         for _ in 0..phases {
             let at = viewer.pixel(*viewer.live().first().unwrap()).unwrap();
-            // The first try may run out of time while it fills the tables of names.
-            let found = (0..20).find_map(|_| viewer.name_at(at)).unwrap();
+            let found = viewer.name_at(at).unwrap();
             assert_eq!(
                 found,
                 (
