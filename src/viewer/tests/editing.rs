@@ -91,7 +91,6 @@ fn bad_input_names_its_place_and_changes_nothing() {
             },
             "no board",
         ),
-        (turn("inside-out"), "no turn"),
     ] {
         let error = viewer.send(command.clone()).unwrap_err().to_string();
         assert!(error.contains(cause), "{command:?}: {error}");
@@ -100,6 +99,13 @@ fn bad_input_names_its_place_and_changes_nothing() {
             before
         );
     }
+}
+
+#[test]
+fn an_unknown_turn_is_refused_by_name() {
+    let message = r#"{"do": "turn", "turn": "inside-out"}"#;
+    let error = serde_json::from_str::<Command>(message).unwrap_err();
+    assert!(error.to_string().contains("`inside-out` is no turn"));
 }
 
 #[test]
