@@ -2,7 +2,8 @@
 
 const TABLE: &str = include_str!("../../patterns/lexicon.tsv");
 
-pub(crate) const CREDIT: &str = "A diagram of the Life Lexicon, by Stephen A. Silver, Dave Greene and David Bell (CC BY-SA 3.0).";
+pub(crate) const CREDIT: &str = "A diagram of the Life Lexicon, by Stephen A. Silver, Dave Greene and David Bell \
+     (CC BY-SA 3.0, https://creativecommons.org/licenses/by-sa/3.0/).";
 
 pub(super) enum Entry {
     /// RLE without a header.

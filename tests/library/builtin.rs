@@ -122,7 +122,9 @@ fn each_diagram_of_the_lexicon_is_an_argument() {
             None => {
                 let own = [read(name), read(&format!("{name} diagram 1"))];
                 assert!(own[1].same_cells(&text.parse().unwrap()), "{name}");
-                assert!(own[1].comments().any(|line| line.contains("Life Lexicon")));
+                for credit in ["Life Lexicon", "creativecommons.org/licenses/by-sa/3.0/"] {
+                    assert!(own[1].comments().any(|line| line.contains(credit)));
+                }
                 diagrams += 1;
             }
         }
