@@ -47,7 +47,10 @@ const policy = [
   "form-action 'none'",
 ].join("; ");
 
+const notices = readFileSync("target/web/NOTICES.txt", "utf8").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
 const html = readFileSync("src/web/page/index.html", "utf8")
+  .replace("<!-- NOTICES -->", () => notices)
   .replace(/<link rel="stylesheet".*\n<script.*/, () =>
     [
       `<meta http-equiv="Content-Security-Policy" content="${policy}">`,

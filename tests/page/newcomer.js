@@ -22,6 +22,15 @@ test("Help has the four rules in motion, and things to try", async (open) => {
   await user.sees("#population", "0");
 });
 
+test("Help has the licences of all that the page holds", async (open) => {
+  const user = await open("block");
+  await user.click("Help");
+  await user.page.locator("#licences summary").click();
+  for (const notice of [/lifeplane authors/, /Apache License/, /licenses\/by-sa\/3\.0/, /\bnom \d/, /WHATWG/]) {
+    await user.sees("#licences pre", notice);
+  }
+});
+
 test("a rule goes by its name, and a verdict explains its terms", async (open) => {
   const user = await open("x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!");
   await user.sees("#rule-button", "HighLife");

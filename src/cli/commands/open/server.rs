@@ -74,6 +74,9 @@ const FILES: &[(&str, &str)] = files![
     "viewer.js",
 ];
 
+/// The licences of this program, which the page shows under Help.
+const NOTICES: &str = include_str!("../../../../NOTICES.txt");
+
 /// The largest input, and room for its line of JSON.
 const LARGEST_MESSAGE: usize = (256 << 20) + 4096;
 
@@ -149,12 +152,14 @@ fn routes(folder: &str, events: Sender<Event>) -> Router {
         upgrade.on_upgrade(|socket| converse(socket, events))
     };
     let mut router = Router::new().route(&format!("{folder}socket"), get(connect));
+    let notices = NOTICES.replace('&', "&amp;").replace('<', "&lt;");
     for &(name, text) in FILES {
         let (path, kind) = match name.rsplit('.').next() {
             Some("js") => (name, "text/javascript; charset=utf-8"),
             Some("css") => (name, "text/css; charset=utf-8"),
             _ => ("", "text/html; charset=utf-8"),
         };
+        let text = text.replace("<!-- NOTICES -->", &notices);
         let file = ([(header::CONTENT_TYPE, kind)], text);
         router = router.route(&format!("{folder}{path}"), get(file));
     }
