@@ -10,6 +10,7 @@ mod print;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -60,6 +61,12 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write a manual page for each command, as a release's archive has them
+    #[command(hide = true)]
+    ManPages {
+        /// An existing folder
+        folder: PathBuf,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -80,6 +87,9 @@ pub fn main() -> ExitCode {
         Command::Watch(watch) => watch.execute(),
         Command::Patterns(patterns) => patterns.execute(),
         Command::Completions { shell } => completions(shell),
+        Command::ManPages { folder } => {
+            clap_mangen::generate_to(Command::command(), folder).map_err(Into::into)
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
