@@ -21,7 +21,8 @@ fn at_least(counter: &[Lit], count: i32) -> State {
     }
 }
 
-/// From `least` to `most` neighbours, a cell `lives` next or does not. Without a `centre`, its own state does not matter.
+/// A range of neighbour counts, `least..=most`, that all give a cell the next state `lives`. `centre` is the present
+/// state that the cell must have, or `None` if either state will do.
 #[derive(PartialEq)]
 struct Span {
     centre: Option<bool>,

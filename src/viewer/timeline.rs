@@ -50,7 +50,7 @@ struct Origin {
     drawing: Option<DrawingId>,
 }
 
-/// All that is needed to come back to a present and its past.
+/// A snapshot of the timeline for undo: the current pattern, its origins and the board's window.
 #[derive(Clone)]
 pub(super) struct Moment {
     pub(super) present: Arc<Pattern>,

@@ -19,8 +19,8 @@ const LONGEST: u64 = TILE_RIM as u64;
 /// tiles is cheap.
 const BACKLOG_LIFETIME: usize = 8;
 
-/// The run length up to which odd strides pay if all tiles are awake. They add one sweep in every 12 generations, and
-/// spare two sweeps of all tiles.
+/// If all tiles are awake, odd strides are cheaper for runs shorter than this many generations. Odd strides cost one
+/// more sweep in every 12 generations, but save two sweeps of all tiles.
 const ODD_STRIDES_PAY: u64 = 12 * 2;
 
 /// However quiet a pattern is, one tile in this many is expected to be awake.

@@ -26,7 +26,7 @@ pub(super) type Decision = (Order, &'static str);
 pub(super) struct Situation {
     /// The engine that holds the cells, or `None` while they are only a quadtree.
     pub(super) current: Option<Engine>,
-    /// The generations that are expected to come, and those of them that are in later calls.
+    /// `ahead` is the number of generations that are still expected. `later` is how many of those belong to later calls.
     pub(super) ahead: f64,
     pub(super) later: f64,
     /// The generations of the present call.
