@@ -140,6 +140,9 @@ pub(crate) trait Job {
     fn run<V: Lanes>(self) -> Self::Output;
 }
 
+/// WebAssembly that is built with vectors does not load without them, so it needs no kernels for plain integers.
+const ALWAYS_HAS_VECTORS: bool = cfg!(target_feature = "simd128");
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct InstructionSet(Name);
@@ -169,7 +172,7 @@ impl InstructionSet {
             (Name::Neon, std::arch::is_aarch64_feature_detected!("neon")),
             #[cfg(target_feature = "simd128")]
             (Name::Simd128, true),
-            (Name::Portable, true),
+            (Name::Portable, !ALWAYS_HAS_VECTORS),
         ];
         kinds
             .into_iter()
@@ -207,7 +210,7 @@ impl InstructionSet {
             Name::Neon => neon::Neon::run(job),
             #[cfg(target_feature = "simd128")]
             Name::Simd128 => wasm::Simd128::run(job),
-            Name::Portable => match const { J::NEEDS_VECTORS } {
+            Name::Portable => match const { J::NEEDS_VECTORS || ALWAYS_HAS_VECTORS } {
                 true => unreachable!("this job is chosen only where there are vectors"),
                 false => u64::run(job),
             },
