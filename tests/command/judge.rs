@@ -55,6 +55,21 @@ fn a_crash_and_stray_output_are_reported_with_their_case() {
 }
 
 #[test]
+fn a_source_file_in_place_of_a_command_gets_an_example() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.py"), "").unwrap();
+    for (program, cause) in [("mine.py", "-- python3"), ("missing.py", "No such file")] {
+        let mut command = Command::new(BINARY);
+        let done = command
+            .args(["judge", program])
+            .current_dir(&folder)
+            .output();
+        let error = String::from_utf8(done.unwrap().stderr).unwrap();
+        assert!(error.contains(program) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn no_process_is_left_behind() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("id");

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -106,12 +107,7 @@ impl Program {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(Stdio::piped());
         let mut group = Group::start(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
-            .map_err(|error| {
-                io::Error::new(
-                    error.kind(),
-                    format!("cannot start {:?}: {error}", self.command[0]),
-                )
-            })?;
+            .map_err(|error| cannot_start(Path::new(&self.command[0]), &error))?;
 
         let (sender, events) = mpsc::sync_channel(16);
         if let Some(mut pipe) = group.0.stdin.take() {
@@ -196,4 +192,16 @@ fn reply(status: ExitStatus, output: &[u8], errors: &[u8]) -> Reply {
     }
     let words: String = lines.iter().flat_map(|line| ["\n    ", line]).collect();
     Reply::Crash(format!("It failed ({status}).{words}"))
+}
+
+fn cannot_start(program: &Path, error: &io::Error) -> io::Error {
+    // For a source file in this folder, the system's "No such file" would mislead.
+    let cause = match program.is_file() {
+        true => {
+            "give the command that runs this file, as in `lifeplane judge -- python3 solution.py`"
+                .into()
+        }
+        false => error.to_string(),
+    };
+    io::Error::new(error.kind(), format!("cannot start {program:?}: {cause}"))
 }
