@@ -11,7 +11,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import maturin
-from maturin import build_editable, build_sdist, get_requires_for_build_sdist, get_requires_for_build_wheel
+from maturin import (
+    build_editable,
+    build_sdist,
+    get_requires_for_build_sdist,
+    get_requires_for_build_wheel,
+    prepare_metadata_for_build_wheel,
+)
 from wheel.wheelfile import WheelFile
 
 __all__ = [
@@ -20,6 +26,7 @@ __all__ = [
     "build_wheel",
     "get_requires_for_build_sdist",
     "get_requires_for_build_wheel",
+    "prepare_metadata_for_build_wheel",
 ]
 
 os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
