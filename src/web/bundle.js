@@ -34,9 +34,8 @@ function allowing(text) {
 
 const entries = ["page/style.css", "page/main.js", "worker/worker.js"];
 const [style, page, worker] = await Promise.all(entries.map((entry) => bundled(`src/web/${entry}`)));
-// Zopfli packs it a twentieth smaller than zlib does, in the same format. More blocks are smaller still, and slower.
-const packing = { numiterations: 1, blocksplittingmax: 40 };
-const packed = await gzipAsync(readFileSync("target/web/engine_bg.wasm"), packing);
+// Zopfli packs it a twentieth smaller than zlib does, in the same format.
+const packed = await gzipAsync(readFileSync("target/web/engine_bg.wasm"), { numiterations: 1 });
 const engine = Buffer.from(packed).toString("base64");
 const policy = [
   "default-src 'none'",
