@@ -9,11 +9,11 @@ use super::{EMPTY, Id, LEAF_LEVEL, Quadtree, Quarters, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::off_the_plane;
 use crate::limits::MAX_TREE_NODES;
-use crate::support::allocate::reserve;
+use crate::support::allocate::check_room;
 use crate::support::hash::FxBuildHasher;
 
 /// A tree of up to this many nodes is made without asking whether the system has room.
-const UNCHECKED_NODES: usize = 1 << 18;
+const UNCHECKED_NODES: usize = 1 << 12;
 
 /// While the tables double, each node takes at most this many bytes more.
 const BYTES_TO_GROW: usize = 64;
@@ -127,11 +127,9 @@ impl Builder {
         if count <= self.assured.get() {
             return Ok(());
         } else if count <= MAX_TREE_NODES {
-            // Making a node cannot return an error, so check for room with a trial allocation, which is never written
-            // to.
+            // Making a node cannot return an error, so ask for the room beforehand.
             self.assured.set(MAX_TREE_NODES.min(count + count / 2));
-            let mut room: Vec<[u8; BYTES_TO_GROW]> = Vec::new();
-            return reserve(std::hint::black_box(&mut room), count);
+            return check_room::<[u8; BYTES_TO_GROW]>(count);
         }
         let message = "the pattern needs more than 2^26 distinct quadtree nodes: use a part of it";
         Err(Error::new(ErrorKind::TooLarge, message))

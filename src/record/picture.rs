@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::pattern::marks::shown_state;
+use crate::support::allocate::zeroed;
 use crate::universe::Universe;
 
 /// A picture that chooses its own scale has sides of about `USUAL_SIDE` pixels, and at most
@@ -246,12 +247,12 @@ impl Picture {
                 ..window
             };
             // A count may need 126 bits, but a shade needs little precision, so floats will do.
-            let mut counts: Vec<f64> = vec![0.0; (end - first) * columns];
+            let mut counts: Vec<f64> = zeroed((end - first) * columns).map_err(io::Error::other)?;
             universe.count(part, zoom, &mut |x, y, count| {
                 counts[y * columns + x] +=
                     u32::try_from(count).map_or_else(|_| count as f64, f64::from);
             });
-            let mut marks: Vec<u8> = vec![0; counts.len()];
+            let mut marks: Vec<u8> = zeroed(counts.len()).map_err(io::Error::other)?;
             if let Some(all) = universe.marks() {
                 all.paint(part, zoom, |x, y, state| marks[y * columns + x] = state);
             }

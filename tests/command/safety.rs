@@ -258,6 +258,35 @@ mod unix {
         }
     }
 
+    /// An allocation that aborts shows only under the few limits at which it is the first to fail.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn reading_and_drawing_abort_under_no_limit_of_the_address_space() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let board = lifeplane::Board::random(2048, 2048, 0.25, 1).unwrap();
+        let pattern = lifeplane::Pattern::from_board(&board);
+        let is_enough = |&mebibytes: &u32| cramped(folder, mebibytes, "run 3o!").status == Some(0);
+        // The thread that waits for signals needs a stack of 2 MiB besides.
+        let least = (8..).find(is_enough).unwrap() + 3;
+        for (file, output) in [
+            ("a.rle", "b.png"),
+            ("a.mc", "b.gif"),
+            ("a.cells", "b.npy"),
+            ("a.lif", "b.rle"),
+        ] {
+            pattern.save(folder.join(file)).unwrap();
+            let command = format!("run {file} -g 1 -o {output}");
+            let runs = (least..least + 24).map(|mebibytes| cramped(folder, mebibytes, &command));
+            let refusals = Vec::from_iter(runs.take_while(|done| done.status != Some(0)));
+            assert!(!refusals.is_empty(), "{command}");
+            for done in refusals {
+                let names_cause = done.err.contains("no room") || done.err.contains("memory");
+                assert!(done.status == Some(1) && names_cause, "{command}: {done:?}");
+            }
+        }
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn a_search_with_no_address_space_for_its_threads_gives_the_same_haul() {

@@ -10,6 +10,7 @@ use super::source::{Draft, Source, is_prose, pair, split_tag, tree_of};
 use super::text::written_lines;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, off_the_plane};
+use crate::support::allocate::reserve;
 
 pub(super) fn is_signature(line: &str) -> bool {
     split_tag(line).is_some_and(|(tag, version)| {
@@ -47,6 +48,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
             Some(_) => draft.read_line(line, source)?,
             None if !begun && cells.is_empty() && is_prose(line) => draft.read_note(line),
             None if line.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') => {
+                reserve(&mut cells, 1)?;
                 cells.push(source.point(line)?);
                 draft.lists_cells = true;
             }
@@ -62,6 +64,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
 }
 
 fn read_row(mut row: &str, mut at: Point, source: &Source, cells: &mut Vec<Point>) -> Result<()> {
+    reserve(cells, row.matches(|c| c != '.').count())?;
     while !row.is_empty() {
         let (rest, alive) = plaintext::cell(row)
             .map_err(|_| source.unexpected(row, "`.`, `*` or a pair of coordinates"))?;

@@ -121,6 +121,7 @@ pub(super) fn parse(source: &Source) -> Result<Draft> {
         let length = marks.read(line.row().unwrap_or_default(), source, |x| {
             builder.span(Span::of_cell((x as i64, height).into()));
         })?;
+        builder.check_size()?;
         (width, height) = (width.max(length), height + 1);
     }
     draft.size = Some((width as u64, height as u64));
