@@ -143,7 +143,8 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
-        // One of ours may have had to pass through a reader or a writer.
+        // A lifeplane error may have been wrapped in an `io::Error`, to pass through a reader or a writer. If so,
+        // unwrap it.
         let cause = match cause.downcast::<Self>() {
             Ok(error) => return error,
             Err(cause) => cause,

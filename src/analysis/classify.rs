@@ -141,7 +141,8 @@ impl Classifier {
             context.runner.reach(&universe);
 
             if universe.generation() < unsettled_at {
-                // The soup grid ran further than this and did not settle, so the proofs wait.
+                // The soup grid has already run past this generation without settling, so a proof that is tried here
+                // would fail.
             } else if let Some((population_period, longest)) =
                 self.population_period(&universe, context)?
             {

@@ -157,7 +157,7 @@ pub(crate) fn search(text: &str) -> Vec<&'static str> {
     });
     let objects = names::rows().filter(|&row| fits(row.name, &row.description(), Some(row)));
     let diagrams = lexicon::entries().filter(|(name, _)| fits(name, "Life Lexicon", None));
-    // A synonym stands for its entry, and each pattern is listed under the name that wins.
+    // Replace each synonym in the Lexicon with the name of the entry that it points to.
     let diagrams = diagrams.map(|(name, entry)| match entry {
         Entry::Cells(_) => name,
         Entry::Synonym(other) => other,
@@ -166,6 +166,7 @@ pub(crate) fn search(text: &str) -> Vec<&'static str> {
         .map(|&(name, _)| name)
         .chain(objects.map(|row| row.name)))
     .chain(diagrams);
+    // List each pattern once. Of names that differ only in spelling, the first in `all_names` is used.
     let mut winners: HashMap<String, Option<&str>> = HashMap::default();
     for name in all_names() {
         winners.entry(plain(name).collect()).or_insert(Some(name));

@@ -90,7 +90,8 @@ impl Symmetry {
         let digest = Sha256::digest(id);
         let row = |y: usize| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits();
         let mut square: SoupCells = from_fn(row);
-        // Catagolue has two versions of this symmetry, and tells them by the seed.
+        // Catagolue has two versions of this symmetry. A soup whose id starts with `l_` has the one that is not
+        // transposed.
         if self.name == "C2_2" && !id.starts_with("l_") {
             square = transposed(square);
         }

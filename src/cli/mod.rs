@@ -93,7 +93,8 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        // A write that the signal has cut short is no fault.
+        // An I/O error after a signal is taken for a write that was cut short, so exit as interrupted and report no
+        // error.
         Err(failure) if interrupt::is_raised() && failure.kind == Some(ErrorKind::Io) => {
             interrupt::exit()
         }

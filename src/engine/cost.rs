@@ -12,7 +12,8 @@ use crate::board::Edges;
 const BUSY_GENERATIONS: u64 = 3000;
 pub(crate) const GENERATIONS_TO_REPEAT: u64 = 30_000;
 
-// Rough costs under Life, in nanoseconds. Other rules slow both ways alike.
+// Rough costs under Life, in nanoseconds. Other rules slow the dense engine and the plane alike, so these costs serve
+// for them too.
 const PER_DENSE_WORD: f64 = 0.5;
 const PER_PROJECTION: f64 = 2000.0;
 const PER_PROJECTED_CELL: f64 = 5.0;

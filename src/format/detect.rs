@@ -173,7 +173,8 @@ fn parse_text(decoded: &str, wishes: Wishes) -> Result<Draft> {
     };
     let mut draft = read(source)?;
     if wishes.keeps_marks && matches!(draft.states, States::History | States::Super) {
-        // The text is read again for each layer. Super's further states are read by parity.
+        // The text is read again for each layer. Of a Super rule's states above 6, the odd ones are read as alive and
+        // the even ones as the envelope.
         let layer = |has: fn(u32) -> bool| -> Result<Arc<Tree>> {
             let layer = Some(has);
             match (2..=draft.highest_state).any(has) {

@@ -265,7 +265,7 @@ pub(crate) fn rule_in(line: &str) -> Option<&str> {
         [b'0'..=b'9' | b'/', ..] => first.contains('/'),
         _ => first.starts_with("MAP"),
     };
-    // A name has a space before it or starts a new word, as in `#RWireWorld`.
+    // A rule's name follows the tag after a space, or else starts with a capital, as in `#RWireWorld`.
     let is_name = first == text
         && (line.trim().contains([' ', '\t'])
             || matches!(

@@ -142,7 +142,7 @@ impl<R: BufRead> Unpacker<R> {
             let ahead = rest.fill_buf()?;
             match ahead {
                 [] => return Ok(None),
-                // Tar and tapes pad with zeros.
+                // Archivers may add zeros after gzip data, to fill a block.
                 [0, ..] => rest.consume(1),
                 _ if GZIP_MAGIC.starts_with(&ahead[..ahead.len().min(2)]) => {
                     return Ok(Some(GzDecoder::new(rest)));

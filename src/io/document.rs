@@ -208,7 +208,7 @@ impl Document {
         self.pattern.rule.check_holds(self.pattern.bounds())?;
         let items = match (format, self.pattern.has_history()) {
             (Format::Macrocell, false) => tree.len() as u128,
-            // A leaf becomes up to 21 lines.
+            // With several states the file's smallest nodes are 2×2, so a leaf of 8×8 becomes up to 16 + 4 + 1 lines.
             (Format::Macrocell, true) => {
                 21 * self.pattern.sum_over_layers(|tree| tree.len() as u128)
             }

@@ -173,7 +173,8 @@ impl Input {
                 .into()
             }),
         }?;
-        // Under a rule that is itself History or Super, state 6 is meant to kill.
+        // State 6 may be read as dead only if the caller gave a two-state rule. Under a History or Super rule that
+        // state kills its neighbours, so the error is reported.
         match input.draft.state_6_error.take() {
             Some(error) if states != Some(States::Two) => Err(input.name_in(error)),
             _ => Ok(input),

@@ -91,7 +91,7 @@ impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_LISTED: u128 = 1 << 24;
 
-        // Not through `Document`, which refuses some patterns: `to_string` would panic on those.
+        // This does not go through `Document`, which refuses some patterns: `to_string` would panic on those.
         let mut text = Vec::new();
         let written = if self.sum_over_layers(Tree::population) <= MOST_LISTED {
             rle::write(self, self.extent(), &mut text)

@@ -180,7 +180,8 @@ impl PartialEq for Tree {
         if top != their_top {
             return false;
         }
-        // Equal nodes are stored once, so in equal trees each node has just one partner.
+        // Equal nodes are stored once, so if the trees are equal, each node of one pairs with exactly one node of the
+        // other.
         let mut pairs: HashSet<(Id, Id)> = HashSet::from_iter([(ours, theirs)]);
         for level in (LEAF_LEVEL + 1..=top).rev() {
             if pairs.len() > self.nodes(level).len() {

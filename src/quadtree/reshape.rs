@@ -48,7 +48,7 @@ impl Tree {
         if level > 70 && self.root().1 != EMPTY {
             return Err(off_the_plane("the pattern"));
         }
-        // Cut the new root out of one twice as wide.
+        // Put the tree into a root of twice the width, and cut the moved root out of that.
         let mut builder = Builder::new();
         let wide = builder.import(self, level + 1);
         let quarters = builder.quarters(level + 1, wide);
@@ -146,7 +146,8 @@ impl Builder {
         known: &mut HashMap<[u32; 3], Id>,
     ) -> Result<Id> {
         if a == EMPTY || b == EMPTY || a == b {
-            // There is only one node here, and all its live cells share one fate.
+            // One node is empty or the two are equal, so the operation keeps either all of the live cells or none of
+            // them.
             let stays = keep((a != EMPTY).into(), (b != EMPTY).into()) != 0;
             return Ok(if stays { a.max(b) } else { EMPTY });
         }

@@ -162,7 +162,7 @@ impl<W: Write> Encoder<W> {
             (State::Plain(_), out) => _ = std::io::copy(&mut earlier, out)?,
             #[cfg(feature = "pictures")]
             (State::Gif(animation), out) => {
-                // The earlier bytes have the header already.
+                // The bytes of the earlier run begin with the GIF's header, so drop the header that was just made.
                 animation.buffer().clear();
                 std::io::copy(&mut earlier, out)?;
             }

@@ -35,7 +35,7 @@ impl Placement {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {
-        // N comes last, so it may have commas of its own.
+        // Split off the number of generations (`,+N`) first, since that number may itself contain commas.
         let (text, generations) = text.split_once(",+").unwrap_or((text, "0"));
         let fields: Vec<&str> = text.split(',').map(str::trim).collect();
         let (x, y, turn) = match fields[..] {

@@ -147,7 +147,7 @@ impl Problem {
     pub fn set_window(&mut self, window: Rect) -> Result<()> {
         match &mut self.cases {
             Cases::Boards(stepper) => return stepper.set_window(window),
-            // Only a stepper can show a background that is alive.
+            // Under B0 the background comes alive, which a set of cells cannot hold. So run the set as a board.
             Cases::Sets(sets) if !sets.is_many && sets.starts[0].rule.has_b0() => {
                 let input = Input::of_pattern(sets.starts[0].clone());
                 let mut stepper = Stepper::from_input(input, Some(Edges::Infinite))?;

@@ -45,7 +45,7 @@ impl Viewer {
             let part = parts.iter().find(|part| part.bounds().contains(cell))?;
             Some((part.bounds(), describe(part.object()?)))
         };
-        // A wide group comes first, since a piece of an object may be an object too.
+        // Try the widest group of cells first, since a piece of a larger object may be an object too.
         let widest_first = || groups.iter().rev();
         let (bounds, words) = widest_first()
             .find_map(famous)

@@ -217,7 +217,8 @@ impl Viewer {
             self.pause_all();
             self.apply_waiting();
         }
-        // A move that cannot be put down leaves the cells where they were.
+        // If the cells that are being moved cannot be put down, they stay where they were, so the error can be
+        // ignored.
         let _ = self.end_move();
     }
 }

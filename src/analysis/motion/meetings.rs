@@ -160,7 +160,8 @@ impl<'a, 'r> Meetings<'a, 'r> {
             return false;
         }
 
-        // Passing ships are ignored for companions, which must also stay apart when no ship is there.
+        // Companions must also stay apart when no ship is passing, so for them only objects with their own velocity
+        // count.
         let (are_companions, table) = (self.are_companions(pair), &self.runner.rule.table);
         let velocity = self.objects[pair[0]].velocity();
         let all: Vec<HashMap<Point, Neighbourhood>> = (self.path_indexes.iter())

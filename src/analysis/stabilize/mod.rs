@@ -154,9 +154,9 @@ impl Stabilizer {
     /// The objects in the soup grid, if it comes back and the ships stay clear of it.
     fn objects(&mut self, context: &mut Context) -> Result<Option<Vec<Placed>>> {
         if self.soup_grid.is_asleep() {
-            // The period divides a sweep, and is nearly always 1 or 2, so first try two phases as the
-            // envelope. If each patch comes back alone after 2 generations, that was right: the
-            // patches are too far apart to have met by then.
+            // A grid that is asleep has a period that divides the generations of a sweep, and is nearly always 1 or
+            // 2. So first take the cells of two phases as the envelope. If each patch of it, run alone, comes back
+            // after 2 generations, then two phases were enough: the patches are too far apart to have met by then.
             self.soup_grid.add_to_envelope();
             if !self.soup_grid.single_step() {
                 return Ok(None);

@@ -25,7 +25,7 @@ pub fn positive_count(text: &str) -> Result<u64, String> {
 pub fn size(text: &str) -> Result<u64, String> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = &text.trim()[number.len()..];
-    // A whole number may be written like any count.
+    // The number before the unit may be written like a count of generations, as in `1e3` or `1,000`.
     let number = count(number.trim_end()).map_or(number.replace(',', ""), |it| it.to_string());
     let bytes = parse_size::Config::new()
         .with_binary()

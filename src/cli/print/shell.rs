@@ -32,7 +32,7 @@ pub fn word(text: &OsStr) -> String {
             };
             let bytes = text.as_encoded_bytes();
             let format: String = bytes.iter().map(escaped).collect();
-            // `$(…)` drops newlines at its end, so those must stand as they are.
+            // The shell drops newlines at the end of `$(…)`, so they are written literally after it.
             let newlines = bytes.iter().rev().take_while(|&&byte| byte == b'\n');
             format!("\"$(printf '{format}'){}\"", "\n".repeat(newlines.count()))
         }

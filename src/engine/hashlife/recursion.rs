@@ -201,7 +201,8 @@ impl<'a, 'b> JumpWorker<'a, 'b> {
         while unseen.len() > 0 {
             let (nodes, mut count) = (self.nodes(table), 0);
             while let Some(id) = (count < batch_size).then(|| unseen.next()).flatten() {
-                // Two threads may both claim a node, or undo its future. That only repeats work.
+                // The load and the store are not one atomic step. So two threads may both claim a node, or one may
+                // overwrite a future that the other has just stored. Either only repeats work.
                 let future = nodes.future(id).load(Acquire);
                 let claim = select_unpredictable(future == UNKNOWN, CLAIMED, future);
                 nodes.future(id).store(claim, Release);

@@ -77,7 +77,7 @@ impl<const WITHIN: bool, G: Gates> StepChunk<'_, WITHIN, G> {
             gates,
         ) = self;
         let (pitch, across) = (borders.used.len(), borders.across.unwrap_or(0));
-        // Slices of one length, read at one index, need only one check of their bounds.
+        // If the slices have one length and are read at one index, the compiler checks their bounds only once.
         let length = to.len() + 3 * pitch + BESIDE;
         let words_from = |first: usize| &from[first - 1..][..length];
         let (own, west, east) = (

@@ -121,6 +121,7 @@ fn in_ternary_gates<V: Lanes>(
     let needs_one_pair = V::ternary::<0xda>(third_one, cell, one);
     let alive_and_even_pairs = V::ternary::<0x82>(two, third_two, cell);
     let one_or_four_pairs = V::ternary::<0x86>(four, two, third_two);
-    // Four pairs and a single cell are a full square, and a live centre is never in an empty one.
+    // This gate is wrong for two inputs, but neither can occur: a total of 9 with a dead centre, and a total of 0
+    // with a live centre.
     V::ternary::<0x42>(needs_one_pair, one_or_four_pairs, alive_and_even_pairs)
 }

@@ -73,7 +73,7 @@ fn regroup<V: Lanes, W: Lanes, const FROM: usize, const TO: usize>(from: [V; FRO
 #[inline(always)]
 fn step_rows<V: Lanes, const N: usize>(mut above: Sum<V>, mut rows: [V; N], end: Sum<V>) -> [V; N] {
     if const { V::Half::COUNT < V::COUNT } {
-        // One register of each row at a time, or the sums would not stay in registers.
+        // Work on one register of each row at a time. With more, the sums would not fit into the registers.
         let (mut firsts, mut seconds) = ([V::Half::splat(0); N], [V::Half::splat(0); N]);
         for i in 0..N {
             [firsts[i], seconds[i]] = rows[i].halves();
@@ -168,7 +168,8 @@ fn next_state<V: Lanes>(cell: V, own: Sum<V>, partner: Sum<V>, third: Sum<V>) ->
     let singles = Sum::of([own.odd, partner.odd, third.odd]);
     // One or two singles need one pair, three singles need no pair, and no singles need two pairs.
     let wrong_parity = (own.pair() ^ partner.pair()) ^ third.pair() ^ singles.mixed;
-    // Where the parity is right, this tells one pair from three, and two from none.
+    // Where the number of pairs has the right parity, this tells one pair from three pairs, and two pairs from no
+    // pair.
     let right_number = (singles.mixed | third.mixed) ^ (own.pair() & partner.pair());
     (singles.odd | cell).and_not(wrong_parity) & right_number
 }

@@ -73,7 +73,8 @@ named! {
         ((unlike | s.odd.and_not(i)) & right_number).and_not((p.odd ^ s.mixed).and_not(q.and_not(unlike)))
     },
     LeapLife => {
-        // With two neighbours, this is the letter n.
+        // For a cell with two live neighbours, this test for `3q` matches the arrangement `2n`, so one test serves
+        // both.
         let [q] = have_letter(3, 'q', #[inline(always)] |_| around);
         let either = (cell | q | s.odd).and_not(s.odd ^ p.odd ^ s.mixed);
         (either ^ (q | s.odd)).and_not((p.odd | either) ^ p.mixed)

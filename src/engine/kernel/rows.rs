@@ -168,7 +168,8 @@ impl<V: Lanes> Folded<V> {
     pub(super) fn of(rows: &Block<V>) -> Option<Self> {
         let live = (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7])
             .nonzero();
-        // Folding would lay bands that are this far apart on or beside each other.
+        // Do not fold if two live bands are 3, 4, 5 or 7 bands apart, since folding would lay them on or beside each
+        // other.
         if const { V::Half::COUNT == V::COUNT }
             || live & (live >> 3 | live >> 4 | live >> 5 | live >> 7) != 0
         {

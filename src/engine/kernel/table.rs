@@ -49,7 +49,7 @@ fn triple<V: Lanes>(row: &Triples<V>, bit: u32) -> V {
     let bits = if row.is_along {
         moved(cell, bit, 1)
     } else {
-        // The three are merged in two stages, so that several bits share the work of each stage.
+        // The west, own and east cells are merged in two stages, so that several bits share the work of each stage.
         let pairs = V::select(
             V::splat(0x55 * EACH_BYTE),
             moved(west, bit % 2, 0),

@@ -128,7 +128,8 @@ impl<const SOUTH_EAST: bool, const LIFE: bool, R: FnMut([u32; 4], u8)> Job
             let changed = store(&rows, &mut to[(now[0] - first) as usize]);
             report(unreported.0, unreported.1);
             let edge = V::splat(edge_columns(SOUTH_EAST));
-            // Tested in two parts, because one test of all of `changed` is compiled to one for each row.
+            // The edge and the rest are tested apart, because the compiler turns one test of all of `changed` into a
+            // test for each row.
             let (beside, within) = ((changed & edge).nonzero(), changed.and_not(edge).nonzero());
             unreported = (*now, reach_of(beside | within, beside, SOUTH_EAST));
         }

@@ -133,7 +133,8 @@ impl Tiles {
                 continue;
             }
             self.phases[self.phase].awake.insert(id);
-            // Only missing readers need to be made here. This loop wakes those that exist anyway.
+            // The loop reaches every reader that exists, so `wake_readers` is needed only to make a neighbour that is
+            // missing.
             if self.phases[1 - self.phase].neighbours[id as usize].contains(&VOID) {
                 let cells = self.phases[self.phase].tiles[id as usize];
                 self.wake_readers(id, &cells, memory)?;

@@ -214,7 +214,8 @@ fn list<'a>(
 
 /// After the board may come the end of a statement and prose, but nothing that could be cells.
 pub(super) fn check_ending(rest: &str, source: &Source) -> Result<()> {
-    // LeetCode's examples are pasted whole, and the input is the board.
+    // People paste LeetCode's examples whole. The board is then the one after `Input`, and `Output` is no second
+    // board.
     if rest.trim_start().starts_with("Output") {
         return Ok(());
     }

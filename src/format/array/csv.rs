@@ -26,10 +26,10 @@ impl FieldSplit {
             .into_iter()
             .find(|&separator| inner.contains(separator))
         {
-            // Tabs that only pad commas.
+            // A tab after a comma is only padding, so the comma is the separator.
             Some('\t') if inner.contains(",\t") => Self::Separated(','),
             Some(separator) => Self::Separated(separator),
-            // One value among empty cells.
+            // A single character between tabs is a row in which all other fields are empty.
             None if line.contains('\t') && inner.len() == 1 => Self::Separated('\t'),
             None if inner.bytes().all(|byte| byte.is_ascii_digit()) => Self::Digits,
             None => Self::Spaced,
@@ -102,7 +102,8 @@ fn counts_columns<'a>(line: &str, below: impl Iterator<Item = &'a str> + Clone) 
             .zip(first..)
             .all(|(number, n)| number == Some(n.into()))
     };
-    // `0` and `0,1` could be cells, unless they leave a corner above labels that count the rows.
+    // A first line of `0` or `0,1` could be a row of cells. It is a header only if its first field is empty and the
+    // rows below begin with labels. Labels count up from 0, or include a value other than 0 and 1.
     let has_labels = || {
         let values = field_split.fields(next).skip_while(|it| is_blank(it));
         let mut labels = below
@@ -135,7 +136,7 @@ fn label_columns(header: &str, first: &str, is_numbered: bool) -> usize {
         .count()
         .checked_sub(names().count())
     {
-        // A title that stands further right is no header.
+        // If the second field is empty, the line is a title that stands further right, and names no column of labels.
         Some(0) if names().nth(1).is_some_and(is_blank) => 0,
         Some(0) => corner.count(),
         Some(1) if is_numbered || is_indented => 1 + corner.count(),
@@ -224,7 +225,8 @@ pub(super) fn parse(source: &Source) -> Result<Option<Draft>> {
             .try_for_each(|field| rows.push(field))?;
         rows.end_row(line)?;
     }
-    // With no 0 anywhere, an inner row of empty cells may be meant as dead ones.
+    // If the table has no 0, a row of empty fields between other rows may mean a row of dead cells, so it cannot be
+    // skipped.
     let inner = source
         .text
         .lines()

@@ -39,7 +39,8 @@ pub(super) fn check_is_board(header: &str, source: &Source) -> Result<()> {
         let is_number = |text: &str| text.trim_start_matches(['_', '.']).parse::<u32>().is_ok();
         numbers.filter(|number| is_number(number)).count()
     };
-    // Columns called `cell_0` and so on may be those of one board, unless they fill a square.
+    // Columns called `cell_0` and so on may be the columns of one board. If their number is a square of at least 9,
+    // each row is taken for a flattened board, and the table is refused.
     let is_square = |count: &usize| *count >= 9 && count.isqrt().pow(2) == *count;
     let kaggle = ["start", "stop"].map(count).into_iter().find(|&n| n > 1);
     match kaggle.or_else(|| ["cell", "pixel"].map(count).into_iter().find(is_square)) {

@@ -91,7 +91,8 @@ fn rule_text(text: &str) -> &str {
             break;
         }
     }
-    // A word that could be runs is never part of the rule, unless the rule plainly goes on.
+    // A last word that could be runs of cells is left out of the rule, unless the rule would be incomplete without
+    // it.
     let is_whole = |end: &&usize| {
         let (start, last) = line[..**end]
             .trim_end()

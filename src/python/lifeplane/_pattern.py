@@ -80,7 +80,7 @@ class Pattern(_Plane):
         self, *parts: Source, rule: str | None = None, frame: int | None = None, history: bool = False
     ) -> None:
         check_texts(rule=rule)
-        # With a folder in front, a path that is missing cannot be taken for a name.
+        # Put `./` before a relative path, so that a missing file is not taken for a built-in pattern.
         words = [os.path.join(os.curdir, part) if isinstance(part, os.PathLike) else part for part in parts]
         texts = [word for word in words if isinstance(word, str)]
         if len(texts) == len(parts):

@@ -61,7 +61,7 @@ impl Default for Log {
     fn default() -> Self {
         static IS_ON: Lazy<bool> =
             Lazy::new(|| std::env::var_os("LIFEPLANE_LOG").is_some_and(|what| what == "auto"));
-        // In one write, so that the lines of several threads do not mix.
+        // The line is written in one call, so that the lines of several threads do not mix.
         let print: fn(fmt::Arguments) =
             |line| _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
         Self(IS_ON.then_some(print))

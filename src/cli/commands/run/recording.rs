@@ -207,7 +207,7 @@ impl<'a> Recording<'a> {
         let has_frames = every.is_some() && reached.checkpoint.is_some();
         let has_command = can_go_on || (failure.kind == Some(ErrorKind::TooLarge) && !has_frames);
         let (state, window) = match (every, &checkpoint) {
-            // The first frame is still to be made.
+            // The film stopped before its first frame, so the command that goes on must begin with the first state.
             (Some(_), None) if has_command => (self.first.clone(), reached.window),
             (None, None) => (
                 universe.to_pattern(),

@@ -117,7 +117,7 @@ impl GliderIndex {
             let set = &self.sorted[heading][Approach::InRows as usize];
             let (least, most) = (2 * across.start(), 2 * across.end());
             let mut keys = set.range((*down.start(), least)..);
-            // Gliders beside the window are skipped with a new search in each lane.
+            // On meeting a glider outside the window, search the sorted set again to jump over the others beside it.
             std::iter::from_fn(move || {
                 loop {
                     let &(lane, place) = keys.next().filter(|key| key.0 <= *down.end())?;
