@@ -15,13 +15,15 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(100);
 /// The most boards of a stack for which the cells outside the border are counted.
 const COUNTED_BOARDS: usize = 32;
 
-/// Breaks once `patience` has run out.
+/// Breaks once `patience` has run out. The time between two polls counts for less than half of it, so that neither a
+/// pause of the machine nor the setting up of a vast board ends the search by itself.
 fn within(patience: Duration) -> impl FnMut(Progress) -> ControlFlow<()> {
-    let (started, mut looks) = (Instant::now(), 0u64);
+    let patience = patience.max(LEAST_PATIENCE);
+    let (mut last_poll, mut spent) = (Instant::now(), Duration::ZERO);
     move |_| {
-        looks += 1;
-        // The first two polls never break, however long a vast board takes to set up.
-        match looks <= 2 || started.elapsed() < patience.max(LEAST_PATIENCE) {
+        spent += last_poll.elapsed().min(patience.mul_f64(0.4));
+        last_poll = Instant::now();
+        match spent < patience {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         }
