@@ -3,7 +3,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -274,9 +274,10 @@ mod linux {
 fn a_signal_stops_the_run_of_a_part() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = "run block block rabbits@9,9,+1e15 --rule Seeds --memory 64M -o a.rle";
-    let mut child = start(folder.path(), "", arguments);
+    let child = start(folder.path(), "", arguments);
     // The note on the two blocks comes just before the long run.
-    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let notes = child.stderr.as_ref().unwrap();
+    crate::waiting::wait_until(|| rustix::io::ioctl_fionread(notes).unwrap() > 0);
     send("TERM", &child);
     assert_eq!(finish(child).status, Some(130));
     assert!(!has_file(folder.path(), ""));

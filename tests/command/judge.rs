@@ -5,18 +5,16 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::BINARY;
+use crate::waiting::wait_until;
+use crate::{BINARY, run_to_end};
 
 /// The exit status and the report for a script, in which `$0` is the binary.
 fn judge(edges: &str, script: &str) -> (Option<i32>, Value) {
     let arguments = [
         "judge", "--json", "--edges", edges, "--", "sh", "-c", script, BINARY,
     ];
-    let done = Command::new(BINARY).args(arguments).output().unwrap();
-    (
-        done.status.code(),
-        serde_json::from_slice(&done.stdout).unwrap(),
-    )
+    let done = run_to_end(Command::new(BINARY).args(arguments));
+    (done.status, serde_json::from_str(&done.out).unwrap())
 }
 
 #[test]
@@ -59,12 +57,7 @@ fn a_source_file_in_place_of_a_command_gets_an_example() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("mine.py"), "").unwrap();
     for (program, cause) in [("mine.py", "-- python3"), ("missing.py", "No such file")] {
-        let mut command = Command::new(BINARY);
-        let done = command
-            .args(["judge", program])
-            .current_dir(&folder)
-            .output();
-        let error = String::from_utf8(done.unwrap().stderr).unwrap();
+        let error = crate::lifeplane_in(folder.path(), &format!("judge {program}"), "").err;
         assert!(error.contains(program) && error.contains(cause), "{error}");
     }
 }
@@ -80,9 +73,6 @@ fn no_process_is_left_behind() {
     assert_eq!(status, Some(0));
     // A process that nobody has reaped yet has no arguments.
     let id = std::fs::read_to_string(file).unwrap();
-    assert!(
-        std::fs::read(format!("/proc/{}/cmdline", id.trim()))
-            .unwrap_or_default()
-            .is_empty()
-    );
+    let arguments = || std::fs::read(format!("/proc/{}/cmdline", id.trim())).unwrap_or_default();
+    wait_until(|| arguments().is_empty());
 }

@@ -58,6 +58,15 @@ fn finish(mut child: std::process::Child) -> Done {
     }
 }
 
+/// Like `Command::output`, with a deadline.
+#[cfg(unix)]
+fn run_to_end(command: &mut Command) -> Done {
+    let command = (command.stdin(Stdio::null()))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    finish(command.spawn().unwrap())
+}
+
 fn lifeplane_in(folder: &Path, arguments: &str, input: &str) -> Done {
     let mut child = command(folder, arguments).spawn().unwrap();
     // A command that fails early reads no input.

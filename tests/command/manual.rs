@@ -39,19 +39,19 @@ fn each_command_prints_what_its_page_shows() {
             for example in block.split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
                 let script = format!("exec 2>&1; {command}");
-                let done = Command::new("sh")
-                    .args(["-c", &script])
-                    .env("PATH", &path)
-                    .current_dir(&folder)
-                    .output()
-                    .unwrap();
+                let done = crate::run_to_end(
+                    Command::new("sh")
+                        .args(["-c", &script])
+                        .env("PATH", &path)
+                        .current_dir(&folder),
+                );
                 assert_eq!(
-                    String::from_utf8(done.stdout).unwrap().trim_end(),
+                    done.out.trim_end(),
                     shown.trim_end(),
                     "{command} in {page:?}"
                 );
                 assert_eq!(
-                    done.status.success(),
+                    done.status == Some(0),
                     !shown.contains("error:"),
                     "{command} in {page:?}"
                 );

@@ -115,10 +115,7 @@ mod unix {
         while !folder.path().read_dir().unwrap().flatten().any(has_frames) {
             std::thread::yield_now();
         }
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .status()
-            .unwrap();
+        crate::interruptions::send(signal, &child);
         let done = finish(child);
         assert_eq!(
             (done.status, files(folder.path())),
@@ -145,11 +142,11 @@ mod unix {
     fn standard_output_by_name_is_appended_to() {
         let folder = tempfile::tempdir().unwrap();
         let script = "echo precious > log; \"$0\" run block --to csv -o /dev/stdout >> log";
-        Command::new("sh")
-            .args(["-c", script, BINARY])
-            .current_dir(&folder)
-            .status()
-            .unwrap();
+        crate::run_to_end(
+            Command::new("sh")
+                .args(["-c", script, BINARY])
+                .current_dir(&folder),
+        );
         assert_eq!(
             fs::read_to_string(folder.path().join("log")).unwrap(),
             "precious\n1,1\n1,1\n"

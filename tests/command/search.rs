@@ -70,21 +70,19 @@ fn without_a_seed_the_file_names_the_whole_search() {
 fn printed_commands_show_their_soups() {
     use std::process::Command;
 
-    let table = Command::new(crate::BINARY)
-        .args(["search", "--seed=-a/b@1,2 '$(x)", "--count=4"])
-        .args(["--rule=B36/S125", "--symmetry=D2_+1"])
-        .output();
-    let table = String::from_utf8(table.unwrap().stdout).unwrap();
+    let table = crate::run_to_end(
+        Command::new(crate::BINARY)
+            .args(["search", "--seed=-a/b@1,2 '$(x)", "--count=4"])
+            .args(["--rule=B36/S125", "--symmetry=D2_+1"]),
+    )
+    .out;
     let rows: Vec<_> = (table.lines())
         .filter_map(|line| line.split_once("  lifeplane "))
         .collect();
     assert!(rows.len() >= 4, "{table}");
     for (row, arguments) in rows {
         let script = format!("\"$0\" {arguments} --json");
-        let shown = Command::new("sh")
-            .args(["-c", &script, crate::BINARY])
-            .output();
-        let shown = String::from_utf8(shown.unwrap().stdout).unwrap();
+        let shown = crate::run_to_end(Command::new("sh").args(["-c", &script, crate::BINARY])).out;
         let wanted = match row.split_whitespace().collect::<Vec<_>>()[..] {
             [lifespan] => format!("\"lifespan\":{},", lifespan.replace(',', "")),
             [_, title, ..] => format!("\"{}", title.split("...").next().unwrap()),

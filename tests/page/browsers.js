@@ -6,17 +6,17 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { firefox, webkit } from "./drivers.js";
-import { eventually, FILE, serve } from "./support.js";
+import { DEADLINE, eventually, FILE, serve } from "./support.js";
 
 for (const [name, launch] of Object.entries({ Firefox: firefox, WebKit: webkit })) {
   describe(name, () => {
     let browser;
     before(async () => {
       browser = await launch();
-    });
+    }, DEADLINE);
     after(() => browser?.close());
-    test("lifeplane open", async (t) => mainPaths(browser, (await serve(t)).address));
-    test("lifeplane.html", () => mainPaths(browser, FILE));
+    test("lifeplane open", DEADLINE, async (t) => mainPaths(browser, (await serve(t)).address));
+    test("lifeplane.html", DEADLINE, () => mainPaths(browser, FILE));
   });
 }
 

@@ -28,6 +28,9 @@ export const SCALE = 14;
 /** Only what never happens takes this many milliseconds. */
 const PATIENCE = Number(process.env.PATIENCE ?? 30_000);
 
+/** The options of a test, which end it if one of its waits has no end. */
+export const DEADLINE = { timeout: 8 * PATIENCE };
+
 export function launch(...flags) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
@@ -44,7 +47,7 @@ export function test(name, check) {
     browser = launch();
     runner.after(async () => (await browser).close());
   }
-  runner.test(name, async (t) => {
+  runner.test(name, DEADLINE, async (t) => {
     faults.length = 0;
     await check(async (...how) => open(t, await browser, ...how), t);
     assert.deepEqual(faults, []);
