@@ -143,7 +143,8 @@ fn drawings(folder: &Path) -> Vec<u128> {
 #[test]
 fn a_viewer_that_is_killed_loses_at_most_the_last_second() {
     let kill_after = |time: Duration| {
-        let folder = tempfile::tempdir().unwrap();
+        // The folder lies in memory if it can, since a busy disk may take seconds for one write.
+        let folder = (tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir())).unwrap();
         let mut terminal = Terminal::open_in(folder.path(), "watch", &[]);
         terminal.wait_for("paused");
         // Each stroke follows as soon as the screen has answered the last.

@@ -30,6 +30,7 @@ test("a cut waits for a step, shows that it does, and takes just what it copies"
 test("going back can be cancelled, and does not hold up the view", async (open) => {
   // The block is selected, and proving that it stays clear of the explosion would take for ever.
   const user = await open("x = 1, y = 1, rule = B34/S34\n2o$2o!");
+  await user.page.evaluate(() => Object.assign(Math, { random: () => 0.25 }) && null);
   await user.press("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight", "v", ...Array(20).fill("ArrowRight"));
   await user.press(...Array(20).fill("ArrowDown"), "Enter", "5", "f");
   await user.page.keyboard.down("Shift");

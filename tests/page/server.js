@@ -108,16 +108,19 @@ test("Ctrl-C stores the edits that wait behind a step", async (open) => {
   assert.match(user.server.said, /Your drawings are kept/);
 });
 
-test("kill -9 at any moment loses at most the last second", async (open) => {
+test("kill -9 at any moment loses at most the last second", async (open, t) => {
+  const { context } = await open(EMPTY);
   for (const duration of [1150, 1420, 1730]) {
-    const [user, times] = [await open(EMPTY), []];
+    // The folder lies in memory if it can, since a busy disk may take seconds for one write.
+    const server = await serve(t, [EMPTY, "--no-browser"], newFolder(t, ["/dev/shm"].find(existsSync)));
+    const [user, times] = [await visit(context, server.address), []];
     for (const start = Date.now(); Date.now() - start < duration; times.push(Date.now())) {
       await user.press("t", "Shift+ArrowRight");
     }
     const old = times.filter((time) => Date.now() - time >= 1000).length;
-    user.server.child.kill("SIGKILL");
-    await once(user.server.child, "close");
-    assert.ok(Math.max(0, ...populations(user.server)) >= old, `${populations(user.server)} of ${old}`);
+    server.child.kill("SIGKILL");
+    await once(server.child, "close");
+    assert.ok(Math.max(0, ...populations(server)) >= old, `${populations(server)} of ${old}`);
   }
 });
 

@@ -45,13 +45,27 @@ test("Put down puts a preview where the mouse has rested, and a double click dra
   await user.paste(GLIDER);
   await user.sees("#selection-size", "3 × 3");
   const button = await user.page.locator("#put-down").boundingBox();
-  await user.page.mouse.move(button.x + 9, button.y + 9, { steps: 5 });
-  await user.page.mouse.dblclick(button.x + 9, button.y + 9);
+  // The events carry their own times, so that a pause of the machine is no rest of the mouse.
+  const devtools = await user.page.context().newCDPSession(user.page);
+  let timestamp = 0;
+  const moveAndDoubleClick = async (...places) => {
+    timestamp = Math.max(timestamp, Date.now() / 1000) + 1;
+    const send = (type, [x, y], more) => {
+      timestamp += 0.02;
+      return devtools.send("Input.dispatchMouseEvent", { type, x, y, timestamp, ...more });
+    };
+    for (const place of places) await send("mouseMoved", place);
+    for (const clickCount of [1, 2]) {
+      await send("mousePressed", places.at(-1), { button: "left", buttons: 1, clickCount });
+      await send("mouseReleased", places.at(-1), { button: "left", clickCount });
+    }
+  };
+  await moveAndDoubleClick(await user.at(-5, -5), await user.at(0, 5), [button.x + 9, button.y + 9]);
   assert.match(await user.copy(), /Pos=-11,-11[\s\S]*\sbo\$2bo\$3o!/);
 
   await user.paste("3o$obo$3o!");
   await user.sees("#selection-size", "3 × 3");
-  await user.page.mouse.dblclick(...(await user.at(8, 8)));
+  await moveAndDoubleClick(await user.at(8, 8));
   await user.settle();
   assert.equal(await user.text("#population"), "13");
 });

@@ -60,8 +60,8 @@ export function testIf(isWanted) {
 }
 
 /** It is removed when the test ends. */
-export function newFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), "lifeplane-"));
+export function newFolder(t, parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, "lifeplane-"));
   t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }

@@ -44,12 +44,11 @@ def test_sets_on_the_plane():
     assert report.got < report.expected
 
 
-def test_a_crash_and_a_hang_come_with_their_case(monkeypatch):
+def test_a_crash_and_a_hang_come_with_their_case():
     report = lp.judge(lambda board: step(board) if len(board) != 2 else board[2])
     assert (report.case, report.got) == ([[0], [0]], None)
     assert "IndexError" in repr(report)
 
-    monkeypatch.setattr(lp._judge, "PATIENCE", 0.5)
     report = lp.judge(lambda board: time.sleep(600) if board == [[1]] else lp.step(board))
     assert (report.case, report.got) == ([[1]], None)
 
