@@ -1,7 +1,7 @@
 // Keyboards and hosts that are not the usual ones.
 
 import assert from "node:assert/strict";
-import { eventually, test } from "./support.js";
+import { eventually, PHONE, test } from "./support.js";
 
 test("shortcuts work on a Russian keyboard", async (open) => {
   const user = await open("glider");
@@ -15,8 +15,8 @@ test("shortcuts work on a Russian keyboard", async (open) => {
 });
 
 /** As on a host with plain http. */
-async function withoutClipboard(open) {
-  const user = await open("glider");
+async function withoutClipboard(open, device) {
+  const user = await open("glider", device);
   await user.page.evaluate(() => {
     window.clipboard = navigator.clipboard;
     delete Navigator.prototype.clipboard;
@@ -44,4 +44,14 @@ test("cells that no clipboard takes are shown in a box", async (open) => {
   await user.press("Control+a", "Control+x");
   await user.sees("#panel-title", "Copy");
   await eventually(() => user.page.inputValue("#copied"), /bo\$2bo\$3o!/);
+});
+
+test("a phone without navigator.clipboard pastes in a box, and is told of no key", async (open) => {
+  const user = await withoutClipboard(open, PHONE);
+  await user.page.locator("[data-action=paste]").first().dispatchEvent("click");
+  await user.sees("#paste-panel", /Paste into this box/);
+  assert.doesNotMatch(await user.text("#paste-panel"), /Ctrl/);
+  await user.page.fill("#pasted", "3o!");
+  await user.page.dispatchEvent("#pasted", "paste");
+  await user.sees("#selection-size", "3 × 1");
 });

@@ -40,9 +40,20 @@ test("the graph opens into a plot with axes, whose values can be read and saved"
   await user.sees("#plot-value", "5 cells in generation 0");
   await user.page.check("#log-population");
   await eventually(async () => (await labels()).join(" "), "0 2 4 6 8 10 1 10 100 Generation");
+  await user.page.check("#log-generation");
+  await eventually(async () => (await labels()).join(" "), "1 10 1 10 100 Generation");
   const { name, bytes } = await user.download("#save-plot");
   assert.equal(name, "population.csv");
   assert.match(bytes.toString(), /^generation,population\n0,5\n1,6\n2,7\n3,9\n[\s\S]*\n10,11\n$/);
+});
+
+test("the generation shows that it can be clicked", async (open) => {
+  const user = await open("glider");
+  const markOf = (label) => getComputedStyle(label, "::after").content;
+  assert.notEqual(await user.page.locator("#generation-label").evaluate(markOf), "none");
+  await user.page.click("#generation");
+  await user.type("Generation", "8");
+  await user.sees("#generation", "8");
 });
 
 test("the slider reaches any speed in one move, in one unit", async (open) => {
