@@ -104,7 +104,8 @@ impl<W: Write> Animation<W> {
 }
 
 impl Picture {
-    /// Writes `count` states as a GIF, or else as a PNG, which is animated if there are several.
+    /// Writes `count` states as a GIF if `form` says so, and otherwise as a PNG. The PNG is animated if there are
+    /// several states.
     #[doc(hidden)]
     pub fn write_states(
         self,

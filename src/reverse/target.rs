@@ -147,7 +147,8 @@ impl Target {
         self.pattern.rule.grid()
     }
 
-    /// For each place beyond the edge of its grid, the cell that is seen there.
+    /// Maps each place one cell outside the target's grid to the cell inside that it repeats. The map is empty if no
+    /// edges are joined.
     pub(super) fn images(&self) -> HashMap<Point, Point> {
         let mut images: HashMap<Point, Point> = HashMap::default();
         if let Some((grid, area)) = self.pattern.rule.grid.zip(self.grid()) {

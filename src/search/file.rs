@@ -1,4 +1,4 @@
-//! Hauls in files. No file is replaced by one that lacks any of its soups.
+//! Hauls in files. A saved haul is replaced only by a haul that holds all of its soups.
 
 use std::fs;
 use std::io::Write;

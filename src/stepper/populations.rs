@@ -47,7 +47,7 @@ impl Stepper {
     ///
     /// # Errors
     ///
-    /// Those of `populations`, and if `counts` has another length.
+    /// Those of `populations`, and if `counts` is not exactly as long as the result's bytes.
     #[doc(hidden)]
     pub fn populations_into(
         &self,
@@ -58,7 +58,7 @@ impl Stepper {
     ) -> Result<()> {
         let each = bytes_per_population(self.frame_area() as u64).saturating_mul(times.frames()?);
         if counts.len() != each.saturating_mul(self.boards.len()) {
-            return Err(Error::invalid("the bytes are no room for these counts"));
+            return Err(Error::invalid("the buffer has the wrong length for these counts"));
         }
         against.map_or(Ok(()), |other| self.check_comparable(other))?;
         if self.boards.area().min(self.frame_area()) == 0 {

@@ -322,7 +322,7 @@ fn what_does_not_fit_the_stack_is_refused() {
         ),
         (
             bounded.populations_into(Times::After(1), None, &mut [0; 2], go_on),
-            "no room",
+            "wrong length",
         ),
         (
             bounded.set_window(Rect::new((0, 0), 1, 1).unwrap()),

@@ -21,7 +21,8 @@ use crate::error::Result;
 use crate::universe::Universe;
 use cores::Motion;
 
-/// What is not recognised in the state with this effort is taken for part of a front.
+/// The effort for splitting the current generation into objects. Cells that are not recognised as objects are taken
+/// to be part of a front.
 const QUICK: Effort = Effort {
     longest_period: 128,
     work: 1 << 25,

@@ -1,4 +1,4 @@
-"""From any array of cells to the bytes that the library takes, a batch at a time."""
+"""Converts any array of cells to the bytes that the Rust library takes, one batch of boards at a time."""
 
 import math
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def as_bytes(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.uint8]:
 
 
 def check_cells(boards: NDArray[Any]) -> None:
-    """Raises the error for the first value that is neither 0 nor 1, if there is one."""
+    """Raises a `ValueError` for the first value that is neither 0 nor 1, if there is one."""
     before = 0
     for batch in batches(boards.shape, BATCH_CELLS) if boards.dtype != bool else ():
         part = boards[batch]

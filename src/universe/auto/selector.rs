@@ -94,7 +94,8 @@ impl EngineSelector {
         }
     }
 
-    /// Starts a new job, since an edit makes a new pattern. Only a bet on HashLife that is under way carries over.
+    /// Starts a new job, since an edit makes a new pattern. The time spent on HashLife is kept only if HashLife is
+    /// still the current engine.
     fn edited(&mut self) {
         (self.past, self.now.spent, self.now.left_hashlife) = (0, 0.0, None);
         if self.now.current != Some(Engine::HashLife) {

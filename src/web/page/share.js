@@ -8,7 +8,7 @@ import { notify, showError } from "./notices.js";
 import { current, onOpen } from "./panels.js";
 import { ask, command, watch } from "./viewer.js";
 
-/** How many milliseconds the plane must rest before the links are made anew. */
+/** The links are made anew this many milliseconds after the last edit, step, or change of view or speed. */
 const RESTING_TIME = 150;
 
 const field = (/** @type {string} */ id) => byId(id, HTMLTextAreaElement);
