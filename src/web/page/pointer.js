@@ -24,8 +24,9 @@ const SLOW_PINCH_TIME = 1000;
 const DOUBLE_CLICK_TIME = 500;
 const RESTING_TIME = 250;
 
-/** The zoom per pixel of scrolling, for a mouse wheel and for a pinch on a touchpad. */
+/** The zoom per pixel of scrolling with a mouse wheel. */
 const WHEEL_ZOOM = 1 / 320;
+/** The zoom per pixel of a pinch on a touchpad. */
 const TOUCHPAD_ZOOM = 1 / 80;
 const PIXELS_PER_LINE = 33;
 
