@@ -261,7 +261,7 @@ mod tests {
         }
     }
 
-    /// This can fail only with pages larger than `ROOM_UNIT`, which `.ci/machines` provides.
+    /// This can fail only with pages larger than `ROOM_UNIT`, which `.ci/large-pages` provides.
     #[test]
     fn what_was_cut_off_comes_back_as_zeros() {
         for kept in (1..40).map(|units| SMALL + units * ROOM_UNIT) {
