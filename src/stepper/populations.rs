@@ -58,7 +58,9 @@ impl Stepper {
     ) -> Result<()> {
         let each = bytes_per_population(self.frame_area() as u64).saturating_mul(times.frames()?);
         if counts.len() != each.saturating_mul(self.boards.len()) {
-            return Err(Error::invalid("the buffer has the wrong length for these counts"));
+            return Err(Error::invalid(
+                "the buffer has the wrong length for these counts",
+            ));
         }
         against.map_or(Ok(()), |other| self.check_comparable(other))?;
         if self.boards.area().min(self.frame_area()) == 0 {

@@ -7,7 +7,7 @@
 //!
 //! 1. Step until stepping no longer gets cheaper by itself.
 //! 2. Run HashLife while its debt is under the *stake*, a share of the time that the whole job is
-//!    expected to take.
+//!    expected to take. The stake is larger if the population has settled while the tiles stay awake.
 //! 3. Each time that HashLife has added a third to the time spent, go back to 1 to measure the price again.
 //!
 //! A repetitive tree starts at 2, with no measured price. Stepping is then tried early, if in the best case it would

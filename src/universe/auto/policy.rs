@@ -51,6 +51,8 @@ pub(super) struct Situation {
     /// Whether stepping has stopped getting cheaper by itself. Until then its price misleads, and
     /// HashLife would learn nothing of use.
     pub(super) steady: bool,
+    /// How many laps in a row have hardly changed the population.
+    pub(super) calm_laps: u32,
 
     /// The generations and time that HashLife has run since it last had no debt.
     pub(super) bets: Timing,
@@ -200,7 +202,20 @@ impl Situation {
             _ => self.bets.seconds,
         };
         let slowness = 1.0 + self.debt() / (seconds - self.debt() + self.round_trip());
-        STAKE * (LEARNING_SLOWNESS / slowness).min(1.0) * (self.spent + self.time_ahead())
+        let share = STAKE * (LEARNING_SLOWNESS / slowness).min(1.0);
+        (share * (self.spent + self.time_ahead())).max(self.stake_on_ash())
+    }
+
+    /// Oscillators whose periods do not divide 8 keep their tiles awake for ever, but HashLife needs to see each only
+    /// once. So ash of that kind gets the time that its lesson takes, if the rest of the job can pay for it.
+    fn stake_on_ash(&self) -> f64 {
+        let (least, most) = SECONDS_PER_TILE_LEARNT.into_inner();
+        let affordable = ASH_STAKE * self.time_ahead();
+        let is_restless = self.price() >= self.tiles * SECONDS_PER_RESTLESS_TILE_STEP;
+        match self.calm_laps >= CALM_LAPS && is_restless && affordable >= self.tiles * least {
+            true => affordable.min(self.tiles * most),
+            false => 0.0,
+        }
     }
 
     /// What stepping to the end would take.

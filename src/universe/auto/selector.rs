@@ -98,6 +98,7 @@ impl EngineSelector {
     /// still the current engine.
     fn edited(&mut self) {
         (self.past, self.now.spent, self.now.left_hashlife) = (0, 0.0, None);
+        self.now.calm_laps = 0;
         if self.now.current != Some(Engine::HashLife) {
             self.now.bets = Timing::default();
         }
@@ -171,6 +172,12 @@ impl EngineSelector {
         if lap_is_over {
             let lap = std::mem::take(&mut self.lap);
             let before = now.measured.replace((lap.price(), now.cells));
+            let is_calm =
+                |(_, cells): (f64, f64)| (now.cells - cells).abs() <= CALM_CHANGE * cells.sqrt();
+            now.calm_laps = match before.is_some_and(is_calm) {
+                true => now.calm_laps.saturating_add(1),
+                false => 0,
+            };
             let is_first = std::mem::replace(&mut self.last_lap, lap).generations == 0.0;
             now.steady = !is_first
                 && before.is_some_and(|(price, cells)| {

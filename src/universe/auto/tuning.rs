@@ -11,6 +11,11 @@ pub const STAKE: f64 = 0.1;
 /// is up to 30 times slower, and its stake shrinks in proportion.
 pub const LEARNING_SLOWNESS: f64 = 3.5;
 
+/// HashLife is sure to learn ash that oscillates, in about this time for each tile. Its debt may then reach
+/// `ASH_STAKE` of the time that stepping to the end would take.
+pub const SECONDS_PER_TILE_LEARNT: RangeInclusive<f64> = 60e-6..=200e-6;
+pub const ASH_STAKE: f64 = 0.5;
+
 /// The share of HashLife's time that may be spent on measuring the price of stepping again. The first measurement may
 /// take twice this share.
 pub const PRICING_SHARE: f64 = 0.04;
@@ -49,6 +54,14 @@ pub const SHORTEST_LAP: f64 = 32.0;
 /// shares of its cells or of its price. A young soup loses cells long before a tile falls asleep.
 pub const STEADY_CELLS: f64 = 0.97;
 pub const STEADY_PRICE: f64 = 0.75;
+
+/// From one lap to the next, chaos changes a population by about its square root. A lap is *calm* if the change is under
+/// this share of that root. After `CALM_LAPS` such laps in a row, the pattern is taken for ash.
+pub const CALM_CHANGE: f64 = 0.1;
+pub const CALM_LAPS: u32 = 2;
+
+/// Ash that costs this much for each tile and generation has oscillators that keep its tiles awake.
+pub const SECONDS_PER_RESTLESS_TILE_STEP: f64 = 2e-9;
 
 // Rough costs, for what has not been measured
 

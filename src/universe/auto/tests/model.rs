@@ -19,6 +19,8 @@ struct Model {
     /// edit. Later jumps take as long as one step.
     slowness: f64,
     lesson: u64,
+    /// Whether the population is constant. Otherwise it goes up and down, as in chaos.
+    is_ash: bool,
 }
 
 /// How the generations are asked for.
@@ -42,6 +44,7 @@ struct Simulation {
     on: Option<Engine>,
     seconds: f64,
     learnt: u64,
+    surveys: u128,
     /// HashLife's next jump, and the time that has gone into it.
     jump: u64,
     jump_time: f64,
@@ -80,11 +83,12 @@ impl Simulation {
         }
     }
 
-    fn survey(&self) -> Event {
+    fn survey(&mut self) -> Event {
         let squares = self.model.squares as u128;
+        self.surveys += u128::from(!self.model.is_ash);
         Event::Survey {
             survey: Survey {
-                cells: 50 * squares,
+                cells: 50 * squares + self.surveys % 3 * (50 * squares).isqrt(),
                 squares: (self.on != Some(Tiles)).then_some(squares),
                 repeats: self.on.is_none().then_some(self.model.repeats),
             },
@@ -142,6 +146,7 @@ impl Model {
             on: None,
             seconds: 0.0,
             learnt: 0,
+            surveys: 0,
             jump: 0,
             jump_time: 0.0,
         };
@@ -188,6 +193,7 @@ fn models(slowness: f64, lesson: u64) -> impl Iterator<Item = Model> {
             frame_time: 0.0,
             slowness,
             lesson,
+            is_ash: false,
         })
     })
 }
@@ -239,11 +245,33 @@ fn a_giant_that_starts_on_hashlife_gets_a_price_for_stepping() {
         frame_time: 0.0,
         slowness,
         lesson: u64::MAX,
+        // Its population hardly changes, but most of its tiles sleep.
+        is_ash: true,
     };
     giant(25e-6, 7.0).check(Caller::Series(1000), 26_000, Tiles, 1.6);
     giant(25e-6, 7.0).check(Caller::Once, 400_000, Tiles, 1.5);
     // Here stepping turns out to be slower, so the run goes back to HashLife.
     giant(1e-3, 0.175).check(Caller::Series(1000), 26_000, HashLife, 1.6);
+}
+
+/// Like a soup that has left oscillators of period 3 in most of its tiles.
+#[test]
+fn restless_ash_gets_the_time_that_its_lesson_takes() {
+    let ash = |lesson: u64| Model {
+        squares: 200,
+        repeats: 1,
+        step_time: 15e-6,
+        frame_time: 0.0,
+        slowness: 12.0,
+        lesson,
+        is_ash: true,
+    };
+    // Stepping to the end would take four times as long as HashLife.
+    ash(200).check(Caller::Once, 10_000, HashLife, 1.4);
+    // A run that is too short for the lesson stays on the tiles, and a lesson with no end is given up.
+    ash(200).check(Caller::Once, 1500, Tiles, 1.2);
+    ash(u64::MAX).check(Caller::Once, 10_000, Tiles, 1.6);
+    ash(u64::MAX).check(Caller::Once, 200_000, Tiles, 1.15);
 }
 
 #[test]
