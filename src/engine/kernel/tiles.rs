@@ -18,6 +18,12 @@ pub(in crate::engine) const TILE_RIM: i64 = 4;
 #[repr(C, align(64))]
 pub(in crate::engine) struct Tile(pub(in crate::engine) [[u64; 8]; 8]);
 
+impl Tile {
+    pub(in crate::engine) fn is_empty(&self) -> bool {
+        (self.0.iter()).all(|row| row.iter().fold(0, |all, band| all | band) == 0)
+    }
+}
+
 const ROW: u64 = (1 << TILE_SIDE) - 1;
 
 /// Tiles to step. Each visit cuts a block from four tiles of `from`, and stores its middle in `to`.

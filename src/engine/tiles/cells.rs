@@ -32,7 +32,8 @@ impl Tiles {
     }
 
     pub(crate) fn to_tree(&self) -> Tree {
-        let mut tiles: Vec<(Point, TileId)> = self.ids.iter().map(|(&at, &id)| (at, id)).collect();
+        let all = self.ids.iter().map(|(&place, &id)| (place, id));
+        let mut tiles = Vec::from_iter(all.filter(|&(_, id)| !self.tile(id).is_empty()));
         tiles.sort_unstable();
         let mut flying: Vec<Span> = self.flying(Rect::PLANE).collect();
         flying.sort_unstable_by_key(|span| (span.y, span.x));

@@ -262,12 +262,7 @@ impl Tiles {
             ids, phases, free, ..
         } = self;
         ids.retain(|&place, &mut id| {
-            let is_alive = |phase: &Phase| {
-                phase.tiles[id as usize]
-                    .0
-                    .iter()
-                    .any(|row| row.iter().fold(0, |all, band| all | band) != 0)
-            };
+            let is_alive = |phase: &Phase| !phase.tiles[id as usize].is_empty();
             if phases.iter().any(|phase| phase.is_due(id)) || phases.iter().any(is_alive) {
                 return true;
             }

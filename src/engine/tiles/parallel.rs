@@ -89,16 +89,18 @@ impl Tiles {
         self.visit_in_batches(stride, is_same_stride, threads, memory);
         self.phase = 1 - self.phase;
 
-        let mut missing: Vec<(TileId, usize)> = Vec::new();
+        // The first thread's list collects those of the others, and keeps its allocation for the next sweep.
+        let mut missing = std::mem::take(&mut self.workspaces[0].outbox.missing);
         for Workspace { outbox, .. } in &mut self.workspaces[..threads] {
             outbox.awake.move_into(&mut self.phases[self.phase].awake);
             missing.append(&mut outbox.missing);
         }
         // Sort, so that new tiles get the same ids whichever thread asked for them.
         missing.sort_unstable();
-        missing
-            .into_iter()
-            .try_for_each(|(id, side)| self.wake_reader(id, side, memory))
+        let outcome =
+            (missing.drain(..)).try_for_each(|(id, side)| self.wake_reader(id, side, memory));
+        self.workspaces[0].outbox.missing = missing;
+        outcome
     }
 
     fn visit_in_batches(

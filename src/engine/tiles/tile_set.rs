@@ -74,21 +74,25 @@ impl TileSet {
 
     /// Moves all ids into `other`, which has as much room.
     pub(super) fn move_into(&mut self, other: &mut Self) {
-        self.drain_words(|index, word| {
-            other.words[index] |= word;
-            other.summary.as_flattened_mut()[index / GROUP] |= u8::from(word != 0);
+        self.drain_groups(|group, words| {
+            let own = &mut other.words.as_chunks_mut::<GROUP>().0[group];
+            *own = std::array::from_fn(|i| own[i] | words[i]);
+            other.summary.as_flattened_mut()[group] |= u8::from(words != [0; GROUP]);
         });
     }
 
     /// Moves all ids to the end of `list`, in order.
     pub(super) fn drain_into(&mut self, list: &mut Vec<TileId>) {
-        self.drain_words(|index, word| {
-            list.extend(set_bits(word).map(|bit| (index * WORD) as TileId + bit))
+        self.drain_groups(|group, words| {
+            for (word, index) in words.into_iter().zip(group * GROUP..) {
+                set_bits(word).for_each(|bit| list.push((index * WORD) as TileId + bit));
+            }
         });
     }
 
     #[inline(always)]
-    fn drain_words(&mut self, mut take: impl FnMut(usize, u64)) {
+    fn drain_groups(&mut self, mut take: impl FnMut(usize, [u64; GROUP])) {
+        let (words, _) = self.words.as_chunks_mut::<GROUP>();
         for (index, groups) in self
             .summary
             .iter_mut()
@@ -96,9 +100,8 @@ impl TileSet {
             .filter(|(_, groups)| **groups != [0; 8])
         {
             for bit in set_bits(u64::from_le_bytes(std::mem::take(groups))) {
-                let first = (8 * index + bit as usize / 8) * GROUP;
-                (first..first + GROUP)
-                    .for_each(|index| take(index, std::mem::take(&mut self.words[index])));
+                let group = 8 * index + bit as usize / 8;
+                take(group, std::mem::take(&mut words[group]));
             }
         }
     }
