@@ -30,7 +30,11 @@ test("one cell shows clearly from afar, in both themes", async (open) => {
 
 test("the graph opens into a plot with axes, whose values can be read and saved", async (open) => {
   const user = await open("r-pentomino");
-  await user.press(...Array(10).fill("Space"));
+  // Quick presses may merge into one step, and the plot holds only the generations that were shown.
+  for (let generation = 1; generation <= 10; generation++) {
+    await user.press("Space");
+    await user.sees("#generation", `${generation}`);
+  }
   await user.sees("#graph-range", /^18\s+5$/);
   await user.openPanel("plot");
   await user.sees("#plot-value", "11 cells in generation 10");
